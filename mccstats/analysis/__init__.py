@@ -1,0 +1,1 @@
+"""From `Results` to a `Comparison`: tables, checks and conclusions."""

@@ -1,0 +1,53 @@
+"""Whether the metrics agree on the ranking and on each dataset's winner."""
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.scores import Scores, ranking_table
+from mccstats.stats.association import kendall_tau
+
+
+def by_metric_table(all_scores: list[Scores]) -> pd.DataFrame:
+    tables = {scores.metric.name: ranking_table(scores) for scores in all_scores}
+    return pd.concat(tables, names=["metric"]).reset_index("metric").reset_index(drop=True)
+
+
+def comparable(all_scores: list[Scores]) -> list[Scores]:
+    """The main metric, and the others of its kind: a time says nothing on whether MCC picks the right winner."""
+    return [scores for scores in all_scores if scores.metric.kind == all_scores[0].metric.kind]
+
+
+def agreement_table(all_scores: list[Scores]) -> pd.DataFrame:
+    """Each other metric beside the main one, on the methods and datasets that both have."""
+    main, *others = comparable(all_scores)
+    rows = []
+    for other in others:
+        shared = main.methods.intersection(other.methods)
+        datasets = main.complete & other.complete
+        if len(shared) < 2 or not datasets.any():
+            continue
+        both = [scores.take(scores.methods.get_indexer(shared)) for scores in (main, other)]
+        totals = [scores.ranks.sum(axis=0) for scores in both]
+        first = [total == total.min() for total in totals]
+        same_leader = bool((first[0] & first[1]).any())
+        rows.append(
+            (
+                other.metric.name,
+                shared[(first[0] & first[1] if same_leader else first[1]).argmax()],
+                same_leader,
+                kendall_tau(*totals),
+                int(datasets.sum()),
+                int((datasets & ~(both[0].best & both[1].best).any(axis=1)).sum()),
+            )
+        )
+    return pd.DataFrame(rows, columns=["metric", "leader", "same_leader", "kendall_tau", "n_datasets", "n_changed"])
+
+
+def winners_table(all_scores: list[Scores]) -> pd.DataFrame:
+    """The method with the best mean for each dataset and metric; a tie gives several rows."""
+    frames = []
+    for scores in comparable(all_scores):
+        dataset, method = np.nonzero(scores.best)
+        columns = {"dataset": scores.datasets[dataset], "metric": scores.metric.name, "method": scores.methods[method]}
+        frames.append(pd.DataFrame(columns))
+    return pd.concat(frames, ignore_index=True)

@@ -1,0 +1,81 @@
+"""The options of a comparison, checked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from math import isfinite
+
+from mccstats.display.words import choices, listing
+from mccstats.errors import InputError
+from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric
+from mccstats.results.model import Results
+from mccstats.results.options import Assignments, as_assignments
+
+DEFAULT_IR_BINS = (1.0, 3.0, 9.0, 20.0, 50.0)
+
+
+def check_alpha(alpha: float) -> None:
+    if not 1e-9 <= alpha <= 0.5:
+        raise InputError(f"--alpha must lie between 1e-9 and 0.5, such as 0.05; got {alpha}.")
+
+
+def bin_edges(ir_bins: str | Sequence[float] | None) -> tuple[float, ...]:
+    """The lower edges of the bins. The first is always 1, so that no dataset falls outside."""
+    if ir_bins is None:
+        return DEFAULT_IR_BINS
+    try:
+        edges = [float(edge) for edge in (ir_bins.split(",") if isinstance(ir_bins, str) else ir_bins)]
+    except (TypeError, ValueError):
+        edges = []
+    if not edges or not all(low < high for low, high in pairwise([-1.0, *edges])):
+        raise InputError(f"--ir-bins takes rising numbers, such as 1,9,20; got '{ir_bins}'.")
+    return (1.0, *(edge for edge in edges if edge > 1 and isfinite(edge)))
+
+
+def choose_metrics(results: Results, wanted: str | None, direction: Assignments | None) -> list[Metric]:
+    """All metrics with their directions, the main one first."""
+    metrics = sorted((describe_metric(name) for name in results.metrics), key=_preference)
+    filled = {m.name: results.frame[m.name].count() for m in metrics}
+    if wanted is None:
+        main = min(metrics, key=lambda m: (m.kind == "time", m.key != "mcc", m.assumed, -filled[m.name])).name
+    else:
+        main = _find(wanted, results, "--metric")
+    if not filled[main]:
+        raise InputError(f"{results.name}: the metric '{main}' has no scores. Choose another with --metric.")
+    if results.metric_unnamed:  # a file's name is a hint, and no more
+        metrics = [replace(metrics[0], assumed=not metrics[0].higher_is_better or metrics[0].assumed)]
+    given = _directions(direction or (), main, results)
+    metrics = [
+        replace(m, higher_is_better=given[m.name], assumed=False) if m.name in given else m
+        for m in metrics
+        if filled[m.name]
+    ]
+    labels = [m.label for m in metrics]
+    metrics = [replace(m, label=m.name) if labels.count(m.label) > 1 else m for m in metrics]
+    return sorted(metrics, key=lambda m: m.name != main)
+
+
+def _preference(metric: Metric) -> tuple[int, str]:
+    return PREFERENCE.index(metric.key) if metric.key else len(PREFERENCE), metric.name.casefold()
+
+
+def _find(wanted: str, results: Results, flag: str) -> str:
+    names = list(results.metrics)
+    if found := match_metric(wanted, names):
+        return found
+    if wanted.casefold() == "time" and (found := match_metric("fit_time", names)):
+        return found
+    raise InputError(f"{flag}: {results.name} has no metric '{wanted}'. {choices(wanted, names)}")
+
+
+def _directions(direction: Assignments, main: str, results: Results) -> dict[str, bool]:
+    if isinstance(direction, str | list | tuple):
+        items = [direction] if isinstance(direction, str) else direction
+        direction = [item if "=" in item else f"{main}={item}" for item in items]
+    given = {}
+    for name, value in as_assignments(direction, "--direction", "METRIC=lower"):
+        if value.casefold() not in ("higher", "lower"):
+            ways = listing(["lower", "higher", "METRIC=lower", "METRIC=higher"], last="or")
+            raise InputError(f"--direction takes {ways}; got '{value}'.")
+        given[_find(name, results, "--direction")] = value.casefold() == "higher"
+    return given

@@ -1,0 +1,101 @@
+"""Paired t-tests within each dataset, and the win/tie/loss counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.design import Design
+from mccstats.analysis.grid import Grid
+from mccstats.analysis.pairs import OUTCOMES, Pairs, outcome_codes, significance_codes
+from mccstats.analysis.scores import Scores
+from mccstats.arrays import Floats, Ints
+from mccstats.stats.moments import Moments, count_and_mean, moments
+from mccstats.stats.result import Batch
+from mccstats.stats.ties import differences
+from mccstats.stats.ttest import t_of_mean
+
+_BLOCK = 2**16  # differences at a time, to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class DatasetTests:
+    """Test → results and outcomes, as arrays of datasets × pairs."""
+
+    batches: dict[str, Batch]
+    outcomes: dict[str, Ints]
+
+
+def run_dataset_tests(grid: Grid, scores: Scores, pairs: Pairs, design: Design, alpha: float) -> DatasetTests:
+    sign = scores.metric.sign
+    gap = differences(scores.mean[:, pairs.a, None], scores.mean[:, pairs.b, None])[0][..., 0]
+    by_means = {"means": outcome_codes(~np.isnan(gap), gap != 0, sign * gap)}
+    if not scores.resampled:
+        none = np.full_like(gap, np.nan)
+        return DatasetTests({"means": Batch(gap, none, none, none, none, none, none, 1.0 * ~np.isnan(gap))}, by_means)
+    resamples, records = _difference_moments(grid, scores, pairs)
+    noise = np.maximum(scores.noise[:, pairs.a], scores.noise[:, pairs.b])
+    batches = {
+        "corrected": t_of_mean(resamples, noise, 1 - alpha, ratio=design.ratio[:, None]),
+        "classic": t_of_mean(records, noise, 1 - alpha),
+    }
+    outcomes = {test: significance_codes(t.p_value, alpha, sign * t.estimate) for test, t in batches.items()}
+    return DatasetTests(batches, outcomes | by_means)
+
+
+def _difference_moments(grid: Grid, scores: Scores, pairs: Pairs) -> tuple[Moments, Moments]:
+    """Of a − b over the resamples, and over the trial records: repeat means where there are repeats of folds."""
+    n_datasets, n_methods, n_repeats, n_folds = grid.shape
+    values = grid.flat(scores.metric.name).reshape(n_datasets * n_methods, -1)
+    first = np.arange(n_datasets)[:, None] * n_methods
+    a, b = ((first + scores.columns[side]).ravel() for side in (pairs.a, pairs.b))
+    nested = (grid.n_repeats > 1) & (grid.n_folds > 1)
+    fields: Floats = np.full((2, 3, a.size), np.nan)
+    step = max(_BLOCK // values.shape[1], 1)
+    for start in range(0, a.size, step):
+        block = slice(start, start + step)
+        d = values.take(a[block], axis=0)
+        d -= values.take(b[block], axis=0)
+        fields[0, :, block] = list(vars(moments(d)).values())
+        if nested.any():
+            repeat_means = count_and_mean(d.reshape(-1, n_repeats, n_folds))[1]
+            fields[1, :, block] = list(vars(moments(repeat_means)).values())
+    resamples, repeats = fields.reshape(2, 3, n_datasets, len(pairs))
+    return Moments(*resamples), Moments(*np.where(nested[:, None], repeats, resamples))
+
+
+def per_dataset_table(tests: DatasetTests, scores: Scores, pairs: Pairs) -> pd.DataFrame:
+    """A row for each test, dataset and pair that both methods have scores on."""
+    dataset, pair = np.nonzero(tests.outcomes["means"] != 3)
+    cells, names = dataset * len(pairs) + pair, list(tests.batches)
+    results = [batch.columns() for batch in tests.batches.values()]
+    dataset, pair = np.tile(dataset, len(names)), np.tile(pair, len(names))
+    return pd.DataFrame(
+        {
+            "dataset": scores.datasets[dataset],
+            "method_a": scores.methods[pairs.a[pair]],
+            "method_b": scores.methods[pairs.b[pair]],
+            "test": pd.Index(names).repeat(cells.size),
+            **{column: np.concatenate([result[column][cells] for result in results]) for column in results[0]},
+            "outcome": OUTCOMES[np.concatenate([tests.outcomes[name].ravel()[cells] for name in names])],
+        },
+        copy=False,
+    )
+
+
+def win_tie_loss_table(tests: DatasetTests, scores: Scores, pairs: Pairs, alpha: float) -> pd.DataFrame:
+    """`chance_wins` is what two equal methods would give: α/2 of the datasets for a test that keeps its level."""
+    codes = np.hstack(list(tests.outcomes.values()))
+    wins, ties, losses, untested = ((codes == code).sum(axis=0) for code in range(len(OUTCOMES)))
+    test = pd.Index(list(tests.outcomes)).repeat(len(pairs))
+    return pd.DataFrame(
+        {
+            **pairs.names(scores.methods, len(tests.outcomes)),
+            "test": test,
+            "wins": wins,
+            "ties": ties,
+            "losses": losses,
+            "untested": untested,
+            "chance_wins": np.where(test == "means", (wins + losses) / 2, (wins + ties + losses) * alpha / 2),
+        }
+    )

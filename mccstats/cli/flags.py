@@ -1,0 +1,52 @@
+"""The flags that several subcommands share. Each is a keyword of `compare` under the same name."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+F = TypeVar("F", bound=Callable[..., None])
+
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Results files.", show_default=False)]
+
+_TEXT, _TEXTS = str | None, list[str] | None
+# Keyword → type, default, placeholder and help.
+_FLAGS: dict[str, tuple[Any, object, str | None, str]] = {
+    "metric": (_TEXT, None, "NAME", "The main metric (MCC where present), or the name of a table's only one."),
+    "reference": (_TEXT, None, "METHOD", "Compare this method with each other one, in place of all pairs."),
+    "alpha": (float, 0.05, "LEVEL", "The significance level of every test."),
+    "design": (_TEXT, None, "DESIGN", "How the data were split: cv, cv:10, holdout:0.3 or fixed-split."),
+    "direction": (_TEXTS, None, "[METRIC=]WAY", "Whether 'higher' or 'lower' is better."),
+    "ir_bins": (_TEXT, None, "EDGES", "Lower edges of the imbalance bins.  [default: 1,3,9,20,50]"),
+    "datasets": (Path | None, None, "FILE", "A table with each dataset's imbalance ratio or group."),
+    "method_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the method."),
+    "dataset_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the dataset."),
+    "repeat_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the repeat."),
+    "fold_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the cross-validation fold."),
+    "ir_col": (_TEXT, None, "COLUMN", "The column with the imbalance ratio."),
+    "layout": (_TEXT, None, "long|wide", "Whether the columns of numbers are metrics (long) or methods (wide)."),
+    "transpose": (bool, False, None, "Swap a wide table's datasets and methods."),
+    "where": (_TEXTS, None, "COLUMN=VALUE", "Keep only these rows; != drops them. May be repeated."),
+    "include": (_TEXTS, None, "METHODS", "Keep only these methods."),
+    "exclude": (_TEXTS, None, "METHODS", "Leave these methods out."),
+    "rename": (_TEXTS, None, "OLD=NEW", "Rename a method. May be repeated."),
+}
+
+
+def with_compare_flags(command: F) -> F:
+    """Give a command's `**options` the shared flags."""
+    signature = inspect.signature(command)
+    shared = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=default,
+            annotation=Annotated[kind, typer.Option(f"--{name.replace('_', '-')}", metavar=placeholder, help=text)],
+        )
+        for name, (kind, default, placeholder, text) in _FLAGS.items()
+    ]
+    own = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
+    vars(command)["__signature__"] = signature.replace(parameters=[*own, *shared])
+    return command

@@ -1,0 +1,75 @@
+"""Rounding for display."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+ABSENT = "–"
+
+
+def decimals_for(values: ArrayLike) -> int:
+    """The decimals that show a typical value to three or four significant digits."""
+    sizes = np.abs(np.asarray(values, dtype=float))
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if not sizes.size:
+        return 3
+    magnitude = math.floor(math.log10(np.median(sizes)))
+    return min(2 - magnitude, 12) if magnitude < 0 else max(3 - magnitude, 0)
+
+
+def typed_decimals(values: ArrayLike, most: int = 10) -> int:
+    """The fewest decimals, up to `most`, that write all the values in full."""
+    numbers = np.asarray(values, dtype=float)
+    numbers = numbers[np.isfinite(numbers)]
+    exact = (d for d in range(most) if np.allclose(numbers, numbers.round(d), rtol=1e-13, atol=0))
+    return next(exact, most)
+
+
+def fixed(value: float, decimals: int = 3, *, sign: bool = False) -> str:
+    """A fixed number of decimals, with a true minus sign."""
+    if math.isnan(value):
+        return ABSENT
+    value, plus = value + 0.0, "+" if sign else ""  # adding zero turns −0 into 0
+    text = f"{value:{plus}.2e}" if abs(value) >= 1e9 else f"{value:{plus}.{decimals}f}"
+    return text.replace("-", "−").replace("inf", "∞")
+
+
+def visible(value: float, decimals: int) -> str:
+    """For prose: as `fixed`, but a small number is never rounded to zero."""
+    if value and math.isfinite(value) and abs(value) < 10**-decimals:
+        decimals = min(-math.floor(math.log10(abs(value))), 15)
+    return fixed(value, decimals)
+
+
+def interval(low: float, high: float, decimals: int = 3, *, sign: bool = True) -> str:
+    """'[−0.010, +0.020]'."""
+    if not (math.isfinite(low) or math.isfinite(high)):
+        return ABSENT
+    return f"[{fixed(low, decimals, sign=sign)}, {fixed(high, decimals, sign=sign)}]"
+
+
+def percent(share: float) -> str:
+    """'95%', '99.9%'."""
+    return f"{100 * share:.6g}%"
+
+
+def p_cell(p: float, alpha: float) -> str:
+    """A p-value for a table: four decimals, or more where four would put it on the wrong side of α."""
+    if math.isnan(p):
+        return ABSENT
+    decimals = max(4, 1 - math.floor(math.log10(alpha)))
+    if p < 10**-decimals:
+        return f"<{10**-decimals:.{decimals}f}"
+    while p != alpha and round(p, decimals) == alpha:
+        decimals += 1
+    return f"{p:.{decimals}f}"
+
+
+def p_text(p: float, alpha: float) -> str:
+    """A p-value for prose: 'p = 0.0039', 'p < 0.0001'."""
+    cell = p_cell(p, alpha)
+    if cell.startswith("<"):
+        return f"p < {cell[1:]}"
+    short = f"{p:#.2g}"
+    return f"p = {short if (float(short) - alpha) * (p - alpha) > 0 else cell}"

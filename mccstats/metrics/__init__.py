@@ -1,0 +1,1 @@
+"""Metrics: their names, directions and ranges."""

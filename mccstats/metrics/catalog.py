@@ -1,0 +1,139 @@
+"""What a metric's name says: its direction, its range and how to print it."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A metric as a results file names it.
+
+    `key` is the same for all spellings of a known metric and empty for any other. `assumed` marks a
+    direction that neither the name nor the user settles.
+    """
+
+    name: str
+    key: str
+    label: str
+    higher_is_better: bool = True
+    low: float = -math.inf
+    high: float = math.inf
+    kind: Literal["quality", "time"] = "quality"
+    assumed: bool = False
+
+    @property
+    def sign(self) -> int:
+        """Multiplying by it makes higher better."""
+        return 1 if self.higher_is_better else -1
+
+    @property
+    def direction(self) -> str:
+        stated = f"{'higher' if self.higher_is_better else 'lower'} is better"
+        return f"{stated}, assumed" if self.assumed else stated
+
+
+def _known(key: str, label: str, aliases: str, higher: bool, low: float, high: float) -> dict[str, Metric]:
+    kind: Literal["quality", "time"] = "time" if key.endswith("time") else "quality"
+    metric = Metric(key, key, label, higher, low, high, kind)
+    return dict.fromkeys([key.replace("_", ""), *aliases.split()], metric)
+
+
+_INF = math.inf
+# In the order in which one is preferred as the main metric.
+_ROWS = [
+    ("mcc", "MCC", "matthews matthewscorrcoef matthewscorrelation matthewscorrelationcoefficient", True, -1, 1),
+    ("balanced_accuracy", "balanced accuracy", "balacc bacc balaccuracy balancedacc", True, 0, 1),
+    ("accuracy", "accuracy", "acc percentcorrect", True, 0, 1),
+    ("f1", "F1", "fmeasure fmeas fscore", True, 0, 1),
+    ("roc_auc", "ROC AUC", "auc auroc aucroc roc areaunderroc", True, 0, 1),
+    ("average_precision", "average precision", "ap prauc aucpr auprc aupr areaunderprc", True, 0, 1),
+    ("g_mean", "G-mean", "geometricmean", True, 0, 1),
+    ("kappa", "kappa", "kap cohenkappa cohenskappa kappastatistic", True, -1, 1),
+    ("oaerp", "OAERP", "", True, -1, 1),
+    ("oarp", "OARP", "", True, -1, 1),
+    ("optimized_precision", "Optimized Precision", "", True, -1, 1),
+    ("precision", "precision", "ppv prec irprecision", True, 0, 1),
+    ("recall", "recall", "sensitivity sens tpr irrecall truepositiverate", True, 0, 1),
+    ("specificity", "specificity", "spec tnr truenegativerate", True, 0, 1),
+    ("npv", "NPV", "", True, 0, 1),
+    ("jaccard", "Jaccard index", "iou", True, 0, 1),
+    ("r2", "R²", "rsq rsquared", True, -_INF, 1),
+    ("error_rate", "error rate", "mmce percentincorrect misclassificationrate zerooneloss", False, 0, 1),
+    ("error", "error", "err", False, 0, _INF),
+    ("ce", "CE", "", False, 0, _INF),  # classification error or cross-entropy
+    ("log_loss", "log loss", "crossentropy nll mnlogloss", False, 0, _INF),
+    ("brier", "Brier score", "brierscoreloss bbrier mbrier brierclass", False, 0, _INF),
+    ("loss", "loss", "", False, -_INF, _INF),
+    ("rmse", "RMSE", "rootmeansquarederror", False, 0, _INF),
+    ("mse", "MSE", "meansquarederror", False, 0, _INF),
+    ("mae", "MAE", "meanabsoluteerror", False, 0, _INF),
+    ("fpr", "false positive rate", "falsepositiverate", False, 0, 1),
+    ("fnr", "false negative rate", "falsenegativerate", False, 0, 1),
+    ("fit_time", "training time", "traintime trainingtime timetrain trainingduration", False, 0, _INF),
+    ("predict_time", "prediction time", "scoretime testtime timepredict inferencetime", False, 0, _INF),
+    ("time", "time", "duration runtime seconds elapsed walltime cputime", False, 0, _INF),
+]
+_BY_SPELLING = {spelling: metric for row in _ROWS for spelling, metric in _known(*row).items()}
+PREFERENCE = [row[0] for row in _ROWS]
+
+_PREFIXES = {"mean", "avg", "average", "test", "testing", "cv", "classif", "regr", "metrics", "metric", "eval"}
+_SUFFIXES = {"mean", "avg", "test", "score", "pct", "percent"}
+_TIME_WORDS = {"time", "times", "duration", "runtime", "latency", "seconds", "secs", "millis"}
+_LOWER_WORDS = {"errors", "cost", "regret", "rank", "perplexity", "ece", "mape", "smape", "rmsle", "fdr", "eer"}
+_LOWER_WORDS |= {"wer", "ber", "deviance", "aic", "bic", "memory", "incorrect", "misclassification"}
+
+
+def words_of(name: str) -> list[str]:
+    """'testROC_AUC (%)' → ['test', 'roc', 'auc']."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).casefold())
+
+
+def known_metric(name: str) -> Metric | None:
+    """The metric that the whole name spells, apart from words such as 'mean', 'test' and 'score'."""
+    words = words_of(name)
+    while words and "".join(words) not in _BY_SPELLING:
+        if words[0] in _PREFIXES:
+            words = words[1:]
+        elif words[-1] in _SUFFIXES:
+            words = words[:-1]
+        else:
+            return None
+    return replace(_BY_SPELLING["".join(words)], name=name) if words else None
+
+
+def describe_metric(name: str) -> Metric:
+    """A known metric, a variant of one ('f1_macro', 'neg_log_loss'), or else one assumed higher-is-better."""
+    if metric := known_metric(name):
+        return metric
+    words = words_of(name)
+    if "neg" in words:  # scikit-learn negates losses so that higher is better
+        return Metric(name, "", name)
+    runs = ("".join(words[i : i + size]) for size in (3, 2, 1) for i in range(len(words) - size + 1))
+    parts = [_BY_SPELLING[run] for run in runs if run in _BY_SPELLING]
+    directions = {part.higher_is_better for part in parts}
+    if (_TIME_WORDS | _LOWER_WORDS).intersection(words):
+        directions.add(False)
+    if not directions:
+        return Metric(name, "", name, assumed=True)
+    if directions == {False} and _TIME_WORDS.intersection(words):
+        return Metric(name, "", name, False, 0, kind="time")
+    higher = parts[0].higher_is_better if parts else False
+    return Metric(name, "", name, higher, assumed=len(directions) > 1)
+
+
+def is_named(metric: Metric) -> bool:
+    """Whether the name, or a part of it, is that of a metric."""
+    return not metric.assumed
+
+
+def match_metric(wanted: str, names: list[str]) -> str | None:
+    """The name that `wanted` spells: exactly, in another case, or by an alias."""
+    key = describe_metric(wanted).key
+    matches = (
+        [name for name in names if name == wanted]
+        or [name for name in names if words_of(name) == words_of(wanted)]
+        or [name for name in names if key and describe_metric(name).key == key]
+    )
+    return matches[0] if len(matches) == 1 else None

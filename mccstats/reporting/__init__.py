@@ -1,0 +1,1 @@
+"""From a `Comparison` to figures and documents. Nothing here computes a statistic."""

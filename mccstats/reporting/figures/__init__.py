@@ -1,0 +1,1 @@
+"""Figures. Each function draws a `Comparison` on a matplotlib `Axes`."""

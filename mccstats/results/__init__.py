@@ -1,0 +1,1 @@
+"""The one validated table of results, and the readers that end in it."""

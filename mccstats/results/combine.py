@@ -1,0 +1,82 @@
+"""Several parts as one `Results`."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.display.words import listing
+from mccstats.errors import InputError
+from mccstats.metrics.catalog import match_metric
+from mccstats.results.cells import categorical
+from mccstats.results.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
+from mccstats.results.model import KEYS, Origin, Results, sd_column
+from mccstats.results.part import Part, describe_key, refuse_repeats, repeated_keys
+
+
+def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
+    name = listing([origin.name for origin in origins], 3)
+    within(sum(len(part.frame) for part in parts), MAX_ROWS, "rows", name, "Select fewer with --where.")
+    metrics: list[str] = []
+    frames = []
+    for part in parts:
+        refuse_repeats(part)
+        same = {
+            own: other for own in part.metrics if (other := match_metric(own, metrics)) and other not in part.metrics
+        }
+        metrics += [metric for metric in part.metrics if metric not in same and metric not in metrics]
+        frames.append(part.frame.rename(columns=same | {sd_column(a): sd_column(b) for a, b in same.items()}))
+    frame = frames[0] if len(frames) == 1 else _merge(frames, parts)
+    frame = frame[[*(key for key in KEYS if key in frame), *(c for c in frame.columns if c not in KEYS)]]
+    within(len(frame["method"].cat.categories), MAX_METHODS, "methods", name, "Check --method-col, or use --where.")
+    within(len(frame["dataset"].cat.categories), MAX_DATASETS, "datasets", name, "Check --dataset-col, or use --where.")
+    within(len(metrics), MAX_METRICS, "metrics", name, "If the columns are methods, add --layout wide.")
+    return Results(
+        frame.reset_index(drop=True),
+        tuple(metrics),
+        tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        tuple(o if o.sha256 else replace(o, sha256=_checksum(p.frame)) for o, p in zip(origins, parts, strict=True)),
+        tuple(stated for part in parts for stated in part.stated),
+        len(metrics) == 1 and all(part.metric_unnamed for part in parts),
+    )
+
+
+def _checksum(frame: pd.DataFrame) -> str:
+    """For input that has no bytes: a digest of the values read, whatever the order of rows and columns."""
+    rows = pd.util.hash_pandas_object(frame[sorted(frame.columns)], index=False).to_numpy()
+    return hashlib.sha256(np.sort(rows).tobytes()).hexdigest()
+
+
+def _merge(frames: list[pd.DataFrame], parts: Sequence[Part]) -> pd.DataFrame:
+    """Stack the frames. Two may share a key only where they hold different metrics."""
+    columns = dict.fromkeys(column for frame in frames for column in frame.columns)
+    stacked = pd.DataFrame({column: _stack(frames, column) for column in columns}, copy=False)
+    if repeated_keys(stacked) is None:
+        return stacked
+    owner = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames])
+    for metric in {metric for part in parts for metric in part.metrics} & columns.keys():
+        has = np.array([metric in frame for frame in frames])[owner]
+        if (same := repeated_keys(stacked[has])) is not None:
+            rows = np.concatenate([frame.index for frame in frames])[has][same]
+            places = [f"{parts[i].sheet.name}, row {row}" for i, row in zip(owner[has][same], rows, strict=True)]
+            raise InputError(
+                f"{listing(places)}: all have {describe_key(stacked[has], same)}. "
+                "Give each file once, or give the methods different names."
+            )
+    keys = [key for key in KEYS if key in stacked]
+    return stacked.groupby(keys, observed=True, dropna=False, as_index=False).first()
+
+
+def _stack(frames: list[pd.DataFrame], column: str) -> Any:
+    if column not in (*KEYS, "group"):
+        return np.concatenate([f[column] if column in f else np.full(len(f), np.nan) for f in frames])
+    labels: list[str] = []
+    codes = []
+    for frame in frames:
+        own = frame[column].cat.codes.to_numpy().astype(np.int32) if column in frame else np.full(len(frame), -1)
+        codes.append(np.where(own < 0, -1, own + len(labels)))
+        labels += list(frame[column].cat.categories) if column in frame else []
+    return categorical(np.concatenate(codes), labels)

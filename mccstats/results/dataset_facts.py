@@ -1,0 +1,69 @@
+"""What is known of each dataset: its imbalance ratio and its group."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.display.words import listing
+from mccstats.errors import InputError
+from mccstats.results.cells import categorical, is_text
+from mccstats.results.model import Results
+from mccstats.results.options import ReadOptions, Source
+from mccstats.results.part import Part, describe_roles, quoted, read_keys, refuse_repeats
+from mccstats.results.roles import find_roles
+from mccstats.results.sources import open_source
+
+_FACTS = ("imbalance_ratio", "group")
+_ROUNDING = 0.01
+
+
+def with_dataset_file(results: Results, source: Source) -> Results:
+    """Take the facts from a table with a row for each dataset. They replace those in the results."""
+    sheet, origin = open_source(source, ReadOptions())
+    roles = {r: c for r, c in find_roles(sheet, ReadOptions()).items() if r in ("dataset", *_FACTS)}
+    if "dataset" not in roles and is_text(sheet, sheet.columns[0]):
+        roles["dataset"] = sheet.columns[:1]
+    if "dataset" not in roles or len(roles) == 1:
+        raise sheet.refuse(
+            f"--datasets needs a 'dataset' column and an 'IR' or 'group' column; it has {quoted(sheet.columns)}."
+        )
+    facts = pd.DataFrame(read_keys(sheet, roles), index=sheet.cells.index)
+    refuse_repeats(Part(sheet, facts, [], []))
+    exact = {name: i for i, name in enumerate(facts["dataset"])}
+    by_case = {name.casefold(): i for name, i in exact.items()}
+    rows = np.array([exact.get(name, by_case.get(name.casefold(), -1)) for name in results.datasets])
+    if (rows < 0).all():
+        raise sheet.refuse(
+            f"none of its datasets ({listing(exact, 3)}) is in the results ({listing(results.datasets, 3)}). "
+            "Spell the names alike."
+        )
+    frame = results.frame.copy(deep=False)
+    codes = frame["dataset"].cat.codes.to_numpy()
+    for fact in roles.keys() & _FACTS:
+        given = facts[fact].reset_index(drop=True).astype(object).reindex(rows).reset_index(drop=True)
+        given = given.where(given.notna(), per_dataset(results, fact, check=False))
+        frame[fact] = (
+            categorical(codes, given.fillna("").tolist()) if fact == "group" else given.to_numpy(dtype=float)[codes]
+        )
+    note = f"From {sheet.name}: {describe_roles(roles)}."
+    return replace(results, frame=frame, notes=(*results.notes, note), origins=(*results.origins, origin))
+
+
+def per_dataset(results: Results, fact: str, *, check: bool = True) -> "pd.Series[Any]":
+    """One value for each dataset, NaN where none is given. Rows that disagree beyond rounding are refused."""
+    frame, places = results.frame, range(len(results.datasets))
+    if fact not in frame:
+        return pd.Series(np.nan, index=places, dtype=object)
+    values: pd.Series[Any] = frame[fact].cat.as_ordered() if fact == "group" else frame[fact]
+    grouped = values.groupby(frame["dataset"].cat.codes.to_numpy())
+    low, high = grouped.min().reindex(places), grouped.max().reindex(places)
+    differs = (low != high) & low.notna() if fact == "group" else high > low * (1 + _ROUNDING)
+    if check and differs.any():
+        i = int(differs.to_numpy().argmax())
+        raise InputError(
+            f"{results.name}: dataset '{results.datasets[i]}' has the {fact.replace('_', ' ')} {low[i]} in one row "
+            f"and {high[i]} in another. Give it one, there or in a file for --datasets."
+        )
+    return low.astype(object)

@@ -1,0 +1,1 @@
+"""One small reader per layout. Each turns a `Sheet` into a `Part`."""

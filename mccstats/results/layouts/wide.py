@@ -1,0 +1,125 @@
+"""The wide layout: one metric, with datasets down and methods across, or the other way round."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.errors import InputError
+from mccstats.metrics.catalog import known_metric, words_of
+from mccstats.results.cells import categorical, is_text, read_labels, read_numbers, rows_labelled
+from mccstats.results.layouts.long import other_columns
+from mccstats.results.model import UNNAMED_METRIC, Stated, sd_column
+from mccstats.results.names import describes_dataset, is_spread, is_unnamed, squash, stem_of, summary_kind
+from mccstats.results.numbers import parse_cell
+from mccstats.results.options import ReadOptions
+from mccstats.results.part import Part, describe_roles, quoted, read_keys
+from mccstats.results.roles import Roles
+from mccstats.results.sheet import Sheet, clean_text
+
+_ROW_NUMBERS = {"", "id", "no", "nr", "index"}
+
+
+def metric_in(stem: str) -> str | None:
+    """The metric that ends a file's name, as in 'table5-mcc'."""
+    words = words_of(stem)
+    endings = (known_metric(" ".join(words[-size:])) for size in (3, 2, 1))
+    return next((metric.key for metric in endings if metric), None)
+
+
+def read_wide(sheet: Sheet, roles: Roles, options: ReadOptions) -> Part:
+    roles = _with_row_names(sheet, roles, options)
+    across = "dataset" if "method" in roles else "method"
+    down = "method" if across == "dataset" else "dataset"
+    others = [c for c in other_columns(sheet, roles) if squash(c) not in _ROW_NUMBERS and not describes_dataset(c)]
+    whole, (sheet, footers) = sheet, _without_footers(sheet, roles)
+    others = [c for c in others if not is_text(sheet, c)]
+    spreads = {c: s for s in others if is_spread(s) for c in others if c != s and stem_of(c) == stem_of(s)}
+    columns = [c for c in others if not summary_kind(c) and c not in spreads.values()]
+    _check_columns(sheet, roles, columns, across)
+    keys = read_keys(sheet, roles)
+    scores = read_numbers(sheet, columns)
+    n = len(sheet.cells)
+    rows = np.tile(np.arange(n), len(columns))
+    data: dict[str, Any] = {role: values[rows] for role, values in keys.items()}
+    data[across] = categorical(np.repeat(np.arange(len(columns)), n), columns)
+    metric = metric_in(sheet.stem) or UNNAMED_METRIC
+    data[metric] = scores.values
+    if spreads.keys() == set(columns):
+        data[sd_column(metric)] = read_numbers(sheet, [spreads[c] for c in columns]).values
+    elif scores.sds is not None:
+        data[sd_column(metric)] = scores.sds
+    kind = "mean ± SD" if sd_column(metric) in data else "score"
+    found = ", ".join(filter(None, [describe_roles(roles), f"a {across} in each of {len(columns)} columns"]))
+    notes = [f"Wide table, one {kind} to a cell: {found}."]
+    used = {*columns, *spreads.values(), *(c for named in roles.values() for c in named)}
+    if unused := sorted(c for c in sheet.columns if c not in used and not is_unnamed(c)):
+        notes.append(f"Columns not used: {quoted(unused)}.")
+    if footers:
+        notes.append(f"Rows not used: {quoted(list(footers.values()))}.")
+    if down == "dataset":
+        claims = [(name, c, whole.cells.at[row, c]) for row, name in footers.items() for c in columns]
+    else:
+        summaries = [c for c in unused if summary_kind(c)]
+        claims = [(c, m, cell) for c in summaries for m, cell in zip(keys["method"], sheet.cells[c], strict=True)]
+    frame = pd.DataFrame(data, index=sheet.cells.index[rows], copy=False)
+    return Part(sheet, frame, [metric], notes, _stated(claims, sheet.decimal), metric_unnamed=True)
+
+
+def _with_row_names(sheet: Sheet, roles: Roles, options: ReadOptions) -> Roles:
+    """Settle which column names the rows, and whether they are datasets or methods."""
+    roles = dict(roles)
+    if not roles.keys() & {"dataset", "method"}:
+        taken = {column for columns in roles.values() for column in columns}
+        texts = [c for c in sheet.columns if c not in taken and is_text(sheet, c)]
+        first = sheet.columns[0]
+        if texts:
+            roles["dataset"] = [max(texts, key=lambda column: len(read_labels(sheet, [column]).categories))]
+        elif not roles.keys() & {"repeat", "fold"}:
+            if not (is_unnamed(first) or squash(first) in {*_ROW_NUMBERS, "name"}):
+                raise sheet.refuse(
+                    "no column says what the rows are. Add a 'dataset' column, or a 'fold' column if the rows "
+                    "are resamples of one dataset, or name one with --dataset-col or --fold-col."
+                )
+            roles["dataset"] = [first]
+    if options.transpose:
+        swapped = {"dataset": "method", "method": "dataset"}
+        roles = {swapped.get(role, role): columns for role, columns in roles.items()}
+    return roles
+
+
+def _without_footers(sheet: Sheet, roles: Roles) -> tuple[Sheet, dict[Any, str]]:
+    """Set apart rows such as 'Average' and 'Wins', and remarks under the table: row number → name."""
+    column = next(roles[role] for role in ("dataset", "method", "fold", "repeat") if role in roles)
+    labels = read_labels(sheet, column)
+    apart = rows_labelled(labels, summary_kind)
+    scored = sheet.cells.drop(columns=column).notna().any(axis="columns").to_numpy()
+    apart |= ~np.logical_or.accumulate(scored[::-1])[::-1]
+    if apart.all():
+        raise sheet.refuse("no row holds scores for a dataset. Check that the file was saved in full.")
+    return sheet.rows(~apart), dict(zip(sheet.cells.index[apart], labels[apart], strict=True))
+
+
+def _check_columns(sheet: Sheet, roles: Roles, columns: list[str], across: str) -> None:
+    if not columns:
+        raise sheet.refuse(
+            f"no column holds scores; the columns are {quoted(sheet.columns)}. A table needs 'method' and a "
+            "metric such as 'mcc', or 'dataset' and a column of numbers for each method."
+        )
+    taken = {column for named in roles.values() for column in named}
+    places = [sheet.columns.index(column) for column in columns]
+    for column in sheet.columns[min(places) :]:
+        if is_unnamed(column) and column not in taken and not is_text(sheet, column):
+            raise InputError(f"{sheet.name}, {column}: these scores have no heading. Type the {across}'s name.")
+
+
+def _stated(claims: list[tuple[str, str, Any]], decimal: str) -> list[Stated]:
+    stated = []
+    for label, method, cell in claims:
+        try:
+            value = parse_cell(clean_text(cell), decimal).mean
+        except ValueError:  # such as '12/3/5' under 'W/T/L'
+            continue
+        if (kind := summary_kind(label)) and not np.isnan(value):
+            stated.append(Stated(kind, label, method, value))
+    return stated

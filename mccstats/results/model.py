@@ -1,0 +1,72 @@
+"""`Results`: the table in which every reader ends."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from mccstats.display.words import count, listing
+
+KEYS = ["dataset", "method", "repeat", "fold"]
+UNNAMED_DATASET = "data"
+UNNAMED_METRIC = "score"
+
+
+def sd_column(metric: str) -> str:
+    """The column that holds the SDs typed beside a metric's means."""
+    return f"{metric}_sd"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """An input. `name` has no folder, so that a report gives away no path."""
+
+    name: str
+    sha256: str
+    path: Path | None = None
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A figure from a summary row, such as 'Average' or 'Wins'."""
+
+    kind: str
+    label: str
+    method: str
+    value: float
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Results:
+    """Validated results, one row for each dataset, method and resample.
+
+    `frame` has `dataset` and `method`; `repeat` and `fold` where the input has them; a column of floats
+    for each of `metrics`; and optionally `n_train`, `n_test`, `imbalance_ratio`, `group` and `<metric>_sd`.
+    No key occurs twice. `notes` say how the input was understood. `metric_unnamed` is set where the
+    input does not say what its one metric is.
+    """
+
+    frame: pd.DataFrame
+    metrics: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    origins: tuple[Origin, ...] = ()
+    stated: tuple[Stated, ...] = ()
+    metric_unnamed: bool = False
+    options: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def datasets(self) -> list[str]:
+        return list(self.frame["dataset"].cat.categories)
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self.frame["method"].cat.categories)
+
+    @property
+    def name(self) -> str:
+        return listing([origin.name for origin in self.origins], 3) or "results"
+
+    def __repr__(self) -> str:
+        size = f"{count(len(self.datasets), 'dataset')} × {count(len(self.methods), 'method')}"
+        head = f"Results: {size}, {count(len(self.frame), 'row')}; metrics: {listing(self.metrics, 12)}"
+        return "\n".join([head, *(f"  {note}" for note in self.notes)])

@@ -1,0 +1,87 @@
+"""What the name of a column or a row says about it."""
+
+import re
+
+from mccstats.metrics.catalog import known_metric, words_of
+
+# Role → spellings, without case or punctuation. Where several columns fit a role, the first spelling wins.
+ROLES = {
+    "method": "method methodname classifier classifiername algorithm algorithmname algo model modelname learner "
+    "learnerid learnername estimator estimatorname clf clfname framework pipeline approach technique system "
+    "methods classifiers algorithms models",
+    "dataset": "dataset datasetname datasets task taskname taskid datasetid data dataname problem problemname "
+    "benchmark corpus",
+    "repeat": "repeat repetition rep repeatid run iteration iter trial replicate replication resample resampleid "
+    "seed randomseed randomstate split splitid",
+    "fold": "fold foldid cvfold kfold foldnumber foldno foldnum foldidx foldindex outerfold",
+    "n_train": "ntrain trainsize numtrain ntrainsamples trainingsize",
+    "n_test": "ntest testsize numtest ntestsamples",
+    "imbalance_ratio": "imbalanceratio ir imbratio",
+    "group": "group datasetgroup family datasetfamily",
+}
+SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}
+_ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling in spellings}
+
+_SPREAD_WORDS = {"sd", "std", "stdev", "stddev"}
+_MEAN_WORDS = {"mean", "avg", "average"}
+_SIZE = re.compile(
+    r"(n|num|no|number)?(of)?(samples|instances|examples|rows|features|attributes|classes|positives|negatives)"
+    r"|size|length|n|minority|majority|πin"
+)
+_SETTING_WORDS = {"id", "idx", "index", "seed", "param", "params", "version", "date", "timestamp", "year", "rank"}
+_SETTING_WORDS |= {"epoch", "epochs", "step", "batch", "lr", "depth", "dropout", "threshold", "num", "n"}
+_SETTING_WORDS |= {"alpha", "gamma", "lambda", "momentum", "decay", "support", "count", "se", "sem", "ci", "var"}
+_SETTINGS = {"c", "k", "p", "learningrate", "starttime", "endtime", "datetime", "stderr", "utc"}
+_SUMMARIES = {
+    "mean_rank": r"((mean|avg|average|av|friedman)rank(s|ing)?)",
+    "wins": r"(total|num|n|no|number)?(of)?(wins?|best|timesbest)(count)?",
+    "mean": r"(overall|grand|total)?(mean|avg|average)s?(score|value|acc|accuracy|mcc|auc|f1|error)?|overall",
+    "other": r"median|sd|std|stdev|stddev|standarddeviation|totals?|grandtotal|sum|min|max|ranks?|ranking|pvalues?"
+    r"|wtl|wdl|wlt|wins?(ties?|draws?)?loss(es)?(ties?)?|losses|ties|winner|diff|difference|gain|improvement|δ",
+}
+
+
+def squash(name: str) -> str:
+    """'Data set' → 'dataset'."""
+    return "".join(words_of(name))
+
+
+def role_of(name: str) -> str | None:
+    return _ROLE_OF.get(squash(name))
+
+
+def is_familiar(name: str) -> bool:
+    """Whether a header would use this word."""
+    return role_of(name) is not None or known_metric(name) is not None
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether the header left this column blank, as for a saved index."""
+    return re.fullmatch(r"column \d+|unnamed: \d+|\.\.\.\d+", name.casefold()) is not None
+
+
+def describes_dataset(name: str) -> bool:
+    """'# samples', 'n_features' and the like."""
+    return _SIZE.fullmatch(squash(name)) is not None
+
+
+def is_setting(name: str) -> bool:
+    """Whether the name is that of an ID, a seed, a size or a hyperparameter."""
+    if known_metric(name):
+        return False
+    return squash(name) in _SETTINGS or describes_dataset(name) or bool(_SETTING_WORDS & {*words_of(name)})
+
+
+def is_spread(name: str) -> bool:
+    return bool(_SPREAD_WORDS.intersection(words_of(name)))
+
+
+def stem_of(name: str) -> list[str]:
+    """What 'mcc_mean' and 'std_mcc' have in common."""
+    return [word for word in words_of(name) if word not in _SPREAD_WORDS | _MEAN_WORDS]
+
+
+def summary_kind(name: str) -> str | None:
+    """What a row or column such as 'Average rank' or 'Wins' states; None for any other name."""
+    squashed = squash(name)
+    return next((kind for kind, pattern in _SUMMARIES.items() if re.fullmatch(pattern, squashed)), None)

@@ -1,0 +1,76 @@
+"""What a user can say about how to read a file."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import TypeAlias
+
+import pandas as pd
+
+from mccstats.errors import InputError
+
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame
+Names: TypeAlias = str | Iterable[str]
+Assignments: TypeAlias = Names | Mapping[str, object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """The keywords of `read_results`. Each has a flag of the same name."""
+
+    metric: str | None = None
+    datasets: Source | None = None
+    method_col: Names = ()
+    dataset_col: Names = ()
+    repeat_col: Names = ()
+    fold_col: Names = ()
+    ir_col: str | None = None
+    layout: str | None = None
+    transpose: bool = False
+    where: Assignments = ()
+    include: Names = ()
+    exclude: Names = ()
+    rename: Assignments = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.layout not in (None, "long", "wide"):
+            raise InputError(f"--layout is 'long' or 'wide'; got '{self.layout}'.")
+
+    @property
+    def named_columns(self) -> dict[str, list[str]]:
+        """Role → the columns that the user named for it."""
+        named = {
+            "method": self.method_col,
+            "dataset": self.dataset_col,
+            "repeat": self.repeat_col,
+            "fold": self.fold_col,
+            "imbalance_ratio": self.ir_col or (),
+        }
+        return {role: as_list(names) for role, names in named.items() if as_list(names)}
+
+
+def as_list(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names]
+
+
+def split_names(given: Names, known: Iterable[str]) -> list[str]:
+    """Names given one by one or with commas between them. A known name may hold commas itself."""
+    whole = set(known)
+    return [name.strip() for item in as_list(given) for name in ([item] if item in whole else item.split(","))]
+
+
+def as_assignments(
+    given: Assignments, flag: str, form: str, cut: Callable[[str, str], tuple[str, str, str]] = str.rpartition
+) -> list[tuple[str, str]]:
+    """Pairs from a mapping or from 'left=right' strings, which `cut` splits at the last '=' or the first."""
+    if isinstance(given, Mapping):
+        return [
+            (str(left), str(value))
+            for left, right in given.items()
+            for value in (right if isinstance(right, list | tuple | set) else [right])
+        ]
+    pairs = [cut(item, "=") for item in as_list(given)]
+    for left, equals, right in pairs:
+        if not (left and equals):
+            raise InputError(f"{flag} takes {form}; got '{left}{equals}{right}'.")
+    return [(left.strip(), right.strip()) for left, _, right in pairs]

@@ -1,0 +1,65 @@
+"""The options that act on a finished table: which methods, under which names, and the metric's name."""
+
+from dataclasses import replace
+
+from mccstats.display.words import choices, listing
+from mccstats.errors import InputError
+from mccstats.results.cells import categorical, rows_labelled
+from mccstats.results.dataset_facts import with_dataset_file
+from mccstats.results.model import Results, sd_column
+from mccstats.results.options import Names, ReadOptions, as_assignments, split_names
+from mccstats.results.sheet import clean_text
+
+_RESERVED = ("dataset", "method", "repeat", "fold", "n_train", "n_test", "imbalance_ratio", "group")
+
+
+def refine(results: Results, options: ReadOptions) -> Results:
+    if options.metric and results.metric_unnamed:
+        results = _name_metric(results, clean_text(options.metric))
+    results = _rename(_select(results, options), options)
+    return results if options.datasets is None else with_dataset_file(results, options.datasets)
+
+
+def find_method(wanted: str, methods: list[str], flag: str) -> str:
+    """The method that a user named, in any letter case where that leaves no doubt."""
+    matches = [m for m in methods if m == wanted] or [m for m in methods if m.casefold() == wanted.casefold()]
+    if len(matches) != 1:
+        raise InputError(f"{flag}: there is no method '{wanted}'. {choices(wanted, methods)}")
+    return matches[0]
+
+
+def _name_metric(results: Results, name: str) -> Results:
+    if name in _RESERVED:
+        raise InputError(f"--metric: '{name}' is not a metric. Give a name such as 'mcc'.")
+    old = results.metrics[0]
+    frame = results.frame.rename(columns={old: name, sd_column(old): sd_column(name)})
+    return replace(results, frame=frame, metrics=(name,), metric_unnamed=False)
+
+
+def _select(results: Results, options: ReadOptions) -> Results:
+    def found(names: Names, flag: str) -> set[str]:
+        return {find_method(name, results.methods, flag) for name in split_names(names, results.methods)}
+
+    kept = (found(options.include, "--include") or set(results.methods)) - found(options.exclude, "--exclude")
+    if len(kept) == len(results.methods):
+        return results
+    if not kept:
+        raise InputError("--exclude leaves no method. Leave at least one in.")
+    frame = results.frame[rows_labelled(results.frame["method"].array, kept.__contains__)].reset_index(drop=True)
+    for column in frame.select_dtypes("category"):
+        frame[column] = frame[column].cat.remove_unused_categories()
+    note = f"Left out on request: {listing([m for m in results.methods if m not in kept], 12)}."
+    return replace(results, frame=frame, notes=(*results.notes, note), stated=())
+
+
+def _rename(results: Results, options: ReadOptions) -> Results:
+    pairs = as_assignments(options.rename, "--rename", "OLD=NEW")
+    new = {find_method(old, results.methods, "--rename"): clean_text(name) for old, name in pairs}
+    if not new:
+        return results
+    names = [new.get(method, method) for method in results.methods]
+    if "" in names or len(set(names)) < len(names):
+        raise InputError("--rename must leave each method a name of its own.")
+    frame = results.frame.assign(method=categorical(results.frame["method"].cat.codes.to_numpy(), names))
+    stated = tuple(replace(s, method=new.get(s.method, s.method)) for s in results.stated)
+    return replace(results, frame=frame, stated=stated)

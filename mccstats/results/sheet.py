@@ -1,0 +1,112 @@
+"""A table as the user has it: named columns, and rows under the numbers that the user sees."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Bools
+from mccstats.display.words import choices, printable
+from mccstats.errors import InputError
+from mccstats.results.limits import MAX_COLUMNS, MAX_ROWS, within
+from mccstats.results.names import is_unnamed, squash
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`stem` is the file's name without folder or extension. `decimal` is empty where no cell shows it."""
+
+    name: str
+    stem: str
+    cells: pd.DataFrame
+    decimal: str = "."
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.cells.columns)
+
+    def refuse(self, problem: str, column: str | None = None, at: Bools | None = None) -> InputError:
+        """An error that names the file, the first row where `at` holds, and the column."""
+        row = "" if at is None else f", row {self.cells.index[int(at.argmax())]}"
+        place = "" if column is None else f", column '{column}'"
+        return InputError(f"{self.name}{row}{place}: {problem}")
+
+    def find(self, wanted: str, flag: str) -> str:
+        """The column that a user named, in any letter case."""
+        matches = [c for c in self.columns if c == wanted] or [c for c in self.columns if squash(c) == squash(wanted)]
+        if len(matches) != 1:
+            raise self.refuse(f"there is no column '{wanted}' for {flag}. {choices(wanted, self.columns)}")
+        return matches[0]
+
+    def with_labels(self, columns: list[str]) -> "Sheet":
+        """Find these columns' distinct values now, since several steps ask for them."""
+        coded = {column: distinct_cells(self.cells[column]) for column in columns}
+        labels = {
+            c: pd.Categorical.from_codes(codes, pd.Index(found, dtype=object)) for c, (codes, found) in coded.items()
+        }
+        return replace(self, cells=self.cells.assign(**labels))
+
+    def rows(self, keep: Bools) -> "Sheet":
+        return self if keep.all() else replace(self, cells=self.cells[keep])
+
+
+def clean_text(value: object) -> str:
+    """A cell as a name: one line, no stray spaces, and 3.0 as '3'."""
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else f"{value:.15g}"
+    return "" if value is None else printable(" ".join(str(value).replace("\ufeff", "").split()))
+
+
+def make_sheet(name: str, stem: str, header: Sequence[object], body: pd.DataFrame, decimal: str = ".") -> Sheet:
+    """Name the columns, and drop the rows and the unnamed columns that hold nothing."""
+    within(len(header), MAX_COLUMNS, "columns", name, "Save the table in the long layout.")
+    within(len(body), MAX_ROWS, "rows", name, "Split the file by dataset or by metric.")
+    names = [clean_text(cell) or f"column {i + 1}" for i, cell in enumerate(header)]
+    if repeated := [column for column, n in Counter(names).items() if n > 1]:
+        raise InputError(f"{name}: the header has '{repeated[0]}' twice. Give each column its own name.")
+    body = body.set_axis(names, axis="columns")
+    empty = [column for column in names if is_unnamed(column) and _blank(body[column]).all()]
+    sheet = Sheet(name, stem, body.drop(columns=empty) if empty else body, decimal)
+    idle = np.arange(len(body))
+    for column in sheet.columns:  # rows that are empty so far, or that repeat the header
+        cells = sheet.cells[column]
+        idle = idle[_blank(cells if idle.size == len(cells) else cells.iloc[idle], column)]
+    keep = np.ones(len(body), dtype=bool)
+    keep[idle] = False
+    if not keep.any():
+        raise sheet.refuse("there are no rows under the header. Check that the file was saved in full.")
+    return sheet.rows(keep)
+
+
+def _blank(cells: "pd.Series[Any]", also: str = "") -> Bools:
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells.isna().to_numpy()
+    codes, distinct = distinct_cells(cells)
+    blank: Bools = np.array([clean_text(cell) in ("", also) for cell in distinct] + [True])[codes]
+    return blank
+
+
+def distinct_cells(cells: "pd.Series[Any]") -> tuple[np.ndarray, list[object]]:
+    """Each cell's place among the distinct values, −1 for an empty one, and those values."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return cells.cat.codes.to_numpy(), cells.cat.categories.tolist()
+    try:
+        codes, distinct = pd.factorize(cells)
+    except TypeError:  # dicts and lists, such as a search's parameters
+        codes, distinct = pd.factorize(cells.map(str, na_action="ignore"))
+    return codes, distinct.tolist()
+
+
+def sheet_of_frame(frame: pd.DataFrame, name: str = "DataFrame", stem: str = "") -> Sheet:
+    """A DataFrame's rows count from 0. An index that has names, or holds text, becomes the first columns."""
+    if isinstance(frame.columns, pd.MultiIndex):
+        raise InputError(f"{name}: the columns have several levels. Stack all but one into the rows.")
+    labelled = any(frame.index.names) or not pd.api.types.is_numeric_dtype(frame.index)
+    if labelled and not set(frame.index.names) <= set(frame.columns):
+        index = frame.index.to_frame(index=False)
+        header = [*frame.index.names, *frame.columns]
+        return make_sheet(name, stem, header, pd.concat([index, frame.reset_index(drop=True)], axis="columns"))
+    return make_sheet(name, stem, list(frame.columns), frame.reset_index(drop=True))

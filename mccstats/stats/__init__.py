@@ -1,0 +1,1 @@
+"""Statistical tests on arrays. Nothing here reads a file or draws."""

@@ -1,0 +1,32 @@
+"""Whether two quantities move together, for many rows at once."""
+
+import numpy as np
+
+from mccstats.arrays import Floats
+from mccstats.stats.moments import divide, moments
+from mccstats.stats.result import Batch
+from mccstats.stats.ties import magnitude, midranks, noise_at, snap
+from mccstats.stats.ttest import t_batch
+
+
+def slopes(x: Floats, y: Floats, conf_level: float) -> Batch:
+    """The least-squares slope of each row of y on x, with its t-test. The effect size is Pearson's r."""
+    x = np.where(np.isnan(y), np.nan, x)
+    y = np.where(np.isnan(x), np.nan, y)
+    mx, my = moments(x), moments(y)
+    dx, dy = x - mx.mean[:, None], y - my.mean[:, None]
+    sx, noise = snap(mx.sd, noise_at(magnitude(x))), noise_at(magnitude(y))
+    rise = snap(divide(np.nansum(dx * dy, axis=-1), (mx.n - 1) * sx), noise)  # of y, over one SD of x
+    slope = divide(rise, sx)
+    residual = np.sqrt(divide(np.nansum((dy - slope[:, None] * dx) ** 2, axis=-1), mx.n - 2))
+    error = divide(snap(residual, noise), sx * np.sqrt(np.maximum(mx.n - 1, 0)))
+    return t_batch(slope, error, mx.n - 2, mx.n, divide(rise, my.sd, 0.0), conf_level)
+
+
+def kendall_tau(x: Floats, y: Floats) -> float:
+    """Kendall's τ-b between two rankings; NaN where either ties everything."""
+    both = ~(np.isnan(x) | np.isnan(y))
+    if both.sum() < 2:
+        return np.nan
+    sx, sy = (np.sign(np.subtract.outer(ranks, ranks)) for ranks in (midranks(x[both]), midranks(y[both])))
+    return float(divide((sx * sy).sum(), np.sqrt(np.abs(sx).sum() * np.abs(sy).sum())))

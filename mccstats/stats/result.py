@@ -1,0 +1,112 @@
+"""What a test returns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Floats
+from mccstats.display.numbers import percent
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class HTest:
+    """The result of one test. It prints like R's `htest`.
+
+    An F test has two degrees of freedom, `df` and `df2`. `n` counts the pairs or datasets that were used.
+    """
+
+    method: str
+    statistic: float
+    p_value: float
+    n: int
+    statistic_name: str
+    df: float | None = None
+    df2: float | None = None
+    alternative: str | None = None
+    estimate: float | None = None
+    estimate_name: str = "difference"
+    conf_int: tuple[float, float] | None = None
+    conf_level: float | None = None
+    effect_size: float | None = None
+    effect_name: str = "effect size"
+
+    def to_frame(self) -> pd.DataFrame:
+        """One unrounded row, with the same columns for every test."""
+        low, high = self.conf_int or (None, None)
+        numbers = {
+            "estimate": self.estimate,
+            "conf_low": low,
+            "conf_high": high,
+            "statistic": self.statistic,
+            "df": self.df,
+            "df2": self.df2,
+            "p_value": self.p_value,
+            "effect_size": self.effect_size,
+        }
+        row = {name: np.nan if value is None else value for name, value in numbers.items()}
+        return pd.DataFrame([{"test": self.method, **row, "n": self.n, "alternative": self.alternative}])
+
+    def __repr__(self) -> str:
+        numbers = {self.statistic_name: self.statistic, "df": self.df, "df2": self.df2, "n": self.n}
+        stated = ", ".join(f"{name} = {value:.6g}" for name, value in numbers.items() if value is not None)
+        lines = ["", f"\t{self.method}", "", f"{stated}, p-value = {self.p_value:.4g}"]
+        if self.alternative:
+            relation = "not equal to" if self.alternative == "two-sided" else f"{self.alternative} than"
+            lines.append(f"alternative hypothesis: true {self.estimate_name} is {relation} 0")
+        if self.conf_int and self.conf_level:
+            level = percent(self.conf_level).replace("%", " percent")
+            lines += [f"{level} confidence interval:", " {:.6g} {:.6g}".format(*self.conf_int)]
+        estimates = {self.estimate_name: self.estimate, self.effect_name: self.effect_size}
+        lines += [f"{name}: {value:.6g}" for name, value in estimates.items() if value is not None]
+        return "\n".join(lines) + "\n"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Many results of one test, a field to an array. NaN marks a test that had too little data.
+
+    `effect_size` has the sign of the side that the test favours.
+    """
+
+    estimate: Floats
+    conf_low: Floats
+    conf_high: Floats
+    statistic: Floats
+    df: Floats
+    p_value: Floats
+    effect_size: Floats
+    n: Floats
+
+    def columns(self) -> dict[str, Any]:
+        """The fields as flat columns of a tidy table."""
+        flat = {name: np.ravel(values) for name, values in vars(self).items()}
+        return {**flat, "n": flat["n"].astype(int)}
+
+    def single(self, **labels: Any) -> HTest:
+        """The only result of this batch."""
+        one = {name: values.item() for name, values in self.columns().items()}
+        conf_int = one.pop("conf_low"), one.pop("conf_high")
+        df = one.pop("df")
+        return HTest(conf_int=conf_int, df=None if np.isnan(df) else df, **one, **labels)
+
+
+def choose_tail(less: Floats, greater: Floats, alternative: str) -> Floats:
+    """The p-value for an alternative, from the two one-sided ones."""
+    if alternative == "two-sided":
+        return (2 * np.minimum(less, greater)).clip(max=1.0)
+    return greater if alternative == "greater" else less
+
+
+def tail_area(conf_level: float, alternative: str) -> float:
+    """The probability beyond each finite end of an interval."""
+    return (1 - conf_level) / (2 if alternative == "two-sided" else 1)
+
+
+def open_end(low: Floats, high: Floats, alternative: str) -> tuple[Floats, Floats]:
+    """A one-sided test's interval has one infinite end."""
+    return (
+        np.full_like(low, -np.inf) if alternative == "less" else low,
+        np.full_like(high, np.inf) if alternative == "greater" else high,
+    )

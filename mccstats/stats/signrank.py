@@ -1,0 +1,71 @@
+"""The null distribution of the signed-rank statistic W: each rank counts with probability ½."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from scipy import special
+
+from mccstats.arrays import Floats
+
+EXACT_LIMIT = 500  # ranks; above it, the normal approximation
+
+
+def _subset_counts(weights: list[int], upto: int) -> Floats:
+    """How many subsets of the ascending weights have each sum, from 0 to `upto` at most."""
+    size = min(sum(weights), upto) + 1
+    old, new = np.zeros(size), np.zeros(size)
+    old[0], reach = 1.0, 1
+    for weight in weights:
+        if weight >= size:
+            break
+        reach = min(reach + weight, size)
+        new[:weight] = old[:weight]
+        np.add(old[weight:reach], old[: reach - weight], out=new[weight:reach])
+        old, new = new, old
+    return old
+
+
+@lru_cache(maxsize=32)
+def _untied_cdf(n: int) -> Floats:
+    """P(W ≤ w) for the ranks 1…n, up to the middle of the distribution."""
+    return np.cumsum(_subset_counts(list(range(1, n + 1)), n * (n + 1) // 4)) * 0.5**n
+
+
+def _small_tail(ranks: Floats, w: float) -> tuple[float, float]:
+    """P(W ≤ w) and P(W < w), for w at or below the middle."""
+    n = ranks.size
+    if np.array_equal(ranks, np.arange(1, n + 1)):
+        cdf = _untied_cdf(n)
+        return cdf[int(w)], cdf[int(w) - 1] if w else 0.0
+    # Mid-ranks need a grid of halves. Most whole ranks are counted apart, on a grid half as long,
+    # and one dot product joins the two independent parts.
+    coarse = ranks % 1 == 0
+    coarse[np.flatnonzero(coarse)[: max(coarse.sum() - 3 * n // 5, 0)]] = False
+    fine = _subset_counts((2 * ranks[~coarse]).astype(int).tolist(), int(2 * w))
+    below = np.cumsum(_subset_counts(ranks[coarse].astype(int).tolist(), int(w)))
+
+    def up_to(doubled: int) -> float:
+        counts = fine[: doubled + 1]
+        rest = below.take((doubled - np.arange(counts.size)) >> 1, mode="clip")
+        return float(np.einsum("i,i->", counts, rest)) * 0.5**n
+
+    return up_to(int(2 * w)), up_to(int(2 * w) - 1)
+
+
+def tails(ranks: Floats, w: float) -> tuple[float, float]:
+    """P(W ≤ w) and P(W ≥ w), given the ranks as they are, ties included."""
+    total = float(ranks.sum())
+    if ranks.size > EXACT_LIMIT:
+        z = (2 * w - total) / math.sqrt(ranks @ ranks)
+        return float(special.ndtr(z)), float(special.ndtr(-z))
+    small, beyond = _small_tail(np.sort(ranks), min(w, total - w))
+    return (small, 1 - beyond) if 2 * w <= total else (1 - beyond, small)
+
+
+def critical_count(n: int, area: float) -> int:
+    """How many values of W, from 0 up, fit into a lower tail of this area, for n untied ranks."""
+    if n > EXACT_LIMIT:
+        sd = math.sqrt(n * (n + 1) * (2 * n + 1) / 24)
+        return math.floor(n * (n + 1) / 4 + special.ndtri(area) * sd + 0.5)
+    return int(np.searchsorted(_untied_cdf(n), area, side="right"))

@@ -1,0 +1,99 @@
+"""Wilcoxon's signed-rank test, exact given the ties, with the Hodges–Lehmann estimate."""
+
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mccstats.arrays import Floats, Ints
+from mccstats.stats import signrank
+from mccstats.stats.inputs import Alternative, as_pairs, check_choice, check_test_options
+from mccstats.stats.moments import divide
+from mccstats.stats.result import Batch, HTest, choose_tail, open_end, tail_area
+from mccstats.stats.ties import differences, midranks, snap
+
+_LISTED_WALSH_LIMIT = 1000  # differences; above it, the Walsh averages are searched and not listed
+
+
+def wilcoxon_test(
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    zeros: Literal["pratt", "drop"] = "pratt",
+    alternative: Alternative = "two-sided",
+    conf_level: float = 0.95,
+) -> HTest:
+    """Test whether d = a − b is symmetric about zero. The statistic V sums the ranks of |d| where d > 0.
+
+    With `zeros="pratt"` zero differences take part in the ranking and then drop out (Pratt 1959);
+    with "drop" they leave first. The p-value is exact given the ties for up to 500 non-zero
+    differences, and from the tie-corrected normal approximation above that.
+
+    The estimate is the Hodges–Lehmann pseudomedian of d. Its interval is exact without ties and
+    conservative with them; it is infinite where the pairs are too few for the confidence level.
+    """
+    check_test_options(alternative, conf_level)
+    check_choice("zeros", zeros, ("pratt", "drop"))
+    x, y = as_pairs(a, b)
+    exact = np.count_nonzero(differences(x, y)[0]) <= signrank.EXACT_LIMIT
+    return wilcoxon(x[None], y[None], conf_level, alternative, zeros).single(
+        method=f"Wilcoxon signed-rank test ({'exact' if exact else 'normal approximation'}, zeros: {zeros})",
+        statistic_name="V",
+        estimate_name="pseudomedian difference",
+        effect_name="rank-biserial correlation",
+        alternative=alternative,
+        conf_level=conf_level,
+    )
+
+
+def wilcoxon(a: Floats, b: Floats, conf_level: float, alternative: str = "two-sided", zeros: str = "pratt") -> Batch:
+    """The test for each row of a against the same row of b."""
+    d, noise = differences(a, b)
+    n = (~np.isnan(d)).sum(axis=-1).astype(float)
+    if zeros == "drop":
+        d = np.where(d == 0, np.nan, d)
+    v, effect, p = signed_rank(d, noise, alternative)
+    area = tail_area(conf_level, alternative)
+    located = np.array([_hodges_lehmann(row[~np.isnan(row)], area) for row in d]).reshape(-1, 3)
+    estimate, low, high = snap(located, noise.min(axis=-1, keepdims=True)).T
+    estimate, p = np.where(n > 0, [estimate, p], np.nan)
+    return Batch(estimate, *open_end(low, high, alternative), v, np.full_like(v, np.nan), p, effect, n)
+
+
+def signed_rank(d: Floats, noise: Floats, alternative: str = "two-sided") -> tuple[Floats, Floats, Floats]:
+    """V, the rank-biserial correlation and the p-value, for each row of differences."""
+    ranks = np.where(np.abs(d) > 0, midranks(np.abs(d), noise), 0.0)
+    v, total = np.where(d > 0, ranks, 0.0).sum(axis=-1), ranks.sum(axis=-1)
+    tails = [signrank.tails(row[row > 0], w) for row, w in zip(ranks, v, strict=True)]
+    less, greater = np.array(tails).reshape(-1, 2).T
+    return v, divide(2 * v - total, total, 0.0), choose_tail(less, greater, alternative)
+
+
+def _hodges_lehmann(d: Floats, area: float) -> tuple[float, float, float]:
+    """The median of the Walsh averages (dᵢ + dⱼ)/2 for i ≤ j, and the two that bound its interval."""
+    if not d.size:
+        return 0.0, -np.inf, np.inf
+    size = d.size * (d.size + 1) // 2
+    k = signrank.critical_count(d.size, area)
+    places = [(size - 1) // 2, size // 2, max(k, 1) - 1, size - max(k, 1)]
+    if d.size > _LISTED_WALSH_LIMIT:
+        below, above, low, high = (_nth_sum(np.sort(d), place) / 2 for place in places)
+    else:
+        i, j = _upper_triangle(d.size)
+        below, above, low, high = np.sort(d.take(i) + d.take(j))[places] / 2
+    return (below + above) / 2, low if k else -np.inf, high if k else np.inf
+
+
+@lru_cache(maxsize=4)
+def _upper_triangle(n: int) -> tuple[Ints, ...]:
+    return np.triu_indices(n)
+
+
+def _nth_sum(d: Floats, place: int) -> float:
+    """The sum dᵢ + dⱼ (i ≤ j) at this place in their order, by bisection, for ascending d."""
+    low, high = np.nextafter(2 * d[0], -np.inf), 2 * d[-1]
+    while low < (middle := (low + high) / 2 if low * high >= 0 else 0.0) < high:
+        at_most = np.maximum(np.searchsorted(d, middle - d, side="right") - np.arange(d.size), 0).sum()
+        low, high = (low, middle) if at_most > place else (middle, high)
+    return float(high)

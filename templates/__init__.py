@@ -1,0 +1,1 @@
+"""The Jinja2 templates and style sheet of the reports."""
