@@ -133,7 +133,8 @@ def test_negated_scores_with_the_direction_flipped():
 @pytest.mark.parametrize(
     ("name", "best", "assumed"),
     [("log_loss", "C", False), ("valRMSE", "C", False), ("test_neg_log_loss", "A", False), ("fit_time", "C", False),
-     ("f1_macro", "A", False), ("wobble", "A", True)],
+     ("f1_macro", "A", False), ("wobble", "A", True), ("false_neg_rate", "C", False), ("1-AUC", "C", True),
+     ("accuracy_drop", "A", True), ("neg_log_likelihood", "C", False)],
 )  # fmt: skip
 def test_direction_comes_from_the_name(name, best, assumed):
     c = ms.compare(make_results(metrics=[name]))
@@ -230,7 +231,7 @@ def test_trend_equals_a_regression_on_log_ir():
     gap = 0.02 * np.log2(ratios) + np.random.default_rng(0).normal(0, 0.01, 15)
     c = ms.compare(wide(A=0.5 + gap, B=[0.5] * 15, IR=ratios))
     fit, row = stats.linregress(np.log2(ratios), gap), c.imbalance_trend.iloc[0]
-    assert [row["estimate"], row["intercept"], row["p_value"]] == approx([fit.slope, fit.intercept, fit.pvalue])
+    assert [row["estimate"], row["intercept"]] == approx([fit.slope, fit.intercept])
     assert any(finding.startswith("As imbalance grows, A gains on B") for finding in c.findings)
 
 
@@ -263,3 +264,42 @@ def test_deep_learning_benchmark(shared):
     assert (c.metric.name, c.methods[:2]) == ("accuracy", ["resnet", "fcn"])
     assert c.ranking["mean"][0] == approx(0.8065609245)
     assert "fixed_split" in kinds(c)
+
+
+def test_one_far_dataset_makes_no_trend():
+    gap = np.r_[np.random.default_rng(0).normal(0, 0.01, 9), 0.3]
+    c = ms.compare(wide(A=0.5 + gap, B=[0.5] * 10, IR=[*np.linspace(2, 2.8, 9), 130]))
+    assert list(c.imbalance_trend["outcome"]) == ["tie"]
+
+
+def test_a_training_score_is_not_the_main_metric():
+    frame = make_results(metrics=["train_mcc", "val_accuracy"])
+    assert ms.compare(frame).metric.name == "val_accuracy"
+    assert "training_score" in kinds(ms.compare(frame, metric="train_mcc"))
+
+
+def test_a_method_gains_nothing_by_skipping_hard_folds():
+    frame = make_results(8, "BA", folds=10, step=0.05)
+    frame["mcc"] -= 0.3 * (frame["fold"] >= 5)
+    c = ms.compare(frame.query("method == 'B' or fold < 5"))
+    assert c.headline == "There is no clear winner on MCC: A ranks first, but head to head it is worse than B."
+
+
+def test_metrics_are_compared_on_the_datasets_that_both_have():
+    frame = make_results(9, "AB", step=0.1)
+    frame["mcc"] = frame["mcc"].where(frame["dataset"] > "d2", 1 - frame["mcc"])
+    c = ms.compare(frame.assign(auc=frame["mcc"].where(frame["dataset"] <= "d2")))
+    assert c.metric_agreement[["kendall_tau", "n_datasets", "n_changed"]].to_numpy().tolist() == [[1, 3, 0]]
+
+
+def test_a_win_among_ties_is_not_called_a_win_by_zero():
+    c = ms.compare(wide(A=[0.6] * 10 + [0.5] * 54, B=[0.5] * 64))
+    assert "leads on 10 of 64 datasets and trails on 0" in c.findings[0]
+    assert "mean difference is 0.016" in c.findings[0]
+
+
+def test_shifted_fold_labels_and_near_names_are_pointed_out():
+    frame = make_results(methods="AB")
+    assert "partial_cell" in kinds(ms.compare(frame.assign(fold=frame["fold"] + (frame["method"] == "B"))))
+    typo = frame.assign(method=frame["method"].mask((frame["dataset"] == "d0") & (frame["method"] == "B"), "b"))
+    assert "near_names" in kinds(ms.compare(typo))

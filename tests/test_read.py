@@ -93,7 +93,7 @@ def test_settings_and_ids_are_not_metrics():
 
 
 def test_summary_rows_and_columns_are_not_data(save):
-    text = "Dataset,# samples,A,B,Mean\niris,150,0.5,0.25,0.4\nwine,178,0.75,1,0.9\nAverage,,0.6,0.6,\nWins,,1,1,\n"
+    text = "Dataset,# samples,A,B,Mean\niris,150,0.5,0.25,0.38\nwine,178,0.75,1,0.88\nAverage,,0.6,0.6,\nWins,,1,1,\n"
     results = ms.read_results(save(text))
     assert means_of(results) == WIDE_MEANS
     assert "'Average' and 'Wins'" in str(results)
@@ -151,3 +151,18 @@ def test_the_file_name_is_only_a_hint(save):
 def test_bad_input_names_the_place_and_the_mend(save, text, message):
     with pytest.raises(ms.InputError, match=message):
         ms.compare(save(text))
+
+
+@pytest.mark.parametrize("label", ["Mean ± SD", "Average (all)", "Geometric mean", "Avg. MCC rank", "Mean of 2"])
+def test_spellings_of_a_footer(save, label):
+    assert means_of(ms.read_results(save(f"{WIDE}{label},0.6,0.6\n"))) == WIDE_MEANS
+
+
+@pytest.mark.parametrize("column", ["#Inst.", "Attr", "A rank", "B_se", "cases"])
+def test_columns_that_are_not_methods(save, column):
+    text = f"dataset,A,B,{column}\niris,0.5,0.25,150\nwine,0.75,1,178\n"
+    assert means_of(ms.read_results(save(text))) == WIDE_MEANS
+
+
+def test_a_rule_called_average_is_a_method(save):
+    assert ms.read_results(save("dataset,A,B,Average,Max\nx,0.5,0.3,0.9,0.5\n")).methods == ["A", "Average", "B"]

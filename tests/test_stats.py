@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
+from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.multitest import multipletests
 
 import mccstats as ms
@@ -103,12 +104,11 @@ def test_holm():
     np.testing.assert_allclose(ms.adjust_p(p), multipletests(p, method="holm")[1])
 
 
-def test_slopes_and_tau_equal_scipy():
+def test_slopes_equal_statsmodels_and_tau_equals_scipy():
     x, y = np.random.default_rng(4).integers(0, 6, (2, 20)).astype(float)
-    fit, expected = slopes(x, y[None], 0.95), stats.linregress(x, y)
-    assert [fit.estimate[0], fit.p_value[0], fit.effect_size[0]] == approx(
-        [expected.slope, expected.pvalue, expected.rvalue]
-    )
+    fit, expected = slopes(x, y[None], 0.95), OLS(y, np.c_[np.ones(20), x]).fit(cov_type="HC3", use_t=True)
+    assert [fit.estimate[0], fit.p_value[0]] == approx([expected.params[1], expected.pvalues[1]])
+    assert fit.effect_size[0] == approx(np.corrcoef(x, y)[0, 1])
     assert kendall_tau(x, y) == approx(stats.kendalltau(x, y).statistic)
 
 

@@ -43,7 +43,7 @@ def pairwise_table(scores: Scores, pairs: Pairs, within: DatasetTests, alpha: fl
     """Each test is a family of its own for Holm's method."""
     batches: dict[str, Batch] = {}
     if deciding_test(scores) == "wilcoxon":
-        a, b = scores.mean.T[pairs.a], scores.mean.T[pairs.b]
+        a, b = np.ascontiguousarray(within.a.T), np.ascontiguousarray(within.b.T)
         batches = {"wilcoxon": wilcoxon(a, b, 1 - alpha), "paired_t": paired_t(a, b, 1 - alpha)}
         batches["sign"] = sign(a, b, 1 - alpha)
     elif deciding_test(scores):

@@ -22,12 +22,14 @@ def agreement_table(all_scores: list[Scores]) -> pd.DataFrame:
     main, *others = comparable(all_scores)
     rows = []
     for other in others:
-        shared = main.methods.intersection(other.methods)
+        shared = main.methods[main.methods.isin(other.methods)]
         datasets = main.complete & other.complete
         if len(shared) < 2 or not datasets.any():
             continue
         both = [scores.take(scores.methods.get_indexer(shared)) for scores in (main, other)]
-        totals = [scores.ranks.sum(axis=0) for scores in both]
+        totals = [scores.ranks[datasets[scores.complete]].sum(axis=0) for scores in both]
+        if not np.ptp(totals[1]):  # it ties all methods, and so has no ranking to agree with
+            continue
         first = [total == total.min() for total in totals]
         same_leader = bool((first[0] & first[1]).any())
         rows.append(

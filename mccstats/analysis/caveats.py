@@ -12,6 +12,7 @@ from mccstats.analysis.checks import Check
 from mccstats.analysis.evidence import Evidence
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing
+from mccstats.metrics.catalog import partition_of
 
 _USUAL_MOST_FOLDS = 20
 
@@ -26,6 +27,9 @@ def check_assumptions(e: Evidence) -> Iterator[Check]:
         yield Check("warning", "assumed_direction", message)
     if others := [f"{m.label} ({m.direction})" for m in e.metrics[1:] if m.assumed]:
         yield Check("note", "assumed_direction", f"Set with --direction METRIC=lower: {listing(others)}.")
+    if partition_of(e.metric) == 2:
+        message = f"“{e.metric.label}” looks like a score on training rows, which rewards overfitting."
+        yield Check("warning", "training_score", message)
     if len(e.methods) < 2:
         return
     if e.design.assumed:
@@ -65,6 +69,14 @@ def check_reach(e: Evidence) -> Iterator[Check]:
         )
         fewer = " --reference METHOD tests fewer pairs." if e.family_size >= len(e.methods) else ""
         yield Check("warning", "too_few_datasets", message + fewer)
+    elif e.test == "wilcoxon":
+        rows = e.focus_verdicts
+        if len(swept := rows[(rows["outcome"] == "tie") & (rows["effect_size"].abs() == 1)]):
+            message = (
+                f"{e.focus} differs from {listing(swept['method_b'], 3)} on too few datasets for a significant result "
+                f"at α = {e.alpha:g}, even though every difference points the same way."
+            )
+            yield Check("warning", "too_few_datasets", message)
     if e.test and e.family_size > len(e.verdicts):
         message = (
             f"{count(len(e.methods), 'method')} are too many to compare in all pairs, so each is compared with the "

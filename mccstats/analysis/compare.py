@@ -90,12 +90,12 @@ def compare(
         groups=across_datasets.undecided_groups(ranking, pairwise[pairwise["test"] == test]),
         by_imbalance=imbalance.bins_table(scores, ratios, edges, alpha),
         imbalance_windows=imbalance.windows_table(scores, ratios, alpha),
-        imbalance_trend=imbalance.trend_table(scores, ratios, pairs, alpha),
+        imbalance_trend=imbalance.trend_table(scores, ratios, pairs, within, alpha),
         by_metric=across_metrics.by_metric_table(all_scores),
         metric_agreement=across_metrics.agreement_table(all_scores),
         winners=across_metrics.winners_table(all_scores),
     )
-    found = [*check_assumptions(evidence), *check_gaps(evidence, scores), *check_reach(evidence)]
+    found = [*check_assumptions(evidence), *check_gaps(evidence, scores, grid), *check_reach(evidence)]
     found = sorted([*found, *check_agreement(evidence)], key=lambda check: SEVERITIES.index(check.severity))
     return Comparison(
         **{name: getattr(evidence, name) for name in Evidence.__annotations__},

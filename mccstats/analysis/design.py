@@ -38,6 +38,11 @@ def find_design(grid: Grid, given: str | None, resampled: bool) -> Design:
     from_sizes = np.full(grid.shape[0], np.nan)
     if {"n_train", "n_test"} <= set(grid.results.frame):
         test, train = (count_and_mean(grid.spread(c).reshape(grid.shape[0], -1))[1] for c in ("n_test", "n_train"))
+        if ((test < 1) != (train < 1))[~np.isnan(test + train)].any():
+            raise InputError(
+                f"{grid.results.name}: one split size is a share and the other a count. "
+                "Give both as counts, or state the design with --design."
+            )
         from_sizes = divide(test, train)
     sized = ~np.isnan(from_sizes)
     folded = ~sized & (grid.n_folds > 1)

@@ -29,6 +29,11 @@ def headline(e: Evidence) -> str:
             return f"There are too few datasets to show that any method is better in general {on}."
         if not e.reference and not e.verdicts["outcome"].isin(["win", "loss"]).any():
             return f"No method is shown to be better than another {on}."
+    if ahead and not e.reference and e.n_ranked:
+        return (
+            f"There is no clear winner {on}: {e.focus} ranks first, but head to head "
+            f"it is worse than {_names(e, ahead)}."
+        )
     clauses = [f"is {word} than {_names(e, names)}" for word, names in (("better", beaten), ("worse", ahead)) if names]
     if e.reference or not e.n_ranked:
         opening, verb = f"{on[0].upper()}{on[1:]}, {e.focus} ", "to differ from"
@@ -100,13 +105,19 @@ def _pair_sentence(e: Evidence, row: dict[Any, Any], brief: bool = False) -> str
     sign = -e.metric.sign if turned else e.metric.sign
     lead, (low, high) = sign * row["estimate"], sorted([sign * row["conf_low"], sign * row["conf_high"]])
     p = p_text(row["p_adjusted"], e.alpha)
-    means = _counts(e, row["method_a"], row["method_b"], "means")
-    wins, losses = (means["losses"], means["wins"]) if turned else (means["wins"], means["losses"])
+    counts = _counts(e, row["method_a"], row["method_b"], "means")
+    wins, losses = (counts["losses"], counts["wins"]) if turned else (counts["wins"], counts["losses"])
     record = f"leads on {wins} of {count(row['n'], 'dataset')} and trails on {losses}"
 
     def number(value: float) -> str:
         return visible(value, e.decimals)
 
+    if row["outcome"] != "tie" and e.test == "wilcoxon" and lead <= 0:  # most datasets tie
+        means = e.pairwise[e.pairwise["test"] == "paired_t"].set_index(["method_a", "method_b"])["estimate"]
+        return (
+            f"{a} is better than {b} where they differ ({p}): it {record}. They tie on the rest, "
+            f"and the mean difference is {number(sign * means[row['method_a'], row['method_b']])}."
+        )
     if row["outcome"] != "tie":
         size = f"by {'typically' if e.test == 'wilcoxon' else 'a mean of'} {number(lead)}"
         more = f" It {record}." if e.test == "wilcoxon" and not brief else ""

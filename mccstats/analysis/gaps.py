@@ -1,23 +1,27 @@
 """Checks for what is missing from the results, and what was left out because of it."""
 
+import re
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
 from mccstats.analysis.checks import Check
 from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.grid import Grid
 from mccstats.analysis.scores import Scores
 from mccstats.display.words import count, listing
 
 
-def check_gaps(e: Evidence, scores: Scores) -> Iterator[Check]:
+def check_gaps(e: Evidence, scores: Scores, grid: Grid) -> Iterator[Check]:
     label = e.metric.label
     if empty := [method for method in e.results.methods if method not in scores.methods]:
         message = f"Left out, with no {label} score at all: {listing(empty, 4)}."
         yield Check("warning", "empty_method", message, [(None, m, f"{m} has no {label} score.") for m in empty])
     yield from _missing_cells(e, scores)
-    yield from _partial_cells(scores)
+    yield from _partial_cells(scores, grid)
+    yield from _near_names(e)
     yield from _unpaired(e)
     if asked := [f"--{name}" for name in ("where", "include", "exclude") if name in e.results.options]:
         yield Check("warning", "selection", f"Only part of the input is compared, chosen with {listing(asked)}.")
@@ -54,16 +58,16 @@ def _missing_cells(e: Evidence, scores: Scores) -> Iterator[Check]:
         yield Check("warning", "patchy_method", message, [(None, method, message)])
 
 
-def _partial_cells(scores: Scores) -> Iterator[Check]:
-    full = np.broadcast_to(scores.n.max(axis=1, keepdims=True), scores.n.shape)
+def _partial_cells(scores: Scores, grid: Grid) -> Iterator[Check]:
+    full = np.broadcast_to(grid.n_resamples[:, None], scores.n.shape)
     partial = (scores.n > 0) & (scores.n < full)
-    if not (cells := _cells(scores, partial)):
+    if not scores.resampled or not (cells := _cells(scores, partial)):
         return
     sizes = zip(cells, scores.n[partial], full[partial], strict=True)
     places = [(d, m, f"{m} has {n:g} of {most:g} resamples on {d}.") for (d, m), n, most in sizes]
     message = (
         f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in cells], 3)}. "
-        "Means use those that are there, and a paired test those that both methods have."
+        "Means and ranks use those that are there, and a pair's tests those that both methods have."
     )
     yield Check("warning", "partial_cell", message, places)
 
@@ -82,3 +86,14 @@ def _unpaired(e: Evidence) -> Iterator[Check]:
         yield Check(
             "warning", "unpaired", message, [(d, None, f"Some methods on {d} cannot be paired.") for d in datasets]
         )
+
+
+def _near_names(e: Evidence) -> Iterator[Check]:
+    """'svm' beside 'SVM' is likely one name, if it leaves cells empty."""
+    for names in (e.methods, e.results.datasets) if e.n_ranked < len(e.datasets) else ():
+        spellings = defaultdict(list)
+        for name in names:
+            spellings[re.sub(r"[\s_-]", "", name.casefold())].append(f"'{name}'")
+        if twins := next((group for group in spellings.values() if len(group) > 1), None):
+            message = f"{listing(twins)} count as different names. If they are one, spell them alike."
+            yield Check("warning", "near_names", message)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from mccstats.analysis.across_datasets import adjusted_rows
 from mccstats.analysis.pairs import Pairs
+from mccstats.analysis.per_dataset import DatasetTests
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.stats.association import slopes
@@ -55,9 +56,9 @@ def _range_means(scores: Scores, low: Floats, high: Floats, inside: Bools, alpha
     )
 
 
-def trend_table(scores: Scores, ratios: Floats, pairs: Pairs, alpha: float) -> pd.DataFrame:
+def trend_table(scores: Scores, ratios: Floats, pairs: Pairs, within: DatasetTests, alpha: float) -> pd.DataFrame:
     """The slope of a − b on log₂ IR, so the change for each doubling. A win: a gains as imbalance grows."""
-    gaps = differences(scores.mean.T[pairs.a], scores.mean.T[pairs.b])[0]
+    gaps = differences(within.a.T, within.b.T)[0]
     gaps[(~np.isnan(gaps + ratios)).sum(axis=1) < FEWEST_DATASETS] = np.nan
     fit = slopes(np.log2(ratios), gaps, 1 - alpha)
     table = adjusted_rows(fit, "log_ir_slope", scores, pairs, alpha)

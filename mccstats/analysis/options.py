@@ -7,7 +7,7 @@ from math import isfinite
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric
+from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric, partition_of
 from mccstats.results.model import Results
 from mccstats.results.options import Assignments, as_assignments
 
@@ -37,7 +37,10 @@ def choose_metrics(results: Results, wanted: str | None, direction: Assignments 
     metrics = sorted((describe_metric(name) for name in results.metrics), key=_preference)
     filled = {m.name: results.frame[m.name].count() for m in metrics}
     if wanted is None:
-        main = min(metrics, key=lambda m: (m.kind == "time", m.key != "mcc", m.assumed, -filled[m.name])).name
+        ranks = {
+            m.name: (m.kind == "time", partition_of(m), m.key != "mcc", m.assumed, -filled[m.name]) for m in metrics
+        }
+        main = min(ranks, key=lambda name: ranks[name])
     else:
         main = _find(wanted, results, "--metric")
     if not filled[main]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from mccstats.analysis.across_datasets import TEST_NAMES
 from mccstats.analysis.evidence import Evidence
-from mccstats.display.numbers import fixed, interval, p_cell
+from mccstats.display.numbers import ABSENT, fixed, interval, p_cell
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import count, listing
 
@@ -39,7 +39,7 @@ def ranking_table(e: Evidence, most: int | None = None) -> Table:
     one = len(e.datasets) == 1
     sds = e.summary.set_index("method")["sd"][rows["method"]] if one else rows["sd"]
     columns = [
-        Column("#", [str(place + 1) for place in rows.index]),
+        Column("#", [str(place + 1) if e.n_ranked else ABSENT for place in rows.index]),
         text_column("Method", rows["method"]),
         Column("Mean", [fixed(value, e.decimals) for value in rows["mean"]]),
         Column("SD", [fixed(value, e.decimals) for value in sds]),
@@ -49,6 +49,7 @@ def ranking_table(e: Evidence, most: int | None = None) -> Table:
     else:
         columns.append(Column("Mean rank", [fixed(value, 2) for value in rows["mean_rank"]]))
         note = f"Mean and SD over {count(e.n_ranked, 'dataset')}; rank 1 is best."
+        note = note if e.n_ranked else "No dataset has every method, so there is no ranking."
     if e.test:
         columns += _against_focus(e, rows["method"])
         estimate = "typical (Hodges–Lehmann)" if e.test == "wilcoxon" else "mean"
@@ -89,7 +90,7 @@ def _against_focus(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
 
 def pair_columns(e: Evidence, pairs: pd.DataFrame) -> list[Column]:
     """The two methods of each pair. Names too long to stand side by side give way to their place in the ranking."""
-    if max(map(len, e.methods)) <= _LONGEST_PAIRED_NAME:
+    if max(map(len, e.methods)) <= _LONGEST_PAIRED_NAME or not e.n_ranked:
         return [text_column("Method", pairs["method_a"]), text_column("Against", pairs["method_b"])]
     place = {method: f"#{i + 1}" for i, method in enumerate(e.methods)}
     sides = (("Method", "method_a"), ("Against", "method_b"))

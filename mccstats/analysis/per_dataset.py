@@ -20,27 +20,39 @@ _BLOCK = 2**16  # differences at a time, to stay in the processor's cache
 
 @dataclass(frozen=True)
 class DatasetTests:
-    """Test → results and outcomes, as arrays of datasets × pairs."""
+    """Test → results and outcomes, as arrays of datasets × pairs.
 
+    `a` and `b` are the pair's means, moved so that a − b is the difference on the resamples that both have.
+    """
+
+    a: Floats
+    b: Floats
     batches: dict[str, Batch]
     outcomes: dict[str, Ints]
 
 
 def run_dataset_tests(grid: Grid, scores: Scores, pairs: Pairs, design: Design, alpha: float) -> DatasetTests:
-    sign = scores.metric.sign
-    gap = differences(scores.mean[:, pairs.a, None], scores.mean[:, pairs.b, None])[0][..., 0]
-    by_means = {"means": outcome_codes(~np.isnan(gap), gap != 0, sign * gap)}
+    sign, a, b = scores.metric.sign, scores.mean[:, pairs.a], scores.mean[:, pairs.b]
     if not scores.resampled:
+        gap, outcome = _by_means(a, b, sign)
         none = np.full_like(gap, np.nan)
-        return DatasetTests({"means": Batch(gap, none, none, none, none, none, none, 1.0 * ~np.isnan(gap))}, by_means)
+        batch = Batch(gap, none, none, none, none, none, none, 1.0 * ~np.isnan(gap))
+        return DatasetTests(a, b, {"means": batch}, {"means": outcome})
     resamples, records = _difference_moments(grid, scores, pairs)
     noise = np.maximum(scores.noise[:, pairs.a], scores.noise[:, pairs.b])
     batches = {
         "corrected": t_of_mean(resamples, noise, 1 - alpha, ratio=design.ratio[:, None]),
         "classic": t_of_mean(records, noise, 1 - alpha),
     }
+    uneven = (resamples.n > 0) & (resamples.n < np.maximum(scores.n[:, pairs.a], scores.n[:, pairs.b]))
+    b = np.where(uneven, a - batches["corrected"].estimate, b)
     outcomes = {test: significance_codes(t.p_value, alpha, sign * t.estimate) for test, t in batches.items()}
-    return DatasetTests(batches, outcomes | by_means)
+    return DatasetTests(a, b, batches, outcomes | {"means": _by_means(a, b, sign)[1]})
+
+
+def _by_means(a: Floats, b: Floats, sign: int) -> tuple[Floats, Ints]:
+    gap = differences(a.reshape(-1, 1), b.reshape(-1, 1))[0].reshape(a.shape)
+    return gap, outcome_codes(~np.isnan(gap), gap != 0, sign * gap)
 
 
 def _difference_moments(grid: Grid, scores: Scores, pairs: Pairs) -> tuple[Moments, Moments]:

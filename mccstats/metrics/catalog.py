@@ -63,14 +63,14 @@ _ROWS = [
     ("error_rate", "error rate", "mmce percentincorrect misclassificationrate zerooneloss", False, 0, 1),
     ("error", "error", "err", False, 0, _INF),
     ("ce", "CE", "", False, 0, _INF),  # classification error or cross-entropy
-    ("log_loss", "log loss", "crossentropy nll mnlogloss", False, 0, _INF),
+    ("log_loss", "log loss", "crossentropy nll mnlogloss negloglikelihood negativeloglikelihood", False, 0, _INF),
     ("brier", "Brier score", "brierscoreloss bbrier mbrier brierclass", False, 0, _INF),
     ("loss", "loss", "", False, -_INF, _INF),
     ("rmse", "RMSE", "rootmeansquarederror", False, 0, _INF),
     ("mse", "MSE", "meansquarederror", False, 0, _INF),
     ("mae", "MAE", "meanabsoluteerror", False, 0, _INF),
-    ("fpr", "false positive rate", "falsepositiverate", False, 0, 1),
-    ("fnr", "false negative rate", "falsenegativerate", False, 0, 1),
+    ("fpr", "false positive rate", "falsepositiverate falseposrate", False, 0, 1),
+    ("fnr", "false negative rate", "falsenegativerate falsenegrate", False, 0, 1),
     ("fit_time", "training time", "traintime trainingtime timetrain trainingduration", False, 0, _INF),
     ("predict_time", "prediction time", "scoretime testtime timepredict inferencetime", False, 0, _INF),
     ("time", "time", "duration runtime seconds elapsed walltime cputime", False, 0, _INF),
@@ -79,7 +79,11 @@ _BY_SPELLING = {spelling: metric for row in _ROWS for spelling, metric in _known
 PREFERENCE = [row[0] for row in _ROWS]
 
 _PREFIXES = {"mean", "avg", "average", "test", "testing", "cv", "classif", "regr", "metrics", "metric", "eval"}
-_SUFFIXES = {"mean", "avg", "test", "score", "pct", "percent"}
+_PREFIXES |= {"val", "valid", "validation"}
+_SUFFIXES = {"mean", "avg", "test", "val", "score", "pct", "percent"}
+# Words that leave the direction of a metric as it is.
+_NEUTRAL = _PREFIXES | _SUFFIXES | {"macro", "micro", "weighted", "binary", "ovr", "ovo", "top", "train", "training"}
+_NEUTRAL |= {"oof", "oob", "dev", "best", "final", "overall", "class", "minority", "majority", "rate", "fold", "i"}
 _TIME_WORDS = {"time", "times", "duration", "runtime", "latency", "seconds", "secs", "millis"}
 _LOWER_WORDS = {"errors", "cost", "regret", "rank", "perplexity", "ece", "mape", "smape", "rmsle", "fdr", "eer"}
 _LOWER_WORDS |= {"wer", "ber", "deviance", "aic", "bic", "memory", "incorrect", "misclassification"}
@@ -104,28 +108,45 @@ def known_metric(name: str) -> Metric | None:
 
 
 def describe_metric(name: str) -> Metric:
-    """A known metric, a variant of one ('f1_macro', 'neg_log_loss'), or else one assumed higher-is-better."""
+    """A known metric, or a variant of one such as 'f1_macro'. Any other direction is marked as assumed."""
     if metric := known_metric(name):
         return metric
     words = words_of(name)
-    if "neg" in words:  # scikit-learn negates losses so that higher is better
-        return Metric(name, "", name)
-    runs = ("".join(words[i : i + size]) for size in (3, 2, 1) for i in range(len(words) - size + 1))
-    parts = [_BY_SPELLING[run] for run in runs if run in _BY_SPELLING]
-    directions = {part.higher_is_better for part in parts}
-    if (_TIME_WORDS | _LOWER_WORDS).intersection(words):
-        directions.add(False)
-    if not directions:
-        return Metric(name, "", name, assumed=True)
-    if directions == {False} and _TIME_WORDS.intersection(words):
+    if negated := re.fullmatch(r"(?:test\W?_?|mean_test_)?neg_(.+)", name, re.IGNORECASE):  # scikit-learn's scorers
+        loss = describe_metric(negated[1])
+        return Metric(name, "", name, assumed=loss.higher_is_better)
+    directions, rest = _parts(words)
+    if _TIME_WORDS.intersection(words) and not any(directions):
         return Metric(name, "", name, False, 0, kind="time")
-    higher = parts[0].higher_is_better if parts else False
-    return Metric(name, "", name, higher, assumed=len(directions) > 1)
+    complement = re.match(r"1 ?[-−–]", name) is not None
+    plain = len(set(directions)) == 1 and not complement and all(w in _NEUTRAL or w.isdigit() for w in rest)
+    return Metric(name, "", name, (directions[0] if directions else True) != complement, assumed=not plain)
 
 
-def is_named(metric: Metric) -> bool:
+def _parts(words: list[str]) -> tuple[list[bool], list[str]]:
+    """The directions of the metrics named among these words, and the other words."""
+    directions, rest, i = [], [], 0
+    while i < len(words):
+        size = next((n for n in (4, 3, 2, 1) if "".join(words[i : i + n]) in _BY_SPELLING), 0)
+        if size:
+            directions.append(_BY_SPELLING["".join(words[i : i + size])].higher_is_better)
+        elif words[i] in _TIME_WORDS | _LOWER_WORDS:
+            directions.append(False)
+        else:
+            rest.append(words[i])
+        i += size or 1
+    return directions, rest
+
+
+def names_a_metric(name: str) -> bool:
     """Whether the name, or a part of it, is that of a metric."""
-    return not metric.assumed
+    return bool(_parts(words_of(name))[0])
+
+
+def partition_of(metric: Metric) -> int:
+    """0 for a score on test rows, or that does not say; 1 on validation rows; 2 on training rows."""
+    words = set(words_of(metric.name)) if metric.kind == "quality" else set()
+    return 2 if words & {"train", "training"} else 1 if words & {"val", "valid", "validation", "dev"} else 0
 
 
 def match_metric(wanted: str, names: list[str]) -> str | None:

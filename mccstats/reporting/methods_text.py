@@ -19,6 +19,8 @@ REFERENCES = {
     "Scandinavian Journal of Statistics 6(2), 65–70.",
     "Iman and Davenport, 1980": "Iman, R. L. and Davenport, J. M. (1980). Approximations of the critical region of "
     "the Friedman statistic. Communications in Statistics – Theory and Methods 9(6), 571–595.",
+    "MacKinnon and White, 1985": "MacKinnon, J. G. and White, H. (1985). Some heteroskedasticity-consistent "
+    "covariance matrix estimators with improved finite sample properties. Journal of Econometrics 29(3), 305–325.",
     "Nadeau and Bengio, 2003": "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. "
     "Machine Learning 52(3), 239–281.",
     "Pratt, 1959": "Pratt, J. W. (1959). Remarks on zeros and ties in the Wilcoxon signed rank procedures. "
@@ -63,7 +65,10 @@ def methods_paragraph(c: Comparison) -> str:
             f"no conclusion was drawn from fewer than {FEWEST_DATASETS} datasets."
         )
     if len(c.imbalance_trend):
-        sentences.append("Each pair's difference was regressed on the log imbalance ratio by least squares.")
+        sentences.append(
+            "Each pair's difference was regressed on the log imbalance ratio by least squares, "
+            "with HC3 errors (MacKinnon and White, 1985)."
+        )
     if c.test:
         sentences.append(f"Tests were two-sided at α = {c.alpha:g}, and {c.level} intervals are unadjusted.")
     return " ".join([*sentences, f"The analysis used mccstats {__version__}."])

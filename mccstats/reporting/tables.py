@@ -64,26 +64,30 @@ def _datasets(c: Comparison) -> tuple[pd.Index, list[Column]]:
     return pd.Index(rows["dataset"]), [text_column("Dataset", rows["dataset"]), *ratios]
 
 
-def _cell_decimals(c: Comparison) -> int:
-    return c.decimals if c.resampled else typed_decimals(c.summary[["mean", "sd"]], c.decimals + 1)
+def _row_decimals(c: Comparison, order: pd.Index) -> list[int]:
+    """The same decimals throughout, unless the datasets' scales lie far apart."""
+    sizes = c.summary["mean"].abs().groupby(c.summary["dataset"]).max().reindex(order)
+    if sizes.max() > max(100 * sizes.min(), 1):
+        return [decimals_for([size]) for size in sizes]
+    return [c.decimals if c.resampled else typed_decimals(c.summary[["mean", "sd"]], c.decimals + 1)] * len(order)
 
 
 def score_tables(c: Comparison) -> Iterator[Table]:
     order, names = _datasets(c)
-    decimals, with_sd = _cell_decimals(c), bool(c.summary["sd"].notna().any())
+    decimals, with_sd = _row_decimals(c, order), bool(c.summary["sd"].notna().any())
     cells = c.summary.groupby("method", sort=False)
     tests = c.focus_per_dataset[c.focus_per_dataset["test"] == "corrected"].groupby("method_b", sort=False)
     note = "Bold: the best mean, however small its lead."
     if c.resampled and c.test:
         note += f" ▲ significantly better than {c.focus}, ▼ significantly worse (corrected t-test, α = {c.alpha:g})."
     methods = [c.focus, *(method for method in c.methods if method != c.focus)]
-    for block, part in blocks(methods, (5 if decimals > 2 else 6) if with_sd else 9):
+    for block, part in blocks(methods, (5 if max(decimals) > 2 else 6) if with_sd else 9):
         columns = list(names)
         for method in block:
             rows = cells.get_group(method).set_index("dataset").reindex(order)
-            text = [fixed(value, decimals) for value in rows["mean"]]
+            text = list(map(fixed, rows["mean"], decimals))
             if with_sd:
-                text = _paired(text, [fixed(value, decimals) for value in rows["sd"]], "{} ± {}")
+                text = _paired(text, list(map(fixed, rows["sd"], decimals)), "{} ± {}")
             marks = []
             if method in tests.groups:
                 outcomes = tests.get_group(method).set_index("dataset")["outcome"].reindex(order)

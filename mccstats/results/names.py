@@ -16,7 +16,7 @@ ROLES = {
     "fold": "fold foldid cvfold kfold foldnumber foldno foldnum foldidx foldindex outerfold",
     "n_train": "ntrain trainsize numtrain ntrainsamples trainingsize",
     "n_test": "ntest testsize numtest ntestsamples",
-    "imbalance_ratio": "imbalanceratio ir imbratio",
+    "imbalance_ratio": "imbalanceratio ir imbratio imbalance classratio",
     "group": "group datasetgroup family datasetfamily",
 }
 SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}
@@ -25,20 +25,24 @@ _ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling
 _SPREAD_WORDS = {"sd", "std", "stdev", "stddev"}
 _MEAN_WORDS = {"mean", "avg", "average"}
 _SIZE = re.compile(
-    r"(n|num|no|number)?(of)?(samples|instances|examples|rows|features|attributes|classes|positives|negatives)"
-    r"|size|length|n|minority|majority|πin"
+    r"(n|num|no|number)?(of)?(samples?|instances|inst|examples|ex|rows|features|feats?|attributes|attrs?|atts"
+    r"|classes|dim|dims|dimensions|positives|negatives|pos|neg)|size|length|n|minority|majority|πin"
 )
 _SETTING_WORDS = {"id", "idx", "index", "seed", "param", "params", "version", "date", "timestamp", "year", "rank"}
 _SETTING_WORDS |= {"epoch", "epochs", "step", "batch", "lr", "depth", "dropout", "threshold", "num", "n"}
 _SETTING_WORDS |= {"alpha", "gamma", "lambda", "momentum", "decay", "support", "count", "se", "sem", "ci", "var"}
 _SETTINGS = {"c", "k", "p", "learningrate", "starttime", "endtime", "datetime", "stderr", "utc"}
 _SUMMARIES = {
-    "mean_rank": r"((mean|avg|average|av|friedman)rank(s|ing)?)",
+    "mean_rank": r"(mean|avg|average|av|friedman)\w*rank(s|ing)?",
     "wins": r"(total|num|n|no|number)?(of)?(wins?|best|timesbest)(count)?",
     "mean": r"(overall|grand|total)?(mean|avg|average)s?(score|value|acc|accuracy|mcc|auc|f1|error)?|overall",
     "other": r"median|sd|std|stdev|stddev|standarddeviation|totals?|grandtotal|sum|min|max|ranks?|ranking|pvalues?"
     r"|wtl|wdl|wlt|wins?(ties?|draws?)?loss(es)?(ties?)?|losses|ties|winner|diff|difference|gain|improvement|δ",
 }
+_LONGER_SUMMARY = re.compile(
+    r"\W*((geometric|harmonic|weighted|macro|micro|arithmetic)\W*(mean|average|avg)|(mean|average|avg)\W+(of|over|across|all))\b",
+    re.IGNORECASE,
+)
 
 
 def squash(name: str) -> str:
@@ -47,7 +51,8 @@ def squash(name: str) -> str:
 
 
 def role_of(name: str) -> str | None:
-    return _ROLE_OF.get(squash(name))
+    """A corner cell such as 'Estimators:' speaks of the columns beside it, and so has no role."""
+    return None if name.endswith("s:") else _ROLE_OF.get(squash(name))
 
 
 def is_familiar(name: str) -> bool:
@@ -62,7 +67,7 @@ def is_unnamed(name: str) -> bool:
 
 def describes_dataset(name: str) -> bool:
     """'# samples', 'n_features' and the like."""
-    return _SIZE.fullmatch(squash(name)) is not None
+    return re.match(r"# ?[^\W\d]", name) is not None or _SIZE.fullmatch(squash(name)) is not None
 
 
 def is_setting(name: str) -> bool:
@@ -83,5 +88,6 @@ def stem_of(name: str) -> list[str]:
 
 def summary_kind(name: str) -> str | None:
     """What a row or column such as 'Average rank' or 'Wins' states; None for any other name."""
-    squashed = squash(name)
-    return next((kind for kind, pattern in _SUMMARIES.items() if re.fullmatch(pattern, squashed)), None)
+    squashed = squash(re.sub(r"(?<=\w)\W*[(\[±+].*", "", name))  # 'Mean ± SD', 'Average (all)'
+    kind = next((kind for kind, pattern in _SUMMARIES.items() if re.fullmatch(pattern, squashed)), None)
+    return kind or ("other" if _LONGER_SUMMARY.match(name) else None)

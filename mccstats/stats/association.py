@@ -10,7 +10,11 @@ from mccstats.stats.ttest import t_batch
 
 
 def slopes(x: Floats, y: Floats, conf_level: float) -> Batch:
-    """The least-squares slope of each row of y on x, with its t-test. The effect size is Pearson's r."""
+    """The least-squares slope of each row of y on x, with its t-test. The effect size is Pearson's r.
+
+    The standard error is MacKinnon and White's HC3. It allows for scores that are noisier at one end of x,
+    and keeps one far-out point from making a trend.
+    """
     x = np.where(np.isnan(y), np.nan, x)
     y = np.where(np.isnan(x), np.nan, y)
     mx, my = moments(x), moments(y)
@@ -18,8 +22,11 @@ def slopes(x: Floats, y: Floats, conf_level: float) -> Batch:
     sx, noise = snap(mx.sd, noise_at(magnitude(x))), noise_at(magnitude(y))
     rise = snap(divide(np.nansum(dx * dy, axis=-1), (mx.n - 1) * sx), noise)  # of y, over one SD of x
     slope = divide(rise, sx)
-    residual = np.sqrt(divide(np.nansum((dy - slope[:, None] * dx) ** 2, axis=-1), mx.n - 2))
-    error = divide(snap(residual, noise), sx * np.sqrt(np.maximum(mx.n - 1, 0)))
+    weights = divide(dx, ((mx.n - 1) * sx**2)[:, None])
+    leverage = divide(np.ones(1), mx.n)[:, None] + weights * dx
+    residuals = snap(dy - slope[:, None] * dx, noise[:, None])
+    spread = np.nansum(divide(weights * residuals, 1 - leverage) ** 2, axis=-1)
+    error = np.where(np.isclose(leverage, 1).any(axis=-1), np.nan, np.sqrt(spread))
     return t_batch(slope, error, mx.n - 2, mx.n, divide(rise, my.sd, 0.0), conf_level)
 
 

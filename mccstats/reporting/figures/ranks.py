@@ -11,9 +11,9 @@ from mccstats.analysis.overview import shown_methods
 from mccstats.display.words import count
 from mccstats.reporting.figures.style import (
     BETTER,
+    FONT_SIZE,
     GREY,
     INK,
-    LINE,
     NAME,
     WIDTH,
     Plot,
@@ -32,8 +32,9 @@ class _Layout:
     def __init__(self, c: Comparison, most: int | None, width: float) -> None:
         self.methods = shown_methods(c, most)
         self.ranks = dict(zip(c.ranking["method"], c.ranking["mean_rank"], strict=True))
-        self.labels = wrapped(self.methods, 0.3 * width)
-        self.side = max(max(map(text_width, self.labels)) + _STUB + 6, 0.16 * width)
+        self.size, share = (FONT_SIZE, 0.3) if len(self.methods) <= 20 else (6.5, 0.2)
+        self.labels = wrapped(self.methods, share * width, self.size)
+        self.side = max(max(text_width(label, self.size) for label in self.labels) + _STUB + 6, 0.16 * width)
         self.width = width
         shown = [self.ranks[method] for method in self.methods]
         whole = len(self.methods) == len(c.methods)
@@ -47,7 +48,7 @@ class _Layout:
             level = next((i for i, end in enumerate(ends) if end + 8 < self.x(group[0])), len(ends))
             ends[level : level + 1] = [self.x(group[-1])]
             self.levels.append(level)
-        self.row = n_lines(self.labels) * LINE + (2 if n_lines(self.labels) == 1 else 0.5)
+        self.row = max(n_lines(self.labels) * 1.15 * self.size + 2, 11)
         self.top = _AXIS + 8 + _BAR_GAP * len(ends) + self.row / 2
         self.n_left = math.ceil(len(self.methods) / 2)
         self.height = self.top + (self.n_left - 0.5) * self.row + 2
@@ -78,7 +79,7 @@ def plot_ranks(c: Comparison, ax: Axes, most: int | None = None) -> Axes:
         y = layout.top + layout.row * (i if left else len(layout.methods) - 1 - i)
         end, out = (layout.side - _STUB, -1) if left else (layout.width - layout.side + _STUB, 1)
         stems.append([(layout.x(method), _AXIS), (layout.x(method), y), (end, y)])
-        ax.text(end + 3 * out, y, label, ha="right" if left else "left", va="center", **NAME)
+        ax.text(end + 3 * out, y, label, ha="right" if left else "left", va="center", size=layout.size, **NAME)
         ax.text(end - out, y - 1.8, f"{layout.ranks[method]:.2f}", ha="left" if left else "right", size=7, color=GREY)
     ax.add_collection(LineCollection(stems, colors=GREY, linewidths=0.6))
     for group, level in zip(layout.groups, layout.levels, strict=True):

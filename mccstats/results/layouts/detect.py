@@ -1,6 +1,6 @@
 """Which layout a sheet has."""
 
-from mccstats.metrics.catalog import describe_metric, is_named, known_metric, match_metric
+from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
 from mccstats.results.cells import is_text
 from mccstats.results.layouts.long import is_generic, other_columns, read_long
 from mccstats.results.layouts.wide import read_wide
@@ -34,8 +34,8 @@ def _is_long(sheet: Sheet, roles: Roles, options: ReadOptions) -> bool:
     others = [c for c in other_columns(sheet, roles) if not is_spread(c)]
     numeric = [c for c in others if not is_text(sheet, c) and not is_setting(c)]
     if "method" in roles:
-        asked = options.metric and match_metric(options.metric, others)
-        named = [c for c in others if is_generic(c) or is_named(describe_metric(c))]
+        asked = (options.metric and match_metric(options.metric, others)) or any(map(known_metric, numeric))
+        named = [c for c in others if is_generic(c) or names_a_metric(c)]
         return bool(asked or roles.keys() & {"repeat", "fold"} or len(numeric) < 2 or 2 * len(named) >= len(numeric))
     known = [c for c in numeric if is_generic(c) or known_metric(c)]
     return 2 * len(known) > len(numeric)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.display.words import count, listing
-from mccstats.metrics.catalog import describe_metric, is_named, known_metric, match_metric
+from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
 from mccstats.results.cells import Numbers, constant, is_text, read_labels, read_numbers, rows_labelled
 from mccstats.results.model import KEYS, sd_column
 from mccstats.results.names import is_setting, is_spread, is_unnamed, role_of, squash, stem_of, summary_kind
@@ -34,7 +34,7 @@ def read_long(sheet: Sheet, roles: Roles, options: ReadOptions) -> Part:
     sheet, notes = _without_summaries(sheet, roles, candidates)
     keys = read_keys(sheet, roles)
     keys.setdefault("method", constant(sheet.stem or "method", len(sheet.cells)))
-    sure = [c for c in candidates if c == asked or is_generic(c) or is_named(describe_metric(c))]
+    sure = [c for c in candidates if c == asked or is_generic(c) or names_a_metric(c)]
     scores = {c: read_numbers(sheet, [c]) for c in sure}
     unsure = {c: read_numbers(sheet, [c]) for c in candidates if c not in sure and _mostly_numbers(sheet, c)}
     measured = {c: numbers for c, numbers in unsure.items() if not _looks_set(numbers, keys)}

@@ -8,16 +8,14 @@ import pandas as pd
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.cells import categorical, is_text, read_labels, read_numbers, rows_labelled
-from mccstats.results.layouts.long import other_columns
+from mccstats.results.layouts.wide_columns import ROW_NUMBERS, score_columns
 from mccstats.results.model import UNNAMED_METRIC, Stated, sd_column
-from mccstats.results.names import describes_dataset, is_spread, is_unnamed, squash, stem_of, summary_kind
+from mccstats.results.names import is_unnamed, squash, summary_kind
 from mccstats.results.numbers import parse_cell
 from mccstats.results.options import ReadOptions
 from mccstats.results.part import Part, describe_roles, quoted, read_keys
 from mccstats.results.roles import Roles
 from mccstats.results.sheet import Sheet, clean_text
-
-_ROW_NUMBERS = {"", "id", "no", "nr", "index"}
 
 
 def metric_in(stem: str) -> str | None:
@@ -31,11 +29,8 @@ def read_wide(sheet: Sheet, roles: Roles, options: ReadOptions) -> Part:
     roles = _with_row_names(sheet, roles, options)
     across = "dataset" if "method" in roles else "method"
     down = "method" if across == "dataset" else "dataset"
-    others = [c for c in other_columns(sheet, roles) if squash(c) not in _ROW_NUMBERS and not describes_dataset(c)]
     whole, (sheet, footers) = sheet, _without_footers(sheet, roles)
-    others = [c for c in others if not is_text(sheet, c)]
-    spreads = {c: s for s in others if is_spread(s) for c in others if c != s and stem_of(c) == stem_of(s)}
-    columns = [c for c in others if not summary_kind(c) and c not in spreads.values()]
+    columns, spreads = score_columns(sheet, roles)
     _check_columns(sheet, roles, columns, across)
     keys = read_keys(sheet, roles)
     scores = read_numbers(sheet, columns)
@@ -76,7 +71,7 @@ def _with_row_names(sheet: Sheet, roles: Roles, options: ReadOptions) -> Roles:
         if texts:
             roles["dataset"] = [max(texts, key=lambda column: len(read_labels(sheet, [column]).categories))]
         elif not roles.keys() & {"repeat", "fold"}:
-            if not (is_unnamed(first) or squash(first) in {*_ROW_NUMBERS, "name"}):
+            if not (is_unnamed(first) or squash(first) in {*ROW_NUMBERS, "name"}):
                 raise sheet.refuse(
                     "no column says what the rows are. Add a 'dataset' column, or a 'fold' column if the rows "
                     "are resamples of one dataset, or name one with --dataset-col or --fold-col."
@@ -93,6 +88,8 @@ def _without_footers(sheet: Sheet, roles: Roles) -> tuple[Sheet, dict[Any, str]]
     column = next(roles[role] for role in ("dataset", "method", "fold", "repeat") if role in roles)
     labels = read_labels(sheet, column)
     apart = rows_labelled(labels, summary_kind)
+    if "method" in roles:  # a method may be called 'Max' or 'Mean teacher'; only the last rows are footers
+        apart = np.logical_and.accumulate(apart[::-1])[::-1]
     scored = sheet.cells.drop(columns=column).notna().any(axis="columns").to_numpy()
     apart |= ~np.logical_or.accumulate(scored[::-1])[::-1]
     if apart.all():
