@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from mccstats.analysis.checks import Check
 from mccstats.analysis.evidence import Evidence
@@ -23,6 +24,8 @@ def check_gaps(e: Evidence, scores: Scores, grid: Grid) -> Iterator[Check]:
     yield from _partial_cells(scores, grid)
     yield from _near_names(e)
     yield from _unpaired(e)
+    yield from _failed_fits(e)
+    yield from _undefined_scores(e)
     if asked := [f"--{name}" for name in ("where", "include", "exclude") if name in e.results.options]:
         yield Check("warning", "selection", f"Only part of the input is compared, chosen with {listing(asked)}.")
     ratios = e.datasets["imbalance_ratio"]
@@ -97,3 +100,31 @@ def _near_names(e: Evidence) -> Iterator[Check]:
         if twins := next((group for group in spellings.values() if len(group) > 1), None):
             message = f"{listing(twins)} count as different names. If they are one, spell them alike."
             yield Check("warning", "near_names", message)
+
+
+def _failed_fits(e: Evidence) -> Iterator[Check]:
+    frame = e.results.frame
+    if "failure" in frame and len(failed := frame["method"][frame["failure"].notna()]):
+        message = f"{count(len(failed), 'fit')} failed, with no scores ({_tally(failed)}); see the 'failure' column."
+        yield Check("warning", "failed_fit", message)
+
+
+def _undefined_scores(e: Evidence) -> Iterator[Check]:
+    """How often the rule for 0/0 applied: a limit for the main metric, and a note for the others."""
+    frame = e.results.frame
+    if "undefined" not in frame:
+        return
+    for metric in e.metrics:
+        labels = [label for label in frame["undefined"].cat.categories if metric.key in label.split()]
+        if len(methods := frame["method"][frame["undefined"].isin(labels)]):
+            cause = ", as when a classifier predicts one class" if metric.key == "mcc" else ""
+            message = (
+                f"In {len(methods):,} of {count(frame[metric.name].count(), 'score')} {metric.label} divides by zero"
+                f"{cause} ({_tally(methods)}). Such a ratio counts as 0."
+            )
+            yield Check("warning" if metric == e.metric else "note", "undefined", message)
+
+
+def _tally(methods: "pd.Series[str]") -> str:
+    counts = methods.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    return listing([f"{method}: {n:,}" for method, n in counts.items() if n], 3)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mccstats import __version__
-from mccstats.cli import report
+from mccstats.cli import report, run
 from mccstats.display.words import printable
 from mccstats.errors import InputError, OutputError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(report.report)
 app.command()(report.compare)
+app.command()(run.run)
 
 
 def _show_version(asked: bool) -> None:

@@ -26,6 +26,7 @@ _FLAGS: dict[str, tuple[Any, object, str | None, str]] = {
     "repeat_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the repeat."),
     "fold_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the cross-validation fold."),
     "ir_col": (_TEXT, None, "COLUMN", "The column with the imbalance ratio."),
+    "sheet": (_TEXT, None, "NAME", "The sheet of a workbook."),
     "layout": (_TEXT, None, "long|wide", "Whether the columns of numbers are metrics (long) or methods (wide)."),
     "transpose": (bool, False, None, "Swap a wide table's datasets and methods."),
     "where": (_TEXTS, None, "COLUMN=VALUE", "Keep only these rows; != drops them. May be repeated."),

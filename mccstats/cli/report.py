@@ -21,10 +21,19 @@ def report(
     **options: Any,
 ) -> None:
     """Write a report, by default to reports/<name>.html and .pdf."""
+    write_reports(files, output, title, **options)
+
+
+def write_reports(
+    files: list[Path], output: list[Path] | None = None, title: str | None = None, **options: Any
+) -> None:
     from mccstats.analysis.overview import how_read
     from mccstats.reporting.write import in_writing_order
+    from mccstats.results.sources import stem_of_path
 
-    paths = in_writing_order(output or [Path("reports", f"{files[0].stem}{kind}") for kind in (".html", ".pdf")])
+    paths = in_writing_order(
+        output or [Path("reports", f"{stem_of_path(files[0])}{kind}") for kind in (".html", ".pdf")]
+    )
     for path in paths:
         check_target(path, files)
     comparison = ms.compare(files, **options)

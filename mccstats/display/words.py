@@ -21,12 +21,12 @@ def listing(items: Iterable[object], most: int = 6, last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def choices(wanted: str, names: Iterable[str]) -> str:
+def choices(wanted: str, names: Iterable[str], most: int = 12) -> str:
     """The sentence that follows 'there is no such name'."""
     by_case = {name.casefold(): name for name in names}
     near = difflib.get_close_matches(wanted.casefold(), by_case, n=1)
     hint = f"Did you mean '{by_case[near[0]]}'? " if near else ""
-    return f"{hint}Choose from {listing(by_case.values(), 12, 'or')}."
+    return f"{hint}Choose from {listing(by_case.values(), most, 'or')}."
 
 
 def capital(text: str) -> str:

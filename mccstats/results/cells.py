@@ -14,6 +14,7 @@ from mccstats.results.limits import MAX_NAME
 from mccstats.results.numbers import AmbiguousNumberError, Cell, is_missing, looks_numeric, parse_cell
 from mccstats.results.sheet import Sheet, clean_text, distinct_cells
 
+_GUARD = re.compile(r"^'(?=[=+@-])")  # keeps a spreadsheet from running a name as a formula
 _LARGEST = 1e150  # its square is still a float
 
 
@@ -32,6 +33,15 @@ def is_text(sheet: Sheet, column: str) -> bool:
         return pd.api.types.is_bool_dtype(cells)
     texts = [clean_text(cell) for cell in distinct_cells(cells.head(10_000))[1][:1000]]
     return not any(map(looks_numeric, texts)) and not all(map(is_missing, texts))
+
+
+def mostly_numbers(sheet: Sheet, column: str) -> bool:
+    """Whether numbers are the rule, so that any other cell is a fault. A column of tags may hold the odd number."""
+    cells = sheet.cells[column]
+    if pd.api.types.is_numeric_dtype(cells):
+        return True
+    texts = [text for text in map(clean_text, cells.dropna().head(1000)) if not is_missing(text)]
+    return 2 * sum(map(looks_numeric, texts)) >= len(texts)
 
 
 def read_numbers(sheet: Sheet, columns: Sequence[str]) -> Numbers:
@@ -103,7 +113,7 @@ def constant(label: str, n: int) -> pd.Categorical:
 def read_labels(sheet: Sheet, columns: Sequence[str], tidy: Callable[[str], str] = str) -> pd.Categorical:
     """The names in a column, or in several columns joined."""
     codes, distinct = distinct_cells(sheet.cells[columns[0]])
-    labels = [tidy(clean_text(cell)) for cell in distinct]
+    labels = [tidy(_GUARD.sub("", clean_text(cell))) for cell in distinct]
     if too_long := [code for code, label in enumerate(labels) if len(label) > MAX_NAME]:
         problem = f"a name is longer than {MAX_NAME:,} characters. Shorten it, or close an open quote."
         raise sheet.refuse(problem, columns[0], codes == too_long[0])

@@ -13,7 +13,7 @@ from mccstats.errors import InputError
 from mccstats.metrics.catalog import match_metric
 from mccstats.results.cells import categorical
 from mccstats.results.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
-from mccstats.results.model import KEYS, Origin, Results, sd_column
+from mccstats.results.model import ANNOTATIONS, KEYS, Origin, Results, sd_column
 from mccstats.results.part import Part, describe_key, refuse_repeats, repeated_keys
 
 
@@ -71,7 +71,7 @@ def _merge(frames: list[pd.DataFrame], parts: Sequence[Part]) -> pd.DataFrame:
 
 
 def _stack(frames: list[pd.DataFrame], column: str) -> Any:
-    if column not in (*KEYS, "group"):
+    if column not in (*KEYS, *ANNOTATIONS):
         return np.concatenate([f[column] if column in f else np.full(len(f), np.nan) for f in frames])
     labels: list[str] = []
     codes = []

@@ -1,6 +1,7 @@
 """What is known of each dataset: its imbalance ratio and its group."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from mccstats.results.cells import categorical, is_text
 from mccstats.results.model import Results
 from mccstats.results.options import ReadOptions, Source
 from mccstats.results.part import Part, describe_roles, quoted, read_keys, refuse_repeats
-from mccstats.results.roles import find_roles
+from mccstats.results.roles import find_roles, text_columns
 from mccstats.results.sources import open_source
 
 _FACTS = ("imbalance_ratio", "group")
@@ -21,7 +22,7 @@ _ROUNDING = 0.01
 
 def with_dataset_file(results: Results, source: Source) -> Results:
     """Take the facts from a table with a row for each dataset. They replace those in the results."""
-    sheet, origin = open_source(source, ReadOptions())
+    sheet, origin = open_source(source, partial(text_columns, options=ReadOptions()))
     roles = {r: c for r, c in find_roles(sheet, ReadOptions()).items() if r in ("dataset", *_FACTS)}
     if "dataset" not in roles and is_text(sheet, sheet.columns[0]):
         roles["dataset"] = sheet.columns[:1]

@@ -2,7 +2,11 @@
 
 from mccstats.errors import InputError
 
-MAX_BYTES = 2_000_000_000
+MAX_BYTES = 1_500_000_000  # of a file, and of what it unpacks to
+MAX_MARKUP_BYTES = 200_000_000  # JSON, ARFF and unpacked Excel
+MAX_PASTED_BYTES = 5_000_000  # LaTeX and Markdown
+MAX_CELLS = 20_000_000  # Excel and JSON
+MAX_FILES = 10_000
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 10_000
 MAX_METHODS = 5_000

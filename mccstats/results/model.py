@@ -8,6 +8,7 @@ import pandas as pd
 from mccstats.display.words import count, listing
 
 KEYS = ["dataset", "method", "repeat", "fold"]
+ANNOTATIONS = ["group", "undefined", "failure"]
 UNNAMED_DATASET = "data"
 UNNAMED_METRIC = "score"
 
@@ -41,7 +42,8 @@ class Results:
     """Validated results, one row for each dataset, method and resample.
 
     `frame` has `dataset` and `method`; `repeat` and `fold` where the input has them; a column of floats
-    for each of `metrics`; and optionally `n_train`, `n_test`, `imbalance_ratio`, `group` and `<metric>_sd`.
+    for each of `metrics`; and optionally `n_train`, `n_test`, `imbalance_ratio`, `group`, `<metric>_sd`,
+    `undefined` (the metrics that were 0/0) and `failure` (why a fit has no scores).
     No key occurs twice. `notes` say how the input was understood. `metric_unnamed` is set where the
     input does not say what its one metric is.
     """

@@ -17,6 +17,8 @@ ROLES = {
     "n_train": "ntrain trainsize numtrain ntrainsamples trainingsize",
     "n_test": "ntest testsize numtest ntestsamples",
     "imbalance_ratio": "imbalanceratio ir imbratio imbalance classratio",
+    "undefined": "undefined",
+    "failure": "failure",
     "group": "group datasetgroup family datasetfamily",
 }
 SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 MISSING = ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "None", "none", "?", "-", "--", "---"]
 MISSING += ["–", "—", "−", ".", "#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "<NA>", "missing", "n.a.", "-nan", "\\N"]
-MISSING += ["nil", "(null)", "(blank)", "#NV", "undefined"]
+MISSING += ["nil", "<null>", "(null)", "(blank)", "#NV", "undefined"]
 _MISSING = {spelling.casefold() for spelling in MISSING}
 
 _DIGITS = r"(?:[0-9][0-9.,]*+(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*+)*+|[.,][0-9]++)(?:[eE][+-]?[0-9]++)?"

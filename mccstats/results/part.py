@@ -11,7 +11,7 @@ from mccstats.arrays import Bools
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.results.cells import categorical, constant, read_labels, read_numbers, resample_label
-from mccstats.results.model import KEYS, UNNAMED_DATASET, Stated
+from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET, Stated
 from mccstats.results.names import is_unnamed, role_of
 from mccstats.results.roles import Roles
 from mccstats.results.sheet import Sheet
@@ -34,7 +34,11 @@ class Part:
 
 def describe_roles(roles: Roles) -> str:
     """ "method from 'clf', dataset from 'task'"."""
-    return ", ".join(f"{role.replace('_', ' ')} from {quoted(columns)}" for role, columns in roles.items())
+    return ", ".join(
+        f"{role.replace('_r', ' r')} from {quoted(columns)}"
+        for role, columns in roles.items()
+        if role not in ANNOTATIONS[1:]
+    )
 
 
 def quoted(names: list[str], most: int = 12) -> str:
@@ -45,7 +49,7 @@ def read_keys(sheet: Sheet, roles: Roles) -> dict[str, Any]:
     """The columns that have a role, under the names that `Results` gives them."""
     keys: dict[str, Any] = {"dataset": constant(UNNAMED_DATASET, len(sheet.cells))}
     for role, columns in roles.items():
-        if role in ("dataset", "method", "group"):
+        if role in ("dataset", "method", *ANNOTATIONS):
             keys[role] = read_labels(sheet, columns)
         elif role in ("repeat", "fold"):
             if len((labels := read_labels(sheet, columns, resample_label)).categories):

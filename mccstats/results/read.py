@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,7 +16,7 @@ from mccstats.results.layouts.detect import read_layout
 from mccstats.results.model import Results
 from mccstats.results.options import ReadOptions, Source
 from mccstats.results.refine import refine
-from mccstats.results.roles import select_rows
+from mccstats.results.roles import select_rows, text_columns
 from mccstats.results.sources import open_source
 
 Sources: TypeAlias = Results | Source | Sequence[Source]
@@ -58,7 +59,7 @@ def _read(source: Source | Sequence[Source], options: ReadOptions) -> Results:
         raise InputError("No input was given. Pass a results file.")
     parts, origins = [], []
     for one in sources:
-        sheet, origin = open_source(one, options)
+        sheet, origin = open_source(one, partial(text_columns, options=options), worksheet=options.sheet)
         sheet, notes = select_rows(sheet, options)
         part = read_layout(sheet, options)
         parts.append(replace(part, notes=[*part.notes, *notes]))

@@ -1,6 +1,7 @@
 """Which columns say what a row is about, and which rows the user wants."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -44,12 +45,12 @@ def _names_partitions(sheet: Sheet, column: str) -> bool:
     return squash(column) == "split" and not _PARTITIONS.isdisjoint(read_labels(sheet, [column], squash).categories)
 
 
-def text_columns(header: list[str], options: ReadOptions) -> set[int]:
+def text_columns(header: Sequence[str], options: ReadOptions) -> set[int]:
     """The places in a header of the columns that hold names."""
     named = [name for names in options.named_columns.values() for name in names]
     named = [*named, *split_names(named, header), *(column for column, _ in conditions(options))]
     squashed = {squash(name) for name in named}
-    labels = ("method", "dataset", "repeat", "fold", "group")
+    labels = ("method", "dataset", "repeat", "fold", "group", "undefined", "failure")
     places = {i for i, name in enumerate(header) if role_of(name) in labels or squash(name) in squashed}
     has_keys = {"method", "dataset"} & {role_of(name) for name in header}
     return places if has_keys else places | {0}

@@ -23,6 +23,8 @@ class Sheet:
     stem: str
     cells: pd.DataFrame
     decimal: str = "."
+    nominal: frozenset[str] = frozenset()  # the columns that the file declares to be categories
+    output: str | None = None  # the column that the file declares to be the class
 
     @property
     def columns(self) -> list[str]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
-from mccstats.results.cells import Numbers, constant, is_text, read_labels, read_numbers, rows_labelled
+from mccstats.results.cells import Numbers, constant, is_text, mostly_numbers, read_labels, read_numbers, rows_labelled
 from mccstats.results.model import KEYS, sd_column
 from mccstats.results.names import is_setting, is_spread, is_unnamed, role_of, squash, stem_of, summary_kind
 from mccstats.results.options import ReadOptions
@@ -36,7 +36,7 @@ def read_long(sheet: Sheet, roles: Roles, options: ReadOptions) -> Part:
     keys.setdefault("method", constant(sheet.stem or "method", len(sheet.cells)))
     sure = [c for c in candidates if c == asked or is_generic(c) or names_a_metric(c)]
     scores = {c: read_numbers(sheet, [c]) for c in sure}
-    unsure = {c: read_numbers(sheet, [c]) for c in candidates if c not in sure and _mostly_numbers(sheet, c)}
+    unsure = {c: read_numbers(sheet, [c]) for c in candidates if c not in sure and mostly_numbers(sheet, c)}
     measured = {c: numbers for c, numbers in unsure.items() if not _looks_set(numbers, keys)}
     scores |= measured if scores or measured else unsure
     scores = {c: scores[c] for c in sorted(scores) if not np.isnan(scores[c].values).all()}
@@ -60,19 +60,11 @@ def read_long(sheet: Sheet, roles: Roles, options: ReadOptions) -> Part:
 
 
 def _may_be_metric(sheet: Sheet, column: str) -> bool:
-    if is_spread(column) or is_setting(column):
+    if is_spread(column) or is_setting(column) or squash(column) in ("tp", "fp", "fn", "tn", "confusion"):
         return False
     metric = known_metric(column)
     # 'error' may hold messages and 'time' dates, but text under 'mcc' is a fault to report.
     return bool(metric and metric.higher_is_better) or not is_text(sheet, column)
-
-
-def _mostly_numbers(sheet: Sheet, column: str) -> bool:
-    """A column of notes or tags may hold the odd number."""
-    cells = sheet.cells[column]
-    if pd.api.types.is_numeric_dtype(cells):
-        return True
-    return bool(cells.dropna().head(1000).astype(str).str.match(r"\W*\d[^A-DF-Za-df-z]*$").mean() > 0.5)
 
 
 def _looks_set(numbers: Numbers, keys: dict[str, pd.Categorical]) -> bool:

@@ -1,0 +1,1 @@
+"""Timings beside a peer. Run `python -m benchmarks --help` in the checkout."""

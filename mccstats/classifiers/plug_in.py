@@ -1,0 +1,170 @@
+"""Classifiers that estimate η(x) = P(positive | x) and put a threshold on it (Boughorbel et al. 2017)."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold
+from sklearn.utils import _safe_indexing, check_random_state, get_tags, indexable
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from mccstats.arrays import Floats, Ints
+from mccstats.classifiers.base import Classifier, is_cv
+from mccstats.classifiers.threshold import best_threshold
+from mccstats.metrics.confusion import formula_for
+from mccstats.metrics.labels import positive_class
+
+
+class _PlugIn(Classifier):
+    """X reaches the learner as it is, so a pipeline can select columns by name."""
+
+    estimator: Any
+
+    def _learner(self) -> Any:
+        return LogisticRegression(max_iter=1000) if self.estimator is None else clone(self.estimator)
+
+    def _start(self, X: Any, y: Any) -> tuple[Any, Ints]:
+        codes = self._encode(y)
+        X, codes = indexable(validate_data(self, X, skip_check_array=True), codes)
+        return X, codes
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        accepted = None if self.estimator is None else get_tags(self.estimator).input_tags
+        tags.input_tags.sparse = accepted is None or accepted.sparse
+        tags.input_tags.allow_nan = accepted is not None and accepted.allow_nan
+        return tags
+
+
+class MCCBayesClassifier(_PlugIn):
+    """The baseline of the MCC study: the learner of `MCCClassifier`, on all rows, with the threshold at 0.5.
+
+    `estimator` is any classifier; by default an L2-regularised logistic regression, which wants scaled features.
+    """
+
+    def __init__(self, estimator: Any = None) -> None:
+        self.estimator = estimator
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, codes = self._start(X, y)
+        self.estimator_ = self._learner().fit(X, self.classes_[codes])
+        return self
+
+    @available_if(lambda self: hasattr(self._learner(), "predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return np.asarray(self.estimator_.predict_proba(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        if hasattr(self.estimator_, "predict_proba"):
+            return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
+        return np.asarray(self.estimator_.predict(X))
+
+
+class MCCClassifier(_PlugIn):
+    """Algorithm 1 of the MCC study, for two classes: fit a learner on one part of the rows, then take the
+    threshold and the sign that give the best MCC on the other part.
+
+    Parameters
+    ----------
+    estimator : any classifier with `predict_proba` or `decision_function`. By default an L2-regularised
+        logistic regression, which wants scaled features.
+    metric : the confusion-matrix metric to maximise.
+    holdout : the share of each class that is held out for the threshold; at least one row.
+    cv : a number of folds, or a splitter. The threshold then comes from out-of-fold scores, and the learner
+        is refitted on all rows. The folds shrink to the number of positives.
+    pos_label : the positive class; by default the minority.
+    random_state : seeds the split.
+
+    Attributes
+    ----------
+    estimator_ : the fitted learner. Its `predict_proba` gives probabilities.
+    threshold_, sign_ : a row is positive where its score is above `threshold_`; the reverse where `sign_` is −1.
+    best_score_ : the metric there, on the held-out rows.
+    thresholds_, curve_ : the metric at every distinct threshold.
+    delta_star_ : the threshold that Theorem 1 gives for the chosen rule's counts. It nears `threshold_` as the
+        data grow, if the probabilities are calibrated.
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        metric: str = "mcc",
+        holdout: float = 0.3,
+        cv: Any = None,
+        pos_label: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.metric = metric
+        self.holdout = holdout
+        self.cv = cv
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        formula_for(self.metric)
+        self._require("holdout", lambda share: 0 < share < 1, "a share between 0 and 1")
+        self._require("cv", lambda cv: cv is None or is_cv(cv), "None, 2 or more folds, or a splitter")
+        X, codes = self._start(X, y)
+        counts, labels = np.bincount(codes), self.classes_[codes]
+        if counts.min() < 2:
+            raise ValueError(
+                f"Class {self.classes_.tolist()[counts.argmin()]!r} has 1 sample. MCCClassifier needs two: "
+                "one to fit the learner and one to choose the threshold."
+            )
+        self._positive = positive_class(self.classes_, counts, self.pos_label) or 0
+        self.pos_label_ = self.classes_[self._positive]
+        rows, scores = [], []
+        for fit, held_out in self._splits(X, codes):
+            self.estimator_ = self._learner().fit(_safe_indexing(X, fit), labels[fit])
+            rows.append(held_out)
+            scores.append(self._scores(_safe_indexing(X, held_out)))
+        if self.cv is not None:
+            self.estimator_ = self._learner().fit(X, labels)
+        best = best_threshold(codes[np.concatenate(rows)] == self._positive, np.concatenate(scores), self.metric)
+        self.threshold_, self.sign_, self.best_score_ = best.threshold, best.sign, best.value
+        self.thresholds_, self.curve_, self.delta_star_ = best.thresholds, best.curve, best.delta_star
+        return self
+
+    def _splits(self, X: Any, codes: Ints) -> Any:
+        if hasattr(self.cv, "split"):
+            return self.cv.split(X, codes)
+        counts = np.bincount(codes)
+        if self.cv is not None:
+            folds = StratifiedKFold(min(self.cv, counts.min()), shuffle=True, random_state=self.random_state)
+            return folds.split(X, codes)
+        rng, held_out = check_random_state(self.random_state), np.zeros(codes.size, dtype=bool)
+        for code, size in enumerate(counts):
+            taken = min(max(round(self.holdout * size), 1), size - 1)
+            held_out[rng.permutation(np.flatnonzero(codes == code))[:taken]] = True
+        return [(np.flatnonzero(~held_out), np.flatnonzero(held_out))]
+
+    def _scores(self, X: Any) -> Floats:
+        if hasattr(self.estimator_, "predict_proba"):
+            return np.asarray(self.estimator_.predict_proba(X)[:, self._positive], dtype=float)
+        if not hasattr(self.estimator_, "decision_function"):
+            raise ValueError(f"{type(self.estimator_).__name__} has neither predict_proba nor decision_function.")
+        return np.asarray(self.estimator_.decision_function(X) * (2 * self._positive - 1), dtype=float)
+
+    def decision_function(self, X: Any) -> Floats:
+        """How far each row's score lies past the threshold; above 0 means `classes_[1]`."""
+        check_is_fitted(self)
+        scores = self._scores(X)
+        reach = 1 + np.abs(scores).max()  # keeps the margins finite where one class is always predicted
+        margin = scores - (self.threshold_ if np.isfinite(self.threshold_) else np.sign(self.threshold_) * reach)
+        margin[margin == 0] = -np.finfo(float).tiny
+        return np.asarray(margin * self.sign_ * (2 * self._positive - 1))
+
+    def predict(self, X: Any) -> np.ndarray:
+        second = self.decision_function(X) > 0
+        return np.asarray(self.classes_[second.astype(int)])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags

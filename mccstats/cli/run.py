@@ -1,0 +1,80 @@
+"""`mccstats run`."""
+
+import shlex
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+import mccstats as ms
+from mccstats.cli.report import write_reports
+from mccstats.display.words import printable
+from mccstats.errors import InputError
+
+Jobs = Annotated[int | None, Option(metavar="N", help="Processes.  [default: all cores]")]
+Seed = Annotated[int | None, Option(metavar="N", help="The scores depend on this alone.  [default: 0]")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+
+_DATA_HELP = "Files, folders, the collections keel64, medical or multiclass, or one experiment.toml."
+_METHODS_HELP = (
+    "With commas: mcc-classifier, mcc-bayes, svm-imba, mcs-acc, mcs-oaerp, majority, logistic, naive-bayes, knn, svm, "
+    "tree, random-forest, extra-trees, gradient-boosting, or [name=]module.Class(parameter=value)."
+)
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Print warnings plainly, and say after Ctrl-C that nothing is lost."""
+    with warnings.catch_warnings(action="default", category=UserWarning):
+        warnings.showwarning = lambda message, *_, **__: print(printable(str(message)), file=sys.stderr)
+        try:
+            yield
+        except KeyboardInterrupt:
+            print("\nStopped. Finished fits are kept: run the same command to go on.", file=sys.stderr)
+            raise typer.Exit(130) from None
+
+
+def run(
+    data: Annotated[list[str], typer.Argument(metavar="DATA...", help=_DATA_HELP, show_default=False)],
+    methods: Annotated[list[str] | None, Option("--methods", "-m", metavar="A,B", help=_METHODS_HELP)] = None,
+    cv: Annotated[str | None, Option(metavar="RxK", help="R repeats of K-fold cross-validation, as 10x10.")] = None,
+    holdout: Annotated[
+        str | None, Option(metavar="RxS", help="R splits that test a share S.  [default: 10x0.3]")
+    ] = None,
+    seed: Seed = None,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="CSV", help="[default: results.csv]")] = None,
+    report: Annotated[bool, Option("--report", help="Go on to reports/<name>.html and .pdf.")] = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    target: Annotated[str | None, Option(metavar="COLUMN", help="The class column.")] = None,
+    positive: Annotated[str | None, Option(metavar="LABEL", help="The positive class.  [default: minority]")] = None,
+    drop: Annotated[list[str] | None, Option(metavar="COLUMNS", help="Columns that are not features.")] = None,
+    raw: Annotated[bool, Option("--no-preprocess", help="Do not impute, scale or encode the features.")] = False,
+) -> None:
+    """Run classifiers on datasets and write a results file. The same command resumes a stopped run."""
+    settings: dict[str, Any] = {"data": data, "output": Path("results.csv")}
+    if experiments := [name for name in data if name.casefold().endswith(".toml")]:
+        if len(data) > 1:
+            raise InputError(
+                f"{experiments[0]} describes a whole experiment. Give it alone, with the data named in it."
+            )
+        settings |= {"data": []} | ms.read_experiment(data[0])
+    if cv or holdout:
+        settings |= {"cv": cv, "holdout": holdout}
+    flags = {"methods": methods, "seed": seed, "output": output, "jobs": jobs, "scheduler": scheduler}
+    flags |= {"target": target, "positive": positive, "drop": drop, "preprocess": False if raw else None}
+    settings |= {name: value for name, value in flags.items() if value is not None}
+    if "methods" not in settings:
+        raise InputError("Say which classifiers to run, as in --methods mcc-classifier,svm-imba. --help lists them.")
+    with resumable():
+        ms.run(**settings)
+    print(f"Wrote {printable(str(settings['output']))}")
+    if report:
+        write_reports([settings["output"]])
+    else:
+        print(f"Next: mccstats report {printable(shlex.quote(str(settings['output'])))}")

@@ -1,0 +1,1 @@
+"""Datasets, splits and the runner, which together give `Results`."""

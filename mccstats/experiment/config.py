@@ -1,0 +1,59 @@
+"""An experiment in a TOML file, whose keys are the keywords of `run`."""
+
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from mccstats.display.words import choices
+from mccstats.errors import InputError
+from mccstats.experiment.collections import COLLECTIONS
+
+_KEYS: dict[str, tuple[type, ...]] = {
+    "data": (str, list, dict),
+    "methods": (str, list, dict),
+    "cv": (str, int),
+    "holdout": (str, float),
+    "seed": (int,),
+    "output": (str,),
+    "jobs": (int,),
+    "scheduler": (str,),
+    "target": (str,),
+    "positive": (str, int),
+    "drop": (str, list),
+    "preprocess": (bool,),
+}
+_TOML_NAMES = {
+    str: "text in quotes",
+    list: "a list",
+    dict: "a table",
+    int: "a whole number",
+    float: "a share",
+    bool: "true or false",
+}
+
+
+def read_experiment(path: str | Path) -> dict[str, Any]:
+    """The keywords for `run`. Paths and modules are looked for beside the file."""
+    path = Path(path)
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except ValueError as error:
+        raise InputError(f"{path.name} is not TOML in UTF-8: {error}.") from None
+    for key, value in settings.items():
+        if key not in _KEYS:
+            raise InputError(f"{path.name}: there is no setting '{key}'. {choices(key, _KEYS)}")
+        if not isinstance(value, _KEYS[key]):
+            raise InputError(f"{path.name}: '{key}' must be {' or '.join(_TOML_NAMES[kind] for kind in _KEYS[key])}.")
+
+    def beside(item: Any) -> Any:
+        if isinstance(item, list):
+            return [beside(one) for one in item]
+        if isinstance(item, dict):
+            return {name: beside(one) for name, one in item.items()}
+        return item if item in COLLECTIONS else path.parent / str(item)
+
+    sys.path.append(str(path.parent.resolve()))
+    return settings | {key: beside(settings[key]) for key in ("data", "output") if key in settings}

@@ -1,0 +1,186 @@
+"""Metrics of confusion matrices, for one matrix or for millions at once.
+
+One rule covers undefined values: a ratio whose denominator is zero counts as 0.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mccstats.arrays import Bools, Floats
+from mccstats.display.words import choices
+from mccstats.errors import InputError
+from mccstats.metrics.catalog import describe_metric
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """All that the metrics need of confusion matrices: for each class, along the first axis, the rows that were
+    classified right, that belong to it, and that were assigned to it. Floats, so that nothing overflows.
+
+    `positive` is the class that precision, recall, specificity and F1 speak of; without one they are macro means.
+    """
+
+    right: Floats
+    actual: Floats
+    predicted: Floats
+    positive: int | None = None
+
+    @classmethod
+    def of_counts(cls, tp: ArrayLike, fp: ArrayLike, fn: ArrayLike, tn: ArrayLike) -> "Confusion":
+        tp, fp, fn, tn = np.broadcast_arrays(*(np.asarray(count, dtype=float) for count in (tp, fp, fn, tn)))
+        return cls(np.array([tn, tp]), np.array([tn + fp, tp + fn]), np.array([tn + fn, tp + fp]), 1)
+
+    @classmethod
+    def of_matrices(cls, matrices: Floats, positive: int | None) -> "Confusion":
+        """From (..., actual class, predicted class)."""
+        margins = np.diagonal(matrices, axis1=-2, axis2=-1), matrices.sum(axis=-1), matrices.sum(axis=-2)
+        right, actual, predicted = (np.moveaxis(margin, -1, 0).astype(float) for margin in margins)
+        return cls(right, actual, predicted, positive)
+
+    @property
+    def n(self) -> Floats:
+        return _total(self.actual)
+
+    @property
+    def precisions(self) -> Floats:
+        return ratio(self.right, self.predicted)
+
+    @property
+    def recalls(self) -> Floats:
+        return ratio(self.right, self.actual)
+
+    @property
+    def rejected(self) -> Floats:
+        """Each class's true negatives."""
+        return self.n - self.actual - self.predicted + self.right
+
+    @property
+    def specificities(self) -> Floats:
+        return ratio(self.rejected, self.n - self.actual)
+
+    @property
+    def covariance(self) -> Floats:
+        """Σ (TP·TN − FP·FN) over the classes, a form that stays exact where one class is nearly everything."""
+        return _total(self.right * self.rejected - (self.predicted - self.right) * (self.actual - self.right))
+
+    def macro(self, values: Floats) -> Floats:
+        """The mean over the classes that occur or are predicted."""
+        seen = self.actual + self.predicted > 0
+        return ratio(_total(values * seen), _total(1.0 * seen))
+
+    def of_positive(self, values: Floats) -> Floats:
+        return self.macro(values) if self.positive is None else values[self.positive, ...]
+
+
+def _total(values: Floats) -> Floats:
+    return np.asarray(values.sum(axis=0))
+
+
+def ratio(top: Floats, bottom: Floats) -> Floats:
+    """top / bottom, and 0 where bottom is 0."""
+    return np.asarray(top / np.where(bottom == 0, np.inf, bottom))
+
+
+def _imbalance(a: Floats, b: Floats) -> Floats:
+    """Ranawana and Palade's relationship index."""
+    return ratio(np.abs(a - b), a + b)
+
+
+def mcc(c: Confusion) -> Floats:
+    spreads = [_total(margin * (c.n - margin)) for margin in (c.actual, c.predicted)]
+    return ratio(c.covariance, np.sqrt(spreads[0] * spreads[1]))
+
+
+def kappa(c: Confusion) -> Floats:
+    return ratio(c.covariance, _total(c.actual * (c.n - c.predicted)))
+
+
+def accuracy(c: Confusion) -> Floats:
+    return ratio(_total(c.right), c.n)
+
+
+def balanced_accuracy(c: Confusion) -> Floats:
+    return ratio(_total(c.recalls), _total(1.0 * (c.actual > 0)))
+
+
+def g_mean(c: Confusion) -> Floats:
+    counted = (c.actual + c.predicted > 0) | (len(c.actual) == 2)
+    return np.asarray(np.where(counted, c.recalls, 1).prod(axis=0) ** ratio(np.ones(()), _total(1.0 * counted)))
+
+
+def precision(c: Confusion) -> Floats:
+    return c.of_positive(c.precisions)
+
+
+def recall(c: Confusion) -> Floats:
+    return c.of_positive(c.recalls)
+
+
+def specificity(c: Confusion) -> Floats:
+    return c.of_positive(c.specificities)
+
+
+def f1(c: Confusion) -> Floats:
+    return c.of_positive(ratio(2 * c.right, c.actual + c.predicted))
+
+
+def optimized_precision(c: Confusion) -> Floats:
+    recalls = c.recalls
+    gaps = np.asarray(sum(np.abs(a - b) for a, b in combinations(recalls, 2)))
+    return accuracy(c) - ratio(gaps, (len(recalls) - 1) * _total(recalls))
+
+
+def oaerp(c: Confusion, x: float = 1) -> Floats:
+    return np.asarray(accuracy(c) - _imbalance(_total(c.precisions), _total(c.recalls)) / 10.0**x)
+
+
+def oarp(c: Confusion, x: float = 1) -> Floats:
+    return np.asarray(accuracy(c) - c.macro(_imbalance(c.precisions, c.specificities)) / 10.0**x)
+
+
+Formula = Callable[..., Floats]
+_ALL: list[Formula] = [mcc, accuracy, balanced_accuracy, f1, precision, recall, specificity, g_mean, kappa]
+_ALL += [optimized_precision, oaerp, oarp]
+FORMULAS = {formula.__name__: formula for formula in _ALL}
+
+
+def formula_for(name: str) -> Formula:
+    key = describe_metric(name).key
+    if key in ("roc_auc", "average_precision"):
+        raise InputError(
+            f"'{name}' rates scores over all thresholds, so it cannot rate one set of predictions. Use 'mcc'."
+        )
+    if key not in FORMULAS:
+        raise InputError(f"There is no confusion-matrix metric '{name}'. {choices(name, FORMULAS)}")
+    return FORMULAS[key]
+
+
+def undefined(c: Confusion) -> dict[str, Bools]:
+    """Metric → where the rule for a zero denominator applied."""
+    unpredicted, absent, only = c.predicted == 0, c.actual == 0, c.actual == c.n
+    any_absent = c.macro(1.0 * absent) + only.any(axis=0) > 0
+    any_empty = any_absent | (c.macro(1.0 * unpredicted) > 0)
+    return {
+        "mcc": only.any(axis=0) | (c.predicted == c.n).any(axis=0),
+        "kappa": (only & (c.predicted == c.n)).any(axis=0),
+        "f1": c.of_positive(1.0 * (absent & unpredicted)) > 0,
+        "precision": c.of_positive(1.0 * unpredicted) > 0,
+        "recall": c.of_positive(1.0 * absent) > 0,
+        "specificity": c.of_positive(1.0 * only) > 0,
+        "g_mean": any_absent,
+        "optimized_precision": any_absent,
+        "oaerp": any_empty,
+        "oarp": any_empty,
+    }
+
+
+def undefined_labels(c: Confusion) -> tuple[np.ndarray, list[str]]:
+    """For each matrix the names of its undefined metrics, as a code and the labels that the codes stand for."""
+    found = undefined(c)
+    bits = np.asarray(sum(np.asarray(where) * (1 << i) for i, where in enumerate(found.values())))
+    patterns, codes = np.unique(bits, return_inverse=True)
+    return codes, [" ".join(name for i, name in enumerate(found) if pattern >> i & 1) for pattern in patterns]

@@ -1,0 +1,64 @@
+"""Every threshold on a score, from one sort; and the metrics that rate scores over all thresholds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mccstats.arrays import Bools, Floats
+from mccstats.metrics.confusion import Confusion, Formula
+
+_BLOCK = 2**14
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The distinct scores, falling, and the counts when the first 0, 1, 2, … of them are called positive."""
+
+    scores: Floats
+    tp: Floats
+    fp: Floats
+
+    @property
+    def thresholds(self) -> Floats:
+        """For each cut a t with 'score > t' making it: halfway between neighbours, and infinite at the ends."""
+        above, below = self.scores[:-1], self.scores[1:]
+        middle = above / 2 + below / 2
+        return np.concatenate([[np.inf], np.where(middle < above, middle, below), [-np.inf]])
+
+    def curve(self, formula: Formula, *, reverse: bool = False) -> Floats:
+        """A metric at each cut. With `reverse`, the low scores are the ones called positive."""
+        values = np.empty(self.tp.size)
+        for start in range(0, values.size, _BLOCK):
+            block = slice(start, start + _BLOCK)
+            above = self.tp[block], self.fp[block]
+            below = self.tp[-1] - above[0], self.fp[-1] - above[1]
+            (tp, fp), (fn, tn) = (below, above) if reverse else (above, below)
+            values[block] = formula(Confusion.of_counts(tp, fp, fn, tn))
+        return values
+
+
+def sweep(positive: Bools, scores: Floats) -> Sweep:
+    rising = np.sort(scores)  # sorting values is much quicker than sorting indices
+    firsts = np.flatnonzero(np.concatenate([[True], rising[1:] != rising[:-1]]))
+    distinct = rising[firsts]
+    found = np.bincount(np.searchsorted(distinct, np.sort(scores[positive])), minlength=distinct.size)
+    tp = np.concatenate([[0.0], np.cumsum(found[::-1])])
+    return Sweep(distinct[::-1], tp, np.concatenate([[0.0], scores.size - firsts[::-1]]) - tp)
+
+
+def _areas(positive: Bools, scores: Floats) -> tuple[float, float]:
+    s = sweep(positive, scores)
+    roc = np.diff(s.fp) @ (s.tp[1:] + s.tp[:-1]) / (2 * s.tp[-1] * s.fp[-1])
+    return float(roc), float(np.diff(s.tp) @ (s.tp[1:] / (s.tp[1:] + s.fp[1:])) / s.tp[-1])
+
+
+def score_metrics(truth: np.ndarray, scores: Floats, positive: int | None) -> dict[str, float]:
+    """ROC AUC and average precision, from class numbers and a column of scores for each class.
+
+    Without a positive class they are means over the classes, each against the rest. Rows of a single
+    class give nothing to rank, so both are NaN.
+    """
+    classes = range(scores.shape[1]) if positive is None else [positive]
+    areas = [_areas(truth == k, scores[:, k]) for k in classes if 0 < np.count_nonzero(truth == k) < truth.size]
+    roc, average = np.mean(areas, axis=0).tolist() if areas else (np.nan, np.nan)
+    return {"roc_auc": roc, "average_precision": average}

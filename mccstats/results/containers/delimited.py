@@ -1,0 +1,85 @@
+"""CSV and its relatives: any usual separator and decimal mark."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from mccstats.errors import InputError
+from mccstats.results.containers.header import SAMPLE_ROWS, Header, find_header, sheet_under, too_many_cells
+from mccstats.results.containers.request import Request
+from mccstats.results.limits import MAX_COLUMNS, MAX_ROWS, within
+from mccstats.results.numbers import MISSING, decimal_mark
+from mccstats.results.sheet import Sheet, clean_text
+
+
+def read_delimited(request: Request, content: bytes, encoding: str) -> Sheet:
+    """Settle the dialect on the first rows, then let pandas read the rest."""
+    name = request.name
+    lines = list(islice(io.TextIOWrapper(io.BytesIO(content), encoding), SAMPLE_ROWS))
+    separator = _separator(name, lines)
+    rows = [[clean_text(cell) for cell in row] for row in _split(name, lines, separator)]
+    header = find_header(name, rows, request.header_optional)
+    sample, named = rows[header.end :], len(header.names)
+    width = max([named, *map(len, sample)])
+    if sample and all(row[:1] == [str(i + 1)] and len(row) == named + 1 for i, row in enumerate(sample[:3])):
+        header = Header(["", *header.names], header.end)  # R's write.table gives the row numbers no heading
+    decimal = decimal_mark({cell for row in sample[:50] for cell in row[:100]}) or ("" if separator != "," else ".")
+    dialect = {"sep": separator, "decimal": "," if decimal == "," and separator != "," else ".", "encoding": encoding}
+    body = read_body(name, content, header.end, width, request.text_columns(header.names), **dialect)
+    return sheet_under(name, request.stem, header, body, decimal)
+
+
+def read_body(name: str, content: bytes, skip: int, width: int, texts: set[int], **dialect: Any) -> pd.DataFrame:
+    """The rows after the first `skip`, under their numbers in the file."""
+    within(width, MAX_COLUMNS, "columns", name, "Save the table in the long layout.")
+    if len(content) > MAX_ROWS:
+        within(content.count(b"\n") - skip, MAX_ROWS, "rows", name, "Split the file by dataset or by metric.")
+    dialect["dtype"] = dict.fromkeys(texts, "category")
+    dialect["na_values"] = {i: [""] if i in texts else MISSING for i in range(width)}
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            body: pd.DataFrame = pd.read_csv(
+                io.BytesIO(content),
+                header=None,
+                names=range(width),
+                skiprows=skip,
+                nrows=MAX_ROWS + 1,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                keep_default_na=False,
+                **dialect,
+            )
+    except pd.errors.ParserError as error:
+        if line := re.search(r"fields in line (\d+)", str(error)):
+            raise too_many_cells(name, line[1]) from None
+        if start := re.search(r"string starting at row (\d+)", str(error)):
+            raise InputError(f"{name}, row {int(start[1]) + 1}: a quote is never closed. Add the '\"'.") from None
+        raise InputError(f"{name} cannot be read as a table ({str(error).strip()}). Save it as CSV.") from None
+    if not isinstance(body.index, pd.RangeIndex):  # pandas takes surplus cells on the first row for an index
+        raise too_many_cells(name, skip + 1)
+    return body.set_axis(pd.RangeIndex(skip + 1, skip + 1 + len(body)))
+
+
+def _split(name: str, lines: list[str], separator: str) -> list[list[str]]:
+    try:
+        return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(f"{name} cannot be read as a table ({error}). Look for an open quote.") from None
+
+
+def _separator(name: str, lines: list[str]) -> str:
+    """The separator that cuts the most lines into the same number of cells. Spaces are a last resort."""
+
+    def evenness(separator: str) -> int:
+        widths = Counter(len(row) for row in _split(name, lines[:50], separator) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    scores = {separator: evenness(separator) for separator in "\t;|,"}
+    best = max(scores, key=lambda separator: scores[separator])
+    return " " if scores[best] < 2 and evenness(" ") > scores[best] else best

@@ -1,0 +1,68 @@
+"""Which kind of file some bytes are. The content decides, so standard input works too."""
+
+import gzip
+import io
+import zlib
+
+from charset_normalizer import from_bytes
+
+from mccstats.errors import InputError
+from mccstats.results.containers.arff import as_plain_csv, is_arff, read_arff
+from mccstats.results.containers.binary import read_parquet, read_workbook
+from mccstats.results.containers.delimited import read_delimited
+from mccstats.results.containers.json_lines import is_json, read_json
+from mccstats.results.containers.latex import is_latex, read_latex
+from mccstats.results.containers.markdown import is_markdown, read_markdown
+from mccstats.results.containers.request import Request
+from mccstats.results.limits import MAX_BYTES, MAX_MARKUP_BYTES, MAX_PASTED_BYTES, within
+from mccstats.results.sheet import Sheet
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_HEAD = 50_000
+_TEXT_KINDS = [
+    (is_json, read_json, MAX_MARKUP_BYTES),
+    (is_arff, read_arff, MAX_MARKUP_BYTES),
+    (is_latex, read_latex, MAX_PASTED_BYTES),
+    (is_markdown, read_markdown, MAX_PASTED_BYTES),
+]
+
+
+def read_content(request: Request, content: bytes) -> Sheet:
+    name = request.name
+    if content.startswith(b"\x1f\x8b"):
+        content = _gunzip(name, content)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(request, content)
+    if content.startswith(b"PAR1"):
+        return read_parquet(request, content)
+    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+    encoding = best and ("utf_8_sig" if best.encoding == "utf_8" else best.encoding)
+    try:
+        if not encoding or "\0" in (head := _text(content, encoding, _HEAD)):
+            raise UnicodeError
+        for fits, read, most in _TEXT_KINDS:
+            if fits(head):
+                within(len(content), most, "bytes", name, "Save the table as CSV.")
+                return read(request, _text(content, encoding))
+        if "Key_Dataset" in head and ",'" in head:
+            content, encoding = as_plain_csv(_text(content, encoding)).encode(), "utf_8"
+        return read_delimited(request, content, encoding)
+    except UnicodeError:
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as 'CSV UTF-8'.") from None
+
+
+def _text(content: bytes, encoding: str, size: int = -1) -> str:
+    return io.TextIOWrapper(io.BytesIO(content), encoding).read(size)
+
+
+def _gunzip(name: str, content: bytes) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(content)) as file:
+            while block := file.read(2**24):
+                unpacked.write(block)
+                if unpacked.tell() > MAX_BYTES:
+                    raise InputError(f"{name} unpacks to more than the limit of {MAX_BYTES:,} bytes. Split it.")
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name} cannot be unpacked ({error}). Check that it was saved in full.") from None
+    return unpacked.getvalue()

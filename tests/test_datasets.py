@@ -1,0 +1,105 @@
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import DATA
+
+import mccstats as ms
+from mccstats.experiment.evaluate import prepare
+from mccstats.experiment.splits import Split
+
+ROWS = ["1.5,red,no", "2.5,blue,no", "?,red,no", "4,?,yes", "5,blue,yes"]
+CSV = "size,colour,class\n" + "\n".join(ROWS)
+FILES = {
+    "d.csv": CSV,
+    "semicolons.csv": "Survey\n\n" + CSV.replace(",", ";").replace(".", ","),
+    "headless.csv": "\n".join(ROWS),
+    "indexed.csv": "\n".join(f"{i - 1 if i else ''},{line}" for i, line in enumerate(CSV.split("\n"))),
+    "class first.csv": "\n".join(",".join(np.roll(line.split(","), 1)) for line in CSV.split("\n")),
+    "d.csv.gz": gzip.compress(CSV.encode()),
+    "d.arff": "% a comment\n@RELATION r\n@ATTRIBUTE 'the size' NUMERIC\n@ATTRIBUTE colour {red,blue}\n"
+    "@ATTRIBUTE sick {no,yes}\n@DATA\n% another\n" + "\n".join(ROWS).replace("red", "'red'"),
+    "d.dat": "@relation r\r\n@attribute size real[1, 5]\r\n@attribute colour{red, blue}\r\n"
+    "@attribute Class {yes, no}  \r\n"
+    "@inputs size,,colour\r\n@output Class\r\n@data\r\n" + "\r\n".join(ROWS).replace(",", ", ").replace("?", "<null>"),
+}
+
+
+def check(dataset):
+    np.testing.assert_array_equal(dataset.X, [[1.5, 1], [2.5, 0], [np.nan, 1], [4, np.nan], [5, 0]])
+    assert (list(dataset.y), dataset.classes[dataset.positive], dataset.imbalance_ratio) == (
+        [0, 0, 0, 1, 1],
+        "yes",
+        1.5,
+    )
+    assert list(dataset.categorical) == [False, True]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_kinds_of_file(save, name):
+    check(*ms.load_datasets(save(FILES[name], name)))
+
+
+def test_frames_pairs_parquet_and_folders(save, tmp_path):
+    frame = pd.read_csv(save(CSV, "data/a.csv"), na_values="?")
+    frame.to_parquet(tmp_path / "data" / "b.parquet")
+    save("About the data", "data/README.md")
+    datasets = ms.load_datasets([tmp_path / "data", frame, (frame.iloc[:, :2].to_numpy(), frame["class"])])
+    assert [dataset.name for dataset in datasets] == ["a", "b", "data2", "data3"]
+    for dataset in datasets:
+        check(dataset)
+
+
+def test_target_positive_and_drop(save):
+    text = "ID,sick,size,leak\n" + "".join(f"{i},{i // 3},{i}.5,{i // 3}\n" for i in range(5))
+    (dataset,) = ms.load_datasets(save(text), target="Sick", positive=0, drop="leak")
+    assert (dataset.features, dataset.positive) == (["size"], 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CSV.replace("2.5", "2.5x"), "row 3, column 'size': '2.5x' is not a number"),
+        (CSV.replace("4,?,yes", "4,red,"), "row 5, column 'class': the class is missing"),
+        (CSV + "\n6,red,yse", "row 7, column 'class': class 'yse' has only this row"),
+        (CSV.replace("yes", "no"), "every row has the class 'no'"),
+        ("a,price\n" + "".join(f"1,{i}.5\n" for i in range(30)), "not classes.*--target"),
+        ("@relation r\n@attribute a real\n@attribute c {a,b}\n@data\n1,a\n2,3,b\n", "row 6: there are more cells"),
+        ("@relation r\n@attribute a real\n", "no '@data'"),
+    ],
+)
+def test_bad_data(save, text, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.load_datasets(save(text))
+
+
+def test_preparation_learns_from_training_rows_only():
+    frame = pd.DataFrame({"x": [1, 3, 1000, None], "c": ["a", "b", "new", "a"], "class": [0, 1, 0, 1]})
+    train, test = prepare(*ms.load_datasets(frame), Split(1, 1, np.array([0, 1]), np.array([2, 3]), 0))
+    assert (train.tolist(), test.tolist()) == ([[-1, 1, 0], [1, 0, 1]], [[998, 0, 0], [0, 1, 0]])
+
+
+def check_against_table_4(datasets):
+    table = pd.read_csv(DATA / "published" / "table4-datasets.csv", index_col=0)
+    assert {dataset.name for dataset in datasets} == set(table.index)
+    for d in datasets:
+        unknown = np.isnan(d.X).any(axis=1).sum()
+        assert (len(d.y) - unknown - 1, len(d.features)) == tuple(table.loc[d.name, ["# samples", "# features"]])
+        assert d.classes[d.positive] == "positive" or d.name == "ecoli-0_vs_1"
+
+
+def test_the_keel64_collection():
+    datasets = ms.load_datasets("keel64")
+    check_against_table_4(datasets)
+    assert sum(dataset.group == "ecoli" for dataset in datasets) == 19
+
+
+def test_the_papers_own_files(shared):
+    check_against_table_4(ms.load_datasets(shared / "keel"))
+
+
+def test_the_medical_collection_keeps_its_missing_values():
+    datasets = {dataset.name: dataset for dataset in ms.load_datasets("medical")}
+    assert (len(datasets), datasets["spectf"].X.shape, datasets["hepatitis"].X.shape) == (10, (267, 44), (155, 19))
+    assert np.isnan(datasets["hepatitis"].X).sum() == 167  # as UCI documents
