@@ -6,7 +6,8 @@ import secrets
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.cases import CASES, measure
+from benchmarks.harness import CASES
+from benchmarks.measure import measure
 
 
 def alone(*args):

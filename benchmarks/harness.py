@@ -1,18 +1,13 @@
-"""Cases, and the timing of one side of a case."""
+"""What a benchmark case is."""
 
-import resource
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 CASES = {}
 COMMAND = str(Path(sys.executable).with_name("mccstats"))
-_LEAST_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -57,15 +52,3 @@ def case(name, peer, sizes, target=None):
 def process(*args):
     """A side that is a whole process."""
     return lambda: subprocess.run([str(arg) for arg in args], check=True, capture_output=True)
-
-
-def measure(name, side, seed, folder):
-    """The best time over about 1.5 s of calls, and the peak memory in MB, inputs and imports included."""
-    sides = CASES[name].build(np.random.default_rng(seed), Path(folder), CASES[name].size)
-    times = []
-    while sum(times) < _LEAST_SECONDS or (len(times) < 3 and sum(times) < 12):
-        start = time.perf_counter()
-        getattr(sides, side)()
-        times.append(time.perf_counter() - start)
-    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return min(times) / (sides.peer_share if side == "peer" else 1), peak / (1e6 if sys.platform == "darwin" else 1e3)

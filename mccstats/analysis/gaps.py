@@ -25,6 +25,7 @@ def check_gaps(e: Evidence, scores: Scores, grid: Grid) -> Iterator[Check]:
     yield from _near_names(e)
     yield from _unpaired(e)
     yield from _failed_fits(e)
+    yield from (Check("warning", "input", warning) for warning in e.results.warnings)
     yield from _undefined_scores(e)
     if asked := [f"--{name}" for name in ("where", "include", "exclude") if name in e.results.options]:
         yield Check("warning", "selection", f"Only part of the input is compared, chosen with {listing(asked)}.")

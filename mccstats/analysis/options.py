@@ -45,8 +45,8 @@ def choose_metrics(results: Results, wanted: str | None, direction: Assignments 
         main = _find(wanted, results, "--metric")
     if not filled[main]:
         raise InputError(f"{results.name}: the metric '{main}' has no scores. Choose another with --metric.")
-    if results.metric_unnamed:  # a file's name is a hint, and no more
-        metrics = [replace(metrics[0], assumed=not metrics[0].higher_is_better or metrics[0].assumed)]
+    hinted = [m.name for m in metrics if m.name == results.unnamed and not m.higher_is_better]
+    metrics = [replace(m, assumed=True) if m.name in hinted else m for m in metrics]  # a file's name is only a hint
     given = _directions(direction or (), main, results)
     metrics = [
         replace(m, higher_is_better=given[m.name], assumed=False) if m.name in given else m

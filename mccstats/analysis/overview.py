@@ -25,7 +25,7 @@ def how_read(e: Evidence) -> list[str]:
     for metric in e.metrics:
         by_direction.setdefault(metric.direction, []).append(metric.label)
     directions = "; ".join(f"{listing(labels, len(labels))} ({way})" for way, labels in by_direction.items())
-    unnamed = e.results.metric_unnamed and e.metric.key and e.metric.name != "score"
+    unnamed = e.results.unnamed == e.metric.name and e.metric.key
     source = ["The table does not name its metric; the name is taken from the file's."] if unnamed else []
     return [*e.results.notes, *source, f"Design: {e.design.description}.", f"Metrics: {directions}."]
 

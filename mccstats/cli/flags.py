@@ -9,7 +9,10 @@ import typer
 
 F = TypeVar("F", bound=Callable[..., None])
 
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Results files.", show_default=False)]
+Files = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", help="Results files or folders; - is standard input.", show_default=False),
+]
 
 _TEXT, _TEXTS = str | None, list[str] | None
 # Keyword → type, default, placeholder and help.
@@ -26,6 +29,7 @@ _FLAGS: dict[str, tuple[Any, object, str | None, str]] = {
     "repeat_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the repeat."),
     "fold_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the cross-validation fold."),
     "ir_col": (_TEXT, None, "COLUMN", "The column with the imbalance ratio."),
+    "positive": (_TEXT, None, "LABEL", "The positive class of per-row predictions.  [default: minority]"),
     "sheet": (_TEXT, None, "NAME", "The sheet of a workbook."),
     "layout": (_TEXT, None, "long|wide", "Whether the columns of numbers are metrics (long) or methods (wide)."),
     "transpose": (bool, False, None, "Swap a wide table's datasets and methods."),

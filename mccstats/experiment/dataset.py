@@ -13,12 +13,12 @@ from mccstats.arrays import Bools, Floats, Ints
 from mccstats.display.words import count, listing
 from mccstats.errors import InputError
 from mccstats.metrics.labels import positive_class
-from mccstats.results.cells import mostly_numbers, read_labels, read_numbers
+from mccstats.results.cells import class_label, mostly_numbers, read_labels, read_numbers
+from mccstats.results.limits import MAX_CLASSES
 from mccstats.results.names import is_unnamed, squash
 from mccstats.results.numbers import is_missing
 from mccstats.results.sheet import Sheet
 
-MAX_CLASSES = 200
 _TARGETS = ["class", "target", "label", "y", "outcome", "classlabel"]
 _ROW_IDS = {"id", "index", "rowid", "sampleid"}
 
@@ -92,7 +92,7 @@ def dataset_of_sheet(sheet: Sheet, name: str, target: str | None, positive: Any,
     column = (
         sheet.find(target, "--target") if target else sheet.output or sheet.columns[target_place(sheet.columns, None)]
     )
-    labels = read_labels(sheet, [column], _class_label)
+    labels = read_labels(sheet, [column], class_label)
     if (blank := labels.codes < 0).any():
         raise sheet.refuse("the class is missing. Fill it in, or delete the row.", column, blank)
     classes, y = list(labels.categories), labels.codes.astype(np.intp)
@@ -121,12 +121,7 @@ def dataset_of_sheet(sheet: Sheet, name: str, target: str | None, positive: Any,
         else:
             X[:, j] = read_numbers(sheet, [feature]).values
     try:
-        place = positive_class(np.array(classes), counts, None if positive is None else _class_label(str(positive)))
+        place = positive_class(np.array(classes), counts, None if positive is None else class_label(str(positive)))
     except InputError as error:
         raise sheet.refuse(f"{error} Set --positive to one of them.", column) from None
     return Dataset(name, X, y, classes, place, features, categories, column, dropped)
-
-
-def _class_label(text: str) -> str:
-    """'1.0' is the class '1'. 'None' can be a class, but '?' and 'NA' cannot."""
-    return "" if text in ("?", "NA", "NaN", "nan", "<null>") else text.removesuffix(".0")

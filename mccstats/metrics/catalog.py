@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 
@@ -71,8 +72,22 @@ _ROWS = [
     ("mae", "MAE", "meanabsoluteerror", False, 0, _INF),
     ("fpr", "false positive rate", "falsepositiverate falseposrate", False, 0, 1),
     ("fnr", "false negative rate", "falsenegativerate falsenegrate", False, 0, 1),
-    ("fit_time", "training time", "traintime trainingtime timetrain trainingduration", False, 0, _INF),
-    ("predict_time", "prediction time", "scoretime testtime timepredict inferencetime", False, 0, _INF),
+    (
+        "fit_time",
+        "training time",
+        "traintime trainingtime timetrain trainingduration elapsedtimetraining",
+        False,
+        0,
+        _INF,
+    ),
+    (
+        "predict_time",
+        "prediction time",
+        "scoretime testtime timepredict inferencetime elapsedtimetesting",
+        False,
+        0,
+        _INF,
+    ),
     ("time", "time", "duration runtime seconds elapsed walltime cputime", False, 0, _INF),
 ]
 _BY_SPELLING = {spelling: metric for row in _ROWS for spelling, metric in _known(*row).items()}
@@ -94,6 +109,7 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).casefold())
 
 
+@lru_cache(maxsize=2**16)
 def known_metric(name: str) -> Metric | None:
     """The metric that the whole name spells, apart from words such as 'mean', 'test' and 'score'."""
     words = words_of(name)
@@ -115,6 +131,8 @@ def describe_metric(name: str) -> Metric:
     if negated := re.fullmatch(r"(?:test\W?_?|mean_test_)?neg_(.+)", name, re.IGNORECASE):  # scikit-learn's scorers
         loss = describe_metric(negated[1])
         return Metric(name, "", name, assumed=loss.higher_is_better)
+    if words[-2:] == ["test", "score"]:  # and those always point up
+        return Metric(name, "", name)
     directions, rest = _parts(words)
     if _TIME_WORDS.intersection(words) and not any(directions):
         return Metric(name, "", name, False, 0, kind="time")
@@ -141,6 +159,13 @@ def _parts(words: list[str]) -> tuple[list[bool], list[str]]:
 def names_a_metric(name: str) -> bool:
     """Whether the name, or a part of it, is that of a metric."""
     return bool(_parts(words_of(name))[0])
+
+
+def is_qualifier(name: str) -> bool:
+    """Whether a name such as 'train' or 'macro' only says which variant of a metric is meant."""
+    return all(
+        word in _NEUTRAL or word in ("pos", "neg", "positive", "negative", "std", "sd") for word in words_of(name)
+    )
 
 
 def partition_of(metric: Metric) -> int:

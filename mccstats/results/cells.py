@@ -95,6 +95,11 @@ def resample_label(text: str) -> str:
     return whole[1] if whole else "" if is_missing(text) else text
 
 
+def class_label(text: str) -> str:
+    """'1.0' is the class '1'. 'None' can be a class, but '?' and 'NA' cannot."""
+    return "" if text in ("?", "NA", "NaN", "nan", "<null>") else text.removesuffix(".0")
+
+
 def categorical(codes: np.ndarray, labels: Sequence[str]) -> pd.Categorical:
     """Labels in natural order, those in use only. An empty label, or the code −1, is a missing one."""
     used = np.zeros(len(labels) + 1, dtype=bool)

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,16 +37,18 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
         frame.reset_index(drop=True),
         tuple(metrics),
         tuple(dict.fromkeys(note for part in parts for note in part.notes)),
-        tuple(o if o.sha256 else replace(o, sha256=_checksum(p.frame)) for o, p in zip(origins, parts, strict=True)),
+        tuple(origins),
         tuple(stated for part in parts for stated in part.stated),
-        len(metrics) == 1 and all(part.metric_unnamed for part in parts),
+        tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+        parts[0].unnamed if len({part.unnamed for part in parts}) == 1 else None,
+        {method: own for part in parts for method, own in part.predictions.items()},
     )
 
 
-def _checksum(frame: pd.DataFrame) -> str:
+def checksum(parts: Sequence[Part]) -> str:
     """For input that has no bytes: a digest of the values read, whatever the order of rows and columns."""
-    rows = pd.util.hash_pandas_object(frame[sorted(frame.columns)], index=False).to_numpy()
-    return hashlib.sha256(np.sort(rows).tobytes()).hexdigest()
+    rows = [pd.util.hash_pandas_object(part.frame[sorted(part.frame.columns)], index=False) for part in parts]
+    return hashlib.sha256(np.sort(np.concatenate(rows)).tobytes()).hexdigest()
 
 
 def _merge(frames: list[pd.DataFrame], parts: Sequence[Part]) -> pd.DataFrame:
@@ -57,7 +58,7 @@ def _merge(frames: list[pd.DataFrame], parts: Sequence[Part]) -> pd.DataFrame:
     if repeated_keys(stacked) is None:
         return stacked
     owner = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames])
-    for metric in {metric for part in parts for metric in part.metrics} & columns.keys():
+    for metric in sorted({metric for part in parts for metric in part.metrics} & columns.keys()):
         has = np.array([metric in frame for frame in frames])[owner]
         if (same := repeated_keys(stacked[has])) is not None:
             rows = np.concatenate([frame.index for frame in frames])[has][same]

@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from mccstats.display.words import count, listing
+from mccstats.errors import InputError
 
 KEYS = ["dataset", "method", "repeat", "fold"]
+FACTS = ["n_train", "n_test", "imbalance_ratio"]
 ANNOTATIONS = ["group", "undefined", "failure"]
 UNNAMED_DATASET = "data"
 UNNAMED_METRIC = "score"
@@ -16,6 +19,12 @@ UNNAMED_METRIC = "score"
 def sd_column(metric: str) -> str:
     """The column that holds the SDs typed beside a metric's means."""
     return f"{metric}_sd"
+
+
+def rename_metric(frame: pd.DataFrame, old: str, new: str) -> pd.DataFrame:
+    if new in (*KEYS, *FACTS, *ANNOTATIONS):
+        raise InputError(f"'{new}' cannot be the name of a metric. Give a name such as 'mcc'.")
+    return frame.rename(columns={old: new, sd_column(old): sd_column(new)})
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,21 @@ class Stated:
     value: float
 
 
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One method's output on a single test set. `scores` are those of the class `positive`."""
+
+    truth: np.ndarray
+    predicted: np.ndarray
+    ids: np.ndarray | None = None
+    scores: np.ndarray | None = None
+    positive: str | None = None
+
+    def take(self, rows: np.ndarray) -> "Predictions":
+        ids, scores = (None if values is None else values[rows] for values in (self.ids, self.scores))
+        return Predictions(self.truth[rows], self.predicted[rows], ids, scores, self.positive)
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Results:
     """Validated results, one row for each dataset, method and resample.
@@ -44,8 +68,8 @@ class Results:
     `frame` has `dataset` and `method`; `repeat` and `fold` where the input has them; a column of floats
     for each of `metrics`; and optionally `n_train`, `n_test`, `imbalance_ratio`, `group`, `<metric>_sd`,
     `undefined` (the metrics that were 0/0) and `failure` (why a fit has no scores).
-    No key occurs twice. `notes` say how the input was understood. `metric_unnamed` is set where the
-    input does not say what its one metric is.
+    No key occurs twice. `notes` say how the input was understood, and `warnings` what limits it.
+    `unnamed` is the metric that the input itself does not name, if there is one.
     """
 
     frame: pd.DataFrame
@@ -53,7 +77,9 @@ class Results:
     notes: tuple[str, ...] = ()
     origins: tuple[Origin, ...] = ()
     stated: tuple[Stated, ...] = ()
-    metric_unnamed: bool = False
+    warnings: tuple[str, ...] = ()
+    unnamed: str | None = None
+    predictions: dict[str, Predictions] = field(default_factory=dict)
     options: dict[str, object] = field(default_factory=dict)
 
     @property

@@ -1,6 +1,7 @@
 """What the name of a column or a row says about it."""
 
 import re
+from functools import lru_cache
 
 from mccstats.metrics.catalog import known_metric, words_of
 
@@ -33,7 +34,7 @@ _SIZE = re.compile(
 _SETTING_WORDS = {"id", "idx", "index", "seed", "param", "params", "version", "date", "timestamp", "year", "rank"}
 _SETTING_WORDS |= {"epoch", "epochs", "step", "batch", "lr", "depth", "dropout", "threshold", "num", "n"}
 _SETTING_WORDS |= {"alpha", "gamma", "lambda", "momentum", "decay", "support", "count", "se", "sem", "ci", "var"}
-_SETTINGS = {"c", "k", "p", "learningrate", "starttime", "endtime", "datetime", "stderr", "utc"}
+_SETTINGS = {"c", "k", "p", "confusion", "learningrate", "starttime", "endtime", "datetime", "stderr", "utc"}
 _SUMMARIES = {
     "mean_rank": r"(mean|avg|average|av|friedman)\w*rank(s|ing)?",
     "wins": r"(total|num|n|no|number)?(of)?(wins?|best|timesbest)(count)?",
@@ -45,8 +46,13 @@ _LONGER_SUMMARY = re.compile(
     r"\W*((geometric|harmonic|weighted|macro|micro|arithmetic)\W*(mean|average|avg)|(mean|average|avg)\W+(of|over|across|all))\b",
     re.IGNORECASE,
 )
+_GENERIC = {"score", "scores", "value", "result", "mean", "performance", "estimate", "avg", "average"}
+_GENERIC |= {"testscore", "meanscore", "meantestscore", "metricvalue"}
+_RESAMPLE = r"(?:fold|split|run|seed|rep|repeat|trial|iter|iteration|resample)[ _-]?[0-9]{1,9}"
+RESAMPLE = re.compile(rf"(?<![^\W_]){_RESAMPLE}(?:[._ ]{_RESAMPLE})?(?![^\W_])", re.IGNORECASE)
 
 
+@lru_cache(maxsize=2**16)
 def squash(name: str) -> str:
     """'Data set' → 'dataset'."""
     return "".join(words_of(name))
@@ -93,3 +99,24 @@ def summary_kind(name: str) -> str | None:
     squashed = squash(re.sub(r"(?<=\w)\W*[(\[±+].*", "", name))  # 'Mean ± SD', 'Average (all)'
     kind = next((kind for kind, pattern in _SUMMARIES.items() if re.fullmatch(pattern, squashed)), None)
     return kind or ("other" if _LONGER_SUMMARY.match(name) else None)
+
+
+def is_generic(name: str) -> bool:
+    """'score', 'value' and the like: a metric, but not which one."""
+    return squash(name) in _GENERIC
+
+
+def metric_in(stem: str) -> str | None:
+    """The metric that ends a file's name, as in 'table5-mcc'."""
+    words = words_of(stem)
+    endings = (known_metric(" ".join(words[-size:])) for size in (3, 2, 1))
+    return next((metric.key for metric in endings if metric), None)
+
+
+def method_in(stem: str) -> str:
+    """The method that a file is named after: 'HC2_accuracy' → 'HC2'."""
+    for cut in re.finditer(r"(?<=.)[_ ]", stem):
+        rest = stem[cut.end() :]
+        if known_metric(rest) or squash(rest) in ("results", "scores", "testfolds", "predictions", "preds"):
+            return stem[: cut.start()]
+    return stem or "method"

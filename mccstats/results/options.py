@@ -25,6 +25,7 @@ class ReadOptions:
     repeat_col: Names = ()
     fold_col: Names = ()
     ir_col: str | None = None
+    positive: object = None
     sheet: str | None = None
     layout: str | None = None
     transpose: bool = False

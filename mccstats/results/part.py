@@ -1,7 +1,7 @@
 """What every layout shares: the key columns, the facts about datasets, and the rule against repeated keys."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from mccstats.arrays import Bools
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.results.cells import categorical, constant, read_labels, read_numbers, resample_label
-from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET, Stated
+from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET, Predictions, Stated, rename_metric
 from mccstats.results.names import is_unnamed, role_of
 from mccstats.results.roles import Roles
 from mccstats.results.sheet import Sheet
@@ -28,8 +28,17 @@ class Part:
     frame: pd.DataFrame
     metrics: list[str]
     notes: list[str]
+    warnings: tuple[str, ...] = ()
     stated: list[Stated] = field(default_factory=list)
-    metric_unnamed: bool = False
+    unnamed: str | None = None
+    predictions: dict[str, Predictions] = field(default_factory=dict)
+
+    def renaming(self, old: str, new: str, *, unnamed: bool = False) -> "Part":
+        """With a metric under another name."""
+        metrics = [new if metric == old else metric for metric in self.metrics]
+        return replace(
+            self, frame=rename_metric(self.frame, old, new), metrics=metrics, unnamed=new if unnamed else None
+        )
 
 
 def describe_roles(roles: Roles) -> str:
@@ -119,7 +128,7 @@ def refuse_repeats(part: Part) -> None:
     if (same := repeated_keys(part.frame)) is None:
         return
     sheet, rows = part.sheet, part.frame.index[same].unique()
-    cells = sheet.cells.loc[rows[:1000]].astype(str)
+    cells = (sheet.cells[same] if same.size == len(sheet.cells) else sheet.cells.loc[rows]).head(1000).astype(str)
     telling = [
         column
         for column in sheet.columns
@@ -127,7 +136,7 @@ def refuse_repeats(part: Part) -> None:
         if column not in part.frame["method"].cat.categories and column not in part.frame["dataset"].cat.categories
     ]
     if telling:
-        column = min(telling, key=lambda c: (-cells[c].nunique(), sheet.cells[c].astype(str).nunique(), c))
+        column = min(telling, key=lambda c: (-cells[c].nunique(), sheet.cells[c].head(10_000).astype(str).nunique(), c))
         mend = (
             f"Column '{column}' tells them apart. Keep one value with --where '{column}={cells[column].iloc[0]}', "
             f"or add the column to {_flag_for(column)}."
@@ -136,7 +145,7 @@ def refuse_repeats(part: Part) -> None:
         mend = "They are copies: delete all but one."
     else:
         mend = "Add a 'fold' or 'repeat' column, so that scores can be paired, or delete the wrong row."
-    raise InputError(f"{sheet.name}, rows {listing(rows)}: all have {describe_key(part.frame, same)}. {mend}")
+    raise InputError(f"{sheet.name}, rows {listing(rows[:1000])}: all have {describe_key(part.frame, same)}. {mend}")
 
 
 def _flag_for(column: str) -> str:

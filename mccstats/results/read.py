@@ -1,36 +1,40 @@
 """`read_results`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import pandas as pd
-
 from mccstats.display.words import choices
 from mccstats.errors import InputError
-from mccstats.results.combine import combine
+from mccstats.results.combine import checksum, combine
 from mccstats.results.layouts.detect import read_layout
 from mccstats.results.model import Results
 from mccstats.results.options import ReadOptions, Source
 from mccstats.results.refine import refine
-from mccstats.results.roles import select_rows, text_columns
+from mccstats.results.roles import text_columns
+from mccstats.results.several import keyed_by_file, list_sources
+from mccstats.results.sheet import clean_text
 from mccstats.results.sources import open_source
 
-Sources: TypeAlias = Results | Source | Sequence[Source]
+Sources: TypeAlias = Results | Source | Sequence[Source] | Mapping[str, Any]
 
 _REFINING = {"metric", "datasets", "include", "exclude", "rename"}
 
 
 def read_results(source: Sources, **options: Any) -> Results:
-    """Read a path, a list of paths or a DataFrame. Print the result to see how it was understood.
+    """Read results, and print them to see how they were understood.
+
+    `source` is a file, a folder, "-" for standard input, a DataFrame, a fitted search, the output of
+    `cross_validate`, a list of these, or a dict of these by method.
 
     The keywords mirror the flags:
 
     - `method_col`, `dataset_col`, `repeat_col`, `fold_col`, `ir_col` name columns;
-    - `layout` ("long" or "wide") and `transpose` settle the shape;
+    - `layout` ("long" or "wide") and `transpose` settle the shape, and `sheet` picks one of a workbook;
+    - `positive` names the positive class of per-row predictions;
     - `where={"split": "test"}` selects rows;
     - `include`, `exclude` and `rename={"old": "new"}` choose methods;
     - `metric` names the metric of a table that does not;
@@ -41,7 +45,7 @@ def read_results(source: Sources, **options: Any) -> Results:
     known = [field.name for field in fields(ReadOptions)]
     if unknown := options.keys() - known:
         raise TypeError(f"There is no option '{min(unknown)}'. {choices(min(unknown), known)}")
-    given: dict[str, Any] = {name: value for name, value in options.items() if isinstance(value, pd.DataFrame) or value}
+    given: dict[str, Any] = {name: value for name, value in options.items() if _is_given(name, value)}
     settings = ReadOptions(**given)
     if not isinstance(source, Results):
         results = _read(source, settings)
@@ -53,18 +57,21 @@ def read_results(source: Sources, **options: Any) -> Results:
     return replace(refine(results, settings), options=results.options | shown)
 
 
-def _read(source: Source | Sequence[Source], options: ReadOptions) -> Results:
-    sources: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
-    if not sources:
-        raise InputError("No input was given. Pass a results file.")
+def _is_given(name: str, value: object) -> bool:
+    return value is not None and (name in ("datasets", "positive") or bool(value))
+
+
+def _read(source: Any, options: ReadOptions) -> Results:
     parts, origins = [], []
-    for one in sources:
+    for one, name in list_sources(source):
         sheet, origin = open_source(one, partial(text_columns, options=options), worksheet=options.sheet)
-        sheet, notes = select_rows(sheet, options)
-        part = read_layout(sheet, options)
-        parts.append(replace(part, notes=[*part.notes, *notes]))
-        origins.append(origin)
-    return combine(parts, origins)
+        if name is not None:
+            origin = replace(origin, name=clean_text(f"{name}/{origin.name}" if origin.path else name))
+            sheet = replace(sheet, stem=clean_text(name), name=origin.name)
+        own = read_layout(sheet, options)
+        parts += own
+        origins.append(origin if origin.sha256 else replace(origin, sha256=checksum(own)))
+    return combine(keyed_by_file(parts), origins)
 
 
 def _without_path(name: str, value: object) -> object:

@@ -4,18 +4,17 @@ from dataclasses import replace
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
+from mccstats.metrics.catalog import match_metric
 from mccstats.results.cells import categorical, rows_labelled
 from mccstats.results.dataset_facts import with_dataset_file
-from mccstats.results.model import Results, sd_column
+from mccstats.results.model import Results, rename_metric
 from mccstats.results.options import Names, ReadOptions, as_assignments, split_names
 from mccstats.results.sheet import clean_text
 
-_RESERVED = ("dataset", "method", "repeat", "fold", "n_train", "n_test", "imbalance_ratio", "group")
-
 
 def refine(results: Results, options: ReadOptions) -> Results:
-    if options.metric and results.metric_unnamed:
-        results = _name_metric(results, clean_text(options.metric))
+    if options.metric and results.unnamed:
+        results = _name_metric(results, results.unnamed, clean_text(options.metric))
     results = _rename(_select(results, options), options)
     return results if options.datasets is None else with_dataset_file(results, options.datasets)
 
@@ -28,12 +27,11 @@ def find_method(wanted: str, methods: list[str], flag: str) -> str:
     return matches[0]
 
 
-def _name_metric(results: Results, name: str) -> Results:
-    if name in _RESERVED:
-        raise InputError(f"--metric: '{name}' is not a metric. Give a name such as 'mcc'.")
-    old = results.metrics[0]
-    frame = results.frame.rename(columns={old: name, sd_column(old): sd_column(name)})
-    return replace(results, frame=frame, metrics=(name,), metric_unnamed=False)
+def _name_metric(results: Results, old: str, new: str) -> Results:
+    if match_metric(new, [metric for metric in results.metrics if metric != old]):
+        return results
+    metrics = tuple(new if metric == old else metric for metric in results.metrics)
+    return replace(results, frame=rename_metric(results.frame, old, new), metrics=metrics, unnamed=None)
 
 
 def _select(results: Results, options: ReadOptions) -> Results:
@@ -62,4 +60,5 @@ def _rename(results: Results, options: ReadOptions) -> Results:
         raise InputError("--rename must leave each method a name of its own.")
     frame = results.frame.assign(method=categorical(results.frame["method"].cat.codes.to_numpy(), names))
     stated = tuple(replace(s, method=new.get(s.method, s.method)) for s in results.stated)
-    return replace(results, frame=frame, stated=stated)
+    predictions = {new.get(method, method): own for method, own in results.predictions.items()}
+    return replace(results, frame=frame, stated=stated, predictions=predictions)

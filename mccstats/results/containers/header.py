@@ -81,8 +81,13 @@ def _is_data(row: Sequence[str], below: Rows) -> bool:
 
 
 def _two_levels(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
-    """Methods over metrics, metrics over methods, or either over 'mean' and 'sd', joined as 'SVM MCC'."""
-    if any(map(looks_numeric, [*upper, *lower])) or len({*filter(None, upper[1:])}) < 1:
+    """Methods over metrics, metrics over methods, or either over 'mean' and 'sd', joined as 'SVM ~ MCC'."""
+    headings = {*filter(None, upper[1:])}
+    if (
+        any(map(looks_numeric, [*upper, *lower]))
+        or not 0 < len(headings) < len(lower) - 1
+        or any(map(is_missing, filter(None, lower)))
+    ):
         return []
     spanning = [upper[0]]
     for cell in [*upper[1:], *[""] * (len(lower) - len(upper))]:
@@ -94,7 +99,7 @@ def _two_levels(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
         return []
     if len(set(inner)) == len(inner) and not any(map(known_metric, inner)):  # one heading over all the methods
         return [low or top for top, low in zip_longest(upper, lower, fillvalue="")] if upper[0] and not lower[0] else []
-    joined = [" ".join(dict.fromkeys(filter(None, pair))) for pair in zip_longest(spanning, lower, fillvalue="")]
+    joined = [" ~ ".join(dict.fromkeys(filter(None, pair))) for pair in zip_longest(spanning, lower, fillvalue="")]
     return joined if len(set(inner)) < len(inner) or len(set(spanning[1:])) > 1 else []
 
 

@@ -1,48 +1,78 @@
 """Which layout a sheet has."""
 
+from dataclasses import replace
+
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
 from mccstats.results.cells import is_text
-from mccstats.results.layouts.long import is_generic, other_columns, read_long
+from mccstats.results.layouts.by_metric import split_by_metric
+from mccstats.results.layouts.counts import confusion_counts
+from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_header
+from mccstats.results.layouts.long import read_long
+from mccstats.results.layouts.prediction_columns import find_outputs
+from mccstats.results.layouts.predictions import read_predictions
+from mccstats.results.layouts.tools import TOOLS
+from mccstats.results.layouts.view import View
 from mccstats.results.layouts.wide import read_wide
 from mccstats.results.model import KEYS
-from mccstats.results.names import is_setting, is_spread
+from mccstats.results.names import is_generic, is_setting, is_spread, method_in
 from mccstats.results.options import ReadOptions
 from mccstats.results.part import Part, quoted
-from mccstats.results.roles import Roles, find_roles
+from mccstats.results.roles import find_roles, select_rows
 from mccstats.results.sheet import Sheet
 
 
-def read_layout(sheet: Sheet, options: ReadOptions) -> Part:
+def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
+    """One part, or one for each metric where a column names it."""
+    sheet, notes = select_rows(sheet, options)
     roles = find_roles(sheet, options)
-    sheet = sheet.with_labels([column for key in KEYS for column in roles.get(key, [])])
-    if options.layout == "wide" or options.transpose or not (options.layout or _is_long(sheet, roles, options)):
-        if {"dataset", "method"} <= roles.keys():
+    view = View(sheet.with_labels([column for key in KEYS for column in roles.get(key, [])]), roles, tuple(notes))
+    if options.layout or options.transpose:
+        return [_read(view, options)]
+    if outputs := find_outputs(view):
+        return [read_predictions(view, *outputs, options)]
+    for step in (*TOOLS, confusion_counts):
+        view = step(view, options)
+    if not (by_metric := split_by_metric(view)):
+        return [_read(metrics_in_header(resamples_in_header(view, options), options), options)]
+    plain = replace(options, metric=None)
+    parts = {metric: _read(resamples_in_header(rows, plain), plain) for metric, rows in by_metric.items()}
+    return [part.renaming(part.metrics[0], metric) for metric, part in parts.items()]
+
+
+def _read(view: View, options: ReadOptions) -> Part:
+    sheet = view.sheet
+    if options.layout == "wide" or options.transpose or not (options.layout or _is_long(view, options)):
+        if {"dataset", "method"} <= view.roles.keys():
             raise sheet.refuse("it has both a dataset and a method column, so it is long. Drop the layout flag.")
-        return read_wide(sheet, roles, options)
-    if "method" not in roles and (texts := _varying_texts(sheet, roles)):
+        return read_wide(view, options)
+    if "method" not in view.roles and (texts := _varying_texts(view)):
         raise sheet.refuse(
             f"no column has a usual name for the method. It may be {quoted(texts)}: "
-            f"say which with --method-col '{texts[0]}'."
+            f"say which with --method-col '{texts[0]}'. If it names the datasets of one method, "
+            f"'{method_in(sheet.stem)}', use --dataset-col."
         )
-    return read_long(sheet, roles, options)
+    return read_long(view, options)
 
 
-def _is_long(sheet: Sheet, roles: Roles, options: ReadOptions) -> bool:
+def _is_long(view: View, options: ReadOptions) -> bool:
     """Whether the columns of numbers are metrics, and not methods or datasets."""
+    roles = view.roles
     if {"dataset", "method"} <= roles.keys():
         return True
-    others = [c for c in other_columns(sheet, roles) if not is_spread(c)]
-    numeric = [c for c in others if not is_text(sheet, c) and not is_setting(c)]
+    others = [c for c in view.others if not is_spread(c)]
+    numeric = [c for c in others if not is_text(view.sheet, c) and not is_setting(c)]
     if "method" in roles:
         asked = (options.metric and match_metric(options.metric, others)) or any(map(known_metric, numeric))
         named = [c for c in others if is_generic(c) or names_a_metric(c)]
         return bool(asked or roles.keys() & {"repeat", "fold"} or len(numeric) < 2 or 2 * len(named) >= len(numeric))
-    known = [c for c in numeric if is_generic(c) or known_metric(c)]
+    known = [c for c in numeric if is_generic(c) or known_metric(c) or c.casefold().startswith(("test_", "train_"))]
     return 2 * len(known) > len(numeric)
 
 
-def _varying_texts(sheet: Sheet, roles: Roles) -> list[str]:
-    taken = {column for columns in roles.values() for column in columns}
+def _varying_texts(view: View) -> list[str]:
+    sheet = view.sheet
     return [
-        c for c in sheet.columns if c not in taken and is_text(sheet, c) and sheet.cells[c].astype(str).nunique() > 1
+        c
+        for c in sheet.columns
+        if c not in view.taken and is_text(sheet, c) and sheet.cells[c].astype(str).nunique() > 1
     ]

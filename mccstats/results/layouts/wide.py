@@ -1,43 +1,42 @@
 """The wide layout: one metric, with datasets down and methods across, or the other way round."""
 
+import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.cells import categorical, is_text, read_labels, read_numbers, rows_labelled
+from mccstats.results.layouts.view import View
 from mccstats.results.layouts.wide_columns import ROW_NUMBERS, score_columns
 from mccstats.results.model import UNNAMED_METRIC, Stated, sd_column
-from mccstats.results.names import is_unnamed, squash, summary_kind
+from mccstats.results.names import is_unnamed, metric_in, squash, summary_kind
 from mccstats.results.numbers import parse_cell
 from mccstats.results.options import ReadOptions
 from mccstats.results.part import Part, describe_roles, quoted, read_keys
 from mccstats.results.roles import Roles
 from mccstats.results.sheet import Sheet, clean_text
 
-
-def metric_in(stem: str) -> str | None:
-    """The metric that ends a file's name, as in 'table5-mcc'."""
-    words = words_of(stem)
-    endings = (known_metric(" ".join(words[-size:])) for size in (3, 2, 1))
-    return next((metric.key for metric in endings if metric), None)
+_MEAN = re.compile(r"[ _~.(]+(mean|avg)\)?$|^(mean|avg)[ _~.]+", re.IGNORECASE)
 
 
-def read_wide(sheet: Sheet, roles: Roles, options: ReadOptions) -> Part:
-    roles = _with_row_names(sheet, roles, options)
+def read_wide(view: View, options: ReadOptions) -> Part:
+    sheet, roles = view.sheet, _with_row_names(view.sheet, view.roles, options)
     across = "dataset" if "method" in roles else "method"
     down = "method" if across == "dataset" else "dataset"
     whole, (sheet, footers) = sheet, _without_footers(sheet, roles)
-    columns, spreads = score_columns(sheet, roles)
+    view = replace(view, sheet=sheet, roles=roles)
+    columns, spreads = score_columns(view)
     _check_columns(sheet, roles, columns, across)
+    names = [_MEAN.sub("", column) if column in spreads else column for column in columns]
     keys = read_keys(sheet, roles)
     scores = read_numbers(sheet, columns)
     n = len(sheet.cells)
     rows = np.tile(np.arange(n), len(columns))
     data: dict[str, Any] = {role: values[rows] for role, values in keys.items()}
-    data[across] = categorical(np.repeat(np.arange(len(columns)), n), columns)
+    data[across] = categorical(np.repeat(np.arange(len(columns)), n), names)
     metric = metric_in(sheet.stem) or UNNAMED_METRIC
     data[metric] = scores.values
     if spreads.keys() == set(columns):
@@ -46,19 +45,20 @@ def read_wide(sheet: Sheet, roles: Roles, options: ReadOptions) -> Part:
         data[sd_column(metric)] = scores.sds
     kind = "mean ± SD" if sd_column(metric) in data else "score"
     found = ", ".join(filter(None, [describe_roles(roles), f"a {across} in each of {len(columns)} columns"]))
-    notes = [f"Wide table, one {kind} to a cell: {found}."]
-    used = {*columns, *spreads.values(), *(c for named in roles.values() for c in named)}
-    if unused := sorted(c for c in sheet.columns if c not in used and not is_unnamed(c)):
-        notes.append(f"Columns not used: {quoted(unused)}.")
+    notes = [
+        *view.notes,
+        f"Wide table, one {kind} to a cell: {found}.",
+        *view.unused_note([*columns, *spreads.values()]),
+    ]
     if footers:
         notes.append(f"Rows not used: {quoted(list(footers.values()))}.")
     if down == "dataset":
         claims = [(name, c, whole.cells.at[row, c]) for row, name in footers.items() for c in columns]
     else:
-        summaries = [c for c in unused if summary_kind(c)]
+        summaries = [c for c in view.others if summary_kind(c)]
         claims = [(c, m, cell) for c in summaries for m, cell in zip(keys["method"], sheet.cells[c], strict=True)]
     frame = pd.DataFrame(data, index=sheet.cells.index[rows], copy=False)
-    return Part(sheet, frame, [metric], notes, _stated(claims, sheet.decimal), metric_unnamed=True)
+    return Part(sheet, frame, [metric], notes, view.warnings, _stated(claims, sheet.decimal), unnamed=metric)
 
 
 def _with_row_names(sheet: Sheet, roles: Roles, options: ReadOptions) -> Roles:

@@ -7,9 +7,8 @@ import numpy as np
 from mccstats.arrays import Floats
 from mccstats.metrics.catalog import words_of
 from mccstats.results.cells import is_text, read_numbers
-from mccstats.results.layouts.long import other_columns
+from mccstats.results.layouts.view import View
 from mccstats.results.names import describes_dataset, is_spread, squash, stem_of, summary_kind
-from mccstats.results.roles import Roles
 from mccstats.results.sheet import Sheet
 
 ROW_NUMBERS = {"", "id", "no", "nr", "index"}
@@ -27,12 +26,11 @@ _ROW_SUMMARIES: dict[str, Callable[..., Floats]] = {
 }
 
 
-def score_columns(sheet: Sheet, roles: Roles) -> tuple[list[str], dict[str, str]]:
+def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
     """The columns of scores, and for each the column with its SD, if it has one."""
+    sheet = view.sheet
     numeric = [
-        c
-        for c in other_columns(sheet, roles)
-        if squash(c) not in ROW_NUMBERS and not describes_dataset(c) and not is_text(sheet, c)
+        c for c in view.others if squash(c) not in ROW_NUMBERS and not describes_dataset(c) and not is_text(sheet, c)
     ]
     by_stem = {" ".join(stem_of(c)): c for c in numeric if not is_spread(c)}
     spreads = {by_stem[stem]: c for c in numeric if is_spread(c) and (stem := " ".join(stem_of(c))) in by_stem}
@@ -41,7 +39,9 @@ def score_columns(sheet: Sheet, roles: Roles) -> tuple[list[str], dict[str, str]
     fractions = [c for c, column in values.items() if (np.nan_to_num(column) % 1).any() and np.nanmax(column) <= 1]
     if len(fractions) > 1:  # beside those, whole numbers above 1 count something and score nothing
         values = {c: v for c, v in values.items() if (np.nan_to_num(v) % 1).any() or not (v > 1).any()}
-    rules = [c for c in numeric if "method" not in roles and values and _is_a_method(sheet, c, list(values.values()))]
+    rules = [
+        c for c in numeric if "method" not in view.roles and values and _is_a_method(sheet, c, list(values.values()))
+    ]
     return [c for c in numeric if c in values or c in rules], spreads
 
 

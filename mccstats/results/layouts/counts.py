@@ -1,0 +1,54 @@
+"""Confusion counts, from which the metrics and the imbalance ratio follow."""
+
+import re
+
+import numpy as np
+
+from mccstats.metrics.catalog import describe_metric
+from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
+from mccstats.results.cells import categorical, read_labels, read_numbers
+from mccstats.results.layouts.view import View, without_summaries
+from mccstats.results.names import squash
+from mccstats.results.options import ReadOptions
+from mccstats.results.part import quoted
+
+_COUNT = re.compile(r"(?:n|num|test)?(?:(t|f)(p|n)s?|(true|false)(pos|neg)(?:itives?|atives?)?)")
+
+
+def confusion_counts(view: View, options: ReadOptions) -> View:
+    matches = {column: _COUNT.fullmatch(squash(column)) for column in view.others}
+    columns = {"".join(word[0] for word in match.groups() if word): c for c, match in matches.items() if match}
+    if "undefined" in view.roles:  # the runner's own file, which has every metric already
+        return view.only(c for c in view.sheet.columns if c not in columns.values())
+    if len(columns) < 4:
+        if len(columns) == 3 and not any(describe_metric(column).key for column in view.others):
+            lacking = min({"tp", "fp", "fn", "tn"} - columns.keys())
+            raise view.sheet.refuse(f"the confusion counts lack a '{lacking}' column. Add it.")
+        return view.without(columns.values()) if "method" in view.roles else view
+    view = without_summaries(view, list(columns.values()))
+    sheet, counts = view.sheet, {}
+    for key, column in columns.items():
+        counts[key] = read_numbers(sheet, [column]).values
+        if (negative := counts[key] < 0).any():
+            raise sheet.refuse("a count cannot be negative. Mend it, or leave the cell empty.", column, negative)
+    c = Confusion.of_counts(**counts)
+    counted = c.n > 0
+    typed = {describe_metric(column).key: column for column in view.others}
+    scores = {}
+    for key, formula in FORMULAS.items():
+        scores[typed.get(key, key)] = values = np.where(counted, formula(c), np.nan)
+        if key in typed:
+            given = read_numbers(sheet, [typed[key]]).values
+            values *= 100 if (given > 1).any() else 1
+            np.copyto(values, given, where=~np.isnan(given))
+    codes, labels = undefined_labels(c)
+    view = view.with_columns({**scores, "undefined": categorical(np.where(counted, codes, -1), labels)})
+    if "imbalance_ratio" not in view.roles:
+        dataset = read_labels(sheet, view.roles["dataset"]).codes + 1 if "dataset" in view.roles else 0 * codes
+        sizes = np.array([np.bincount(dataset, np.where(counted, size, 0)) for size in c.actual])
+        ratios = sizes.max(axis=0) / np.where(sizes.min(axis=0) > 0, sizes.min(axis=0), np.nan)
+        view = view.with_columns({"counts": ratios[dataset]}).with_roles(imbalance_ratio=["counts"])
+    view = view.with_roles(undefined=["undefined"]).noting(
+        f"Metrics follow from the counts {quoted(list(columns.values()))}."
+    )
+    return view.only(column for column in view.sheet.columns if column not in columns.values())

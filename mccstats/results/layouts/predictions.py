@@ -1,0 +1,178 @@
+"""A row for each prediction, from which the metrics and the imbalance ratio follow."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Floats, Ints
+from mccstats.display.words import listing
+from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
+from mccstats.metrics.labels import positive_class
+from mccstats.metrics.sweep import score_metrics
+from mccstats.results.cells import categorical, class_label, constant, read_labels, read_numbers
+from mccstats.results.layouts.prediction_columns import Output
+from mccstats.results.layouts.view import View
+from mccstats.results.limits import MAX_CLASSES
+from mccstats.results.model import KEYS, Predictions
+from mccstats.results.names import method_in, squash
+from mccstats.results.options import ReadOptions
+from mccstats.results.part import Part, describe_roles, read_keys
+from mccstats.results.sheet import Sheet
+
+_PLAINLY_POSITIVE = {"1", "true", "yes", "y", "pos", "positive"}
+_ROW_IDS = {"id", "rowid", "rowids", "row", "rowindex", "index", "sampleid", "sample", "instance", "instanceid"}
+
+
+def read_predictions(view: View, truth: str, outputs: dict[str, Output], options: ReadOptions) -> Part:
+    sheet = view.sheet
+    keys = pd.DataFrame(read_keys(sheet, view.roles))
+    keys["method"] = keys["method"] if "method" in keys else constant(method_in(sheet.stem), len(keys))
+    key_names = [key for key in KEYS if key in keys]
+    group = keys.groupby(key_names, observed=True).ngroup().to_numpy()
+    ids = _row_ids(sheet, group)
+    actual = _labels(sheet, truth)
+    frames, kept = [], dict[str, Predictions]()
+    for name, output in outputs.items():
+        called = _labels(sheet, output.label) if output.label else None
+        scores = {label: _scores(sheet, column) for label, column in output.by_class.items()}
+        scores |= {"": _scores(sheet, output.score)} if output.score else {}
+        for rows in _runs(keys["dataset"].cat.codes.to_numpy()):
+            y, classes = _classes(sheet, truth, actual[rows], None if called is None else called[rows])
+            positive = _positive(sheet, classes, y, options)
+            predicted = None if called is None else classes.get_indexer(called.categories)[called.codes[rows]]
+            table = _score_table(sheet, classes, {k: v[rows] for k, v in scores.items()}, predicted, options)
+            if predicted is None:
+                if table is None:
+                    raise sheet.refuse(f"{len(classes)} classes need predicted labels, or a score column for each.")
+                predicted = table.argmax(axis=1)
+            members = list(_runs(group[rows]))
+            frame = keys.iloc[[rows[member[0]] for member in members]]
+            frame = frame.assign(**_metrics(y, predicted, table, members, len(classes), positive))
+            frames.append(frame.assign(method=name) if name else frame)
+            if len(key_names) == 2 and len(rows) == len(keys):  # one test set
+                whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], ids)
+                if table is not None and positive is not None:
+                    whole = replace(whole, scores=table[:, positive], positive=classes[positive])
+                kept |= {
+                    method: whole.take(member) for method, member in zip(frames[-1]["method"], members, strict=True)
+                }
+    return _part(view, pd.concat(frames), truth, outputs, kept)
+
+
+def _part(
+    view: View, frame: pd.DataFrame, truth: str, outputs: dict[str, Output], kept: dict[str, Predictions]
+) -> Part:
+    for column in ("method", "undefined"):
+        codes, labels = pd.factorize(frame[column].astype(str))
+        frame[column] = categorical(codes, list(labels))
+    metrics = [metric for metric in [*FORMULAS, "roc_auc", "average_precision"] if metric in frame]
+    used = [c for output in outputs.values() for c in (output.label, output.score, *output.by_class.values()) if c]
+    found = ", ".join(filter(None, [describe_roles(view.roles), f"truth from '{truth}'"]))
+    notes = [
+        *view.notes,
+        f"A row for each prediction: {found}; metrics follow from {listing([repr(c) for c in used])}.",
+    ]
+    if not all(output.label for output in outputs.values()):
+        notes.append("Labels follow from the scores: the likeliest class for probabilities, else the sign.")
+    frame = frame.set_axis(view.sheet.cells.index[frame.index])
+    return Part(view.sheet, frame, metrics, [*notes, *view.unused_note([truth, *used])], predictions=kept)
+
+
+def _runs(codes: np.ndarray) -> Iterator[Ints]:
+    """The rows of each code."""
+    order = np.argsort(codes, kind="stable")
+    return iter(np.split(order, np.flatnonzero(np.diff(codes[order])) + 1))
+
+
+def _labels(sheet: Sheet, column: str) -> pd.Categorical:
+    labels = read_labels(sheet, [column], class_label)
+    if (blank := labels.codes < 0).any():
+        raise sheet.refuse("the label is missing. Fill it in, or delete the row.", column, blank)
+    return labels
+
+
+def _scores(sheet: Sheet, column: str) -> Floats:
+    scores = read_numbers(sheet, [column]).values
+    if (blank := np.isnan(scores)).any():
+        raise sheet.refuse("the score is missing. Fill it in, or delete the row.", column, blank)
+    return scores
+
+
+def _row_ids(sheet: Sheet, group: np.ndarray) -> np.ndarray | None:
+    """The column that tells which test row a prediction is for. A row that is predicted twice is refused."""
+    column = next((column for column in sheet.columns if squash(column) in _ROW_IDS), None)
+    if column is None:
+        return None
+    ids = sheet.cells[column].to_numpy()
+    if (again := pd.DataFrame({"group": group, "id": ids}).duplicated().to_numpy()).any():
+        problem = (
+            "this row is predicted twice. Name what tells them apart with --method-col or --repeat-col, or use --where."
+        )
+        raise sheet.refuse(problem, column, again)
+    return ids
+
+
+def _classes(sheet: Sheet, truth: str, actual: pd.Categorical, called: pd.Categorical | None) -> tuple[Ints, pd.Index]:
+    """Each row's place among one dataset's classes, and those classes."""
+    classes = actual.remove_unused_categories().categories
+    guessed = classes if called is None else called.remove_unused_categories().categories
+    if not 2 <= len(classes) <= MAX_CLASSES:
+        raise sheet.refuse(f"a dataset needs 2 to {MAX_CLASSES} classes; this has {len(classes):,}.", truth)
+    if len(strange := guessed.difference(classes)) and (len(classes) == 2 or len(strange) >= len(guessed)):
+        raise sheet.refuse(
+            f"'{strange[0]}' is predicted, but the true labels are {listing(classes)}. "
+            "Spell both alike; a column of scores should be named 'y_score'."
+        )
+    classes = classes.append(strange[:MAX_CLASSES])
+    return classes.get_indexer(actual.categories)[actual.codes], classes
+
+
+def _positive(sheet: Sheet, classes: pd.Index, y: Ints, options: ReadOptions) -> int | None:
+    stated = None if options.positive is None else class_label(str(options.positive))
+    if stated is not None and stated not in classes:
+        raise sheet.refuse(f"--positive must be one of the classes, {listing(classes, last='or')}; got '{stated}'.")
+    return positive_class(classes.to_numpy(), np.bincount(y), stated)
+
+
+def _score_table(
+    sheet: Sheet, classes: pd.Index, scores: dict[str, Floats], predicted: Ints | None, options: ReadOptions
+) -> Floats | None:
+    """A column of scores for each class, or None where the file has too few."""
+    if all(label in scores for label in classes):
+        return np.column_stack([scores[label] for label in classes])
+    if len(classes) > 2 or not scores:
+        return None
+    label, values = next(iter(scores.items()))
+    plain = [name for name in classes if name.casefold() in _PLAINLY_POSITIVE and "2" not in classes]
+    if not label and predicted is not None and 0 < predicted.mean() < 1:
+        if values[predicted == 0].min() >= 0.5 and values[predicted == 1].min() >= 0.5 and values.max() <= 1:
+            values = np.where(predicted == 1, values, 1 - values)  # the confidence in the predicted label
+        label = classes[int(values[predicted == 1].mean() >= values[predicted == 0].mean())]
+    elif not label and (options.positive is not None or plain):
+        label = plain[0] if options.positive is None else class_label(str(options.positive))
+    if label not in classes:
+        raise sheet.refuse(f"the scores could be those of {listing(classes, last='or')}. Say which with --positive.")
+    margin = values - (0.5 if values.min() >= 0 and values.max() <= 1 else 0)
+    return np.column_stack([-margin, margin] if label == classes[1] else [margin, -margin])
+
+
+def _metrics(
+    y: Ints, predicted: Ints, table: Floats | None, members: list[Ints], k: int, positive: int | None
+) -> dict[str, Any]:
+    """For each group of one dataset's rows."""
+    margins = [
+        [np.bincount(labels, minlength=k) for labels in (y[rows][y[rows] == predicted[rows]], y[rows], predicted[rows])]
+        for rows in members
+    ]
+    right, actual, called = np.array(margins, dtype=float).transpose(1, 2, 0)
+    c = Confusion(right, actual, called, positive)
+    codes, labels = undefined_labels(c)
+    sizes = np.bincount(y)
+    columns = {name: formula(c) for name, formula in FORMULAS.items()}
+    if table is not None:
+        areas = [score_metrics(y[rows], table[rows], positive) for rows in members]
+        columns |= {name: np.array([area[name] for area in areas]) for name in areas[0]}
+    return {**columns, "undefined": np.array(labels)[codes], "imbalance_ratio": sizes.max() / sizes[sizes > 0].min()}

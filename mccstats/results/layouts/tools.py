@@ -1,0 +1,140 @@
+"""The files of other tools. Each function knows one tool's columns, and leaves any other sheet as it is."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from mccstats.display.words import count
+from mccstats.metrics.catalog import describe_metric, match_metric, names_a_metric
+from mccstats.results.cells import categorical, read_labels, read_numbers, rows_labelled
+from mccstats.results.layouts.view import View
+from mccstats.results.names import is_unnamed, squash
+from mccstats.results.options import ReadOptions
+from mccstats.results.roles import find_roles
+
+_WEKA_SCORES = "Percent_correct Kappa_statistic Matthews_correlation F_measure IR_precision IR_recall Area_under_ROC "
+_WEKA_SCORES += "Area_under_PRC True_negative_rate Root_mean_squared_error Elapsed_Time_training Elapsed_Time_testing"
+_WEKA_RATIOS = "Matthews_correlation F_measure IR_precision IR_recall True_negative_rate"
+_MLFLOW_PREFIX = re.compile(r"^(params?|metrics?|tags?)[./]", re.IGNORECASE)
+
+
+def _named(view: View, names: str) -> list[str]:
+    """The columns with these names, in any letter case and punctuation."""
+    columns = {squash(column): column for column in view.sheet.columns}
+    return [columns[key] for name in names.split() if (key := squash(name)) in columns]
+
+
+def _asked(view: View, options: ReadOptions) -> list[str]:
+    found = options.metric and match_metric(options.metric, view.others)
+    return [found] if found else []
+
+
+def _with_variant(view: View, name: list[str], variant: list[str]) -> list[str]:
+    """The columns that name a method: `variant` too, if one name has several."""
+    if not (name and variant):
+        return name or variant
+    plain, full = (len(read_labels(view.sheet, columns).categories) for columns in (name, name + variant))
+    return name + variant if full > plain else name
+
+
+def weka(view: View, options: ReadOptions) -> View:
+    if len(_named(view, "Key_Dataset Key_Scheme")) < 2:
+        return view
+    view = view.with_roles(
+        method=_with_variant(view, _named(view, "Key_Scheme"), _named(view, "Key_Scheme_options")),
+        dataset=_named(view, "Key_Dataset"),
+        repeat=_named(view, "Key_Run"),
+        fold=_named(view, "Key_Fold"),
+        n_train=_named(view, "Number_of_training_instances"),
+        n_test=_named(view, "Number_of_testing_instances"),
+    )
+    ratios = {column: read_numbers(view.sheet, [column]).values for column in _named(view, _WEKA_RATIOS)}
+    if ratios and _named(view, "Percent_correct"):  # Weka writes NaN for 0/0
+        scored = ~np.isnan(read_numbers(view.sheet, _named(view, "Percent_correct")).values)
+        patterns, codes = np.unique(np.isnan(list(ratios.values())) & scored, axis=1, return_inverse=True)
+        keys = np.array([describe_metric(column).key for column in ratios])
+        undefined = categorical(codes.ravel(), [" ".join(keys[pattern]) for pattern in patterns.T])
+        filled = {column: np.where(scored, np.nan_to_num(values), values) for column, values in ratios.items()}
+        view = view.with_columns(filled | {"undefined": undefined}).with_roles(undefined=["undefined"])
+    note = (
+        "Weka Experimenter results. Weka takes MCC, F1, precision, recall and AUC for one class, by default the first."
+    )
+    return view.only([*_named(view, _WEKA_SCORES), *_asked(view, options)]).noting(note)
+
+
+def search_results(view: View, options: ReadOptions) -> View:
+    """scikit-learn's `cv_results_`."""
+    columns = view.sheet.columns
+    settings = _named(view, "params") or [c for c in columns if c.casefold().startswith("param_")]
+    scores = [c for c in columns if re.match(r"split\d+_test_", c, re.IGNORECASE)]
+    scores = scores or [c for c in columns if re.match(r"(mean|std)_test_", c, re.IGNORECASE)]
+    if not (settings and scores):
+        return view
+    if "method" not in options.named_columns:
+        view = replace(view, roles=view.roles | {"method": view.roles.get("method", []) + settings})
+    if rounds := [c for c in view.roles.get("repeat", []) if squash(c) == "iter" and not options.repeat_col]:
+        if len(read_labels(view.sheet, rounds).categories) > 1:
+            raise view.sheet.refuse("a halving search scores each round on other rows. Choose one with --where iter=0.")
+        view = replace(view, roles={role: c for role, c in view.roles.items() if role != "repeat"})
+    return view.only(scores).noting("scikit-learn's cv_results_: each candidate is a method.")
+
+
+def cross_validate_results(view: View, options: ReadOptions) -> View:
+    """scikit-learn's `cross_validate`, whose rows are its splits, in order."""
+    if len(_named(view, "fit_time score_time")) < 2 or view.roles.keys() & {"repeat", "fold"}:
+        return view
+    sheet = view.sheet
+    if index := [c for c in sheet.columns[:1] if is_unnamed(c) and sheet.cells[c].duplicated().any()]:
+        return view.with_roles(repeat=index).noting("scikit-learn's cross_validate: the index numbers the splits.")
+    owners = [read_labels(sheet, view.roles[role]).codes for role in ("dataset", "method") if role in view.roles]
+    place = sheet.cells.groupby(owners).cumcount().to_numpy() if owners else np.arange(len(sheet.cells))
+    note = "scikit-learn's cross_validate: each method's rows are its splits, in order."
+    return view.with_columns({"row order": place}).with_roles(repeat=["row order"]).noting(note)
+
+
+def mlr3(view: View, options: ReadOptions) -> View:
+    """`resampling_id` tells whether the iterations are folds."""
+    kind = _named(view, "resampling_id")
+    if not kind or "repeat" not in view.roles or "fold" in view.roles:
+        return view
+    if list(read_labels(view.sheet, kind).categories) != ["cv"]:
+        return view
+    return replace(view, roles={"fold" if role == "repeat" else role: c for role, c in view.roles.items()})
+
+
+def tidymodels(view: View, options: ReadOptions) -> View:
+    """`collect_metrics()`, summarised or not."""
+    if ".metric" not in map(str.casefold, view.sheet.columns):
+        return view
+    roles = {role: columns for role, columns in view.roles.items() if not columns[0].startswith(".")}
+    if "method" not in options.named_columns:
+        name = _named(view, "wflow_id") or roles.get("method", [])
+        roles |= {"method": found} if (found := _with_variant(view, name, _named(view, ".config"))) else {}
+    view = replace(view, roles=roles).with_roles(repeat=[] if "fold" in roles else _named(view, "id id2"))
+    return view.only(_named(view, ".metric .estimate mean")).noting("tidymodels' collect_metrics().")
+
+
+def mlflow(view: View, options: ReadOptions) -> View:
+    """The runs table, from the web page or from `search_runs`."""
+    status = _named(view, "status")
+    if not (status and _named(view, "run_id") and _named(view, "start_time source_type experiment_id")):
+        return view
+    sheet, short = view.sheet, {c: _MLFLOW_PREFIX.sub("", c) for c in view.sheet.columns}
+    metrics = [c for c in sheet.columns if c.casefold().startswith("metric")]
+    kept = {short[c]: c for c in [*sheet.columns, *metrics]}  # of a parameter and a metric with one name, the metric
+    sheet = replace(sheet, cells=sheet.cells[list(kept.values())].set_axis(list(kept), axis="columns"))
+    named = {role: [short[c] for c in view.roles[role]] for role in options.named_columns}
+    view = replace(view, sheet=sheet, roles=find_roles(sheet, ReadOptions()) | named)
+    names = _named(view, "mlflow.runName run_name name run_id")[:1]
+    if "method" not in named and not view.roles.keys() & {"dataset", "repeat", "fold"}:
+        view = replace(view, roles=view.roles | {"method": names})
+    scores = [short[c] for c in metrics] or [c for c in view.others if names_a_metric(c)]
+    unfinished = rows_labelled(read_labels(sheet, status), lambda label: label.casefold() != "finished")
+    warning = f"MLflow marks {count(unfinished.sum(), 'run')} as not finished; any scores of theirs are used. "
+    warning += f"--where {status[0]}=FINISHED leaves them out."
+    view = replace(view, warnings=(*view.warnings, *[warning] * bool(unfinished.any())))
+    return view.with_roles(method=names).only([*scores, *_asked(view, options)]).noting("MLflow runs.")
+
+
+TOOLS = [weka, search_results, cross_validate_results, mlr3, tidymodels, mlflow]

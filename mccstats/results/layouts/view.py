@@ -1,0 +1,110 @@
+"""A sheet on its way to the long or the wide layout."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.display.words import count, listing
+from mccstats.results.cells import categorical, read_labels, read_numbers, rows_labelled
+from mccstats.results.model import KEYS
+from mccstats.results.names import is_unnamed, role_of, summary_kind
+from mccstats.results.part import quoted
+from mccstats.results.roles import Roles
+from mccstats.results.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class View:
+    """A sheet and its columns' roles. `notes` say what was done to it; `warnings` belong on page one."""
+
+    sheet: Sheet
+    roles: Roles
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+
+    @property
+    def taken(self) -> set[str]:
+        return {column for columns in self.roles.values() for column in columns}
+
+    @property
+    def others(self) -> list[str]:
+        """The columns that have no role, and no name that belongs to one."""
+        taken = self.taken
+        return [c for c in self.sheet.columns if c not in taken and not role_of(c) and not is_unnamed(c)]
+
+    def noting(self, *notes: str) -> "View":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def with_roles(self, **roles: list[str]) -> "View":
+        """These roles, where they have columns and the sheet has none for them yet."""
+        return replace(self, roles=self.roles | {r: c for r, c in roles.items() if c and r not in self.roles})
+
+    def with_columns(self, columns: Mapping[str, Any]) -> "View":
+        return replace(self, sheet=replace(self.sheet, cells=self.sheet.cells.assign(**columns)))
+
+    def without(self, columns: Iterable[str]) -> "View":
+        dropped = [column for column in columns if column not in self.taken]
+        sheet = replace(self.sheet, cells=self.sheet.cells.drop(columns=dropped))
+        return replace(self, sheet=sheet, unused=(*self.unused, *dropped))
+
+    def only(self, columns: Iterable[str]) -> "View":
+        """These columns, and those with a role."""
+        kept = set(columns)
+        return self.without([column for column in self.sheet.columns if column not in kept])
+
+    def unused_note(self, used: Iterable[str]) -> list[str]:
+        rest = {*self.sheet.columns, *self.unused} - {*used} - self.taken
+        names = sorted(column for column in rest if not is_unnamed(column))
+        return [f"Columns not used: {quoted(names)}."] if names else []
+
+
+def without_summaries(view: View, scores: list[str]) -> View:
+    """Leave out rows such as 'Mean', and remarks: rows that have neither a whole key nor a score."""
+    sheet = view.sheet
+    summary, keyless = np.zeros((2, len(sheet.cells)), dtype=bool)
+    names: set[str] = set()
+    for role in view.roles.keys() & KEYS:
+        labels = read_labels(sheet, view.roles[role])
+        keyless |= labels.codes < 0 if len(labels.categories) else False
+        found = {label for label in labels.categories[:10_000] if role != "method" and summary_kind(label)}
+        if found and len(found) < len(labels.categories):
+            summary |= rows_labelled(labels, found.__contains__)
+            names |= found
+    remark = keyless & ~summary
+    remark[remark] = sheet.cells.loc[remark, scores].isna().all(axis="columns")
+    if (summary | remark).all():
+        raise sheet.refuse("no row has both its names and a score. Check that the file was saved in full.")
+    notes = [f"Summary rows not used: {quoted(sorted(names))}."] if names else []
+    if remark.any():
+        rows = sheet.cells.index[remark]
+        notes.append(f"Not used, for want of a key and a score: {count(len(rows), 'row')} ({listing(rows[:1000])}).")
+    return replace(view, sheet=sheet.rows(~(summary | remark))).noting(*notes)
+
+
+def melt(view: View, role: str, places: Mapping[str, tuple[str, str]]) -> View:
+    """Turn columns into rows. `places` gives each column its label for the role, and the column that it joins."""
+    view = without_summaries(view, list(places))
+    sheet, n = view.sheet, len(view.sheet.cells)
+    labels = {label: i for i, label in enumerate(dict.fromkeys(label for label, _ in places.values()))}
+    members: dict[str, dict[str, int]] = {}
+    for column, (label, joined) in places.items():
+        members.setdefault(joined, {})[column] = labels[label]
+    data: dict[str, Any] = {}
+    for joined, columns in members.items():
+        numbers = read_numbers(sheet, list(columns))
+        for name, values in ((joined, numbers.values), (f"{joined} sd", numbers.sds)):
+            if values is not None:
+                block = np.full((len(labels), n), np.nan)
+                block[list(columns.values())] = values.reshape(-1, n)
+                data[name] = block.ravel()
+    key = f"{role} in the header"
+    data[key] = categorical(np.arange(len(labels)).repeat(n), list(labels))
+    kept = sheet.cells[[column for column in sheet.columns if column in view.taken]]
+    repeated = kept.iloc[np.tile(np.arange(n), len(labels))]
+    cells = pd.concat([repeated, pd.DataFrame(data, index=repeated.index)], axis="columns")
+    unused = (*view.unused, *(c for c in sheet.columns if c not in places and c not in view.taken))
+    return replace(view, sheet=replace(sheet, cells=cells), roles=view.roles | {role: [key]}, unused=unused)

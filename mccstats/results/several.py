@@ -1,0 +1,70 @@
+"""What the names of several files say: the method, the dataset or the repeat."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mccstats.errors import InputError
+from mccstats.results.cells import constant
+from mccstats.results.model import KEYS, UNNAMED_DATASET
+from mccstats.results.names import RESAMPLE
+from mccstats.results.options import Source
+from mccstats.results.part import Part
+from mccstats.results.sources import files_in, stem_of_path
+
+
+def list_sources(given: Any) -> list[tuple[Source, str | None]]:
+    """Each table to read, with a name where its file's own will not do."""
+    if isinstance(given, Mapping) and all(
+        isinstance(item, Mapping | pd.DataFrame | str | PathLike) for item in given.values()
+    ):
+        found: list[tuple[Any, str | None]] = [(_table(item), str(name)) for name, item in given.items()]
+    else:
+        items = [_table(item) for item in (given if isinstance(given, list | tuple) else [given])]
+        files = [f for item in items for f in (files_in(item) if isinstance(item, Path) and item.is_dir() else [item])]
+        stems = Counter(stem_of_path(path) for path in {f.resolve() for f in files if isinstance(f, Path)})
+        found = [
+            (f, f.resolve().parent.name if isinstance(f, Path) and stems[stem_of_path(f)] > 1 else None) for f in files
+        ]
+    if not found:
+        raise InputError("No input was given. Pass a results file.")
+    return found
+
+
+def _table(item: Any) -> Any:
+    """A fitted search and the dict from `cross_validate` become DataFrames."""
+    item = getattr(item, "cv_results_", item)
+    if isinstance(item, Mapping):
+        try:
+            return pd.DataFrame({key: value for key, value in item.items() if key not in ("estimator", "indices")})
+        except ValueError as error:
+            raise InputError(f"A dict must map names to tables, or to columns of one length: {error}.") from None
+    return Path(item) if isinstance(item, str | PathLike) else item
+
+
+def keyed_by_file(parts: Sequence[Part]) -> Sequence[Part]:
+    """Files that name no dataset and hold the same rows are each a dataset; or a repeat, if they are only numbered."""
+    stems = list(dict.fromkeys(part.sheet.stem for part in parts))
+    if len(stems) < 2 or any(list(part.frame["dataset"].cat.categories) != [UNNAMED_DATASET] for part in parts):
+        return parts
+    firsts = Counter((*part.frame.iloc[0].reindex(KEYS).dropna(), *part.metrics) for part in parts)
+    if max(firsts.values()) < 2:
+        return parts
+    runs = all(RESAMPLE.search(stem) for stem in stems) or len({re.sub(r"\d+", "", stem) for stem in stems}) == 1
+    role = "repeat" if runs and not re.match("data", stems[0], re.IGNORECASE) else "dataset"
+    if role == "repeat" and any("repeat" in part.frame for part in parts):
+        return parts
+    return [
+        replace(
+            part,
+            frame=part.frame.assign(**{role: constant(part.sheet.stem, len(part.frame))}),
+            notes=[*part.notes, f"Each file is taken as a {role}, under the file's name."],
+        )
+        for part in parts
+    ]
