@@ -69,7 +69,7 @@ def sampling(rng, folder, n):
 
 @case("run, naive Bayes, 10 × 10 folds", "`cross_validate`", [500, 50_000], 2)
 def runner(rng, folder, n):
-    from sklearn.metrics import cohen_kappa_score, make_scorer, recall_score
+    from sklearn.metrics import cohen_kappa_score, make_scorer, precision_score, recall_score
     from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
     from sklearn.naive_bayes import GaussianNB
     from sklearn.pipeline import make_pipeline
@@ -78,6 +78,7 @@ def runner(rng, folder, n):
     X, y = inputs.rows(rng, n)
     names = ["matthews_corrcoef", "accuracy", "balanced_accuracy", "f1", "precision", "recall", "roc_auc"]
     scoring = {name: name for name in [*names, "average_precision"]}  # 10 of the runner's 14: all that it has
+    scoring |= {"precision": make_scorer(precision_score, zero_division=0)}
     scoring |= {"kappa": make_scorer(cohen_kappa_score), "specificity": make_scorer(recall_score, pos_label=0)}
     model, cv = make_pipeline(StandardScaler(), GaussianNB()), RepeatedStratifiedKFold(n_splits=10, n_repeats=10)
     return Sides(
@@ -86,7 +87,7 @@ def runner(rng, folder, n):
     )
 
 
-@case("mccstats run --jobs 2, svm-imba", "`--jobs 1`", [(8, 1_500)], 1.7)
+@case("mccstats run --jobs 2, svm-imba", "`--jobs 1`", [(8, 1_500), (24, 1_500)], 1.7)
 def two_cores(rng, folder, size):
     (folder / "data").mkdir(exist_ok=True)
     for i in range(size[0]):

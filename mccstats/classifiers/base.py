@@ -25,12 +25,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y = column_or_1d(y, warn=True)
         if y.dtype.kind not in "biuU":
             check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
+        self.classes_ = np.unique(y)
         if len(self.classes_) < 2:
             raise ValueError(f"{name} needs rows of two classes, but y has {len(self.classes_)} class.")
         if len(self.classes_) > 2 and not self.__sklearn_tags__().classifier_tags.multi_class:
             raise ValueError(f"Only binary classification is supported. y has {len(self.classes_)} classes.")
-        return np.asarray(codes)
+        return np.asarray(np.searchsorted(self.classes_, y))
 
     def _require(self, parameter: str, test: Callable[[Any], object], allowed: str) -> None:
         value = getattr(self, parameter)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from sklearn.impute import SimpleImputer
+from sklearn import config_context
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from threadpoolctl import ThreadpoolController
 
@@ -27,15 +27,22 @@ def prepare(dataset: Dataset, split: Split) -> tuple[Any, Any]:
     """Medians for missing numbers, standard scaling, and one-hot categories: all learnt on the training rows."""
     blocks = []
     if (numeric := ~dataset.categorical).any():
-        train, test = (dataset.X[rows][:, numeric] for rows in (split.train, split.test))
-        steps = [SimpleImputer(strategy="median", keep_empty_features=True)] * bool(np.isnan(train.sum() + test.sum()))
-        for step in (*steps, StandardScaler()):
-            train, test = step.fit_transform(train), step.transform(test)
-        blocks.append((train, test))
+        values = dataset.X if numeric.all() else dataset.X[:, numeric]
+        train, test = values.take(split.train, axis=0), values.take(split.test, axis=0)
+        if np.isnan(values.sum()):
+            from sklearn.impute import SimpleImputer  # slow to import, in every worker
+
+            imputer = SimpleImputer(strategy="median", keep_empty_features=True)
+            train, test = imputer.fit_transform(train), imputer.transform(test)
+        with config_context(assume_finite=True):
+            scaler = StandardScaler(copy=False).fit(train)
+            blocks.append((scaler.transform(train), scaler.transform(test)))
     if dataset.categories:
         train, test = (dataset.X[rows][:, dataset.categorical] for rows in (split.train, split.test))
         encoder = OneHotEncoder(handle_unknown="ignore", max_categories=MAX_CATEGORIES, sparse_output=False)
         blocks.append((encoder.fit_transform(train), encoder.transform(test)))
+    if len(blocks) == 1:
+        return blocks[0]
     return np.hstack([train for train, _ in blocks]), np.hstack([test for _, test in blocks])
 
 

@@ -76,7 +76,7 @@ def _read_column(sheet: Sheet, column: str) -> Floats:
             except ValueError as error:
                 raise sheet.refuse(_complaint(clean_text(cell), error), column, codes == code) from None
         fields = parsed[codes].T
-    if (huge := np.abs(fields[0]) > _LARGEST).any():
+    if (huge := (fields[0] > _LARGEST) | (fields[0] < -_LARGEST)).any():
         problem = f"{fields[0][huge][0]:g} is too large for a mean. Type a finite score, or leave the cell empty."
         raise sheet.refuse(problem, column, huge)
     return fields
@@ -103,12 +103,15 @@ def class_label(text: str) -> str:
 def categorical(codes: np.ndarray, labels: Sequence[str]) -> pd.Categorical:
     """Labels in natural order, those in use only. An empty label, or the code −1, is a missing one."""
     used = np.zeros(len(labels) + 1, dtype=bool)
-    used[codes] = True
+    used[codes[::97]] = True  # on a large table that finds them all
+    if not used[:-1].all():
+        used[codes] = True
     names = sorted({label for label, use in zip(labels, used, strict=False) if use} - {""}, key=natural_order)
     place = {name: i for i, name in enumerate(names)}
-    recode = np.array([place.get(label, -1) for label in labels] + [-1], dtype=np.int32)
+    recode = np.array([place.get(label, -1) for label in labels] + [-1], dtype=np.min_scalar_type(-len(names) - 2))
     categories: pd.Index[Any] = pd.Index(names, dtype=str)
-    return pd.Categorical.from_codes(recode[codes], categories, validate=False)
+    same = list(labels) == names
+    return pd.Categorical.from_codes(codes if same else recode.take(codes), categories, validate=False)
 
 
 def constant(label: str, n: int) -> pd.Categorical:

@@ -94,6 +94,7 @@ def stem_of(name: str) -> list[str]:
     return [word for word in words_of(name) if word not in _SPREAD_WORDS | _MEAN_WORDS]
 
 
+@lru_cache(maxsize=2**16)
 def summary_kind(name: str) -> str | None:
     """What a row or column such as 'Average rank' or 'Wins' states; None for any other name."""
     squashed = squash(re.sub(r"(?<=\w)\W*[(\[±+].*", "", name))  # 'Mean ± SD', 'Average (all)'

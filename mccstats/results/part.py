@@ -103,16 +103,15 @@ def repeated_keys(frame: pd.DataFrame) -> Bools | None:
     flat, size = np.zeros(len(frame), dtype=np.int64), 1
     for key in frame.columns.intersection(KEYS):
         labels = frame[key].cat
-        flat, size = (
-            flat * (len(labels.categories) + 1) + labels.codes.to_numpy() + 1,
-            size * (len(labels.categories) + 1),
-        )
+        flat *= len(labels.categories) + 1
+        flat += labels.codes.to_numpy() + 1
+        size *= len(labels.categories) + 1
         if size > 8 * len(frame):
             flat, distinct = pd.factorize(flat)
             size = distinct.size
     seen = np.zeros(size, dtype=bool)
     seen[flat] = True
-    if seen.sum() == len(frame):
+    if np.count_nonzero(seen) == len(frame):
         return None
     same: Bools = flat == flat[pd.Series(flat).duplicated().to_numpy().argmax()]
     return same

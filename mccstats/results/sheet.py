@@ -45,9 +45,12 @@ class Sheet:
 
     def with_labels(self, columns: list[str]) -> "Sheet":
         """Find these columns' distinct values now, since several steps ask for them."""
-        coded = {column: distinct_cells(self.cells[column]) for column in columns}
+        coded = {
+            column: distinct_cells(self.cells[column]) for column in columns if self.cells[column].dtype != "category"
+        }
         labels = {
-            c: pd.Categorical.from_codes(codes, pd.Index(found, dtype=object)) for c, (codes, found) in coded.items()
+            c: pd.Categorical.from_codes(codes, pd.Index(found, dtype=object), validate=False)
+            for c, (codes, found) in coded.items()
         }
         return replace(self, cells=self.cells.assign(**labels))
 
@@ -72,10 +75,11 @@ def make_sheet(name: str, stem: str, header: Sequence[object], body: pd.DataFram
     body = body.set_axis(names, axis="columns")
     empty = [column for column in names if is_unnamed(column) and _blank(body[column]).all()]
     sheet = Sheet(name, stem, body.drop(columns=empty) if empty else body, decimal)
-    idle = np.arange(len(body))
-    for column in sheet.columns:  # rows that are empty so far, or that repeat the header
-        cells = sheet.cells[column]
-        idle = idle[_blank(cells if idle.size == len(cells) else cells.iloc[idle], column)]
+    # A column of numbers is the quickest to look through, and rules out nearly every row.
+    order = sorted(sheet.columns, key=lambda column: not pd.api.types.is_numeric_dtype(sheet.cells[column]))
+    idle = np.flatnonzero(_blank(sheet.cells[order[0]], order[0])) if order else np.arange(len(body))
+    for column in order[1:] if idle.size else ():  # rows that are empty so far, or that repeat the header
+        idle = idle[_blank(sheet.cells[column].iloc[idle], column)]
     keep = np.ones(len(body), dtype=bool)
     keep[idle] = False
     if not keep.any():
@@ -87,14 +91,22 @@ def _blank(cells: "pd.Series[Any]", also: str = "") -> Bools:
     if pd.api.types.is_numeric_dtype(cells):
         return cells.isna().to_numpy()
     codes, distinct = distinct_cells(cells)
-    blank: Bools = np.array([clean_text(cell) in ("", also) for cell in distinct] + [True])[codes]
-    return blank
+    blank = [code for code, cell in enumerate(distinct) if clean_text(cell) in ("", also)]
+    return np.isin(codes, [-1, *blank]) if blank else np.asarray(codes < 0)
 
 
 def distinct_cells(cells: "pd.Series[Any]") -> tuple[np.ndarray, list[object]]:
     """Each cell's place among the distinct values, −1 for an empty one, and those values."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return cells.cat.codes.to_numpy(), cells.cat.categories.tolist()
+    if isinstance(cells.dtype, pd.StringDtype) and len(cells) > 10_000:  # names come in runs: look up one of each
+        values = cells.array
+        starts = np.flatnonzero(
+            np.r_[True, pd.array(values[1:] != values[:-1], dtype="boolean").to_numpy(bool, na_value=True)]
+        )
+        codes, distinct = pd.factorize(cells.iloc[starts])
+        small = codes.astype(np.min_scalar_type(-len(distinct) - 2))
+        return small.repeat(np.diff(starts, append=len(cells))), distinct.tolist()
     try:
         codes, distinct = pd.factorize(cells)
     except TypeError:  # dicts and lists, such as a search's parameters

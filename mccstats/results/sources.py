@@ -3,6 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 
@@ -70,7 +71,8 @@ def open_source(
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     within(len(content), MAX_BYTES, "bytes", name, mend)
-    sheet = read_content(
-        Request(name, printable(stem_of_path(path)), text_columns, header_optional, worksheet), content
-    )
-    return sheet, Origin(name, hashlib.sha256(content).hexdigest(), None if piped else path.resolve())
+    on_disk = path.resolve() if not piped and path.is_file() else None
+    request = Request(name, printable(stem_of_path(path)), text_columns, header_optional, worksheet, on_disk)
+    with ThreadPoolExecutor(1) as aside:
+        digest = aside.submit(hashlib.sha256, content)
+        return read_content(request, content), Origin(name, digest.result().hexdigest(), on_disk)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from mccstats.errors import InputError
-from mccstats.results.containers.delimited import read_body
+from mccstats.results.containers.delimited import count_rows, read_body
 from mccstats.results.containers.header import Header, sheet_under
 from mccstats.results.containers.request import Request
 from mccstats.results.sheet import Sheet, clean_text
@@ -55,6 +55,7 @@ def read_arff(request: Request, text: str) -> Sheet:
         )
     texts = request.text_columns(names) | {i for i, column in enumerate(names) if column in nominal}
     content = ("\n" * end + as_plain_csv("\n".join(data))).encode()
+    count_rows(name, content)
     body = read_body(name, content, end, len(names), texts, sep=",")
     sheet = sheet_under(name, request.stem, Header(names, end), body, ".")
     return replace(sheet, nominal=frozenset(nominal), output=output if output in names else None)

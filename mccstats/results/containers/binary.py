@@ -32,7 +32,7 @@ def read_workbook(request: Request, content: bytes) -> Sheet:
         if not titles:
             wanted = request.worksheet or ""
             raise InputError(f"{name} has no sheet '{wanted}'. {choices(wanted, book.sheet_names)}")
-        ranges = {title: book.get_sheet_by_name(title) for title in titles}
+        ranges = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
         found = {title: cells.to_python() for title, cells in ranges.items() if cells.height}
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         raise InputError(f"{name} cannot be read as a workbook ({error}). {_SAVE_AS_CSV}") from None
@@ -78,6 +78,8 @@ def read_parquet(request: Request, content: bytes) -> Sheet:
         within(unpacked, MAX_BYTES, "unpacked bytes", name, "Save fewer rows or columns.")
         texts = [column.name for column in facts.schema if column.physical_type == "BYTE_ARRAY"]
         frame = pq.ParquetFile(pa.BufferReader(content), read_dictionary=texts).read().to_pandas()
-    except (pa.ArrowException, OSError) as error:
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:  # or damaged pandas metadata
         raise InputError(f"{name} cannot be read as Parquet ({error}). Check that it was saved in full.") from None
     return sheet_of_frame(frame, name, request.stem)

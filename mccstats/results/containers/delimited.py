@@ -6,14 +6,17 @@ import re
 import warnings
 from collections import Counter
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.results.containers.header import SAMPLE_ROWS, Header, find_header, sheet_under, too_many_cells
 from mccstats.results.containers.request import Request
 from mccstats.results.limits import MAX_COLUMNS, MAX_ROWS, within
+from mccstats.results.names import role_of
 from mccstats.results.numbers import MISSING, decimal_mark
 from mccstats.results.sheet import Sheet, clean_text
 
@@ -31,30 +34,51 @@ def read_delimited(request: Request, content: bytes, encoding: str) -> Sheet:
         header = Header(["", *header.names], header.end)  # R's write.table gives the row numbers no heading
     decimal = decimal_mark({cell for row in sample[:50] for cell in row[:100]}) or ("" if separator != "," else ".")
     dialect = {"sep": separator, "decimal": "," if decimal == "," and separator != "," else ".", "encoding": encoding}
-    body = read_body(name, content, header.end, width, request.text_columns(header.names), **dialect)
+    count_rows(name, content)
+    counters = {i for i, column in enumerate(header.names) if role_of(column) in ("repeat", "fold")}
+    counters = {i for i in counters if all("".join(row[i : i + 1]).isdecimal() for row in sample)}
+    texts = request.text_columns(header.names) - counters
+    body = read_body(name, request.path or content, header.end, width, texts, **dialect)
     return sheet_under(name, request.stem, header, body, decimal)
 
 
-def read_body(name: str, content: bytes, skip: int, width: int, texts: set[int], **dialect: Any) -> pd.DataFrame:
-    """The rows after the first `skip`, under their numbers in the file."""
-    within(width, MAX_COLUMNS, "columns", name, "Save the table in the long layout.")
+def count_rows(name: str, content: bytes) -> None:
+    """Refuse too many rows before any is parsed."""
     if len(content) > MAX_ROWS:
-        within(content.count(b"\n") - skip, MAX_ROWS, "rows", name, "Split the file by dataset or by metric.")
-    dialect["dtype"] = dict.fromkeys(texts, "category")
+        end = ord("\n" if b"\n" in content[:1_000_000] else "\r")
+        blocks = np.array_split(np.frombuffer(content, np.uint8), len(content) // 2**18)
+        rows = sum(int(np.count_nonzero(block == end)) for block in blocks) - 1
+        within(rows, MAX_ROWS, "rows", name, "Split the file by dataset or by metric.")
+
+
+def read_body(name: str, file: Path | bytes, skip: int, width: int, texts: set[int], **dialect: Any) -> pd.DataFrame:
+    """The rows after the first `skip`, under their numbers in the file. The columns `texts` stay as typed."""
+    within(width, MAX_COLUMNS, "columns", name, "Save the table in the long layout.")
     dialect["na_values"] = {i: [""] if i in texts else MISSING for i in range(width)}
+    body = _parse(name, file, skip, width, dialect)
+    # Stating the types doubles the time, so it is done only where pandas took a name such as '007' for a number.
+    if any(pd.api.types.infer_dtype(body[i]) != "string" and body[i].notna().any() for i in texts):
+        del body
+        body = _parse(name, file, skip, width, dialect | {"dtype": dict.fromkeys(texts, str)})
+    return body
+
+
+def _parse(name: str, file: Path | bytes, skip: int, width: int, dialect: dict[str, Any]) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             body: pd.DataFrame = pd.read_csv(
-                io.BytesIO(content),
+                io.BytesIO(file) if isinstance(file, bytes) else file,
+                compression=None,
                 header=None,
                 names=range(width),
                 skiprows=skip,
-                nrows=MAX_ROWS + 1,
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 keep_default_na=False,
                 **dialect,
             )
+    except pd.errors.EmptyDataError:
+        return pd.DataFrame(columns=range(width))
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise too_many_cells(name, line[1]) from None

@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from dataclasses import replace
 
 from charset_normalizer import from_bytes
 
@@ -30,13 +31,14 @@ _TEXT_KINDS = [
 def read_content(request: Request, content: bytes) -> Sheet:
     name = request.name
     if content.startswith(b"\x1f\x8b"):
-        content = _gunzip(name, content)
+        content, request = _gunzip(name, content), replace(request, path=None)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(request, content)
     if content.startswith(b"PAR1"):
         return read_parquet(request, content)
-    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    encoding = best and ("utf_8_sig" if best.encoding == "utf_8" else best.encoding)
+    telling = content[:_HEAD] if content.isascii() else content
+    best = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+    encoding = best and ("utf-8-sig" if best.encoding == "utf_8" and best.bom else best.encoding.replace("_", "-"))
     try:
         if not encoding or "\0" in (head := _text(content, encoding, _HEAD)):
             raise UnicodeError
@@ -45,7 +47,7 @@ def read_content(request: Request, content: bytes) -> Sheet:
                 within(len(content), most, "bytes", name, "Save the table as CSV.")
                 return read(request, _text(content, encoding))
         if "Key_Dataset" in head and ",'" in head:
-            content, encoding = as_plain_csv(_text(content, encoding)).encode(), "utf_8"
+            return read_delimited(replace(request, path=None), as_plain_csv(_text(content, encoding)).encode(), "utf_8")
         return read_delimited(request, content, encoding)
     except UnicodeError:
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as 'CSV UTF-8'.") from None

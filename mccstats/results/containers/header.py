@@ -9,6 +9,7 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import known_metric
+from mccstats.results.limits import MAX_CELLS, within
 from mccstats.results.names import is_familiar, is_spread, squash
 from mccstats.results.numbers import decimal_mark, is_missing, looks_numeric
 from mccstats.results.sheet import Sheet, clean_text, make_sheet
@@ -116,8 +117,10 @@ def sheet_of_rows(
     """A sheet from rows that are already cut into cells. `numbers` are the rows' numbers in the file."""
     sample = [[clean_text(cell) for cell in row] for row in rows[:SAMPLE_ROWS]]
     header = find_header(name, sample, optional)
-    body = pd.DataFrame([list(row) for row in rows[header.end :]], index=list(numbers[header.end :]), dtype=object)
-    body = body.reindex(columns=range(max(len(header.names), body.shape[1])))
+    width = max([len(header.names), *map(len, rows[header.end :])])
+    within(width * len(rows), MAX_CELLS, "cells", name, "Delete the stray cells far from the table.")
+    padded = [[*row, *[None] * (width - len(row))] for row in rows[header.end :]]
+    body = pd.DataFrame(padded, index=list(numbers[header.end :]), columns=range(width), dtype=object)
     texts = (cell for row in rows[header.end : header.end + 50] for cell in row if isinstance(cell, str))
     return sheet_under(name, stem, header, body.mask(body == ""), decimal_mark(texts))
 

@@ -13,7 +13,7 @@ from mccstats.results.model import KEYS
 from mccstats.results.names import is_unnamed, role_of, summary_kind
 from mccstats.results.part import quoted
 from mccstats.results.roles import Roles
-from mccstats.results.sheet import Sheet
+from mccstats.results.sheet import Sheet, clean_text, distinct_cells
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,8 @@ def without_summaries(view: View, scores: list[str]) -> View:
     summary, keyless = np.zeros((2, len(sheet.cells)), dtype=bool)
     names: set[str] = set()
     for role in view.roles.keys() & KEYS:
+        if all(_is_plain(sheet.cells[column]) for column in view.roles[role]):
+            continue
         labels = read_labels(sheet, view.roles[role])
         keyless |= labels.codes < 0 if len(labels.categories) else False
         found = {label for label in labels.categories[:10_000] if role != "method" and summary_kind(label)}
@@ -75,7 +77,8 @@ def without_summaries(view: View, scores: list[str]) -> View:
             summary |= rows_labelled(labels, found.__contains__)
             names |= found
     remark = keyless & ~summary
-    remark[remark] = sheet.cells.loc[remark, scores].isna().all(axis="columns")
+    if remark.any():
+        remark[remark] = sheet.cells.loc[remark, scores].isna().all(axis="columns")
     if (summary | remark).all():
         raise sheet.refuse("no row has both its names and a score. Check that the file was saved in full.")
     notes = [f"Summary rows not used: {quoted(sorted(names))}."] if names else []
@@ -83,6 +86,12 @@ def without_summaries(view: View, scores: list[str]) -> View:
         rows = sheet.cells.index[remark]
         notes.append(f"Not used, for want of a key and a score: {count(len(rows), 'row')} ({listing(rows[:1000])}).")
     return replace(view, sheet=sheet.rows(~(summary | remark))).noting(*notes)
+
+
+def _is_plain(cells: "pd.Series[Any]") -> bool:
+    """Whether every row has a label, and none is that of a summary."""
+    codes, distinct = distinct_cells(cells)
+    return codes.min() >= 0 and all(label and not summary_kind(label) for label in map(clean_text, distinct[:10_000]))
 
 
 def melt(view: View, role: str, places: Mapping[str, tuple[str, str]]) -> View:

@@ -71,12 +71,13 @@ def _with_row_names(sheet: Sheet, roles: Roles, options: ReadOptions) -> Roles:
         if texts:
             roles["dataset"] = [max(texts, key=lambda column: len(read_labels(sheet, [column]).categories))]
         elif not roles.keys() & {"repeat", "fold"}:
-            if not (is_unnamed(first) or squash(first) in {*ROW_NUMBERS, "name"}):
+            if is_unnamed(first) or squash(first) in {*ROW_NUMBERS, "name"}:
+                roles["dataset"] = [first]
+            elif len(sheet.cells) > 1:
                 raise sheet.refuse(
                     "no column says what the rows are. Add a 'dataset' column, or a 'fold' column if the rows "
                     "are resamples of one dataset, or name one with --dataset-col or --fold-col."
                 )
-            roles["dataset"] = [first]
     if options.transpose:
         swapped = {"dataset": "method", "method": "dataset"}
         roles = {swapped.get(role, role): columns for role, columns in roles.items()}
@@ -85,7 +86,9 @@ def _with_row_names(sheet: Sheet, roles: Roles, options: ReadOptions) -> Roles:
 
 def _without_footers(sheet: Sheet, roles: Roles) -> tuple[Sheet, dict[Any, str]]:
     """Set apart rows such as 'Average' and 'Wins', and remarks under the table: row number → name."""
-    column = next(roles[role] for role in ("dataset", "method", "fold", "repeat") if role in roles)
+    column = next((roles[role] for role in ("dataset", "method", "fold", "repeat") if role in roles), None)
+    if column is None:  # a single row
+        return sheet, {}
     labels = read_labels(sheet, column)
     apart = rows_labelled(labels, summary_kind)
     if "method" in roles:  # a method may be called 'Max' or 'Mean teacher'; only the last rows are footers
