@@ -8,6 +8,7 @@ import pytest
 from helpers import DATA, SHARED
 
 import mccstats as ms
+from mccstats.stats.adjust import ADJUSTMENTS
 
 SIDES = {"two_sided": "two-sided", "greater": "greater", "less": "less"}
 
@@ -84,20 +85,72 @@ def nemenyi(table, params):
     return {"q_alpha": [r.q_alpha for r in results], "cd": [r.cd for r in results]}
 
 
-KINDS = {f.__name__: f for f in (paired_t, wilcoxon_no_ties, wilcoxon_ties, hodges_lehmann, sign, friedman, nemenyi)}
-KINDS["corrected_t"] = paired_t
+def quade(table, params):
+    return omnibus(ms.quade_test(table))
+
+
+def aligned_ranks(table, params):
+    result = ms.aligned_ranks_test(table)
+    return {**omnibus(result), "methods": list(result.mean_ranks), "mean_aligned_ranks": [*result.mean_ranks.values()]}
+
+
+def skillings_mack(table, params):
+    return omnibus(ms.skillings_mack_test(table))
+
+
+def posthoc_all_pairs(table, params):
+    result = ms.friedman_z_test(table)
+    adjusted = {name: ms.friedman_z_test(table, adjust=name).p_adjusted for name in ADJUSTMENTS}
+    return {
+        "pairs": [list(p) for p in result.pairs],
+        "z": result.statistic,
+        "p_raw": result.p_value,
+        "adjusted": adjusted,
+    }
+
+
+def cv5x2(data, params):
+    t, f = ms.cv5x2_t_test(data["a"], data["b"]), ms.cv5x2_f_test(data["a"], data["b"])
+    return {"t": {**omnibus(t), "p_two_sided": t.p_value}, "f": omnibus(f)}
+
+
+def mcnemar(data, params):
+    kinds = {"both_correct": (1, 1), "only_a_correct": (1, 0), "only_b_correct": (0, 1), "both_wrong": (0, 0)}
+    a, b = np.repeat(list(kinds.values()), [data[kind] for kind in kinds], axis=0).T
+    return {"p": sides(ms.mcnemar_test, np.ones_like(a), a, b)}
+
+
+def delong(data, params):
+    args = data["y"], data["a"], data["b"]
+    result = ms.delong_test(*args, conf_level=params["conf_level"])
+    return {**vars(result), "z": result.statistic, "p": sides(ms.delong_test, *args), "ci_diff": result.conf_int}
+
+
+def bayes_correlated_t(data, params):
+    r = ms.bayes_t_test(
+        data["a"], data["b"], rope=params["rope"], test_train_ratio=params["n_test"] / params["n_train"]
+    )
+    return {**vars(r), "posterior_mean": r.estimate, "posterior_scale": r.scale, "credible_interval": r.conf_int}
+
+
+def bayes_signed_rank(data, params):
+    options = {"rope": params["rope"], "prior": params["prior_strength"], "n_samples": params["n_samples"]}
+    return vars(ms.bayes_signed_rank_test(data["a"], data["b"], **options))
+
+
+corrected_t = paired_t
 # These restate the input, or are steps on the way to a value that is compared.
 NOT_RESULTS = {"n_zero", "z", "k", "n_datasets", "n_missing", "n_discordant"}
 
 
 def cases():
     own = json.loads((DATA / "reference" / "expected.json").read_text())["cases"]
-    yield from (pytest.param(case, DATA, id=case["name"]) for case in own if case["kind"] in KINDS)
+    yield from (pytest.param(case, DATA, id=case["name"]) for case in own)
     if not SHARED.is_dir():
         yield pytest.param(None, None, marks=pytest.mark.skip(reason="García and Herrera's table is in ../shared"))
         return
     for case in json.loads((SHARED / "reference" / "expected.json").read_text())["cases"]:
-        if case["input"].get("csv") == "gh2008.csv" and case["kind"] in KINDS:
+        if case["input"].get("csv") == "gh2008.csv":
             yield pytest.param(case, SHARED, id=case["name"])
 
 
@@ -119,4 +172,4 @@ def test_matches_the_reference(case, folder):
     if "csv" in data:
         table = pd.read_csv(folder / "reference" / data["csv"])
         data = {side: table[data[side]] for side in "ab"} if "a" in data else table.set_index("dataset")
-    check(KINDS[case["kind"]](data, case["params"]), case["expected"], case["tolerance"])
+    check(globals()[case["kind"]](data, case["params"]), case["expected"], case["tolerance"])

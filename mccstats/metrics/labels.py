@@ -22,12 +22,12 @@ def positive_class(classes: np.ndarray, counts: np.ndarray, pos_label: Any = Non
     raise InputError(f"The positive class {pos_label!r} is not among the labels: {listing(map(repr, labels))}.")
 
 
-def encode(y_true: ArrayLike, *predictions: ArrayLike) -> tuple[np.ndarray, list[Ints]]:
-    """The sorted classes, and each array as class numbers. A prediction may be a row for each of many models."""
+def encode(y_true: ArrayLike, *predictions: ArrayLike, flat: bool = False) -> tuple[np.ndarray, list[Ints]]:
+    """The sorted classes, and each array as class numbers. Unless `flat`, a prediction may have leading axes."""
     arrays = [np.asarray(values) for values in (y_true, *predictions)]
     arrays = [values[:, 0] if values.shape == (len(arrays[0]), 1) else values for values in map(np.atleast_1d, arrays)]
     truth = arrays[0]
-    if truth.ndim != 1 or not truth.size or any(values.shape[-1] != truth.size for values in arrays):
+    if truth.ndim != 1 or not truth.size or any(v.shape[-1] != truth.size or (flat and v.ndim > 1) for v in arrays):
         shapes = " and ".join(str(values.shape) for values in arrays)
         raise InputError(f"Give one true and one predicted label for each row; got the shapes {shapes}.")
     try:

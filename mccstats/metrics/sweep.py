@@ -1,11 +1,12 @@
 """Every threshold on a score, from one sort; and the metrics that rate scores over all thresholds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from mccstats.arrays import Bools, Floats
-from mccstats.metrics.confusion import Confusion, Formula
+from mccstats.metrics.confusion import Confusion, Formula, ratio
 
 _BLOCK = 2**14
 
@@ -46,10 +47,30 @@ def sweep(positive: Bools, scores: Floats) -> Sweep:
     return Sweep(distinct[::-1], tp, np.concatenate([[0.0], scores.size - firsts[::-1]]) - tp)
 
 
-def _areas(positive: Bools, scores: Floats) -> tuple[float, float]:
-    s = sweep(positive, scores)
-    roc = np.diff(s.fp) @ (s.tp[1:] + s.tp[:-1]) / (2 * s.tp[-1] * s.fp[-1])
-    return float(roc), float(np.diff(s.tp) @ (s.tp[1:] / (s.tp[1:] + s.fp[1:])) / s.tp[-1])
+def _areas(tp: Floats, fp: Floats) -> dict[str, Floats]:
+    """From the counts at each cut, along the last axis. NaN where a class has no rows."""
+    positives, negatives = (np.where(counts[..., -1] > 0, counts[..., -1], np.nan) for counts in (tp, fp))
+    roc = np.vecdot(np.diff(fp), tp[..., 1:] + tp[..., :-1]) / (2 * positives * negatives)
+    precision = ratio(tp[..., 1:], tp[..., 1:] + fp[..., 1:])
+    return {"roc_auc": roc, "average_precision": np.vecdot(np.diff(tp), precision) / positives}
+
+
+def weighted_areas(positive: Bools, scores: Floats) -> Callable[[np.ndarray], dict[str, Floats]]:
+    """After one sort, a function that gives both areas for each row of weights."""
+    order = np.argsort(-scores)
+    ends = np.append(np.flatnonzero(np.diff(scores[order])), scores.size - 1)
+    found = np.cumsum(positive[order])[ends]
+    bends = np.diff(found, prepend=0) + np.diff(found, append=found[-1] + 1) > 0  # the other cuts change no area
+    ends, found, positives = ends[bends], found[bends], order[positive[order]]
+
+    def areas(weights: np.ndarray) -> dict[str, Floats]:
+        called, tp = (
+            np.pad(weights.take(rows, axis=1).cumsum(axis=1), ((0, 0), (1, 0))) for rows in (order, positives)
+        )
+        tp = tp[:, np.append(0, found)].astype(float)
+        return _areas(tp, called[:, np.append(0, ends + 1)] - tp)
+
+    return areas
 
 
 def score_metrics(truth: np.ndarray, scores: Floats, positive: int | None) -> dict[str, float]:
@@ -59,6 +80,7 @@ def score_metrics(truth: np.ndarray, scores: Floats, positive: int | None) -> di
     class give nothing to rank, so both are NaN.
     """
     classes = range(scores.shape[1]) if positive is None else [positive]
-    areas = [_areas(truth == k, scores[:, k]) for k in classes if 0 < np.count_nonzero(truth == k) < truth.size]
+    cuts = [sweep(truth == k, scores[:, k]) for k in classes if 0 < np.count_nonzero(truth == k) < truth.size]
+    areas = [list(_areas(cut.tp, cut.fp).values()) for cut in cuts]
     roc, average = np.mean(areas, axis=0).tolist() if areas else (np.nan, np.nan)
     return {"roc_auc": roc, "average_precision": average}

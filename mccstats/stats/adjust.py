@@ -1,27 +1,123 @@
 """p-values adjusted for a family of tests."""
 
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import combinations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mccstats.arrays import Floats
 from mccstats.errors import InputError
 from mccstats.stats.inputs import as_floats, check_choice
+from mccstats.stats.moments import divide
+
+MAX_METHODS_BERGMANN_HOMMEL = 11  # it visits every partition of the methods: 678,570 of them
 
 
 def adjust_p(p: ArrayLike, *, method: str = "holm") -> Floats:
-    """Adjusted p-values, in the order given. A NaN stays NaN and does not count towards the family."""
-    check_choice("method", method, ("holm",))
+    """Adjusted p-values, in the order given. A NaN stays NaN and does not count towards the family.
+
+    `method` is holm, bonferroni, hochberg, hommel, bh (Benjamini–Hochberg), finner, li, shaffer or
+    bergmann_hommel. The last two use the logic of all pairs of k methods, and take those k(k − 1)/2 values in
+    the order (1, 2), (1, 3), …, (2, 3), …; there a NaN counts as 1.
+    """
+    method = method.casefold().replace("-", "_").replace("benjamini_hochberg", "bh")
+    check_choice("method", method, ADJUSTMENTS)
     values = as_floats("p", p, 1)
     if ((values < 0) | (values > 1)).any():
         raise InputError("p-values must lie between 0 and 1.")
-    return holm(values)
+    adjusted, there = np.full_like(values, np.nan), ~np.isnan(values)
+    if method in FOR_ALL_PAIRS:
+        adjusted[there] = ADJUSTMENTS[method](np.where(there, values, 1.0))[there]
+    elif there.any():
+        adjusted[there] = ADJUSTMENTS[method](values[there])
+    return adjusted
+
+
+def _step_down(p: Floats, bound: Callable[[Floats], Floats]) -> Floats:
+    """`bound` takes the rising p-values; its running maximum goes back into their order."""
+    order = np.argsort(p, axis=-1)
+    stepped = np.maximum.accumulate(bound(np.take_along_axis(p, order, axis=-1)), axis=-1)
+    adjusted = np.empty_like(p)
+    np.put_along_axis(adjusted, order, np.minimum(stepped, 1.0), axis=-1)
+    return adjusted
 
 
 def holm(p: Floats, unseen: int = 0) -> Floats:
     """Holm's (1979) step-down along the last axis. `unseen` more tests belong to the family, with p = 1."""
-    order = np.argsort(p, axis=-1)
     remaining = (~np.isnan(p)).sum(axis=-1, keepdims=True) + unseen - np.arange(p.shape[-1])
-    stepped = np.maximum.accumulate(np.take_along_axis(p, order, axis=-1) * remaining, axis=-1)
-    adjusted = np.empty_like(p)
-    np.put_along_axis(adjusted, order, np.minimum(stepped, 1.0), axis=-1)
-    return adjusted
+    return _step_down(p, lambda rising: rising * remaining)
+
+
+def _finner(p: Floats) -> Floats:
+    """1 − (1 − p₍ᵢ₎)^(m/i)."""
+    with np.errstate(divide="ignore"):
+        return _step_down(p, lambda rising: -np.expm1(np.log1p(-rising) * p.size / np.arange(1, p.size + 1)))
+
+
+def _li(p: Floats) -> Floats:
+    """pᵢ / (pᵢ + 1 − p₍ₘ₎)."""
+    return divide(p, p + (1 - p.max()), 0.0)
+
+
+def _n_methods(p: Floats) -> int:
+    k = (1 + math.isqrt(1 + 8 * p.size)) // 2
+    if k * (k - 1) // 2 != p.size:
+        raise InputError(f"This adjustment needs a p-value for every pair of methods (1, 3, 6, 10, …); got {p.size}.")
+    return k
+
+
+def _shaffer(p: Floats) -> Floats:
+    """Holm's factor, lowered to the most hypotheses that can still be true together (Shaffer 1986)."""
+    possible = [1]  # for each number of methods: bit t is set where exactly t pairs can be equal
+    for k in range(1, _n_methods(p) + 1):
+        possible.append(0)
+        for size in range(1, k + 1):
+            possible[k] |= possible[k - size] << math.comb(size, 2)
+    counts = np.flatnonzero(np.array(list(f"{possible[-1]:b}"[::-1])) == "1")
+    most_true = counts[np.searchsorted(counts, np.arange(p.size, 0, -1), side="right") - 1]
+    return _step_down(p, lambda rising: rising * most_true)
+
+
+def _bergmann_hommel(p: Floats) -> Floats:
+    """The largest |I| · min p(I) over the sets I of pairs that can be true together and hold the pair.
+
+    Each such set is a partition of the methods into equal ones. As in scmamp, the result is made monotone in p.
+    """
+    k = _n_methods(p)
+    if k > MAX_METHODS_BERGMANN_HOMMEL:
+        raise InputError(f"Bergmann–Hommel takes up to {MAX_METHODS_BERGMANN_HOMMEL} methods; got {k}. Use shaffer.")
+    blocks = np.zeros((1, 1), dtype=np.int8)  # methods × partitions: each method joins a block or opens the next
+    for _ in range(1, k):
+        block, parent = np.nonzero(np.arange(k)[:, None] <= blocks.max(axis=0) + 1)
+        blocks = np.vstack([blocks.take(parent, axis=1), block.astype(np.int8)])
+    pairs, order = list(combinations(range(k), 2)), np.argsort(p)
+    holds = [blocks[pairs[i][0]] == blocks[pairs[i][1]] for i in order]
+    size, unclaimed = np.sum(holds, axis=0, dtype=np.int8), np.ones(blocks.shape[1], dtype=bool)
+    factors = []  # the largest set in which each p is the smallest; the running maximum covers the other sets
+    for held in holds:
+        factors.append((size * (held & unclaimed)).max())
+        unclaimed &= ~held
+    return _step_down(p, lambda rising: rising * ((rising[:, None] == rising) * factors).max(axis=1))  # ties alike
+
+
+def _by_statsmodels(method: str, p: Floats) -> Floats:
+    from statsmodels.stats.multitest import multipletests
+
+    return np.asarray(multipletests(p, method=method)[1])
+
+
+ADJUSTMENTS: dict[str, Callable[[Floats], Floats]] = {
+    "holm": holm,
+    "bonferroni": lambda p: np.minimum(p * p.size, 1.0),
+    "hochberg": partial(_by_statsmodels, "simes-hochberg"),
+    "hommel": partial(_by_statsmodels, "hommel"),
+    "bh": partial(_by_statsmodels, "fdr_bh"),
+    "finner": _finner,
+    "li": _li,
+    "shaffer": _shaffer,
+    "bergmann_hommel": _bergmann_hommel,
+}
+FOR_ALL_PAIRS = ("shaffer", "bergmann_hommel")

@@ -9,6 +9,8 @@ import pandas as pd
 from mccstats.arrays import Floats
 from mccstats.display.numbers import percent
 
+_RELATIONS = {"two-sided": "not equal to 0", "greater": "greater than 0", "less": "less than 0"}
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class HTest:
@@ -53,8 +55,8 @@ class HTest:
         stated = ", ".join(f"{name} = {value:.6g}" for name, value in numbers.items() if value is not None)
         lines = ["", f"\t{self.method}", "", f"{stated}, p-value = {self.p_value:.4g}"]
         if self.alternative:
-            relation = "not equal to" if self.alternative == "two-sided" else f"{self.alternative} than"
-            lines.append(f"alternative hypothesis: true {self.estimate_name} is {relation} 0")
+            relation = _RELATIONS.get(self.alternative, self.alternative)
+            lines.append(f"alternative hypothesis: true {self.estimate_name} is {relation}")
         if self.conf_int and self.conf_level:
             level = percent(self.conf_level).replace("%", " percent")
             lines += [f"{level} confidence interval:", " {:.6g} {:.6g}".format(*self.conf_int)]

@@ -1,0 +1,67 @@
+"""The posterior of the Bayesian signed-rank test, in O(n) for each draw."""
+
+import numpy as np
+
+from mccstats.arrays import Floats, Ints
+
+_BLOCK = 2**17  # weights at a time, to stay in the processor's cache
+_KEPT_DRAWS = 1000
+_SAME_MASS = 1e-5  # what single precision can tell apart
+
+
+def signed_rank_posterior(
+    d: Floats, noise: Floats, rope: float, prior: float, n_samples: int, seed: int
+) -> tuple[Floats, Floats]:
+    """For each row of differences: how often each region (above the rope, in it, below) has the most mass, and the
+    first draws of those masses. NaN for a row without values.
+
+    With Dirichlet weights w, the mass below t is Σᵢⱼ wᵢwⱼ [dᵢ + dⱼ < 2t], where equality counts half. For sorted d
+    the inner sum is a running total of w. The weights are exchangeable, so all rows of one length share them.
+    """
+    shares, draws = np.full((len(d), 3), np.nan), np.full((len(d), min(n_samples, _KEPT_DRAWS), 3), np.nan)
+    sizes = (~np.isnan(d)).sum(axis=1)
+    for n in np.unique(sizes[sizes > 0]).tolist():
+        rows = np.flatnonzero(sizes == n)
+        cuts = [[_cuts(d[row], noise[row], 2 * side * rope) for side in (1, -1)] for row in rows]
+        rng, step = np.random.default_rng(seed), max(_BLOCK // n, 256)
+        shares[rows] = 0
+        for start in range(0, n_samples, step):
+            masses = _masses(rng, cuts, n, min(step, n_samples - start), prior)
+            most = masses >= masses.max(axis=1, keepdims=True) - _SAME_MASS
+            shares[rows] += (most / most.sum(axis=1, keepdims=True, dtype=np.float32)).sum(axis=2, dtype=float)
+            kept = masses[..., : max(draws.shape[1] - start, 0)].mT
+            draws[rows, start : start + kept.shape[1]] = kept
+    return shares / n_samples, draws
+
+
+Cuts = tuple[Ints, Ints, Ints, float]
+
+
+def _cuts(d: Floats, noise: Floats, bound: float) -> Cuts:
+    """For each sorted dᵢ, and last the prior's 0: how many dⱼ keep the sum under the bound, and how many at most at it.
+
+    Then the dᵢ for which the two counts differ, and the share with which the prior's own sum lies under it.
+    """
+    order = np.argsort(d)[: np.count_nonzero(~np.isnan(d))]
+    rising = d[order]
+    room, slack = bound - np.append(rising, 0), np.append(noise[order], noise[order].min())
+    under, at_most = np.searchsorted(rising, room - slack), np.searchsorted(rising, room + slack, side="right")
+    return under, at_most, np.flatnonzero((under != at_most)[:-1]), (float(np.sign(bound)) + 1) / 2
+
+
+def _masses(rng: np.random.Generator, cuts: list[list[Cuts]], n: int, size: int, prior: float) -> Floats:
+    """Rows × regions × draws."""
+    w, w0 = rng.random((n, size), np.float32), rng.standard_gamma(prior, size, np.float32)
+    np.negative(np.log(np.subtract(1, w, out=w), out=w), out=w)
+    running = np.zeros((n + 1, size), np.float32)
+    for i in range(n):
+        np.add(running[i], w[i], out=running[i + 1])
+    under = np.empty((len(cuts), 2, size), np.float32)
+    for row, sides in enumerate(cuts):
+        for side, (less, at_most, level, own) in enumerate(sides):
+            mass = np.einsum("ij,ij->j", w, running.take(less[:-1], axis=0))
+            if level.size:
+                mass += np.einsum("ij,ij->j", w[level], running[at_most[level]] - running[less[level]]) / 2
+            under[row, side] = mass + w0 * (running[less[-1]] + running[at_most[-1]] + own * w0)
+    under /= np.maximum((running[-1] + w0) ** 2, np.finfo(np.float32).tiny)
+    return np.stack([1 - under[:, 0], under[:, 0] - under[:, 1], under[:, 1]], axis=1)

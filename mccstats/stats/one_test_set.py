@@ -1,0 +1,131 @@
+"""McNemar's and DeLong's tests, for two fitted classifiers on the same test rows."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from mccstats.arrays import Bools, Floats
+from mccstats.errors import InputError
+from mccstats.metrics.labels import encode, positive_class
+from mccstats.stats.inputs import Alternative, as_floats, check_test_options
+from mccstats.stats.result import HTest, open_end, tail_area
+from mccstats.stats.sign import fair_coin_p
+from mccstats.stats.ttest import t_batch
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class DeLongResult(HTest):
+    """DeLong's test, with the two areas, their variances and their covariance."""
+
+    auc_a: float
+    auc_b: float
+    var_a: float
+    var_b: float
+    cov_ab: float
+
+
+def mcnemar_test(
+    y: ArrayLike,
+    pred_a: ArrayLike,
+    pred_b: ArrayLike,
+    *,
+    alternative: Alternative = "two-sided",
+    conf_level: float = 0.95,
+) -> HTest:
+    """McNemar's exact test of equal accuracy. The statistic counts the rows that only a gets right.
+
+    The interval of the difference is Bonett and Price's (2012) adjusted Wald interval.
+    """
+    check_test_options(alternative, conf_level)
+    truth, a, b = encode(y, pred_a, pred_b, flat=True)[1]
+    only_a, only_b = (np.array(np.count_nonzero((one == truth) & (a != b)), dtype=float) for one in (a, b))
+    p, q = (only_a + 1) / (truth.size + 2), (only_b + 1) / (truth.size + 2)
+    reach = -special.ndtri(tail_area(conf_level, alternative)) * np.sqrt((p + q - (p - q) ** 2) / (truth.size + 2))
+    low, high = np.clip(open_end(p - q - reach, p - q + reach, alternative), -1, 1).tolist()
+    return HTest(
+        method="McNemar's exact test",
+        statistic_name="only a right",
+        statistic=float(only_a),
+        p_value=float(fair_coin_p(only_a, only_b, alternative)),
+        n=truth.size,
+        estimate=float(only_a - only_b) / truth.size,
+        estimate_name="difference in accuracy",
+        conf_int=(low, high),
+        conf_level=conf_level,
+        alternative=alternative,
+    )
+
+
+def scored_class(y: ArrayLike, pos_label: Any) -> Bools:
+    """The rows of the class that scores speak of: `pos_label`; else 1 of 0/1, ±1 or booleans; else the minority."""
+    classes, (truth,) = encode(y)
+    if len(classes) != 2:
+        raise InputError(f"A test of scores needs two classes; y has {len(classes)}.")
+    if pos_label is None and classes.tolist() in ([0, 1], [-1, 1]):
+        pos_label = 1
+    return np.asarray(truth == positive_class(classes, np.bincount(truth), pos_label))
+
+
+def as_scores(name: str, values: ArrayLike, n: int) -> Floats:
+    scores = as_floats(name, values, 1)
+    if scores.size != n or np.isnan(scores).any():
+        raise InputError(f"{name} must have a score for each of the {n:,} rows of y.")
+    return scores
+
+
+def _placements(positive: Bools, scores: Floats) -> Floats:
+    """For each row, the share of the other class that it is ranked right against; a tie counts half."""
+    order = np.argsort(scores)
+    rising, is_positive = scores[order], positive[order]
+    run = np.concatenate([[0], np.cumsum(rising[1:] != rising[:-1])])
+    positives, negatives = np.bincount(run, is_positive), np.bincount(run, ~is_positive)
+    below = [(np.cumsum(counts) - counts / 2) / counts.sum() for counts in (negatives, positives)]
+    placements = np.empty(scores.size)
+    placements[order] = np.where(is_positive, below[0][run], 1 - below[1][run])
+    return placements
+
+
+def delong_test(
+    y: ArrayLike,
+    score_a: ArrayLike,
+    score_b: ArrayLike,
+    *,
+    pos_label: Any = None,
+    alternative: Alternative = "two-sided",
+    conf_level: float = 0.95,
+) -> DeLongResult:
+    """DeLong et al.'s (1988) test of equal ROC AUC, in O(n log n).
+
+    The scores are those of `pos_label`: by default 1 where the labels are 0/1, ±1 or booleans, else the minority.
+    The test is asymptotic, and too bold with only a few rows of a class.
+    """
+    check_test_options(alternative, conf_level)
+    positive = scored_class(y, pos_label)
+    if min(positive.sum(), (~positive).sum()) < 2:
+        raise InputError("DeLong's test needs at least 2 rows of each class.")
+    a, b = (
+        _placements(positive, as_scores(name, s, positive.size))
+        for name, s in (("score_a", score_a), ("score_b", score_b))
+    )
+    both = np.array([a, b, a - b])
+    cov = np.cov(both[:, positive]) / positive.sum() + np.cov(both[:, ~positive]) / (~positive).sum()
+    auc_a, auc_b, gap = both[:, positive].mean(axis=1).tolist()
+    estimate, error, df, n, none = np.array([[gap], [np.sqrt(cov[2, 2])], [np.inf], [positive.size], [np.nan]])
+    z = t_batch(estimate, error, df, n, none, conf_level, alternative).single(
+        method="DeLong's test",
+        statistic_name="z",
+        estimate_name="difference in ROC AUC",
+        alternative=alternative,
+        conf_level=conf_level,
+    )
+    return DeLongResult(
+        **vars(replace(z, df=None, effect_size=None)),
+        auc_a=auc_a,
+        auc_b=auc_b,
+        var_a=float(cov[0, 0]),
+        var_b=float(cov[1, 1]),
+        cov_ab=float(cov[0, 1]),
+    )
