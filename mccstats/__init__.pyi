@@ -1,6 +1,7 @@
 from . import classifiers as classifiers
 from . import metrics as metrics
 from .analysis.compare import bin_by_imbalance as bin_by_imbalance
+from .analysis.compare import check as check
 from .analysis.compare import compare as compare
 from .analysis.compare import win_tie_loss as win_tie_loss
 from .analysis.comparison import Comparison as Comparison
@@ -9,6 +10,14 @@ from .errors import OutputError as OutputError
 from .experiment.config import read_experiment as read_experiment
 from .experiment.loading import load_datasets as load_datasets
 from .experiment.runner import run as run
+from .reporting.plots import plot_bins as plot_bins
+from .reporting.plots import plot_differences as plot_differences
+from .reporting.plots import plot_matrix as plot_matrix
+from .reporting.plots import plot_ranks as plot_ranks
+from .reporting.plots import plot_simplex as plot_simplex
+from .reporting.plots import plot_trend as plot_trend
+from .reporting.plots import plot_windows as plot_windows
+from .reporting.write import write_figures as write_figures
 from .reporting.write import write_report as write_report
 from .results.model import Results as Results
 from .results.read import read_results as read_results

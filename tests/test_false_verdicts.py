@@ -3,8 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import wide
 
 import mccstats as ms
+from mccstats.analysis.rejudge import Sample
+from mccstats.stats.adjust import holm
 
 N_DATASETS, N_ROWS = 1500, 300
 
@@ -43,3 +46,37 @@ def test_the_corrected_test_keeps_its_level_and_the_classic_does_not(design):
     print(design, false_verdicts.to_dict())
     assert 0.01 < false_verdicts["corrected"] <= 0.06
     assert false_verdicts["classic"] > 0.25
+
+
+def family_wise_error(n_datasets, lifts, seed, runs=4000):
+    """How often any pair of equal methods is called different, and how often any trend with imbalance is found.
+
+    The scores are skewed, rounded, correlated and of unequal spread. All runs go through the function that gives
+    `compare` its verdicts, and the first few through `compare` itself.
+    """
+    rng, k = np.random.default_rng(seed), len(lifts)
+    spread = rng.uniform(0.01, 0.06, (runs, n_datasets, 1))
+    scores = (rng.uniform(0.4, 0.7, spread.shape) - spread * rng.exponential(size=(runs, n_datasets, k)) + lifts).round(
+        2
+    )
+    ratios, (i, j) = np.exp(rng.uniform(0, 4, n_datasets)), np.triu_indices(k, 1)
+    sample = Sample(*(scores[..., side].mT.reshape(-1, n_datasets) for side in (i, j)), ratios)
+    called = {kind: holm(sample.test(kind)[0].reshape(runs, -1)) <= 0.05 for kind in ("difference", "trend")}
+    for run in [
+        0,
+        *np.flatnonzero(called["difference"].any(axis=1))[:2],
+        *np.flatnonzero(called["trend"].any(axis=1))[:2],
+    ]:
+        c = ms.compare(wide(**{f"m{m}": scores[run, :, m] for m in range(k)}, IR=ratios), metric="mcc")
+        assert (c.verdicts["outcome"] != "tie").sum() == called["difference"][run].sum()
+        assert (c.imbalance_trend["outcome"] != "tie").sum() == called["trend"][run].sum()
+    equal = np.array(lifts)[i] == np.array(lifts)[j]
+    return called["difference"][:, equal].any(axis=1).mean(), called["trend"].any(axis=1).mean()
+
+
+@pytest.mark.parametrize(("n_datasets", "lifts"), [(12, [0] * 3), (30, [0] * 5), (30, [0, 0, 0, 0.05, 0.1])])
+def test_the_conclusions_keep_their_family_wise_level(n_datasets, lifts):
+    differences, trends = family_wise_error(n_datasets, lifts, seed=n_datasets)
+    print(n_datasets, lifts, differences, trends)
+    assert 0.02 < differences <= 0.05
+    assert trends <= 0.05

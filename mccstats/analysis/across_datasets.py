@@ -7,8 +7,8 @@ from mccstats.analysis.pairs import OUTCOMES, Pairs, significance_codes
 from mccstats.analysis.per_dataset import DatasetTests
 from mccstats.analysis.scores import Scores
 from mccstats.stats.adjust import holm
-from mccstats.stats.omnibus import friedman_test
-from mccstats.stats.result import Batch
+from mccstats.stats.omnibus import aligned_ranks_test, friedman_test, quade_test, skillings_mack_test
+from mccstats.stats.result import Batch, HTest
 from mccstats.stats.sign import sign
 from mccstats.stats.ttest import paired_t
 from mccstats.stats.wilcoxon import wilcoxon
@@ -18,36 +18,43 @@ TEST_NAMES = {
     "paired_t": "paired t-test",
     "sign": "sign test",
     "corrected_t": "corrected t-test",
+    "bootstrap": "paired bootstrap",
+    "mcnemar": "McNemar test",
+    "delong": "DeLong test",
+    "friedman_z": "Friedman z-test",
+    "nemenyi": "Nemenyi test",
+    "bonferroni_dunn": "Bonferroni–Dunn test",
+    "cv5x2_f": "5×2cv F-test",
 }
+_MOST_METHODS_SKILLINGS_MACK = 1_000  # it solves a system of that size
 _OMNIBUS_COLUMNS = ["test", "statistic", "df", "df2", "p_value", "effect_size", "n"]
 
 
-def deciding_test(scores: Scores) -> str | None:
-    """The test behind the conclusions; None where nothing can be tested."""
-    if len(scores.methods) < 2:
-        return None
-    return "wilcoxon" if len(scores.datasets) > 1 else "corrected_t" if scores.resampled else None
-
-
 def omnibus_table(scores: Scores) -> pd.DataFrame:
-    means = scores.mean[scores.complete]
-    if min(means.shape) < 2:
-        return pd.DataFrame(columns=_OMNIBUS_COLUMNS)
-    friedman = friedman_test(means)
-    tests = {"friedman": friedman, "iman_davenport": friedman.iman_davenport}
-    rows = [result.to_frame().assign(test=name) for name, result in tests.items()]
-    return pd.concat(rows, ignore_index=True)[_OMNIBUS_COLUMNS]
+    means, tests = scores.mean[scores.complete], dict[str, HTest]()
+    if min(means.shape) >= 2:
+        friedman = friedman_test(means)
+        tests = {"friedman": friedman, "iman_davenport": friedman.iman_davenport}
+        tests |= {"quade": quade_test(means), "aligned_ranks": aligned_ranks_test(means)}
+    usable = np.count_nonzero(np.count_nonzero(scores.n, axis=1) > 1)
+    if not scores.complete.all() and usable > 1 and len(scores.methods) <= _MOST_METHODS_SKILLINGS_MACK:
+        tests["skillings_mack"] = skillings_mack_test(scores.mean)
+    rows = [[name, *(getattr(result, column) for column in _OMNIBUS_COLUMNS[1:])] for name, result in tests.items()]
+    return pd.DataFrame(rows, columns=_OMNIBUS_COLUMNS).astype(dict.fromkeys(_OMNIBUS_COLUMNS[1:-1], float))
 
 
-def pairwise_table(scores: Scores, pairs: Pairs, within: DatasetTests, alpha: float) -> pd.DataFrame:
+def pair_tests(scores: Scores, within: DatasetTests, alpha: float) -> dict[str, Batch]:
+    """The test behind the conclusions first; none where nothing can be tested."""
+    if len(scores.methods) < 2:
+        return {}
+    if len(scores.datasets) == 1:
+        return {"corrected_t": within.batches["corrected"]} if scores.resampled else {}
+    a, b = np.ascontiguousarray(within.a.T), np.ascontiguousarray(within.b.T)
+    return {"wilcoxon": wilcoxon(a, b, 1 - alpha), "paired_t": paired_t(a, b, 1 - alpha), "sign": sign(a, b, 1 - alpha)}
+
+
+def pairwise_table(batches: dict[str, Batch], scores: Scores, pairs: Pairs, alpha: float) -> pd.DataFrame:
     """Each test is a family of its own for Holm's method."""
-    batches: dict[str, Batch] = {}
-    if deciding_test(scores) == "wilcoxon":
-        a, b = np.ascontiguousarray(within.a.T), np.ascontiguousarray(within.b.T)
-        batches = {"wilcoxon": wilcoxon(a, b, 1 - alpha), "paired_t": paired_t(a, b, 1 - alpha)}
-        batches["sign"] = sign(a, b, 1 - alpha)
-    elif deciding_test(scores):
-        batches = {"corrected_t": within.batches["corrected"]}
     if not batches:
         numbers = dict.fromkeys([*Batch.__annotations__, "p_adjusted"], np.empty(0))
         return pd.DataFrame(

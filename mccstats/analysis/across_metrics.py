@@ -1,14 +1,16 @@
 """Whether the metrics agree on the ranking and on each dataset's winner."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.scores import Scores, ranking_table
+from mccstats.analysis.scores import Scores
 from mccstats.stats.association import kendall_tau
 
 
-def by_metric_table(all_scores: list[Scores]) -> pd.DataFrame:
-    tables = {scores.metric.name: ranking_table(scores) for scores in all_scores}
+def stacked_by_metric(all_scores: list[Scores], table: Callable[[Scores], pd.DataFrame]) -> pd.DataFrame:
+    tables = {scores.metric.name: table(scores) for scores in all_scores}
     return pd.concat(tables, names=["metric"]).reset_index("metric").reset_index(drop=True)
 
 

@@ -1,7 +1,6 @@
 """Checks for what limits the findings: assumptions, too little data, and tests that disagree."""
 
 import math
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,11 +9,14 @@ import pandas as pd
 from mccstats.analysis.across_datasets import TEST_NAMES
 from mccstats.analysis.checks import Check
 from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.groups import MARKED, groups_of
+from mccstats.analysis.predictions import n_resamples
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import partition_of
 
 _USUAL_MOST_FOLDS = 20
+_FEW_ROWS = 20
 
 
 def check_assumptions(e: Evidence) -> Iterator[Check]:
@@ -48,7 +50,13 @@ def check_assumptions(e: Evidence) -> Iterator[Check]:
                 "the per-dataset tests are too bold: use --design cv:10."
             )
             yield Check("warning", "many_folds", message)
-    elif not e.resampled and e.test:
+    elif e.test is None and e.results.predictions and len(e.datasets) == 1 and not e.resampled:
+        message = (
+            "The predictions cannot be tested in pairs. That needs the same rows for all methods, under the same IDs "
+            "or in the same order, and a metric of the labels or of two-class scores."
+        )
+        yield Check("warning", "unpaired", message)
+    elif e.design.kind == "means" and e.test:
         message = (
             "The input has one value for each method and dataset, so nothing can be tested within a dataset. "
             "Wins are counted by the better mean, however small the gap."
@@ -60,6 +68,8 @@ def check_reach(e: Evidence) -> Iterator[Check]:
     """How far the conclusions can go."""
     if e.test == "corrected_t":
         yield Check("warning", "one_dataset", "There is one dataset, so the findings say nothing of others.")
+    if e.design.kind == "test-set":
+        yield from _one_test_set(e)
     if e.too_few_datasets:
         needed = math.ceil(1 + math.log2(e.family_size / e.alpha))
         message = (
@@ -94,21 +104,27 @@ def check_reach(e: Evidence) -> Iterator[Check]:
     yield from _related_datasets(e)
 
 
-def families(datasets: pd.DataFrame) -> "pd.Series[str]":
-    """Each dataset's group; without a group column, the letters that a name such as 'ecoli-0_vs_1' starts with."""
-    names = datasets["dataset"]
-    if datasets["group"].notna().any():
-        return datasets["group"].fillna(names).astype(str)
-    stems = [re.match(r"([^\W\d_]{3,}(?:-[^\W\d_]{3,})*)[-_]?c?\d", name) for name in names]
-    guessed = pd.Series([stem[1].casefold() if stem else name for stem, name in zip(stems, names, strict=True)])
-    return guessed if guessed.nunique() > 2 else names  # 'data1', 'data2', … are only numbered
+def _one_test_set(e: Evidence) -> Iterator[Check]:
+    message = "The findings are about these fitted models, on data like this test set. Training again may change them."
+    yield Check("warning", "one_test_set", message)
+    if (
+        rare := int(pd.Series(e.results.predictions[e.focus].truth).value_counts().min())
+    ) < _FEW_ROWS and e.test != "mcnemar":
+        message = f"The rarest class has only {count(rare, 'test row')}, so the intervals may be too narrow."
+        yield Check("warning", "few_test_rows", message)
+    if e.test == "bootstrap" and 2 * e.family_size / n_resamples(e.family_size, e.alpha) > e.alpha:
+        message = (
+            "The bootstrap cannot give p-values small enough for so many pairs. Use --reference, or a larger --alpha."
+        )
+        yield Check("warning", "too_few_resamples", message)
 
 
 def _related_datasets(e: Evidence) -> Iterator[Check]:
-    sizes = families(e.datasets).value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    shared = sizes[sizes > 1]
-    if e.test and len(sizes) <= 0.75 * len(e.datasets):
-        basis = "By their groups" if e.datasets["group"].notna().any() else "Judging by their names"
+    groups = groups_of(e.datasets)
+    if e.test and groups and len(groups.names) <= MARKED * len(e.datasets):
+        sizes = pd.Series(np.bincount(groups.codes), groups.names).sort_values(ascending=False, kind="stable")
+        shared = sizes[sizes > 1]
+        basis = "Judging by their names" if groups.guessed else "By their groups"
         message = (
             f"{basis}, {shared.sum()} of the {len(e.datasets)} datasets come from {count(len(shared), 'source')} "
             f"({listing([f'{name}: {n}' for name, n in shared.items()], 4)}). The tests treat them as independent, "

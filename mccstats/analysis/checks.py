@@ -8,6 +8,7 @@ import pandas as pd
 
 Severity = Literal["fault", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("fault", "warning", "note")
+FAULT = "Fault in the input: "  # opens a fault among the limits
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Check:
     kind: str
     message: str
     places: Sequence[tuple[str | None, str | None, str]] = ()
+
+
+def by_severity(checks: Iterable[Check]) -> list[Check]:
+    return sorted(checks, key=lambda check: SEVERITIES.index(check.severity))
 
 
 def checks_table(checks: Iterable[Check]) -> pd.DataFrame:

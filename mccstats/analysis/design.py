@@ -17,7 +17,7 @@ _FORMS = "cv, cv:10 (folds to a repeat), holdout:0.3 (the test share) or fixed-s
 
 @dataclass(frozen=True)
 class Design:
-    """`kind` is cv, holdout, fixed-split, sizes, assumed or means. `ratio` is each dataset's n_test / n_train."""
+    """`kind` is cv, holdout, fixed-split, sizes, assumed, means or test-set; `ratio` each dataset's n_test/n_train."""
 
     kind: str
     description: str

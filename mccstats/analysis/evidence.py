@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from mccstats.analysis.design import Design
+from mccstats.analysis.workings import Workings
 from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Results
@@ -17,6 +18,7 @@ class Evidence:
 
     `test` names the rows of `pairwise` on which the conclusions rest. `family_size` is the number of pairs
     that Holm's method allows for. `groups` are the bars of the critical-difference diagram.
+    `rope` is the half-width of practical equivalence, and `detect` the difference that sample sizes are given for.
     """
 
     results: Results
@@ -26,6 +28,9 @@ class Evidence:
     design: Design
     test: str | None
     family_size: int
+    rope: float | None
+    detect: float | None
+    workings: Workings
     options: dict[str, object]
     datasets: pd.DataFrame
     summary: pd.DataFrame
@@ -64,7 +69,7 @@ class Evidence:
 
     @property
     def resampled(self) -> bool:
-        return self.design.kind != "means"
+        return self.design.kind not in ("means", "test-set")
 
     @property
     def all_pairs(self) -> bool:
@@ -73,7 +78,7 @@ class Evidence:
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
-        """The rows of `pairwise` for the deciding test."""
+        """The rows of `pairwise` for the deciding test. They come first, so their index is the pair's number."""
         return self.pairwise[self.pairwise["test"] == self.test]
 
     @cached_property

@@ -11,6 +11,7 @@ from mccstats.analysis.imbalance import FEWEST_DATASETS
 from mccstats.display.numbers import fixed, p_text, visible
 from mccstats.display.words import count, listing
 
+_SIZE_WORDS = {"wilcoxon": "typically ", "corrected_t": "a mean of "}
 _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 
@@ -54,20 +55,29 @@ def _names(e: Evidence, names: list[str], last: str = "and", rest: bool = False)
     return f"the remaining {len(names)}" if rest else f"{len(names)} of the {others} other methods"
 
 
+def told_pairs(e: Evidence) -> pd.DataFrame:
+    """The verdicts that get a sentence: the focus's closest loss, win and tie, and the third pair of three methods."""
+    rows, rest = e.focus_verdicts, e.verdicts[e.verdicts["method_a"] != e.focus]
+    closest = [rows[rows["outcome"] == outcome].head(1) for outcome in ("loss", "win", "tie")]
+    return pd.concat([*closest, rest[rest["outcome"] != "untested"] if len(rest) == 1 else rest[:0]])
+
+
+def told_trend(e: Evidence) -> "pd.Series[Any] | None":
+    """The pair with the clearest trend."""
+    trends = e.imbalance_trend
+    return trends.iloc[int(trends["p_value"].argmin())] if len(trends) else None
+
+
 def findings(e: Evidence) -> Iterator[str]:
     """The sentences under the headline."""
     if e.test is None:
         yield _description(e)
         return
     rows = e.focus_verdicts
-    closest = [rows[rows["outcome"] == outcome].head(1) for outcome in ("loss", "win", "tie")]
-    shown = pd.concat(closest).to_dict("records")
-    for row in shown:
-        yield _pair_sentence(e, row)
+    for row in told_pairs(e).to_dict("records"):
+        yield _pair_sentence(e, row, brief=row["method_a"] != e.focus)
     rest = e.verdicts[e.verdicts["method_a"] != e.focus]
-    if len(rest) == 1 and rest["outcome"].iloc[0] != "untested":
-        yield _pair_sentence(e, rest.to_dict("records")[0], brief=True)
-    elif len(rest) > 1:
+    if len(rest) > 1:
         n = rest["outcome"].isin(["win", "loss"]).sum()
         yield (
             f"Among the other methods, {n or 'none'} of the {len(rest):,} pairs "
@@ -119,7 +129,7 @@ def _pair_sentence(e: Evidence, row: dict[Any, Any], brief: bool = False) -> str
             f"and the mean difference is {number(sign * means[row['method_a'], row['method_b']])}."
         )
     if row["outcome"] != "tie":
-        size = f"by {'typically' if e.test == 'wilcoxon' else 'a mean of'} {number(lead)}"
+        size = f"by {_SIZE_WORDS.get(str(e.test), '')}{number(lead)}"
         more = f" It {record}." if e.test == "wilcoxon" and not brief else ""
         return f"{a} is better than {b}, {size} ({e.level} interval {number(low)} to {number(high)}; {p}).{more}"
     if not wins and not losses and low == high:
@@ -154,11 +164,10 @@ def _counts_sentence(e: Evidence, rival: str) -> str:
 
 def trend_sentence(e: Evidence) -> str:
     trends = e.imbalance_trend
-    found = trends[trends["outcome"] != "tie"].sort_values("p_value", kind="stable")
-    if not len(found):
+    found, row = trends[trends["outcome"] != "tie"], told_trend(e)
+    if row is None or not len(found):
         p = p_text(trends["p_adjusted"].min(), e.alpha)
         return f"No difference between methods is shown to change with the imbalance ratio (smallest {p})."
-    row = found.iloc[0]
     a, b = (row["method_a"], row["method_b"]) if row["outcome"] == "win" else (row["method_b"], row["method_a"])
     more = f" There is also a trend in {count(len(found) - 1, 'other pair')}." if len(found) > 1 else ""
     return (

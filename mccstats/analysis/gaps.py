@@ -15,8 +15,8 @@ from mccstats.analysis.scores import Scores
 from mccstats.display.words import count, listing
 
 
-def check_gaps(e: Evidence, scores: Scores, grid: Grid) -> Iterator[Check]:
-    label = e.metric.label
+def check_gaps(e: Evidence) -> Iterator[Check]:
+    label, scores, grid = e.metric.label, e.workings.scores, e.workings.grid
     if empty := [method for method in e.results.methods if method not in scores.methods]:
         message = f"Left out, with no {label} score at all: {listing(empty, 4)}."
         yield Check("warning", "empty_method", message, [(None, m, f"{m} has no {label} score.") for m in empty])

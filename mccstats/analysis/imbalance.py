@@ -10,6 +10,7 @@ from mccstats.analysis.scores import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.stats.association import slopes
 from mccstats.stats.moments import count_and_mean, moments
+from mccstats.stats.result import Batch
 from mccstats.stats.ties import differences, midranks, noise_at
 from mccstats.stats.ttest import t_of_mean
 
@@ -56,11 +57,19 @@ def _range_means(scores: Scores, low: Floats, high: Floats, inside: Bools, alpha
     )
 
 
+def fit_trends(gaps: Floats, ratios: Floats, alpha: float) -> Batch:
+    enough = (~np.isnan(gaps + ratios)).sum(axis=1, keepdims=True) >= FEWEST_DATASETS
+    return slopes(np.log2(ratios), np.where(enough, gaps, np.nan), 1 - alpha)
+
+
+def bin_name(low: float, high: float) -> str:
+    return f"{low:g} and over" if np.isinf(high) else f"[{low:g}, {high:g})"
+
+
 def trend_table(scores: Scores, ratios: Floats, pairs: Pairs, within: DatasetTests, alpha: float) -> pd.DataFrame:
     """The slope of a − b on log₂ IR, so the change for each doubling. A win: a gains as imbalance grows."""
     gaps = differences(within.a.T, within.b.T)[0]
-    gaps[(~np.isnan(gaps + ratios)).sum(axis=1) < FEWEST_DATASETS] = np.nan
-    fit = slopes(np.log2(ratios), gaps, 1 - alpha)
+    fit = fit_trends(gaps, ratios, alpha)
     table = adjusted_rows(fit, "log_ir_slope", scores, pairs, alpha)
     table["intercept"] = count_and_mean(gaps - fit.estimate[:, None] * np.log2(ratios))[1]
     return table[table["outcome"] != "untested"].reset_index(drop=True)

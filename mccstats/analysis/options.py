@@ -10,6 +10,7 @@ from mccstats.errors import InputError
 from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric, partition_of
 from mccstats.results.model import Results
 from mccstats.results.options import Assignments, as_assignments
+from mccstats.stats.equivalence import check_rope
 
 DEFAULT_IR_BINS = (1.0, 3.0, 9.0, 20.0, 50.0)
 
@@ -17,6 +18,13 @@ DEFAULT_IR_BINS = (1.0, 3.0, 9.0, 20.0, 50.0)
 def check_alpha(alpha: float) -> None:
     if not 1e-9 <= alpha <= 0.5:
         raise InputError(f"--alpha must lie between 1e-9 and 0.5, such as 0.05; got {alpha}.")
+
+
+def check_sizes(rope: float | None, detect: float | None) -> None:
+    if rope is not None:
+        check_rope(rope)
+    if detect is not None and not (detect > 0 and isfinite(detect)):
+        raise InputError(f"--detect takes a difference above 0 in the metric's units, such as 0.02; got {detect}.")
 
 
 def bin_edges(ir_bins: str | Sequence[float] | None) -> tuple[float, ...]:

@@ -7,9 +7,14 @@ from mccstats.analysis.across_datasets import TEST_NAMES
 from mccstats.analysis.evidence import Evidence
 from mccstats.display.numbers import ABSENT, fixed, interval, p_cell
 from mccstats.display.table import Column, Table, text_column
-from mccstats.display.words import count, listing
+from mccstats.display.words import capital, count, listing
+from mccstats.stats.posthoc import critical_difference
 
 _COUNTS = {"corrected": "Corrected t-test", "classic": "Classic t-test", "means": "By means, no test"}
+MARKS = {"win": "▲", "loss": "▼"}
+_SHORT_ADJUSTMENTS = {"bh": "BH", "bergmann_hommel": "Bergmann"}
+MOST_SHOWN = 10  # methods on page one
+AGAINST = {"win": "worse", "loss": "better", "tie": "undecided", "untested": "untested"}  # method b's verdict
 _ALL_PAIRS_SHOWN = 4  # methods
 _LONGEST_PAIRED_NAME = 32
 
@@ -49,16 +54,17 @@ def ranking_table(e: Evidence, most: int | None = None) -> Table:
     ]
     if one:
         note = "Mean and SD over the resamples." if e.resampled else ""
+        columns = columns if sds.notna().any() else columns[:-1]
     else:
         columns.append(Column("Mean rank", [fixed(value, 2) for value in rows["mean_rank"]]))
         note = f"Mean and SD over {count(e.n_ranked, 'dataset')}; rank 1 is best."
         note = note if e.n_ranked else "No dataset has every method, so there is no ranking."
     if e.test:
         columns += _against_focus(e, rows["method"])
-        estimate = "typical (Hodges–Lehmann)" if e.test == "wilcoxon" else "mean"
+        estimate = "typical (Hodges–Lehmann) " if e.test == "wilcoxon" else "mean " if e.resampled else ""
         allows = f", adjusted for {e.family_size:,} pairs (Holm); the intervals are not" if e.family_size > 1 else ""
         note += (
-            f" Difference: the {estimate} score of the row's method minus that of the {_role(e)}."
+            f" Difference: the {estimate}score of the row's method minus that of the {_role(e)}."
             f" p: {TEST_NAMES[e.test]}{allows}."
         )
     part = f", {len(rows)} of {len(ranking)} methods" if len(rows) < len(ranking) else ""
@@ -71,13 +77,12 @@ def _role(e: Evidence) -> str:
 
 def _against_focus(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
     verdicts = e.focus_verdicts.set_index("method_b").to_dict("index")
-    words = {"win": "worse", "loss": "better", "tie": "undecided", "untested": "untested"}
     cells = [
         (
             fixed(-row["estimate"], e.decimals, sign=True),
             interval(-row["conf_high"], -row["conf_low"], e.decimals),
             p_cell(row["p_adjusted"], e.alpha),
-            words[row["outcome"]],
+            AGAINST[row["outcome"]],
         )
         if (row := verdicts.get(method))
         else ("", "", "", "reference" if e.reference else "")
@@ -132,10 +137,43 @@ def counts_table(e: Evidence, pairs: pd.DataFrame, title: str = "Wins, ties and 
     return Table(title, columns, note)
 
 
-def overview_tables(e: Evidence, most: int | None = None) -> list[Table]:
-    tables = [ranking_table(e, most)]
-    if e.test:
-        few = len(e.methods) <= min(_ALL_PAIRS_SHOWN, most or _ALL_PAIRS_SHOWN)
-        pairs = e.verdicts if few else e.focus_verdicts[e.focus_verdicts["method_b"].isin(shown_methods(e, most))]
-        tables.append(counts_table(e, pairs))
+def further_tables(e: Evidence, further: pd.DataFrame) -> list[Table]:
+    """For each test that was asked for: its pairs, with a column for each adjustment."""
+    tables = []
+    for test, rows in further.groupby("test", sort=False):
+        first, own = rows[: len(e.verdicts)], test == e.test
+        columns = [
+            *pair_columns(e, first),
+            Column("Difference", [fixed(gap, e.decimals if own else 3, sign=True) for gap in first["estimate"]]),
+            *([] if own else [Column("z", [fixed(z, 2) for z in first["statistic"]])]),
+            Column("Raw p", [p_cell(p, e.alpha) for p in first["p_value"]]),
+        ]
+        for name, adjusted in rows.groupby("adjustment", sort=False):
+            cells, marks = (
+                [p_cell(p, e.alpha) for p in adjusted["p_adjusted"]],
+                [MARKS.get(o, "") for o in adjusted["outcome"]],
+            )
+            columns.append(
+                Column(_SHORT_ADJUSTMENTS.get(str(name), str(name).title()), cells, group="Adjusted p", marks=marks)
+            )
+        note = "▲ the first method is significantly better, ▼ worse. The findings do not rest on this table."
+        if not own:
+            note += " Differences are of mean ranks, which depend on the other methods in the comparison."
+        if test in ("nemenyi", "bonferroni_dunn"):
+            cd = critical_difference(len(e.methods), e.n_ranked, alpha=e.alpha, against_reference=test != "nemenyi").cd
+            note += f" Critical difference: {cd:.3f}."
+        if (rows["adjustment"] == "bh").any():
+            note += " BH (Benjamini–Hochberg) limits the share of false findings, not the chance of any."
+        tables.append(Table(f"{capital(TEST_NAMES[str(test)])}, as asked for", columns, note))
     return tables
+
+
+def overview_pairs(e: Evidence, most: int | None) -> pd.DataFrame:
+    """The verdicts on page one: all of a few methods, else the focus's against the best."""
+    few = len(e.methods) <= min(_ALL_PAIRS_SHOWN, most or _ALL_PAIRS_SHOWN)
+    return e.verdicts if few else e.focus_verdicts[e.focus_verdicts["method_b"].isin(shown_methods(e, most))]
+
+
+def overview_tables(e: Evidence, most: int | None = None) -> list[Table]:
+    counted = e.test and e.design.kind != "test-set"
+    return [ranking_table(e, most), *([counts_table(e, overview_pairs(e, most))] if counted else [])]

@@ -16,6 +16,7 @@ MAX_PAIR_CELLS = 1_000_000  # pairs × datasets
 MAX_PAIR_SCORES = 2_000_000_000  # pairs × datasets × resamples
 
 OUTCOMES = pd.Index(["win", "tie", "loss", "untested"])
+WIN, TIE, LOSS, UNTESTED = range(4)
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,14 @@ class Pairs:
         return {"method_a": methods[np.tile(self.a, times)], "method_b": methods[np.tile(self.b, times)]}
 
 
-def choose_pairs(scores: Scores, reference: str | None, n_resamples: int, all_methods: list[str]) -> Pairs:
+def choose_pairs(
+    scores: Scores, reference: str | None, n_resamples: int, all_methods: list[str], most_methods: int
+) -> Pairs:
     """All pairs; or those of the reference; or, where all are too many, those of the best method."""
     n_datasets, k = scores.n.shape
     most = min(MAX_PAIR_CELLS // n_datasets, MAX_PAIR_SCORES // (n_datasets * n_resamples))
     n_pairs = k * (k - 1) // 2
-    if reference is None and k <= MAX_METHODS_ALL_PAIRS and n_pairs <= most:
+    if reference is None and k <= most_methods and n_pairs <= most:
         return Pairs(*np.triu_indices(k, 1), None)
     within(k - 1, most, "pairs of methods", f"With {n_datasets:,} datasets", "Choose methods with --include.")
     if reference is None:
@@ -57,7 +60,7 @@ def choose_pairs(scores: Scores, reference: str | None, n_resamples: int, all_me
 
 def outcome_codes(tested: Bools, decided: Bools, advantage: Floats) -> Ints:
     """Places in OUTCOMES, for method a."""
-    return np.select([~tested, decided & (advantage > 0), decided & (advantage < 0)], [3, 0, 2], 1)
+    return np.select([~tested, decided & (advantage > 0), decided & (advantage < 0)], [UNTESTED, WIN, LOSS], TIE)
 
 
 def significance_codes(p: Floats, alpha: float, advantage: Floats) -> Ints:

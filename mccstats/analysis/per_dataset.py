@@ -7,7 +7,7 @@ import pandas as pd
 
 from mccstats.analysis.design import Design
 from mccstats.analysis.grid import Grid
-from mccstats.analysis.pairs import OUTCOMES, Pairs, outcome_codes, significance_codes
+from mccstats.analysis.pairs import OUTCOMES, UNTESTED, Pairs, outcome_codes, significance_codes
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Floats, Ints
 from mccstats.stats.moments import Moments, count_and_mean, moments
@@ -78,7 +78,7 @@ def _difference_moments(grid: Grid, scores: Scores, pairs: Pairs) -> tuple[Momen
 
 def per_dataset_table(tests: DatasetTests, scores: Scores, pairs: Pairs) -> pd.DataFrame:
     """A row for each test, dataset and pair that both methods have scores on."""
-    dataset, pair = np.nonzero(tests.outcomes["means"] != 3)
+    dataset, pair = np.nonzero(tests.outcomes["means"] != UNTESTED)
     cells, names = dataset * len(pairs) + pair, list(tests.batches)
     results = [batch.columns() for batch in tests.batches.values()]
     dataset, pair = np.tile(dataset, len(names)), np.tile(pair, len(names))

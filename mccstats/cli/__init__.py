@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(report.report)
 app.command()(report.compare)
+app.command()(report.check)
 app.command()(run.run)
 
 

@@ -4,48 +4,76 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer import Option
 
 import mccstats as ms
 from mccstats.cli.flags import Files, with_compare_flags
-from mccstats.display.words import printable
+from mccstats.display.words import count, printable
 from mccstats.files import check_target
 
-_OUTPUT_HELP = "Where to write; the extension picks the format: .html, .pdf or .json. May be repeated."
+_MOST_LISTED = 20
+_OUTPUT_HELP = (
+    "Where to write; the extension picks the format: .html, .pdf, .md, .json, tables as .tex or .xlsx, or a figure "
+    "as .svg or .png. May be repeated."
+)
+_TEMPLATE_HELP = "A folder with custom.css, or with files that replace the bundled templates."
 
 
 @with_compare_flags
 def report(
     files: Files,
-    output: Annotated[list[Path] | None, typer.Option("--output", "-o", metavar="OUT", help=_OUTPUT_HELP)] = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.")] = None,
+    output: Annotated[list[Path] | None, Option("--output", "-o", metavar="OUT", help=_OUTPUT_HELP)] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The report's title.")] = None,
+    template: Annotated[Path | None, Option(metavar="DIR", help=_TEMPLATE_HELP)] = None,
+    figures: Annotated[Path | None, Option(metavar="DIR", help="Write every figure into this folder.")] = None,
+    figure_format: Annotated[str, Option(metavar="pdf|svg|png", help="The format for --figures.")] = "pdf",
     **options: Any,
 ) -> None:
     """Write a report, by default to reports/<name>.html and .pdf."""
-    write_reports(files, output, title, **options)
-
-
-def write_reports(
-    files: list[Path], output: list[Path] | None = None, title: str | None = None, **options: Any
-) -> None:
     from mccstats.analysis.overview import how_read
-    from mccstats.reporting.write import in_writing_order
+    from mccstats.reporting.write import check_figure_format, in_writing_order, template_folder
     from mccstats.results.sources import stem_of_path
 
-    paths = in_writing_order(
-        output or [Path("reports", f"{stem_of_path(files[0])}{kind}") for kind in (".html", ".pdf")]
-    )
+    usual = [] if figures else [Path("reports", f"{stem_of_path(files[0])}{kind}") for kind in (".html", ".pdf")]
+    paths, template = in_writing_order(output or usual), template_folder(template)
+    check_figure_format(figure_format)
     for path in paths:
         check_target(path, files)
     comparison = ms.compare(files, **options)
     print(
         *how_read(comparison), "", comparison.headline, *(f"  - {limit}" for limit in comparison.limits), "", sep="\n"
     )
+    for path in ms.write_figures(comparison, figures, format=figure_format) if figures else ():
+        announce(path)
     for path in paths:
-        ms.write_report(comparison, path, title=title)
-        print(f"Wrote {printable(str(path))}", flush=True)
+        ms.write_report(comparison, path, title=title, template=template)
+        announce(path)
+
+
+def announce(path: Path) -> None:
+    print(f"Wrote {printable(str(path))}", flush=True)
 
 
 @with_compare_flags
 def compare(files: Files, **options: Any) -> None:
     """Print the findings in the terminal."""
     print(ms.compare(files, **options))
+
+
+@with_compare_flags
+def check(files: Files, **options: Any) -> None:
+    """Check the input for impossible, copied or missing values. Exits with 1 on a fault."""
+    comparison = ms.compare(files, **options)
+    found = comparison.input_checks
+    for one in found:
+        print(f"{one.severity.title()}: {one.message}")
+        details = list(dict.fromkeys(text for _, _, text in one.places))
+        for text in details[:_MOST_LISTED] if len(details) > 1 else ():
+            print(f"  - {text}")
+        if len(details) > _MOST_LISTED:
+            print(f"  - and {len(details) - _MOST_LISTED:,} more; 'mccstats report -o checks.json' lists them all.")
+    faults, warnings = (sum(one.severity == severity for one in found) for severity in ("fault", "warning"))
+    print(f"{comparison.results.name}: {count(faults, 'fault')} and {count(warnings, 'warning')}.")
+    if comparison.results.unnamed and not comparison.metric.key:
+        print("The table does not name its metric, so its range was not checked. Name it with --metric.")
+    raise typer.Exit(1 if faults else 0)

@@ -12,7 +12,8 @@ import typer
 from typer import Option
 
 import mccstats as ms
-from mccstats.cli.report import write_reports
+from mccstats.cli.report import announce
+from mccstats.cli.report import report as write_reports
 from mccstats.display.words import printable
 from mccstats.errors import InputError
 
@@ -73,7 +74,7 @@ def run(
         raise InputError("Say which classifiers to run, as in --methods mcc-classifier,svm-imba. --help lists them.")
     with resumable():
         ms.run(**settings)
-    print(f"Wrote {printable(str(settings['output']))}")
+    announce(settings["output"])
     if report:
         write_reports([settings["output"]])
     else:

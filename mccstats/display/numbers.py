@@ -35,6 +35,11 @@ def fixed(value: float, decimals: int = 3, *, sign: bool = False) -> str:
     return text.replace("-", "−").replace("inf", "∞")
 
 
+def plain(value: float) -> str:
+    """A number as it might have been typed."""
+    return f"{value + 0.0:.6g}".replace("-", "−").replace("inf", "∞")
+
+
 def visible(value: float, decimals: int) -> str:
     """For prose: as `fixed`, but a small number is never rounded to zero."""
     if value and math.isfinite(value) and abs(value) < 10**-decimals:
@@ -52,6 +57,11 @@ def interval(low: float, high: float, decimals: int = 3, *, sign: bool = True) -
 def percent(share: float) -> str:
     """'95%', '99.9%'."""
     return f"{100 * share:.6g}%"
+
+
+def probability(share: float) -> str:
+    """A whole percentage that never claims certainty."""
+    return "<1%" if share < 0.01 else ">99%" if share > 0.99 else f"{share:.0%}"
 
 
 def p_cell(p: float, alpha: float) -> str:

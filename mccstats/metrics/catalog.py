@@ -156,6 +156,13 @@ def _parts(words: list[str]) -> tuple[list[bool], list[str]]:
     return directions, rest
 
 
+def bounds_of(metric: Metric) -> Metric:
+    """The metric with the range of the one that it is a variant of, as 'f1_macro' is of F1."""
+    core = "".join(word for word in words_of(metric.name) if word not in _NEUTRAL)
+    known = None if metric.key else _BY_SPELLING.get(core)
+    return replace(metric, low=known.low, high=known.high) if known else metric
+
+
 def names_a_metric(name: str) -> bool:
     """Whether the name, or a part of it, is that of a metric."""
     return bool(_parts(words_of(name))[0])

@@ -1,12 +1,14 @@
 """A report before it has a format: sections of text, tables and figures."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from mccstats.display.table import Table
-from mccstats.reporting.figures.style import Plot
+
+if TYPE_CHECKING:  # text formats need no matplotlib
+    from mccstats.reporting.figures.style import Plot
 
 _LINES_ON_A_PAGE = 58
 _LETTERS_ON_A_LINE = 125
@@ -14,11 +16,12 @@ _LETTERS_ON_A_LINE = 125
 
 @dataclass(frozen=True)
 class Items:
-    """A list. `kind` is its CSS class."""
+    """A list. `kind` is its CSS class; the `stressed` items stand out."""
 
     items: Sequence[str]
     kind: str = ""
     title: str = ""
+    stressed: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,21 @@ class Headline:
     text: str
 
 
-Block: TypeAlias = str | Headline | Items | Table | Plot
+@dataclass(frozen=True)
+class Switch:
+    """Views by name, of which a screen shows one at a time."""
+
+    title: str
+    views: "Mapping[str, Sequence[Block]]"
+
+
+Block: TypeAlias = "str | Headline | Items | Table | Plot | Switch"
+
+
+class Figures(Protocol):
+    """The figures for a place in the report, where page one shows `most` methods."""
+
+    def __call__(self, place: str, most: int | None = None) -> Sequence[Block]: ...
 
 
 @dataclass(frozen=True)
@@ -46,6 +63,10 @@ class Document:
     front: Sequence[Block]
     sections: Sequence[Section]
     scale: float = 1.0
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [*self.front, *(block for section in self.sections for block in section.blocks)]
 
 
 def within_pages(tables: Iterable[Table], pages: float, elsewhere: str) -> list[Block]:

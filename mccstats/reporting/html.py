@@ -1,21 +1,21 @@
 """A `Document` as one self-contained HTML file."""
 
+import base64
+import hashlib
 import re
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
 from mccstats import __version__
 from mccstats.display.table import Column, Table
+from mccstats.errors import InputError
 from mccstats.reporting.document import Document
 
 _UNBROKEN = 16  # letters; a longer name may break anywhere
-
-
-def _template(name: str) -> str:
-    return files("mccstats.templates").joinpath(name).read_text(encoding="utf-8")
 
 
 def _cells(column: Column) -> list[str]:
@@ -43,12 +43,34 @@ def _with_marks(note: str) -> Markup:
     return Markup(re.sub("[▲▼△▽○]", r"<i>\g<0></i>", escape(note)))
 
 
-_ENVIRONMENT = Environment(
-    loader=FunctionLoader(_template), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-)
-_ENVIRONMENT.filters |= {"kind": lambda block: type(block).__name__, "rows": _rows, "marks": _with_marks}
+def _digest(script: str) -> str:
+    """By which the page's security policy admits its own script and no other."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
-def render_html(document: Document, *, for_print: bool = False) -> str:
-    template = _ENVIRONMENT.get_template("report.html.j2")
-    return template.render(document=document, for_print=for_print, version=__version__)
+def _environment(folder: Path | None) -> Environment:
+    loader = FileSystemLoader([*([folder] if folder else []), str(files("mccstats.templates"))])
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {
+        "kind": lambda block: type(block).__name__,
+        "rows": _rows,
+        "marks": _with_marks,
+        "digest": _digest,
+    }
+    return environment
+
+
+def render_html(document: Document, template: Path | None = None, *, for_print: bool = False) -> str:
+    """A file in the folder `template` replaces the bundled one of its name."""
+    try:
+        page = _environment(template).get_template("report.html.j2")
+        return page.render(document=document, for_print=for_print, version=__version__)
+    except (TemplateError, UnicodeError) as error:
+        if template is None:
+            raise
+        line = f", {getattr(error, 'name', '')}, line {n}" if (n := getattr(error, "lineno", None)) else ""
+        raise InputError(
+            f"--template {template}{line}: {error}. Mend it, or delete the file to use the bundled one."
+        ) from None

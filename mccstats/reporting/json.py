@@ -1,7 +1,6 @@
 """A `Comparison` as JSON, with every number unrounded."""
 
 import json
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -26,10 +25,12 @@ def render_json(c: Comparison) -> bytes:
     content = {
         "headline": c.headline,
         "findings": c.findings,
+        "firmness": c.firmness,
         "limits": c.limits,
         "metric": c.metric.name,
         "metrics": [{"name": m.name, "higher_is_better": m.higher_is_better, "assumed": m.assumed} for m in c.metrics],
         "alpha": c.alpha,
+        "rope": c.rope,
         "reference": c.reference,
         "test": c.test,
         "family_size": c.family_size,
@@ -40,6 +41,5 @@ def render_json(c: Comparison) -> bytes:
         "options": c.options,
         "versions": versions(),
     }
-    values = {field.name: getattr(c, field.name) for field in fields(c)}
-    tables = {name: _records(table) for name, table in values.items() if isinstance(table, pd.DataFrame)}
+    tables = {name: _records(table) for name, table in c.tables().items()}
     return json.dumps(content | tables, ensure_ascii=False, allow_nan=False, default=str).encode()

@@ -13,6 +13,7 @@ import matplotlib as mpl
 from mccstats.analysis.comparison import Comparison
 from mccstats.errors import OutputError
 from mccstats.reporting.document import Document
+from mccstats.reporting.figures.catalog import figures_of
 from mccstats.reporting.html import render_html
 from mccstats.reporting.outline import PRINT, front_page, outline
 
@@ -46,7 +47,7 @@ def pango_install_line() -> str:
     return next((_INSTALL_LINES[name] for name in names if name in _INSTALL_LINES), "conda install pango")
 
 
-def _typesetter() -> Callable[[Document], Any]:
+def _typesetter(template: Path | None) -> Callable[[Document], Any]:
     """Lays a document out in the figures' own font, which matplotlib ships. Nothing else may be loaded."""
     try:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
@@ -63,15 +64,21 @@ def _typesetter() -> Callable[[Document], Any]:
     sheet = CSS(string=faces, font_config=fonts)
 
     def typeset(document: Document) -> Any:
-        page = HTML(string=render_html(document, for_print=True), url_fetcher=URLFetcher(allowed_protocols=["data"]))
+        page = HTML(
+            string=render_html(document, template, for_print=True), url_fetcher=URLFetcher(allowed_protocols=["data"])
+        )
         return page.render(font_config=fonts, stylesheets=[sheet])
 
     return typeset
 
 
-def comparison_pdf(c: Comparison, title: str | None) -> bytes:
-    typeset = _typesetter()
+def document_pdf(document: Document, template: Path | None) -> bytes:
+    return bytes(_typesetter(template)(document).write_pdf())
+
+
+def comparison_pdf(c: Comparison, title: str | None, template: Path | None) -> bytes:
+    typeset, figures = _typesetter(template), figures_of(c)
     for most, most_limits, scale in _FRONT_PAGES:
-        if len(typeset(replace(front_page(c, title, most, most_limits), scale=scale)).pages) == 1:
+        if len(typeset(replace(front_page(c, figures, title, most, most_limits), scale=scale)).pages) == 1:
             break
-    return bytes(typeset(replace(outline(c, PRINT, title, most, most_limits), scale=scale)).write_pdf())
+    return bytes(typeset(replace(outline(c, PRINT, figures, title, most, most_limits), scale=scale)).write_pdf())

@@ -29,7 +29,7 @@ def adjust_p(p: ArrayLike, *, method: str = "holm") -> Floats:
     if ((values < 0) | (values > 1)).any():
         raise InputError("p-values must lie between 0 and 1.")
     adjusted, there = np.full_like(values, np.nan), ~np.isnan(values)
-    if method in FOR_ALL_PAIRS:
+    if there.any() and method in FOR_ALL_PAIRS:
         adjusted[there] = ADJUSTMENTS[method](np.where(there, values, 1.0))[there]
     elif there.any():
         adjusted[there] = ADJUSTMENTS[method](values[there])

@@ -110,9 +110,9 @@ def _by_cells(metric: str, y: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: 
 
 def _by_scores(metric: str, y: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: Any) -> tuple[Ints, Gaps]:
     positive = scored_class(y, pos_label)
-    first, second = (
-        weighted_areas(positive, as_scores(name, s, positive.size)) for name, s in (("pred_a", a), ("pred_b", b))
-    )
+    scores = [as_scores(name, values, positive.size) for name, values in (("pred_a", a), ("pred_b", b))]
+    order = np.lexsort([*scores, positive])  # so that the draws do not depend on the order of the rows
+    first, second = (weighted_areas(positive[order], values[order]) for values in scores)
     return np.ones(positive.size, dtype=np.intp), lambda drawn: first(drawn)[metric] - second(drawn)[metric]
 
 

@@ -18,6 +18,7 @@ from mccstats.stats.ties import differences, magnitude, noise_at, snap
 from mccstats.stats.ttest import check_ratio, paired_t_test, standard_error, standardised
 
 N_SAMPLES = 50_000
+PRIOR = 0.5
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -105,7 +106,7 @@ def bayes_t_test(
 
 
 def bayes_signed_rank_test(
-    a: ArrayLike, b: ArrayLike, *, rope: float = 0.01, prior: float = 0.5, n_samples: int = N_SAMPLES, seed: int = 0
+    a: ArrayLike, b: ArrayLike, *, rope: float = 0.01, prior: float = PRIOR, n_samples: int = N_SAMPLES, seed: int = 0
 ) -> BayesResult:
     """The Bayesian signed-rank test (Benavoli et al. 2017), for one score on each dataset. Higher is better.
 

@@ -36,12 +36,20 @@ def detectable_difference(
     if n < 2 or (test == "wilcoxon" and 2.0 ** (1 - n) > alpha):
         return math.inf
     df = n * _EFFICIENCY[test] - 1
-    critical = -special.stdtrit(df, alpha / 2)
+    return _noncentrality(df, alpha, power) * sd * math.sqrt(1 / (df + 1) + test_train_ratio)
+
+
+def detectable_from_interval(width: float, df: float, interval_alpha: float, alpha: float) -> float:
+    """The same for any estimate with a t interval of this width; a normal one where df is NaN."""
+    df = _MOST_DATASETS if math.isnan(df) else df
+    return _noncentrality(df, alpha, POWER) * width / (-2 * float(special.stdtrit(df, interval_alpha / 2)))
+
+
+def _noncentrality(df: float, alpha: float, power: float) -> float:
+    critical = -float(special.stdtrit(df, alpha / 2))
     if critical > _LARGE_T:  # the estimate's own noise no longer counts, and the search for the exact value is slow
-        shift = critical * math.sqrt(special.chdtri(df, 1 - power) / df)
-    else:
-        shift = special.nctdtrinc(df, 1 - power, critical)
-    return float(shift) * sd * math.sqrt(1 / (df + 1) + test_train_ratio)
+        return critical * math.sqrt(special.chdtri(df, 1 - power) / df)
+    return float(special.nctdtrinc(df, 1 - power, critical))
 
 
 def datasets_needed(

@@ -81,6 +81,17 @@ class Batch:
     effect_size: Floats
     n: Floats
 
+    @classmethod
+    def of(cls, results: "list[HTest | None]") -> "Batch":
+        """From single results, or None where there is none. The estimate serves as the effect size."""
+        rows = [
+            [r.estimate, *r.conf_int, r.statistic, r.df, r.p_value, r.estimate, r.n]
+            if r and r.conf_int
+            else [None] * 7 + [0]
+            for r in results
+        ]
+        return cls(*np.array(rows, dtype=float).T)
+
     def columns(self) -> dict[str, Any]:
         """The fields as flat columns of a tidy table."""
         flat = {name: np.ravel(values) for name, values in vars(self).items()}

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from mccstats.arrays import Floats, Ints
 from mccstats.stats import signrank
@@ -61,13 +62,25 @@ def wilcoxon(a: Floats, b: Floats, conf_level: float, alternative: str = "two-si
     return Batch(estimate, *open_end(low, high, alternative), v, np.full_like(v, np.nan), p, effect, n)
 
 
-def signed_rank(d: Floats, noise: Floats, alternative: str = "two-sided") -> tuple[Floats, Floats, Floats]:
-    """V, the rank-biserial correlation and the p-value, for each row of differences."""
+def signed_rank(
+    d: Floats, noise: Floats, alternative: str = "two-sided", matters: tuple[float, float] = (0, 1)
+) -> tuple[Floats, Floats, Floats]:
+    """V, the rank-biserial correlation and the p-value, for each row of differences.
+
+    A two-sided p that is sure to lie outside `matters` gives way to a bound on the same side, which is quicker:
+    Hoeffding's from above, or Berry and Esseen's from below.
+    """
     ranks = np.where(np.abs(d) > 0, midranks(np.abs(d), noise), 0.0)
     v, total = np.where(d > 0, ranks, 0.0).sum(axis=-1), ranks.sum(axis=-1)
-    tails = [signrank.tails(row[row > 0], w) for row, w in zip(ranks, v, strict=True)]
+    sd = np.sqrt(np.vecdot(ranks, ranks))
+    z = divide(np.abs(2 * v - total), sd, 0.0)
+    at_most = 2 * np.exp(-(z**2) / 2)
+    at_least = 2 * (special.ndtr(-z) - 0.56 * divide(np.vecdot(ranks**2, ranks), sd**3, 1.0))
+    p, needed = np.where(at_most < matters[0], at_most, at_least), (at_most >= matters[0]) & (at_least <= matters[1])
+    tails = [signrank.tails(row[row > 0], w) for row, w in zip(ranks[needed], v[needed], strict=True)]
     less, greater = np.array(tails).reshape(-1, 2).T
-    return v, divide(2 * v - total, total, 0.0), choose_tail(less, greater, alternative)
+    p[needed] = choose_tail(less, greater, alternative)
+    return v, divide(2 * v - total, total, 0.0), p
 
 
 def _hodges_lehmann(d: Floats, area: float) -> tuple[float, float, float]:

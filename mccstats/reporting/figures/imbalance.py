@@ -8,17 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from mccstats.analysis.comparison import Comparison
-from mccstats.analysis.imbalance import FEWEST_DATASETS, WINDOW_STARTS, WINDOW_WIDTH
+from mccstats.analysis.imbalance import FEWEST_DATASETS, WINDOW_STARTS, WINDOW_WIDTH, bin_name
 from mccstats.analysis.overview import shown_methods
 from mccstats.display.words import count
 from mccstats.reporting.figures.differences import rows_against
 from mccstats.reporting.figures.style import BETTER, FAINT, GREY, INK, LINE, NAME, SERIES, Plot, text_width, wrapped
 
 _LEGEND_ROOM = 130
-
-
-def bin_name(low: float, high: float) -> str:
-    return f"{low:g} and over" if math.isinf(high) else f"[{low:g}, {high:g})"
 
 
 def _methods(c: Comparison) -> tuple[list[str], list[str]]:

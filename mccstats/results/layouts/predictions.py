@@ -54,8 +54,10 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
             frames.append(frame.assign(method=name) if name else frame)
             if len(key_names) == 2 and len(rows) == len(keys):  # one test set
                 whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], ids)
-                if table is not None and positive is not None:
-                    whole = replace(whole, scores=table[:, positive], positive=classes[positive])
+                if positive is not None:
+                    whole = replace(
+                        whole, scores=None if table is None else table[:, positive], positive=classes[positive]
+                    )
                 kept |= {
                     method: whole.take(member) for method, member in zip(frames[-1]["method"], members, strict=True)
                 }

@@ -1,0 +1,38 @@
+"""Which datasets come from the same source."""
+
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from mccstats.arrays import Ints
+from mccstats.display.words import count
+
+_STEM = re.compile(r"([^\W\d_]{3,}(?:-[^\W\d_]{3,})*)[-_]?c?\d")
+MARKED = 0.75  # groups for each dataset, at or under which the relatedness is marked
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Each dataset's place among `names`. `guessed` where there is no group column."""
+
+    codes: Ints
+    names: pd.Index
+    guessed: bool
+
+    @property
+    def description(self) -> str:
+        return count(len(self.names), "group") + (", judging by the names" if self.guessed else "")
+
+
+def groups_of(datasets: pd.DataFrame) -> Groups | None:
+    """From the group column, else from the letters that names such as 'ecoli-0_vs_1' start with. None if unrelated."""
+    names, guessed = datasets["dataset"], bool(datasets["group"].isna().all())
+    if guessed:
+        sources = pd.Series([stem[1].casefold() if (stem := _STEM.match(name)) else name for name in names])
+    else:
+        sources = datasets["group"].astype(object).fillna(names).astype(str)
+    codes, found = pd.factorize(sources, sort=True)
+    # 'data1', 'data2', … are only numbered
+    related = 2 < len(found) <= MARKED * len(names) if guessed else len(found) < len(names)
+    return Groups(codes, pd.Index(found), guessed) if related else None

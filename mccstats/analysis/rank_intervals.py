@@ -1,0 +1,30 @@
+"""How the ranking would vary with other datasets like these."""
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.imbalance import FEWEST_DATASETS
+from mccstats.analysis.scores import Scores
+from mccstats.stats.ties import midranks
+
+N_RESAMPLES = 2_000
+_COLUMNS = ["method", "mean_rank", "conf_low", "conf_high", "place_low", "place_high", "share_first"]
+
+
+def rank_intervals_table(scores: Scores, alpha: float) -> pd.DataFrame:
+    """Percentile intervals of each mean rank and each place, over bootstrap resamples of the complete datasets."""
+    ranks = scores.ranks
+    n, k = ranks.shape
+    if n < FEWEST_DATASETS or k < 2:
+        return pd.DataFrame(columns=_COLUMNS)
+    totals = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), N_RESAMPLES) @ ranks
+    ends = [alpha / 2, 1 - alpha / 2]
+    low, high = np.quantile(midranks(totals, np.zeros_like(totals)), ends, axis=0, method="inverted_cdf")
+    first = totals == totals.min(axis=1, keepdims=True)
+    columns = [scores.methods, ranks.mean(axis=0), *np.quantile(totals, ends, axis=0) / n]
+    columns += [
+        np.floor(low).astype(int),
+        np.ceil(high).astype(int),
+        (first / first.sum(axis=1, keepdims=True)).mean(axis=0),
+    ]
+    return pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))

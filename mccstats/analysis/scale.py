@@ -1,0 +1,27 @@
+"""Whether a metric is typed as a fraction or in percent, and the rope that follows."""
+
+import numpy as np
+
+from mccstats.arrays import Floats
+from mccstats.metrics.catalog import Metric, bounds_of
+
+SLACK = 1e-6  # past the end of a range, as single precision leaves it
+_DEFAULT_ROPE = 0.01
+
+
+def is_share(metric: Metric) -> bool:
+    bounded = bounds_of(metric)
+    return bounded.high == 1 and bounded.low >= -1
+
+
+def scale_of(metric: Metric, values: Floats) -> int:
+    """100 where a metric that ends at 1 is typed in percent, else 1. Errors in percent often lie under 1."""
+    if not is_share(metric):
+        return 1
+    over = np.count_nonzero(values > 1.5)
+    return 100 if over and over >= (0.5 if metric.higher_is_better else 0.2) * np.count_nonzero(values > 0) else 1
+
+
+def default_rope(metric: Metric, values: Floats) -> float | None:
+    """One percentage point, for a metric that has them."""
+    return _DEFAULT_ROPE * scale_of(metric, values) if is_share(metric) else None

@@ -1,0 +1,57 @@
+"""Checks of a table's own summary rows, such as 'Average' and 'Wins', against its cells."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mccstats.analysis.checks import Check
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.scores import Scores
+from mccstats.arrays import Floats
+from mccstats.display.numbers import plain, typed_decimals
+from mccstats.display.words import count
+from mccstats.stats.moments import count_and_mean
+from mccstats.stats.ties import noise_of
+
+
+def check_stated(e: Evidence) -> Iterator[Check]:
+    scores, places = e.workings.scores, []
+    claims = [s for s in e.results.stated if s.kind != "other" and s.method in scores.methods]
+    if not claims or len(e.metrics) > 1 or len(e.results.origins) > 1:
+        return
+    supported = _supported(scores)
+    for claim in claims:
+        low, high = (ends[scores.methods.get_loc(claim.method)] for ends in supported[claim.kind])
+        slack = 0.5 * 10.0 ** -typed_decimals([s.value for s in claims if s.label == claim.label])
+        cut = claim.kind != "wins"  # an average may be cut off and not rounded
+        scales = (1, 100, 0.01) if claim.kind == "mean" else (1,)
+        if not any(low * k - (1 + cut) * slack <= claim.value <= high * k + slack * (1 + 1e-9) for k in scales):
+            ends = dict.fromkeys(f"{end:.4g}" for end in ([(low + high) / 2] if claim.kind == "mean" else [low, high]))
+            text = (
+                f"'{claim.label}' gives {plain(claim.value)} for {claim.method}, but its cells give "
+                f"{' to '.join(ends)}."
+            )
+            places.append((None, claim.method, text))
+    if places:
+        more = (
+            f" The cells do not support {count(len(places) - 1, 'more such figure')} either." if len(places) > 1 else ""
+        )
+        yield Check("fault", "unsupported_summary", f"{places[0][2]}{more} The findings use the cells.", places)
+
+
+def _supported(scores: Scores) -> dict[str, tuple[Floats, Floats]]:
+    """The least and the most that each method's figure can be. Rounding may hide the order of tied cells."""
+    good = scores.metric.sign * scores.mean
+    noise, blank = noise_of(good), 0 * good
+    ahead = np.column_stack([(good > (good + noise)[:, [j]]).sum(axis=1) for j in range(good.shape[1])]) + blank
+    level = np.column_stack([(good >= (good - noise)[:, [j]]).sum(axis=1) for j in range(good.shape[1])]) + blank
+    # A mean may be over the method's own datasets, or over those that all methods have.
+    means = [count_and_mean(cells.T)[1] for cells in (scores.mean, scores.mean[scores.complete])]
+    rounding = 0.5 * 10.0 ** -typed_decimals(scores.mean)
+    gaps = ~scores.complete[:, None]  # a missing score may have been ranked last, or its dataset left out
+    best, worst = np.where(gaps, 1, ahead + 1), np.where(gaps, good.shape[1], level)
+    return {
+        "mean": (np.fmin(*means) - rounding, np.fmax(*means) + rounding),
+        "mean_rank": (best.mean(axis=0), worst.mean(axis=0)),
+        "wins": (((level == 1) & ~gaps).sum(axis=0), (ahead == 0).sum(axis=0)),
+    }

@@ -1,0 +1,177 @@
+"""What the report says of its own findings is what running it again shows."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import TABLE5, make_results, pick, wide
+
+import mccstats as ms
+from mccstats.stats.ties import differences
+from mccstats.stats.wilcoxon import signed_rank
+
+
+def outcome(table, a, b):
+    """For a, whichever way round the pair stands."""
+    found = {(r.method_a, r.method_b): r.outcome for r in table.itertuples()}
+    return found.get((a, b)) or {"win": "loss", "loss": "win"}.get(found.get((b, a)), "tie")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_finding_falls_without_the_datasets_named(seed):
+    frame = make_results(24, "ABCD", folds=1, step=0.02, seed=seed + 1).round(3)
+    frame["mcc"] += 0.02 * (frame["method"] == "A") * (np.log(frame["imbalance_ratio"]) - 2)
+    found = ms.compare(frame).robustness.query("n_to_drop < 24")
+    assert set(found["finding"]) >= {"difference", "first", "trend"}
+    for row in found.itertuples():
+        for dropped, stands in ((row.datasets_to_drop, False), (row.datasets_to_drop[:-1], True)):
+            c = ms.compare(frame[~frame["dataset"].isin(dropped)])
+            if row.finding == "first":
+                assert (c.methods[0] == row.method_a and c.ranking["mean_rank"].diff()[1] > 0) == stands
+            else:
+                table = c.verdicts if row.finding == "difference" else c.imbalance_trend
+                assert (outcome(table, row.method_a, row.method_b) == row.outcome) == stands
+
+
+def test_no_smaller_set_of_datasets_would_do():
+    d = np.random.default_rng(3).normal(0.03, 0.02, 11)
+    n = int(pick(ms.compare(wide(A=0.5 + d, B=0.5)).robustness, finding="difference")["n_to_drop"])
+    largest_p = [
+        max(ms.wilcoxon_test(np.delete(d, out), np.zeros(11 - k)).p_value for out in combinations(range(11), k))
+        for k in (n - 1, n)
+    ]
+    assert n > 1
+    assert largest_p[0] <= 0.05 < largest_p[1]
+
+
+def test_the_bounds_that_spare_exact_tests_never_cross_the_line():
+    rng = np.random.default_rng(0)
+    for n in (6, 30, 200):
+        d, noise = differences((rng.normal(size=(300, n)) + rng.normal(0, 3 / n**0.5, (300, 1))).round(1), np.zeros(n))
+        exact, quick = signed_rank(d, noise)[2], signed_rank(d, noise, matters=(0.001, 0.05))[2]
+        np.testing.assert_array_equal(exact.clip(0.001, 0.05), quick.clip(0.001, 0.05))
+    assert (exact != quick).mean() > 0.4
+
+
+@pytest.mark.parametrize("n_datasets", [1, 14])
+def test_other_metrics_get_the_verdicts_of_their_own_reports(n_datasets):
+    frame = make_results(n_datasets, metrics=("mcc", "f1", "log_loss"), folds=10, step=0.025)
+    frame.loc[::7, "f1"] = np.nan
+    c = ms.compare(frame)
+    for metric, rows in c.metric_verdicts.groupby("metric"):
+        own = ms.compare(frame, metric=metric).verdicts
+        assert [outcome(own, a, b) for a, b in zip(rows["method_a"], rows["method_b"], strict=True)] == [
+            *rows["outcome"]
+        ]
+    assert ("reversed on log loss" in c.firmness[0]) == (n_datasets > 1)
+
+
+def test_related_datasets_count_as_one():
+    frame = make_results(20, "AB", step=0.05)
+    frame["group"] = frame["dataset"].str[1:].astype(int) % 4
+    c = ms.compare(frame)
+    assert not pick(c.alternatives, finding="difference", varied="groups")["holds"]
+    assert "no longer shown when related datasets count as one (4 groups)" in c.firmness[0]
+    c = ms.compare(frame.assign(group=frame["dataset"].str[1:].astype(int) % 10))
+    assert pick(c.alternatives, finding="difference", varied="groups")["holds"]
+
+
+def test_an_undecided_pair_gets_its_detectable_difference():
+    c = ms.compare(TABLE5, detect=0.02)
+    means = c.summary.pivot(index="dataset", columns="method", values="mean")
+    sd = (means["SVM-imba"] - means["MCC-classifier"]).std()
+    row = pick(c.robustness, finding="difference", method_b="MCC-classifier")
+    z = 2.394 + 0.842  # the normal quantiles of α/6 and of 80% power
+    assert row["detectable"] == pytest.approx(z * sd / (64 * 3 / np.pi) ** 0.5, rel=0.04)
+    assert row["datasets_needed"] == pytest.approx((z * sd / 0.02) ** 2 * np.pi / 3, rel=0.02)
+
+
+def test_rank_intervals_are_near_the_normal_ones():
+    c = ms.compare(TABLE5)
+    ranks = c.summary.pivot(index="dataset", columns="method", values="mean").rank(axis=1, ascending=False)[c.methods]
+    np.testing.assert_allclose(c.rank_intervals["conf_high"], ranks.mean() + 1.96 * ranks.sem(), atol=0.02)
+    assert c.rank_intervals["share_first"].sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("n_datasets", [1, 12])
+def test_equivalence_follows_the_functions_the_direction_and_the_scale(n_datasets):
+    frame = make_results(n_datasets, step=0.008)
+    c = ms.compare(frame, reference="B")
+    by = "fold" if n_datasets == 1 else "dataset"
+    scores = frame.groupby(["method", by])["mcc"].mean()
+    ratio = {"test_train_ratio": 1 / 4} if n_datasets == 1 else {}
+    bayes = (ms.bayes_t_test if ratio else ms.bayes_signed_rank_test)(scores["B"], scores["C"], **ratio)
+    row, columns = pick(c.equivalence, method_b="C"), ["p_a_better", "p_rope", "p_b_better", "tost_p"]
+    expected = [
+        bayes.p_a_better,
+        bayes.p_rope,
+        bayes.p_b_better,
+        ms.tost_test(scores["B"], scores["C"], **ratio).p_value,
+    ]
+    assert list(row[columns]) == pytest.approx(expected)
+    errors = ms.compare(frame.assign(error_rate=100 - 100 * frame["mcc"]), metric="error_rate", reference="B")
+    assert errors.rope == 1
+    assert list(pick(errors.equivalence, method_b="C")[columns]) == pytest.approx(expected, abs=1e-4)
+    unknown = frame.rename(columns={"mcc": "score"})
+    assert (len(ms.compare(unknown).equivalence), len(ms.compare(unknown, rope=0.5).equivalence)) == (0, 2)
+
+
+def test_further_tests_change_no_finding_and_say_where_they_differ():
+    plain, c = ms.compare(TABLE5), ms.compare(TABLE5, also="all")
+    assert (c.headline, c.findings) == (plain.headline, plain.findings)
+    assert "Friedman z-test with Shaffer" in c.limits[-1]
+    means = c.summary.pivot(index="dataset", columns="method", values="mean")[c.methods]
+    np.testing.assert_allclose(c.further.query("test == 'nemenyi'")["p_adjusted"], ms.nemenyi_test(means).p_adjusted)
+    assert "Critical difference: 0.414" in " ".join(repr(c).split())  # 2.344 · sqrt(12 / 384)
+    against = ms.compare(TABLE5, also="bonferroni-dunn", reference="MCC-bayes").further
+    np.testing.assert_allclose(against["p_adjusted"], ms.bonferroni_dunn_test(means, reference="MCC-bayes").p_adjusted)
+    for options in ({"also": "bonferroni-dunn"}, {"also": "shaffer", "reference": "SVM-imba"}, {"also": "tukey"}):
+        with pytest.raises(ms.InputError, match="--also"):
+            ms.compare(TABLE5, **options)
+
+
+def test_skillings_mack_appears_where_cells_are_missing():
+    frame = make_results()
+    assert "skillings_mack" not in set(ms.compare(frame).omnibus["test"])
+    assert pick(ms.compare(frame[5:]).omnibus, test="skillings_mack")["n"] == 8
+
+
+def test_five_by_two_folds_get_their_own_tests():
+    frame = make_results(2, repeats=5, folds=2)
+    row = pick(ms.compare(frame.sample(frac=1, random_state=0), reference="A").cv5x2, dataset="d1", method_b="C")
+    a, b = frame["mcc"].to_numpy().reshape(2, 3, 10)[1, [0, 2]]
+    assert (row["t_p"], row["f_p"]) == pytest.approx((ms.cv5x2_t_test(a, b).p_value, ms.cv5x2_f_test(a, b).p_value))
+    assert not len(ms.compare(make_results()).cv5x2)
+
+
+def predictions():
+    rng = np.random.default_rng(0)
+    y = (rng.random(300) < 0.25).astype(int)
+    scores = {
+        name: 1 / (1 + np.exp(-(2 * y - 1) - rng.normal(0, noise, 300))) for name, noise in (("A", 0.7), ("B", 1.5))
+    }
+    frames = [pd.DataFrame({"method": name, "id": range(300), "y_true": y, "y_score": s}) for name, s in scores.items()]
+    return y, scores["A"], scores["B"], pd.concat(frames).sample(frac=1, random_state=0)
+
+
+@pytest.mark.parametrize("metric", ["mcc", "accuracy", "roc_auc", "average_precision"])
+def test_predictions_for_one_test_set_are_paired_by_id(metric, tmp_path):
+    y, a, b, frame = predictions()
+    expected = {
+        "mcc": lambda: ms.bootstrap_test(y, a > 0.5, b > 0.5),
+        "accuracy": lambda: ms.mcnemar_test(y, a > 0.5, b > 0.5),
+        "roc_auc": lambda: ms.delong_test(y, a, b),
+        "average_precision": lambda: ms.bootstrap_test(y, a, b, metric=metric),
+    }[metric]()
+    c = ms.write_report(frame, tmp_path / "x.md", metric=metric)
+    row = c.verdicts.iloc[0]
+    assert (row["p_value"], row["conf_low"]) == pytest.approx((expected.p_value, expected.conf_int[0]))
+    assert "is better than B" in c.headline
+    assert "these fitted models" in (tmp_path / "x.md").read_text()
+
+
+def test_predictions_for_other_rows_are_not_tested():
+    c = ms.compare(predictions()[3][1:])
+    assert c.test is None
+    assert "same rows" in c.limits[0]
