@@ -1,5 +1,7 @@
 from . import classifiers as classifiers
+from . import compose as compose
 from . import metrics as metrics
+from . import studies as studies
 from .analysis.compare import bin_by_imbalance as bin_by_imbalance
 from .analysis.compare import check as check
 from .analysis.compare import compare as compare
@@ -8,6 +10,7 @@ from .analysis.comparison import Comparison as Comparison
 from .errors import InputError as InputError
 from .errors import OutputError as OutputError
 from .experiment.config import read_experiment as read_experiment
+from .experiment.dataset import Dataset as Dataset
 from .experiment.loading import load_datasets as load_datasets
 from .experiment.runner import run as run
 from .reporting.plots import plot_bins as plot_bins

@@ -6,7 +6,8 @@ import pandas as pd
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 SHARED = ROOT.parent / "shared" / "data"
-TABLE5 = DATA / "published" / "table5-mcc.csv"
+TABLE5 = ROOT / "mccstats" / "studies" / "published" / "table5-mcc.csv"
+TABLE6 = TABLE5.with_name("table6-training-time.csv")
 ODD_NAMES = ["NA", "None", "1e3", "a_b & c%", "$x$", "<b>x</b>", "=1+1"]
 
 

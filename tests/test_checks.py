@@ -3,11 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import DATA, TABLE5, make_results, wide
+from helpers import TABLE5, TABLE6, make_results, wide
 
 import mccstats as ms
-
-TABLE6 = DATA / "published" / "table6-training-time.csv"
 
 
 def kinds(results, **options):

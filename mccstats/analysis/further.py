@@ -120,7 +120,7 @@ def cv5x2_table(e: Evidence) -> pd.DataFrame:
     if grid.shape[2:] != (5, 2) or e.design.kind in ("fixed-split", "holdout"):
         return pd.DataFrame(columns=columns)
     values, focus = grid.flat(e.metric.name)[:, scores.columns], scores.methods == e.focus
-    whole = ~np.isnan(values).any(axis=-1)
+    whole = ~np.isnan(values.sum(axis=-1))
     dataset, rival = np.nonzero(whole & whole[:, focus] & ~focus)
     names = {"dataset": scores.datasets[dataset], "method_a": e.focus, "method_b": scores.methods[rival]}
     return pd.DataFrame(names | cv5x2(values[dataset, focus.argmax()], values[dataset, rival]))

@@ -42,6 +42,19 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"The '{parameter}' parameter of {type(self).__name__} must be {allowed}; got {value!r}.")
 
 
+class ThresholdClassifier(Classifier):
+    """For two classes, told apart by the sign of `decision_function`."""
+
+    def predict(self, X: Any) -> np.ndarray:
+        second = self.decision_function(X) > 0
+        return np.asarray(self.classes_[second.astype(int)])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
 def is_count(value: object, least: int) -> bool:
     return isinstance(value, Integral) and int(value) >= least
 

@@ -11,7 +11,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mccstats.arrays import Floats, Ints
-from mccstats.classifiers.base import Classifier, is_cv
+from mccstats.classifiers.base import Classifier, ThresholdClassifier, is_cv
 from mccstats.classifiers.threshold import best_threshold
 from mccstats.metrics.confusion import formula_for
 from mccstats.metrics.labels import positive_class
@@ -64,7 +64,7 @@ class MCCBayesClassifier(_PlugIn):
         return np.asarray(self.estimator_.predict(X))
 
 
-class MCCClassifier(_PlugIn):
+class MCCClassifier(ThresholdClassifier, _PlugIn):
     """Algorithm 1 of the MCC study, for two classes: fit a learner on one part of the rows, then take the
     threshold and the sign that give the best MCC on the other part.
 
@@ -159,12 +159,3 @@ class MCCClassifier(_PlugIn):
         margin = scores - (self.threshold_ if np.isfinite(self.threshold_) else np.sign(self.threshold_) * reach)
         margin[margin == 0] = -np.finfo(float).tiny
         return np.asarray(margin * self.sign_ * (2 * self._positive - 1))
-
-    def predict(self, X: Any) -> np.ndarray:
-        second = self.decision_function(X) > 0
-        return np.asarray(self.classes_[second.astype(int)])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

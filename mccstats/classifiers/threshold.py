@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from mccstats.arrays import Bools, Floats
-from mccstats.metrics.confusion import formula_for
+from mccstats.metrics.confusion import Confusion, formula_for, mcc
 from mccstats.metrics.sweep import sweep
 
 
@@ -45,3 +46,20 @@ def best_threshold(positive: Bools, scores: Floats, metric: str = "mcc") -> Thre
     delta = float(delta_star(tp, gamma, pi)) if 0 < gamma < 1 else np.nan
     thresholds = cuts.thresholds
     return Threshold(float(thresholds[best]), sign, float(curve[best]), delta, thresholds, curve)
+
+
+def smoothed_threshold(positive: Bools, scores: Floats) -> float:
+    """The threshold with the best MCC where each row counts as called positive by a logistic ramp, not a step.
+
+    With few positives the exact best follows single rows. The ramp is a tenth of the gap between the classes' means,
+    and narrows with more positives as a density's bandwidth does.
+    """
+    high, low = scores[positive], scores[~positive]
+    gap = max(high.mean() - low.mean(), scores.std())
+    if gap == 0:
+        return float(scores[0] + 1)
+    width = 0.1 * gap * min((30 / min(high.size, low.size)) ** 0.2, 1)
+    start = np.median(low)
+    cuts = np.linspace(start, max(np.quantile(high, 0.9), start + gap), 60)
+    tp, fp = (np.array([special.expit((own - cut) / width).sum() for cut in cuts]) for own in (high, low))
+    return float(cuts[mcc(Confusion.of_counts(tp, fp, high.size - tp, low.size - fp)).argmax()])

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mccstats import __version__
-from mccstats.cli import report, run
+from mccstats.cli import report, run, study
 from mccstats.display.words import printable
 from mccstats.errors import InputError, OutputError
 
@@ -22,6 +22,7 @@ app.command()(report.report)
 app.command()(report.compare)
 app.command()(report.check)
 app.command()(run.run)
+app.command()(study.study)
 
 
 def _show_version(asked: bool) -> None:

@@ -23,7 +23,8 @@ Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Da
 
 _DATA_HELP = "Files, folders, the collections keel64, medical or multiclass, or one experiment.toml."
 _METHODS_HELP = (
-    "With commas: mcc-classifier, mcc-bayes, svm-imba, mcs-acc, mcs-oaerp, majority, logistic, naive-bayes, knn, svm, "
+    "With commas: mcc-classifier, mcc-bayes, svm-imba, kernel-mcc, mcs-acc, mcs-oaerp, mcs-oarp, mcs-mcc, majority, "
+    "logistic, naive-bayes, knn, svm, "
     "tree, random-forest, extra-trees, gradient-boosting, or [name=]module.Class(parameter=value)."
 )
 

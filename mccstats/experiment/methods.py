@@ -25,6 +25,7 @@ SHORT_NAMES: dict[str, tuple[str, dict[str, Any]]] = {
     "mcc-classifier": (_OURS + "MCCClassifier", {}),
     "mcc-bayes": (_OURS + "MCCBayesClassifier", {}),
     "svm-imba": (_OURS + "ImbalancedSVC", {}),
+    "kernel-mcc": (_OURS + "KernelMCCClassifier", {}),
     "mcs-acc": (_OURS + "MonteCarloClassifier", {"metric": "accuracy"}),
     "mcs-oaerp": (_OURS + "MonteCarloClassifier", {"metric": "oaerp"}),
     "mcs-oarp": (_OURS + "MonteCarloClassifier", {"metric": "oarp"}),
