@@ -20,3 +20,123 @@ def compare(rng, folder, size):
         return [ttest_rel(a, b) for dataset in sample for a, b in combinations(dataset, 2)]
 
     return Sides(lambda: ms.compare(frame), loop, len(sample) / size[0])
+
+
+def two_columns(rng, n):
+    return rng.normal(0.7, 0.03, (2, n)).round(4)
+
+
+def scipy_stats():
+    from scipy import stats
+
+    return stats
+
+
+@case("paired_t_test", "`ttest_rel` and its interval", [100, 1_000_000])
+def t_test(rng, folder, n):
+    a, b = two_columns(rng, n)
+    return Sides(lambda: ms.paired_t_test(a, b), lambda: scipy_stats().ttest_rel(a, b).confidence_interval())
+
+
+@case("wilcoxon_test, exact with ties", "scipy's permutation test", [13, 128])
+def wilcoxon(rng, folder, n):
+    a, b, stats = *two_columns(rng, n).round(2), scipy_stats()
+    return Sides(
+        lambda: ms.wilcoxon_test(a, b),
+        lambda: stats.wilcoxon(a, b, zero_method="pratt", method=stats.PermutationMethod()),
+    )
+
+
+@case("sign_test", "`binomtest`", [100])
+def sign(rng, folder, n):
+    a, b = two_columns(rng, n)
+    return Sides(lambda: ms.sign_test(a, b), lambda: scipy_stats().binomtest(int((a > b).sum()), int((a != b).sum())))
+
+
+@case("friedman_test", "`friedmanchisquare`", [(64, 3), (3_000, 40)])
+def friedman(rng, folder, size):
+    table = rng.normal(size=size).round(2)
+    return Sides(lambda: ms.friedman_test(table), lambda: scipy_stats().friedmanchisquare(*table.T))
+
+
+@case("quade_test, aligned_ranks_test, skillings_mack_test", "`friedmanchisquare` three times", [(300, 40)])
+def omnibus(rng, folder, size):
+    table, tests = rng.normal(size=size).round(2), (ms.quade_test, ms.aligned_ranks_test, ms.skillings_mack_test)
+    return Sides(lambda: [test(table) for test in tests], lambda: scipy_stats().friedmanchisquare(*table.T), 1 / 3)
+
+
+@case("nemenyi_test", "scikit-posthocs", [(64, 3), (300, 40)])
+def nemenyi(rng, folder, size):
+    from scikit_posthocs import posthoc_nemenyi_friedman
+
+    table = rng.normal(size=size).round(2)
+    return Sides(lambda: ms.nemenyi_test(table), lambda: posthoc_nemenyi_friedman(table))
+
+
+@case("adjust_p, Holm", "`multipletests`", [780])
+def adjust(rng, folder, n):
+    from statsmodels.stats.multitest import multipletests
+
+    p = rng.random(n)
+    return Sides(lambda: ms.adjust_p(p), lambda: multipletests(p, method="holm"))
+
+
+@case("bayes_signed_rank_test, 50,000 draws", "baycomp", [15, 64, 300], 20)
+def bayes(rng, folder, n):
+    from baycomp import SignedRankTest
+
+    a, b = two_columns(rng, n)
+    return Sides(lambda: ms.bayes_signed_rank_test(a, b), lambda: SignedRankTest.probs(a, b, rope=0.01))
+
+
+@case("bayes_t_test", "baycomp", [100])
+def bayes_t(rng, folder, n):
+    from baycomp import two_on_single
+
+    a, b = two_columns(rng, n)
+    return Sides(lambda: ms.bayes_t_test(a, b, test_train_ratio=1 / 9), lambda: two_on_single(a, b, rope=0.01, runs=10))
+
+
+@case("tost_test", "`ttost_paired`", [100])
+def tost(rng, folder, n):
+    from statsmodels.stats.weightstats import ttost_paired
+
+    a, b = two_columns(rng, n)
+    return Sides(lambda: ms.tost_test(a, b), lambda: ttost_paired(a, b, -0.01, 0.01))
+
+
+def two_classifiers(rng, n):
+    y = (rng.random(n) < 0.1).astype(int)
+    return y, *(y + rng.normal(0, 0.5, (2, n)))
+
+
+@case("mcnemar_test", "`crosstab` and statsmodels", [1_000, 1_000_000])
+def mcnemar(rng, folder, n):
+    from pandas import crosstab
+    from statsmodels.stats.contingency_tables import mcnemar
+
+    y, a, b = (values > 0.5 for values in two_classifiers(rng, n))
+    return Sides(lambda: ms.mcnemar_test(y, a, b), lambda: mcnemar(crosstab(a == y, b == y)))
+
+
+@case("delong_test", "MLstatkit", [1_000, 1_000_000])
+def delong(rng, folder, n):
+    from MLstatkit import Delong_test
+
+    y, a, b = two_classifiers(rng, n)
+    return Sides(lambda: ms.delong_test(y, a, b), lambda: Delong_test(y, a, b))
+
+
+@case("bootstrap_test, MCC", "scipy's `bootstrap` of `matthews_corrcoef`", [1_000, 100_000])
+def bootstrap(rng, folder, n):
+    from sklearn.metrics import matthews_corrcoef
+
+    rows = [values > 0.5 for values in two_classifiers(rng, n)]
+
+    def peer():
+        def gap(y, a, b):
+            return matthews_corrcoef(y, a) - matthews_corrcoef(y, b)
+
+        return scipy_stats().bootstrap(rows, gap, paired=True, n_resamples=100, method="percentile")
+
+    return Sides(lambda: ms.bootstrap_test(*rows), peer, 100 / 9_999)

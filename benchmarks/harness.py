@@ -19,6 +19,10 @@ class Sides:
     peer_share: float = 1.0
 
 
+class Skipped(float):
+    """What a side returns where it left out work: the seconds which that would have taken."""
+
+
 @dataclass(frozen=True)
 class Case:
     """`build(rng, folder, size)` makes the inputs and returns the `Sides`."""

@@ -55,6 +55,29 @@ def svm(rng, folder, n):
     return Sides(lambda: ms.classifiers.ImbalancedSVC().fit(X, y), lambda: grid_search(X.shape[1]).fit(X, y))
 
 
+@case("KernelMCCClassifier", "`GridSearchCV` SVM", [300, 1_500, 6_000], 5)
+def kernel(rng, folder, n):
+    X, y = inputs.rows(rng, n)
+    return Sides(lambda: ms.classifiers.KernelMCCClassifier().fit(X, y), lambda: grid_search(X.shape[1]).fit(X, y))
+
+
+@case("KernelMCCClassifier, tenfold rows", "a tenth of the rows, × 10", [100_000], 10 / 12)
+def kernel_growth(rng, folder, n):
+    X, y = inputs.rows(rng, n)
+    model = ms.classifiers.KernelMCCClassifier()
+    return Sides(lambda: model.fit(X, y), lambda: model.fit(X[: n // 10], y[: n // 10]), 0.1)
+
+
+@case("MCCBayesClassifier", "`LogisticRegression`, its learner", [500, 500_000])
+def plug_in(rng, folder, n):
+    from sklearn.linear_model import LogisticRegression
+
+    X, y = inputs.rows(rng, n)
+    return Sides(
+        lambda: ms.classifiers.MCCBayesClassifier().fit(X, y), lambda: LogisticRegression(max_iter=1000).fit(X, y)
+    )
+
+
 @case("MonteCarloClassifier", "`KNeighborsClassifier` each", [500, 100_000], 20)
 def sampling(rng, folder, n):
     from sklearn.neighbors import KNeighborsClassifier

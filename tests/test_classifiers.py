@@ -6,8 +6,10 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_classification
-from sklearn.linear_model import LogisticRegression
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import accuracy_score, f1_score, matthews_corrcoef
+from sklearn.metrics.pairwise import laplacian_kernel, pairwise_distances, rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -16,10 +18,17 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from mccstats import metrics
-from mccstats.classifiers import ImbalancedSVC, MCCBayesClassifier, MCCClassifier, MonteCarloClassifier
+from mccstats.classifiers import (
+    ImbalancedSVC,
+    KernelMCCClassifier,
+    MCCBayesClassifier,
+    MCCClassifier,
+    MonteCarloClassifier,
+)
 from mccstats.classifiers.threshold import best_threshold
 
 ALL = [MCCClassifier(), MCCClassifier(cv=3), MCCBayesClassifier(), ImbalancedSVC(), MonteCarloClassifier()]
+ALL += [KernelMCCClassifier()]
 
 
 def data(n=200, seed=0, **options):
@@ -143,3 +152,47 @@ def test_all_metrics_see_the_same_candidates():
     first, second = (MonteCarloClassifier(metric, random_state=7).fit(*data()) for metric in ("accuracy", "mcc"))
     assert (first.candidates_ == second.candidates_).all()
     assert (first.candidate_scores_ != second.candidate_scores_).any()
+
+
+@pytest.mark.parametrize(("landmarks", "block"), [(None, 2**19), (15, 2**19), (15, 200)])
+def test_leave_one_out_scores_are_those_of_refitting(landmarks, block, monkeypatch):
+    monkeypatch.setattr("mccstats.classifiers.kernel._BLOCK", block)
+    X, y = data(50)
+    model = KernelMCCClassifier(n_landmarks=landmarks).fit(X, y)
+    Z, centres = StandardScaler().fit_transform(X), model._landmarks
+    weight = np.where(y, np.sqrt((y == 0).sum() / y.sum()), 1)
+    weight, expected, fitted = weight / weight.mean(), np.full(50, y.mean()), np.full(50, y.mean())
+    kernels = [(laplacian_kernel, "manhattan", g) for g in (0.25, 1, 3)] + [
+        (rbf_kernel, "sqeuclidean", g) for g in (0.1, 0.4, 1.6)
+    ]
+    for (kernel, distance, g), shares in zip(kernels, model.weights_, strict=True):
+        gamma = g / pairwise_distances(centres, metric=distance).mean()
+        features = (
+            Nystroem(kernel.__name__.removesuffix("_kernel"), gamma=gamma, n_components=len(centres))
+            .fit(centres)
+            .transform(Z)
+        )
+        for penalty, share in zip(model.penalties, shares, strict=True):
+            ridge = Ridge(penalty, fit_intercept=False)
+            fitted += share * ridge.fit(features, y - y.mean(), weight).predict(features)
+            for i in range(3):
+                ridge.fit(features, y - y.mean(), weight * (np.arange(50) != i))
+                expected[i] += share * ridge.predict(features[[i]])[0]
+    assert model.loo_scores_[:3] == approx(expected[:3], abs=1e-5)
+    assert model.decision_function(X) + model.threshold_ == approx(fitted, abs=1e-5)
+
+
+def test_the_kernel_classifier_learns_a_ring_at_any_scale():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(12_000, 2))
+    eta = expit(8 - 25 * np.abs(np.hypot(*X.T) - 2))
+    y = rng.random(eta.size) < eta
+    best = max(matthews_corrcoef(y[2000:], eta[2000:] > cut) for cut in (0.3, 0.4, 0.5, 0.6))
+    X = np.c_[X * [1e-6, 1e4] + [0, 1e7], np.full(len(X), 0.1)]
+    assert matthews_corrcoef(y[2000:], KernelMCCClassifier().fit(X[:2000], y[:2000]).predict(X[2000:])) > 0.9 * best
+
+
+@pytest.mark.parametrize("X", [np.ones((40, 3)), np.arange(40.0)[:, None] // 20, np.eye(40)])
+@pytest.mark.parametrize("positives", [1, 2, 20])
+def test_the_kernel_classifier_copes_with_degenerate_data(X, positives):
+    assert np.isfinite(KernelMCCClassifier().fit(X, np.arange(40) < positives).decision_function(X + 0.1)).all()

@@ -1,6 +1,6 @@
 """Kernel ridge models, averaged by their leave-one-out scores, under a threshold that maximises MCC."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -96,7 +96,7 @@ class KernelMCCClassifier(ThresholdClassifier):
         rare, common = sorted((rng.permutation(np.flatnonzero(rows)) for rows in (positive, ~positive)), key=len)
         return np.concatenate([rare[: size // 2], common])[:size]
 
-    def _kernels(self, distances: dict[str, Floats]) -> Iterator[Floats]:
+    def _kernels(self, distances: Mapping[str, Floats]) -> Iterator[Floats]:
         for name, gammas in _GAMMAS.items():
             for gamma in gammas:
                 exponent = distances[name] * (-gamma / self._units[name])

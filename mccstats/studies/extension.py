@@ -61,7 +61,8 @@ def extension(fits: pd.DataFrame) -> tuple[Section, str]:
         columns.append(numbers("MCC", c.ranking.set_index("method")["mean"][list(METHODS)], 3, group=group))
         columns.append(numbers("Time, ms", 1000 * times[name][list(METHODS)], 0, group=group))
     note = (
-        f"The design was settled without the datasets from {listing(HELD_OUT)}. Time is for a fit and its "
+        f"The design was settled on one half and 13 other datasets, without those from {listing(HELD_OUT)}. Time is "
+        "for a fit and its "
         "predictions, on one core."
     )
     means = Table("Mean MCC and time", columns, note)
@@ -100,7 +101,7 @@ def extension(fits: pd.DataFrame) -> tuple[Section, str]:
     return section, (
         f"Beyond the paper: the mean MCC of {OURS} differs from a tuned SVM's by "
         f"{fixed(gains['All']['estimate'], sign=True)}{apart}, "
-        f"at {speeds['All']:.1f} times its speed ({p_text(tests['All']['p_adjusted'], ALPHA)})."
+        f"{p_text(tests['All']['p_adjusted'], ALPHA)}, at {speeds['All']:.1f} times its speed."
     )
 
 

@@ -63,7 +63,7 @@ def claims(fits: pd.DataFrame, c: ms.Comparison, timed: ms.Comparison) -> Iterat
     yield Claim(
         f"{CLASSIFIER} is best almost as often as {SVM}",
         f"{_TIMES_BEST[CLASSIFIER]} and {_TIMES_BEST[SVM]} datasets",
-        f"{best[CLASSIFIER]} and {best[SVM]}",
+        f"{best[CLASSIFIER]} and {best[SVM]}, ties apart",
         holds_if(either and binomtest(int(best[CLASSIFIER]), either, share).pvalue > ALPHA),
         "An exact binomial test does not tell the two counts of sole wins from the published proportion.",
     )

@@ -13,7 +13,10 @@ from mccstats.compose import Block, Items, Section, fixed, p_text, tables
 from mccstats.studies.common import ALPHA, Claim, Study, datasets_table, holds_if, row_of, verdict_of
 from mccstats.studies.oaerp_examples import example_claims, example_tables
 
-_PAPER = "Hossin et al. (2011). OAERP: A better measure than accuracy in discriminating a better solution for stochastic classification training. Data: the UCI and KEEL repositories."
+_PAPER = (
+    "Hossin et al. (2011). OAERP: A better measure than accuracy in discriminating a better solution for "
+    "stochastic classification training. Data: the UCI and KEEL repositories."
+)
 _OLD, _NEW = "mcs-acc", "mcs-oaerp"
 _METHODS = [_OLD, _NEW, "mcs-oarp", "mcs-mcc"]
 _PUBLISHED = {"accuracy": (0.8464, 0.8158), "oaerp": (0.8438, 0.8117)}  # selection by OAERP, and by accuracy
@@ -137,7 +140,8 @@ def _replication(c: ms.Comparison) -> list[Block]:
         f"By test {c.metric.label}, {_NEW} minus {_OLD} is {fixed(t['estimate'], 4, sign=True)} over all datasets "
         "(95% interval "
         f"{fixed(t['conf_low'], 4)} to {fixed(t['conf_high'], 4)}; t = {fixed(t['statistic'], 2)}, "
-        f"{p_text(t['p_value'], ALPHA)}). {c.headline}"
+        f"{p_text(t['p_value'], ALPHA)}). Wilcoxon's test, which the paper does not use, gives "
+        f"{p_text(c.verdicts['p_value'][0], ALPHA)}."
     )
     counted = [
         replace(table, title=f"{table.title}, by {c.metric.label}")

@@ -54,8 +54,9 @@ def svm_weights(rng: np.random.Generator) -> Found:
         "Class weights move an SVM's boundary towards the majority, and help",
         "Figure 1",
         f"balanced accuracy {accuracy[0]:.2f} → {accuracy[1]:.2f}, MCC {mcc[0]:.2f} → {mcc[1]:.2f}",
-        holds_if(recall[1] > recall[0] and accuracy[1] > accuracy[0]),
-        "With weights, the minority's recall and the paper's accuracy, (TPR + TNR)/2, are both higher on new rows.",
+        holds_if(mcc[1] > mcc[0], "partly") if recall[1] > recall[0] and accuracy[1] > accuracy[0] else "differs",
+        "With weights, the minority's recall, the paper's accuracy, (TPR + TNR)/2, and MCC are all higher on new "
+        "rows; in part, where MCC alone is not.",
     )
     return Plot("svm", "An RBF SVM without and with class weights", note, draw, 190, (22, 16, 4, 16)), [claim]
 

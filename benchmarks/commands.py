@@ -1,0 +1,88 @@
+"""Whole processes, and the output formats."""
+
+import sys
+from pathlib import Path
+
+import mccstats as ms
+from benchmarks import inputs
+from benchmarks.analysis import SIZES
+from benchmarks.harness import COMMAND, Sides, Skipped, case, process
+
+
+def saved(rng, folder, size, name="results.csv"):
+    inputs.results(rng, *size).to_csv(folder / name, index=False)
+    return folder / name
+
+
+def against_the_script(*args):
+    def build(rng, folder, size):
+        path, share = saved(rng, folder, size), 1 if size[1] < 20 else 0.05
+        script = process(sys.executable, Path(__file__).with_name("usual_script.py"), path, folder / "x.png", share)
+        own = [folder / arg if "." in arg else arg for arg in args]
+        return Sides(process(COMMAND, *own, path), lambda: Skipped(script().stdout.splitlines()[-1]))
+
+    return build
+
+
+case("mccstats report -o x.html", "the usual script", SIZES, [2, 8, 50])(against_the_script("report", "-o", "x.html"))
+case("mccstats report -o x.pdf", "the usual script, no PDF", SIZES)(against_the_script("report", "-o", "x.pdf"))
+case("mccstats compare", "the usual script", SIZES[:1])(against_the_script("compare"))
+case("mccstats check", "the usual script", SIZES[:1])(against_the_script("check"))
+
+
+@case("mccstats --help", "`import scipy.stats`", [""], 5)
+def help_text(rng, folder, size):
+    return Sides(process(COMMAND, "--help"), process(sys.executable, "-c", "import scipy.stats"))
+
+
+@case("mccstats report, tenfold rows", "a tenth of the datasets, × 10", [(3_000, 10, 100)], 10 / 12)
+def growth(rng, folder, size):
+    large, small = saved(rng, folder, size), saved(rng, folder, (size[0] // 10, *size[1:]), "small.csv")
+    return Sides(*(process(COMMAND, "report", path, "-o", folder / "x.html") for path in (large, small)), 0.1)
+
+
+def export(suffix, write):
+    """Both sides write a finished comparison. The peer is pandas, on the tables that ours shows in that format."""
+
+    def build(rng, folder, size):
+        c, path = ms.compare(inputs.results(rng, *size)), folder / f"x{suffix}"
+        tables = {name: table for name, table in c.tables().items() if len(table)}
+        if suffix != ".json":
+            tables["per_dataset"] = (
+                c.per_dataset if suffix == ".xlsx" else c.focus_per_dataset.query("test == 'corrected'")
+            )
+        return Sides(lambda: ms.write_report(c, path), lambda: write(tables, path))
+
+    return build
+
+
+def as_text(method, **options):
+    return lambda tables, path: path.write_text("".join(getattr(t, method)(**options) for t in tables.values()))
+
+
+def as_workbook(tables, path):
+    import pandas as pd
+
+    with pd.ExcelWriter(path) as book:
+        for name, table in tables.items():
+            table.to_excel(book, sheet_name=name)
+
+
+case("write .tex", "`to_latex`", SIZES[:2])(export(".tex", as_text("to_latex")))
+case("write .md", "`to_markdown`", SIZES[:2])(export(".md", as_text("to_markdown")))
+case("write .xlsx", "`to_excel`", SIZES[:2])(export(".xlsx", as_workbook))
+case("write .json", "`to_json`, 15 digits", SIZES[::2])(
+    export(".json", as_text("to_json", orient="records", double_precision=15))
+)
+
+
+@case("write the diagram as .png", "autorank's `plot_stats`", SIZES[1:2])
+def diagram(rng, folder, size):
+    from autorank import autorank, plot_stats
+
+    c = ms.compare(inputs.results(rng, *size))
+    ranked = autorank(c.summary.pivot(index="dataset", columns="method", values="mean"), force_mode="nonparametric")
+    return Sides(
+        lambda: ms.write_report(c, folder / "x.png"),
+        lambda: plot_stats(ranked, allow_insignificant=True).figure.savefig(folder / "y.png", dpi=300),
+    )
