@@ -1,5 +1,6 @@
 """The timing of one side of a case."""
 
+import io
 import resource
 import sys
 import time
@@ -15,6 +16,7 @@ _LEAST_SECONDS = 1
 
 def measure(name, side, seed, folder):
     """The best time of five or more calls (fewer past 15 s), and the peak memory in MB, inputs and imports included."""
+    sys.stdout = io.StringIO()  # some peers print
     sides = CASES[name].build(np.random.default_rng(seed), Path(folder), CASES[name].size)
     times, spent = [], 0
     while spent < _LEAST_SECONDS or (len(times) < 5 and spent < 15):

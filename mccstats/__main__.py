@@ -1,6 +1,6 @@
 """`python -m mccstats`."""
 
-from mccstats.cli import main
+from mccstats.cli import script
 
 if __name__ == "__main__":
-    main()
+    script()

@@ -1,6 +1,6 @@
 """What the report says of its own findings is what running it again shows."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -47,10 +47,12 @@ def test_no_smaller_set_of_datasets_would_do():
 
 def test_the_bounds_that_spare_exact_tests_never_cross_the_line():
     rng = np.random.default_rng(0)
-    for n in (6, 30, 200):
-        d, noise = differences((rng.normal(size=(300, n)) + rng.normal(0, 3 / n**0.5, (300, 1))).round(1), np.zeros(n))
-        exact, quick = signed_rank(d, noise)[2], signed_rank(d, noise, matters=(0.001, 0.05))[2]
-        np.testing.assert_array_equal(exact.clip(0.001, 0.05), quick.clip(0.001, 0.05))
+    for n, decimals, matters in product((6, 55, 100, 200), (0, 2), ((0.001, 0.05), (1e-8, 1e-6))):
+        d, noise = differences(
+            (rng.normal(size=(300, n)) + rng.normal(0, 4 / n**0.5, (300, 1))).round(decimals), np.zeros(n)
+        )
+        exact, quick = signed_rank(d, noise)[2], signed_rank(d, noise, matters=matters)[2]
+        np.testing.assert_array_equal(exact.clip(*matters), quick.clip(*matters))
     assert (exact != quick).mean() > 0.4
 
 

@@ -30,7 +30,8 @@ def pair_rests_on(e: Evidence, sample: Sample, finding: str, pair: int, outcome:
         return bisect_left(range(order.size), True, lo=1, key=falls)
 
     def falls_in_family(n: int) -> bool:
-        return bool(judge(e, sample.without(order[:n]), finding)[pair] != outcome)
+        p = own.without(order[:n]).test(finding)[0][0]
+        return bool(judge(e, sample.without(order[:n]), finding, upto=p)[pair] != outcome)
 
     most = fewest_for(e.alpha)
     least = min(fewest_for(e.alpha / e.family_size), most)

@@ -66,9 +66,12 @@ def main_sample(e: Evidence) -> Sample:
     return Sample(sign * w.a, sign * w.b, e.datasets["imbalance_ratio"].to_numpy())
 
 
-def judge(e: Evidence, sample: Sample, finding: str) -> Ints:
-    """Each pair's outcome for a 'difference' or a 'trend', as `compare` would find it on this sample."""
-    return _outcomes(e, *sample.test(finding, (e.alpha / e.family_size, e.alpha)))
+def judge(e: Evidence, sample: Sample, finding: str, upto: float = 1) -> Ints:
+    """Each pair's outcome for a 'difference' or a 'trend', as `compare` would find it on this sample.
+
+    Only pairs whose own p is at most `upto` can be relied on; Holm's method never looks past them.
+    """
+    return _outcomes(e, *sample.test(finding, (e.alpha / e.family_size, min(upto, e.alpha))))
 
 
 def _outcomes(e: Evidence, p: Floats, advantage: Floats) -> Ints:

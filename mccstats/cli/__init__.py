@@ -1,5 +1,6 @@
 """The `mccstats` command. Each subcommand imports the library only once it runs."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -47,3 +48,13 @@ def main(args: list[str] | None = None) -> None:
     except (InputError, OutputError) as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def script() -> None:
+    """The installed command. Importing makes many objects and no garbage, so the collector looks less often, and
+    not at all on the way out."""
+    gc.set_threshold(200_000, 10, 100)
+    try:
+        main()
+    finally:
+        gc.freeze()

@@ -3,8 +3,10 @@
 import base64
 import hashlib
 import re
+from functools import cache
 from html import escape
 from importlib.resources import files
+from itertools import compress
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
@@ -23,15 +25,15 @@ def _cells(column: Column) -> list[str]:
     cells = []
     for row in range(len(column.cells)):
         text, mark, bold = column.cell(row)
-        kinds = {
-            "text": column.text,
-            "long": column.text and len(text) > _UNBROKEN,
-            "marked": column.marks and not mark,
-        }
-        classes = " ".join(name for name, applies in (kinds | {"best": bold}).items() if applies)
-        content = escape(text) + (f"<i>{escape(mark)}</i>" if mark else "")
-        cells.append(f'<td class="{classes}">{content}</td>' if classes else f"<td>{content}</td>")
+        opening = _opening(column.text, column.text and len(text) > _UNBROKEN, bool(column.marks and not mark), bold)
+        cells.append(f"{opening}{escape(text)}{f'<i>{escape(mark)}</i>' if mark else ''}</td>")
     return cells
+
+
+@cache
+def _opening(*flags: bool) -> str:
+    classes = " ".join(compress(("text", "long", "marked", "best"), flags))
+    return f'<td class="{classes}">' if classes else "<td>"
 
 
 def _rows(table: Table) -> list[Markup]:

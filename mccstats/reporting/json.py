@@ -1,24 +1,28 @@
 """A `Comparison` as JSON, with every number unrounded."""
 
-import json
 from typing import Any
 
-import numpy as np
+import orjson
 import pandas as pd
 
 from mccstats.analysis.comparison import Comparison
 from mccstats.analysis.overview import how_read
 from mccstats.reporting.provenance import versions
 
+_BLOCK = 10_000  # rows at a time
 
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """JSON has no NaN and no infinity, so both become null."""
-    columns = []
-    for _, column in table.items():
-        present = np.isfinite(column) if pd.api.types.is_float_dtype(column) else column.notna()
-        columns.append(np.where(present, column.to_numpy(dtype=object), np.array(None)).tolist())
-    names = list(table.columns)
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+def _records(table: pd.DataFrame) -> orjson.Fragment:
+    """NaN and infinity, which JSON lacks, become null."""
+    names, blocks = list(table.columns), []
+    for start in range(0, len(table), _BLOCK):
+        columns = [column.tolist() for _, column in table[start : start + _BLOCK].items()]
+        blocks.append(_dump([dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])[1:-1])
+    return orjson.Fragment(b"[%b]" % b",".join(blocks))
+
+
+def _dump(value: Any) -> bytes:
+    return orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
 
 
 def render_json(c: Comparison) -> bytes:
@@ -42,4 +46,4 @@ def render_json(c: Comparison) -> bytes:
         "versions": versions(),
     }
     tables = {name: _records(table) for name, table in c.tables().items()}
-    return json.dumps(content | tables, ensure_ascii=False, allow_nan=False, default=str).encode()
+    return _dump(content | tables)

@@ -5,6 +5,7 @@ import io
 import platform
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import matplotlib as mpl
 from mccstats.analysis.comparison import Comparison
 from mccstats.errors import OutputError
 from mccstats.reporting.document import Document
-from mccstats.reporting.figures.catalog import figures_of
+from mccstats.reporting.figures.catalog import plots_at
 from mccstats.reporting.html import render_html
 from mccstats.reporting.outline import PRINT, front_page, outline
 
@@ -77,7 +78,7 @@ def document_pdf(document: Document, template: Path | None) -> bytes:
 
 
 def comparison_pdf(c: Comparison, title: str | None, template: Path | None) -> bytes:
-    typeset, figures = _typesetter(template), figures_of(c)
+    typeset, figures = _typesetter(template), partial(plots_at, c)
     for most, most_limits, scale in _FRONT_PAGES:
         if len(typeset(replace(front_page(c, figures, title, most, most_limits), scale=scale)).pages) == 1:
             break

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -25,10 +26,12 @@ _FIGURE_FORMATS = ("pdf", "svg", "png")
 def _render(c: Comparison, path: Path, title: str | None, template: Path | None) -> bytes:
     match path.suffix.lower():
         case ".html":
-            from mccstats.reporting.figures.catalog import figures_of
+            from mccstats.reporting.figures.catalog import plots_at
+            from mccstats.reporting.figures.style import styled
             from mccstats.reporting.html import render_html
 
-            return render_html(outline(c, SCREEN, figures_of(c), title), template).encode()
+            with styled():
+                return render_html(outline(c, SCREEN, partial(plots_at, c), title), template).encode()
         case ".pdf":
             from mccstats.reporting.pdf import comparison_pdf
 

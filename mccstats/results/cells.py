@@ -31,8 +31,8 @@ def is_text(sheet: Sheet, column: str) -> bool:
     cells = sheet.cells[column]
     if pd.api.types.is_numeric_dtype(cells):
         return pd.api.types.is_bool_dtype(cells)
-    texts = [clean_text(cell) for cell in distinct_cells(cells.head(10_000))[1][:1000]]
-    return not any(map(looks_numeric, texts)) and not all(map(is_missing, texts))
+    sample = distinct_cells(cells.head(10_000))[1][:1000]
+    return not any(map(looks_numeric, map(clean_text, sample))) and not all(map(is_missing, map(clean_text, sample)))
 
 
 def mostly_numbers(sheet: Sheet, column: str) -> bool:

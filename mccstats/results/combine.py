@@ -13,7 +13,7 @@ from mccstats.metrics.catalog import match_metric
 from mccstats.results.cells import categorical
 from mccstats.results.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
 from mccstats.results.model import ANNOTATIONS, KEYS, Origin, Results, sd_column
-from mccstats.results.part import Part, describe_key, refuse_repeats, repeated_keys
+from mccstats.results.part import Part, describe_key, repeated_keys
 
 
 def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
@@ -22,7 +22,6 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
     metrics: list[str] = []
     frames = []
     for part in parts:
-        refuse_repeats(part)
         same = {
             own: other for own in part.metrics if (other := match_metric(own, metrics)) and other not in part.metrics
         }

@@ -22,7 +22,8 @@ _ROUNDING = 0.01
 
 def with_dataset_file(results: Results, source: Source) -> Results:
     """Take the facts from a table with a row for each dataset. They replace those in the results."""
-    sheet, origin = open_source(source, partial(text_columns, options=ReadOptions()))
+    sheet, describe = open_source(source, partial(text_columns, options=ReadOptions()))
+    origin = describe()
     roles = {r: c for r, c in find_roles(sheet, ReadOptions()).items() if r in ("dataset", *_FACTS)}
     if "dataset" not in roles and is_text(sheet, sheet.columns[0]):
         roles["dataset"] = sheet.columns[:1]

@@ -42,6 +42,8 @@ _SUMMARIES = {
     "other": r"median|sd|std|stdev|stddev|standarddeviation|totals?|grandtotal|sum|min|max|ranks?|ranking|pvalues?"
     r"|wtl|wdl|wlt|wins?(ties?|draws?)?loss(es)?(ties?)?|losses|ties|winner|diff|difference|gain|improvement|δ",
 }
+_SUMMARY = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SUMMARIES.items()))
+_AFTERWORD = re.compile(r"(?<=\w)\W*[(\[±+].*")  # as in 'Mean ± SD' and 'Average (all)'
 _LONGER_SUMMARY = re.compile(
     r"\W*((geometric|harmonic|weighted|macro|micro|arithmetic)\W*(mean|average|avg)|(mean|average|avg)\W+(of|over|across|all))\b",
     re.IGNORECASE,
@@ -97,9 +99,8 @@ def stem_of(name: str) -> list[str]:
 @lru_cache(maxsize=2**16)
 def summary_kind(name: str) -> str | None:
     """What a row or column such as 'Average rank' or 'Wins' states; None for any other name."""
-    squashed = squash(re.sub(r"(?<=\w)\W*[(\[±+].*", "", name))  # 'Mean ± SD', 'Average (all)'
-    kind = next((kind for kind, pattern in _SUMMARIES.items() if re.fullmatch(pattern, squashed)), None)
-    return kind or ("other" if _LONGER_SUMMARY.match(name) else None)
+    match = _SUMMARY.fullmatch(squash(_AFTERWORD.sub("", name)))
+    return match.lastgroup if match else "other" if _LONGER_SUMMARY.match(name) else None
 
 
 def is_generic(name: str) -> bool:

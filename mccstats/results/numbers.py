@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 MISSING = ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "None", "none", "?", "-", "--", "---"]
@@ -49,6 +50,7 @@ def looks_numeric(text: str) -> bool:
     return _match(text) is not None
 
 
+@lru_cache(maxsize=2**15)  # a wide table's cells are read to find the layout, and then for their values
 def parse_cell(text: str, decimal: str) -> Cell:
     """Read one cleaned cell. Raises ValueError for text that is no number."""
     if is_missing(text) or all(is_missing(half.strip()) for half in text.split("±")):

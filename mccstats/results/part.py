@@ -1,5 +1,6 @@
 """What every layout shares: the key columns, the facts about datasets, and the rule against repeated keys."""
 
+import math
 import re
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -44,10 +45,15 @@ class Part:
 def describe_roles(roles: Roles) -> str:
     """ "method from 'clf', dataset from 'task'"."""
     return ", ".join(
-        f"{role.replace('_r', ' r')} from {quoted(columns)}"
+        f"{role.replace('_r', ' r')} from {'the headings' if columns == [heading_key(role)] else quoted(columns)}"
         for role, columns in roles.items()
         if role not in ANNOTATIONS[1:]
     )
+
+
+def heading_key(role: str) -> str:
+    """The column that holds a key which the file has in its headings."""
+    return f"{role} in the header"
 
 
 def quoted(names: list[str], most: int = 12) -> str:
@@ -100,11 +106,13 @@ def _unpack_resample(labels: pd.Categorical, role: str) -> dict[str, pd.Categori
 
 def repeated_keys(frame: pd.DataFrame) -> Bools | None:
     """The rows that share the first key that occurs twice."""
-    flat, size = np.zeros(len(frame), dtype=np.int64), 1
-    for key in frame.columns.intersection(KEYS):
-        labels = frame[key].cat
+    keys = [frame[key].cat for key in frame.columns.intersection(KEYS)]
+    small = math.prod(len(labels.categories) + 1 for labels in keys) < 2**31  # half the memory is twice the speed
+    flat, size = np.zeros(len(frame), dtype=np.int32 if small else np.int64), 1
+    for labels in keys:
         flat *= len(labels.categories) + 1
-        flat += labels.codes.to_numpy() + 1
+        flat += labels.codes.to_numpy()
+        flat += 1
         size *= len(labels.categories) + 1
         if size > 8 * len(frame):
             flat, distinct = pd.factorize(flat)

@@ -1,11 +1,14 @@
 """`read_results`."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
+
+import pandas as pd
 
 from mccstats.display.words import choices
 from mccstats.errors import InputError
@@ -13,6 +16,7 @@ from mccstats.results.combine import checksum, combine
 from mccstats.results.layouts.detect import read_layout
 from mccstats.results.model import Results
 from mccstats.results.options import ReadOptions, Source
+from mccstats.results.part import refuse_repeats
 from mccstats.results.refine import refine
 from mccstats.results.roles import text_columns
 from mccstats.results.several import keyed_by_file, list_sources
@@ -63,14 +67,19 @@ def _is_given(name: str, value: object) -> bool:
 
 def _read(source: Any, options: ReadOptions) -> Results:
     parts, origins = [], []
-    for one, name in list_sources(source):
-        sheet, origin = open_source(one, partial(text_columns, options=options), worksheet=options.sheet)
-        if name is not None:
-            origin = replace(origin, name=clean_text(f"{name}/{origin.name}" if origin.path else name))
-            sheet = replace(sheet, stem=clean_text(name), name=origin.name)
-        own = read_layout(sheet, options)
-        parts += own
-        origins.append(origin if origin.sha256 else replace(origin, sha256=checksum(own)))
+    with ThreadPoolExecutor(1) as aside:  # takes each checksum while the layout is read
+        for one, name in list_sources(source):
+            sheet, describe = open_source(one, partial(text_columns, options=options), worksheet=options.sheet)
+            pending = aside.submit(describe)
+            if name is not None:
+                shown = name if isinstance(one, pd.DataFrame) else f"{name}/{sheet.name}"
+                sheet = replace(sheet, stem=clean_text(name), name=clean_text(shown))
+            own = read_layout(sheet, options)
+            for part in own:
+                refuse_repeats(part)
+            origin = pending.result() if name is None else replace(pending.result(), name=sheet.name)
+            parts += own
+            origins.append(origin if origin.sha256 else replace(origin, sha256=checksum(own)))
     return combine(keyed_by_file(parts), origins)
 
 

@@ -14,6 +14,8 @@ from mccstats.errors import InputError
 from mccstats.results.limits import MAX_COLUMNS, MAX_ROWS, within
 from mccstats.results.names import is_unnamed, squash
 
+_LONG = 10_000  # rows
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -99,19 +101,29 @@ def distinct_cells(cells: "pd.Series[Any]") -> tuple[np.ndarray, list[object]]:
     """Each cell's place among the distinct values, −1 for an empty one, and those values."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return cells.cat.codes.to_numpy(), cells.cat.categories.tolist()
-    if isinstance(cells.dtype, pd.StringDtype) and len(cells) > 10_000:  # names come in runs: look up one of each
+    if isinstance(cells.dtype, pd.StringDtype) and len(cells) > _LONG:  # names come in runs: look up one of each
         values = cells.array
-        starts = np.flatnonzero(
-            np.r_[True, pd.array(values[1:] != values[:-1], dtype="boolean").to_numpy(bool, na_value=True)]
-        )
-        codes, distinct = pd.factorize(cells.iloc[starts])
+        starts = np.r_[True, pd.array(values[1:] != values[:-1], dtype="boolean").to_numpy(bool, na_value=True)]
+        codes, distinct = pd.factorize(values[starts])
         small = codes.astype(np.min_scalar_type(-len(distinct) - 2))
-        return small.repeat(np.diff(starts, append=len(cells))), distinct.tolist()
+        return small.repeat(np.diff(np.flatnonzero(starts), append=len(cells))), distinct.tolist()
+    if cells.dtype == np.int64 and len(cells) > _LONG and (counted := _as_counter(cells.to_numpy())):
+        return counted
     try:
         codes, distinct = pd.factorize(cells)
     except TypeError:  # dicts and lists, such as a search's parameters
         codes, distinct = pd.factorize(cells.map(str, na_action="ignore"))
     return codes, distinct.tolist()
+
+
+def _as_counter(numbers: np.ndarray) -> tuple[np.ndarray, list[object]] | None:
+    """Folds and repeats count up from 0 or 1, and so are their own codes."""
+    low, high = int(numbers.min()), int(numbers.max())
+    if low not in (0, 1) or high >= _LONG or np.unique(numbers[: 2 * _LONG]).size <= high - low:
+        return None
+    codes = numbers.astype(np.min_scalar_type(-high - 2))
+    codes -= low
+    return codes, list(range(low, high + 1))
 
 
 def sheet_of_frame(frame: pd.DataFrame, name: str = "DataFrame", stem: str = "") -> Sheet:

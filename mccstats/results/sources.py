@@ -3,7 +3,6 @@
 import hashlib
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 
@@ -53,9 +52,10 @@ def open_source(
     *,
     header_optional: bool = False,
     worksheet: str | None = None,
-) -> tuple[Sheet, Origin]:
+) -> tuple[Sheet, Callable[[], Origin]]:
+    """The table, and a function that takes its checksum."""
     if isinstance(source, pd.DataFrame):
-        return sheet_of_frame(source), Origin("DataFrame", "")
+        return sheet_of_frame(source), lambda: Origin("DataFrame", "")
     if not isinstance(source, str | PathLike):
         raise InputError(f"A table comes from a path or a DataFrame; got {type(source).__name__}.")
     path, mend = Path(source), "Split the file by dataset or by metric."
@@ -73,6 +73,4 @@ def open_source(
     within(len(content), MAX_BYTES, "bytes", name, mend)
     on_disk = path.resolve() if not piped and path.is_file() else None
     request = Request(name, printable(stem_of_path(path)), text_columns, header_optional, worksheet, on_disk)
-    with ThreadPoolExecutor(1) as aside:
-        digest = aside.submit(hashlib.sha256, content)
-        return read_content(request, content), Origin(name, digest.result().hexdigest(), on_disk)
+    return read_content(request, content), lambda: Origin(name, hashlib.sha256(content).hexdigest(), on_disk)

@@ -67,15 +67,16 @@ def signed_rank(
 ) -> tuple[Floats, Floats, Floats]:
     """V, the rank-biserial correlation and the p-value, for each row of differences.
 
-    A two-sided p that is sure to lie outside `matters` gives way to a bound on the same side, which is quicker:
-    Hoeffding's from above, or Berry and Esseen's from below.
+    A two-sided p that lies well outside `matters` gives way to a bound on the same side, which is quicker:
+    Hoeffding's from above; from below, for many ranks, half the normal tail under twice its kurtosis correction.
     """
     ranks = np.where(np.abs(d) > 0, midranks(np.abs(d), noise), 0.0)
     v, total = np.where(d > 0, ranks, 0.0).sum(axis=-1), ranks.sum(axis=-1)
     sd = np.sqrt(np.vecdot(ranks, ranks))
     z = divide(np.abs(2 * v - total), sd, 0.0)
     at_most = 2 * np.exp(-(z**2) / 2)
-    at_least = 2 * (special.ndtr(-z) - 0.56 * divide(np.vecdot(ranks**2, ranks), sd**3, 1.0))
+    kurtosis = -2 * divide(np.vecdot(ranks**2, ranks**2), sd**4, 1.0)
+    at_least = np.where(kurtosis > -0.04, special.ndtr(-z) * np.exp(kurtosis * z**4 / 12), 0.0) * (z < 6)
     p, needed = np.where(at_most < matters[0], at_most, at_least), (at_most >= matters[0]) & (at_least <= matters[1])
     tails = [signrank.tails(row[row > 0], w) for row, w in zip(ranks[needed], v[needed], strict=True)]
     less, greater = np.array(tails).reshape(-1, 2).T

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from mccstats.analysis.comparison import Comparison
-from mccstats.reporting.document import Figures
 from mccstats.reporting.figures.differences import differences_plot, rows_against
 from mccstats.reporting.figures.imbalance import imbalance_plots
 from mccstats.reporting.figures.matrix import MOST_METHODS, pair_matrix
@@ -34,12 +33,9 @@ def _plots(c: Comparison, place: str, most: int | None) -> Iterator[Plot]:
         yield from imbalance_plots(c)
 
 
-def figures_of(c: Comparison) -> Figures:
-    def figures(place: str, most: int | None = None) -> list[Plot]:
-        with styled():
-            return list(_plots(c, place, most))
-
-    return figures
+def plots_at(c: Comparison, place: str, most: int | None = None) -> list[Plot]:
+    with styled():
+        return list(_plots(c, place, most))
 
 
 def all_plots(c: Comparison) -> dict[str, Plot]:

@@ -63,7 +63,7 @@ def plot_differences(c: Comparison, ax: Axes, rival: str) -> Axes:
 
 def differences_plot(c: Comparison, rival: str) -> Plot:
     rows = rows_against(c, rival)
-    bottom = 8 + text_width("\n".join(rows["dataset"]), _NAME_SIZE) if _named(rows) else 18
+    bottom = 8 + text_width("\n".join(sorted(rows["dataset"])), _NAME_SIZE) if _named(rows) else 18
     note = (
         f"Lines are {c.level} intervals from the corrected t-test. ▲ significant win, ▼ significant loss, ○ neither."
         if c.resampled

@@ -6,7 +6,9 @@ import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import matplotlib as mpl
@@ -53,13 +55,26 @@ _STYLE: dict[Any, Any] = {
 _NO_METADATA = {"svg": ["Creator", "Date", "Format", "Type"], "pdf": ["CreationDate"], "png": []}
 
 
+_styling = ContextVar("styling", default=False)
+
+
 @contextmanager
 def styled() -> Iterator[None]:
-    """The report's style, whatever the user's own. A viewer supplies the glyphs that the font lacks."""
+    """The report's style, whatever the user's own. A viewer supplies the glyphs that the font lacks.
+
+    Setting it is slow, so a whole report sets it once and the nested calls do nothing.
+    """
+    if _styling.get():
+        yield
+        return
     defaults = {key: value for key, value in mpl.rcParamsDefault.items() if "backend" not in key}
     with mpl.rc_context(defaults | _STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        yield
+        token = _styling.set(True)
+        try:
+            yield
+        finally:
+            _styling.reset(token)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +106,7 @@ class Plot:
         return re.sub(r"""(style="[^"<>]*)'STIXGeneral'""", r"\1'STIXGeneral', 'Times New Roman', Times, serif", svg)
 
 
+@lru_cache(maxsize=1024)
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """The widest line, in points. A wide East Asian letter, which the font lacks, counts as a square."""
     font = FontProperties(family=["STIXGeneral"], size=size)

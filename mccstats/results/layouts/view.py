@@ -11,7 +11,7 @@ from mccstats.display.words import count, listing
 from mccstats.results.cells import categorical, read_labels, read_numbers, rows_labelled
 from mccstats.results.model import KEYS
 from mccstats.results.names import is_unnamed, role_of, summary_kind
-from mccstats.results.part import quoted
+from mccstats.results.part import heading_key, quoted
 from mccstats.results.roles import Roles
 from mccstats.results.sheet import Sheet, clean_text, distinct_cells
 
@@ -110,7 +110,7 @@ def melt(view: View, role: str, places: Mapping[str, tuple[str, str]]) -> View:
                 block = np.full((len(labels), n), np.nan)
                 block[list(columns.values())] = values.reshape(-1, n)
                 data[name] = block.ravel()
-    key = f"{role} in the header"
+    key = heading_key(role)
     data[key] = categorical(np.arange(len(labels)).repeat(n), list(labels))
     kept = sheet.cells[[column for column in sheet.columns if column in view.taken]]
     repeated = kept.iloc[np.tile(np.arange(n), len(labels))]
