@@ -14,7 +14,7 @@ from pytest import approx
 from sklearn import metrics as sk
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, cross_validate
+from sklearn.model_selection import GridSearchCV, RepeatedStratifiedKFold, ShuffleSplit, cross_validate
 from sklearn.naive_bayes import GaussianNB
 
 import mccstats as ms
@@ -306,3 +306,17 @@ def test_real_files(shared):
         assert dict(zip(c.methods, c.ranking["mean"], strict=True)) == approx(facts["mean_of_dataset_means"]), name
         assert (len(c.datasets), c.n_ranked) == (facts["n_datasets"], facts["n_datasets_complete"]), name
         assert c.metric.direction.startswith(facts["direction"]), name
+
+
+@pytest.mark.parametrize(
+    ("cv", "ratio"),
+    [
+        (None, 1 / 4),
+        (2, 1),
+        (RepeatedStratifiedKFold(n_splits=3, n_repeats=2), 1 / 2),
+        (ShuffleSplit(4, test_size=0.2), 1 / 4),
+    ],
+)
+def test_a_fitted_search_knows_its_design(cv, ratio):
+    c = ms.compare(GridSearchCV(GaussianNB(), {"var_smoothing": [1e-9, 1]}, cv=cv).fit(X, Y))
+    assert (c.design.ratio[0], c.design.assumed) == (pytest.approx(ratio), False)

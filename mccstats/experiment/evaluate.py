@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from sklearn import config_context
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import OneHotEncoder
 from threadpoolctl import ThreadpoolController
 
+from mccstats.arrays import Floats
 from mccstats.experiment.dataset import Dataset
 from mccstats.experiment.methods import Method
 from mccstats.experiment.splits import Split
@@ -34,9 +34,7 @@ def prepare(dataset: Dataset, split: Split) -> tuple[Any, Any]:
 
             imputer = SimpleImputer(strategy="median", keep_empty_features=True)
             train, test = imputer.fit_transform(train), imputer.transform(test)
-        with config_context(assume_finite=True):
-            scaler = StandardScaler(copy=False).fit(train)
-            blocks.append((scaler.transform(train), scaler.transform(test)))
+        blocks.append(_standardise(train, test))
     if dataset.categories:
         train, test = (dataset.X[rows][:, dataset.categorical] for rows in (split.train, split.test))
         encoder = OneHotEncoder(handle_unknown="ignore", max_categories=MAX_CATEGORIES, sparse_output=False)
@@ -44,6 +42,16 @@ def prepare(dataset: Dataset, split: Split) -> tuple[Any, Any]:
     if len(blocks) == 1:
         return blocks[0]
     return np.hstack([train for train, _ in blocks]), np.hstack([test for _, test in blocks])
+
+
+def _standardise(train: Floats, test: Floats) -> tuple[Floats, Floats]:
+    """In place. `StandardScaler` would take half as long as a cheap learner's fit."""
+    mean = np.einsum("ij->j", train) / len(train)
+    train -= mean
+    sd = np.sqrt(np.einsum("ij,ij->j", train, train) / len(train))
+    sd[sd <= len(train) * np.finfo(float).eps * np.abs(mean)] = 1  # a constant, but for rounding
+    train /= sd
+    return train, (test - mean) / sd
 
 
 @cache

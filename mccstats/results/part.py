@@ -108,7 +108,8 @@ def repeated_keys(frame: pd.DataFrame) -> Bools | None:
     """The rows that share the first key that occurs twice."""
     keys = [frame[key].cat for key in frame.columns.intersection(KEYS)]
     small = math.prod(len(labels.categories) + 1 for labels in keys) < 2**31  # half the memory is twice the speed
-    flat, size = np.zeros(len(frame), dtype=np.int32 if small else np.int64), 1
+    flat: np.ndarray = np.zeros(len(frame), dtype=np.int32 if small else np.int64)
+    size = 1
     for labels in keys:
         flat *= len(labels.categories) + 1
         flat += labels.codes.to_numpy()

@@ -39,13 +39,25 @@ def list_sources(given: Any) -> list[tuple[Source, str | None]]:
 
 def _table(item: Any) -> Any:
     """A fitted search and the dict from `cross_validate` become DataFrames."""
-    item = getattr(item, "cv_results_", item)
+    if hasattr(item, "cv_results_"):
+        share = _test_share(getattr(item, "cv", None))
+        item = {**item.cv_results_, **({"n_train": 1 - share, "n_test": share} if share else {})}
     if isinstance(item, Mapping):
         try:
             return pd.DataFrame({key: value for key, value in item.items() if key not in ("estimator", "indices")})
         except ValueError as error:
             raise InputError(f"A dict must map names to tables, or to columns of one length: {error}.") from None
     return Path(item) if isinstance(item, str | PathLike) else item
+
+
+def _test_share(cv: Any) -> float | None:
+    """Of a search's splits, where its `cv` says."""
+    if cv is None or isinstance(cv, int):
+        return 1 / (cv or 5)
+    if type(cv).__name__.endswith("KFold"):
+        return 1 / int(getattr(cv, "cvargs", vars(cv))["n_splits"])
+    share = getattr(cv, "test_size", None)
+    return share if isinstance(share, float) and getattr(cv, "train_size", None) is None else None
 
 
 def keyed_by_file(parts: Sequence[Part]) -> Sequence[Part]:

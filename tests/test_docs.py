@@ -1,0 +1,70 @@
+"""Runs the examples of the docs.
+
+A block with a file name after its language is saved under that name. Python blocks run in order, and so do shell
+blocks unless a word follows 'sh'. A block marked 'output' must be part of what was printed.
+"""
+
+import re
+import shlex
+import shutil
+import sys
+
+import pytest
+from helpers import ROOT
+
+import mccstats as ms
+from mccstats.cli.flags import _FLAGS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+
+
+def blocks(name):
+    return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", ["tutorial.md", "tests.md", "running.md", "reference.md"])
+def test_examples_run(page, cli, save, capsys, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    names, printed = {}, ""
+    for language, tag, text in blocks(page):
+        if "." in tag:
+            save(text, tag)
+        elif tag == "output":
+            assert " ".join(text.split()) in " ".join(printed.split())
+        elif language == "python":
+            exec(text, names)
+            printed += capsys.readouterr().out
+        elif not tag:
+            for line in text.splitlines():
+                code, out, error = cli(*shlex.split(line)[1:])
+                assert code == 0, (line, out, error)
+                printed += out
+    assert names
+
+
+@pytest.mark.parametrize(("name", "text"), [(tag, text) for _, tag, text in blocks("input.md")], ids=lambda x: x[:14])
+def test_each_layout_is_read(name, text, save):
+    results = ms.read_results(save(text, name))
+    assert len(results.methods) == (1 if name in ("A_accuracy.csv", "predictions.csv") else 2)
+    assert set(results.datasets) <= {"glass", "yeast", "data"}
+
+
+def test_the_reference_names_every_flag_public_name_and_table():
+    text = REFERENCE + (ROOT / "docs" / "tests.md").read_text(encoding="utf-8")
+    assert not [flag for flag in _FLAGS if f"`--{flag.replace('_', '-')}`" not in text]
+    assert not [name for name in ms.__all__ if f"`{name}" not in text]
+    c = ms.compare(ROOT / "examples" / "results.csv")
+    rows = re.findall(r"^\| (`.*`) \| ([\w, ]+) \|$", REFERENCE.partition("| Table |")[2], re.M)
+    listed = {name: columns.split(", ") for names, columns in rows for name in re.findall(r"\w+", names)}
+    assert c.tables().keys() <= listed.keys()
+    assert not [name for name, columns in listed.items() if not set(columns) <= set(getattr(c, name))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^#)]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
