@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from mccstats.display.table import Table
@@ -10,6 +11,8 @@ from mccstats.display.table import Table
 if TYPE_CHECKING:  # text formats need no matplotlib
     from mccstats.reporting.figures.style import Plot
 
+# Inside the package once it is installed; beside it in a checkout, which Python prefers when it is started there.
+TEMPLATES = next(folder for up in Path(__file__).parents[1:3] if (folder := up / "templates").is_dir())
 _LINES_ON_A_PAGE = 58
 _LETTERS_ON_A_LINE = 125
 

@@ -5,7 +5,6 @@ import hashlib
 import re
 from functools import cache
 from html import escape
-from importlib.resources import files
 from itertools import compress
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from markupsafe import Markup
 from mccstats import __version__
 from mccstats.display.table import Column, Table
 from mccstats.errors import InputError
-from mccstats.reporting.document import Document
+from mccstats.reporting.document import TEMPLATES, Document
 
 _UNBROKEN = 16  # letters; a longer name may break anywhere
 
@@ -51,7 +50,7 @@ def _digest(script: str) -> str:
 
 
 def _environment(folder: Path | None) -> Environment:
-    loader = FileSystemLoader([*([folder] if folder else []), str(files("mccstats.templates"))])
+    loader = FileSystemLoader([*([folder] if folder else []), TEMPLATES])
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from mccstats.analysis.comparison import Comparison
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.files import check_target, write_atomically
+from mccstats.reporting.document import TEMPLATES
 from mccstats.reporting.outline import SCREEN, TEXT, outline
 from mccstats.results.read import Sources
 
@@ -80,7 +80,7 @@ def template_folder(template: str | PathLike[str] | None) -> Path | None:
         return None
     names = [
         "custom.css",
-        *sorted(f.name for f in files("mccstats.templates").iterdir() if f.name.endswith((".j2", ".css", ".js"))),
+        *sorted(f.name for f in TEMPLATES.iterdir() if f.name.endswith((".j2", ".css", ".js"))),
     ]
     if not any(Path(template, name).is_file() for name in names):
         raise InputError(f"--template: {template} must be a folder with {listing(names, 9, 'or')} in it.")
