@@ -320,3 +320,8 @@ def test_real_files(shared):
 def test_a_fitted_search_knows_its_design(cv, ratio):
     c = ms.compare(GridSearchCV(GaussianNB(), {"var_smoothing": [1e-9, 1]}, cv=cv).fit(X, Y))
     assert (c.design.ratio[0], c.design.assumed) == (pytest.approx(ratio), False)
+
+
+def test_a_code_fence_and_decomposed_accents_change_nothing(save):
+    results = ms.read_results(save("```csv\ndataset,method,mcc\ncafé,A,1\ncafe\u0301,B,0\n```\n"))
+    assert means_of(results) == {("café", "A"): 1, ("café", "B"): 0}

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -61,10 +62,10 @@ class Sheet:
 
 
 def clean_text(value: object) -> str:
-    """A cell as a name: one line, no stray spaces, and 3.0 as '3'."""
+    """A cell as a name: one line, no stray spaces, accents composed, and 3.0 as '3'."""
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else f"{value:.15g}"
-    return "" if value is None else printable(" ".join(str(value).replace("\ufeff", "").split()))
+    return "" if value is None else printable(" ".join(normalize("NFC", str(value)).replace("\ufeff", "").split()))
 
 
 def make_sheet(name: str, stem: str, header: Sequence[object], body: pd.DataFrame, decimal: str = ".") -> Sheet:
@@ -93,7 +94,7 @@ def _blank(cells: "pd.Series[Any]", also: str = "") -> Bools:
     if pd.api.types.is_numeric_dtype(cells):
         return cells.isna().to_numpy()
     codes, distinct = distinct_cells(cells)
-    blank = [code for code, cell in enumerate(distinct) if clean_text(cell) in ("", also)]
+    blank = [code for code, cell in enumerate(distinct) if clean_text(cell) in ("", also, "```")]  # a pasted code fence
     return np.isin(codes, [-1, *blank]) if blank else np.asarray(codes < 0)
 
 
