@@ -55,6 +55,8 @@ def test_no_sd_of_real_runs_is_called_impossible(seed):
         ("accuracy", ["0.51 ± 0.81", "0.6 ± 0.1"], ["0.4 ± 0.1", "0.7 ± 0.1"], "impossible_sd"),
         ("accuracy", [50, 100, 70], [40, 60, 80], None),
         ("error_rate", [20, 0.2, 0.5], [22, 19, 0.4], None),
+        ("error_rate", [0.2, 0.5, 0.8, 0.4, 0.6, 2.1], [0.3, 0.6, 0.9, 0.7, 1.2, 2.6], None),
+        ("mcc", [45, 60, 0.8], [40, 55, 0.5], None),
         ("mcc", [50, 0.8, 70], [40, 3, 80], None),
         ("mcc", [0.5, 1.0000000001, -1], [0.4, 0.6, 0.8], None),
         ("score", [0.5, 61, -7], [0.4, 0.6, 0.8], None),
@@ -68,7 +70,7 @@ def test_ranges_and_scales(metric, a, b, found):
 def test_copies():
     frame = make_results(metrics=("mcc", "roc_auc"))
     copied = pd.concat([frame, frame[frame["method"] == "A"].assign(method="D")])
-    assert kinds(copied) == {"copied_method": "fault"}
+    assert kinds(copied) == kinds(copied[copied["dataset"] < "d2"]) == {"copied_method": "fault"}
     assert kinds(copied.assign(fit_time=np.arange(len(copied)))) == {"copied_method": "warning"}
     assert kinds(frame.assign(fit_time=frame["mcc"])) == {"copied_column": "fault"}
     assert "from labels" in ms.check(frame.assign(balanced_accuracy=frame["roc_auc"]))["message"][0]
@@ -90,7 +92,7 @@ def test_unequal_splits_and_counts():
 
 
 def test_the_majority_class_and_accuracy_alone():
-    table = wide(good=[0.95, 0.97, 0.99], lazy=[0.9, 0.89, 0.95], ZeroR=[0.9, 0.9, 0.95], IR=[9, 9, 19])
+    table = wide(good=[0.95, 0.97, 0.99], lazy=[0.91, 0.91, 0.95], ZeroR=[0.9, 0.9, 0.95], IR=[10, 10, 19])
     checks = ms.check(table, metric="accuracy").set_index("kind")
     assert list(checks.index) == ["no_better_than_majority", "accuracy_only"]
     assert checks["method"].iloc[0] == "lazy"
@@ -114,6 +116,10 @@ def test_the_majority_class_and_accuracy_alone():
 def test_stated_summaries(save, footer, supported):
     path = save(f"dataset,A,B\nx,0.81,0.75\ny,0.70,0.70\nz,0.60,0.56\n{footer}\n", "mcc.csv")
     assert kinds(path) == ({} if supported else {"unsupported_summary": "fault"})
+
+
+def test_ranks_that_fit_the_other_direction_say_so(save):
+    assert kinds(save("dataset,A,B\nx,8,7\ny,7,6\nAverage rank,2,1\n")) == {"reversed_summary": "warning"}
 
 
 def test_real_files_raise_no_false_alarm(shared):

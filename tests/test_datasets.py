@@ -103,3 +103,12 @@ def test_the_medical_collection_keeps_its_missing_values():
     datasets = {dataset.name: dataset for dataset in ms.load_datasets("medical")}
     assert (len(datasets), datasets["spectf"].X.shape, datasets["hepatitis"].X.shape) == (10, (267, 44), (155, 19))
     assert np.isnan(datasets["hepatitis"].X).sum() == 167  # as UCI documents
+
+
+def test_each_file_may_have_its_own_target_and_ids_are_no_features(save):
+    rows = "".join(f"c{i},{i % 2},{i % 7}\n" for i in range(30))
+    paths = [save(f"customer,{name},x\n{rows}", f"{name}.csv") for name in ("churn", "left")]
+    assert [(d.target, d.features) for d in ms.load_datasets(paths, target="left,churn")] == [
+        ("churn", ["x"]),
+        ("left", ["x"]),
+    ]

@@ -177,3 +177,24 @@ def test_predictions_for_other_rows_are_not_tested():
     c = ms.compare(predictions()[3][1:])
     assert c.test is None
     assert "same rows" in c.limits[0]
+
+
+def test_one_imbalance_ratio_gives_no_trend():
+    frame = make_results().assign(imbalance_ratio=2)
+    assert not len(ms.compare(frame).imbalance_trend)
+
+
+def test_training_scores_and_metrics_that_the_leader_lacks_are_no_evidence():
+    frame = make_results(metrics=("mcc", "f1", "train_mcc"))
+    c = ms.compare(frame.assign(f1=frame["f1"].where(frame["method"] != "A"), train_mcc=1 - frame["train_mcc"]))
+    assert not len(c.metric_agreement)
+    assert "train_mcc" not in set(c.alternatives["name"])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_trend_that_one_dataset_can_undo_says_so(seed):
+    rng, ratios = np.random.default_rng(seed), np.geomspace(1.5, 60, 9)
+    table = wide(A=0.5 + 0.02 * np.log(ratios) + rng.normal(0, 0.018, 9), B=0.5, IR=ratios)
+    stands = [ms.compare(table.drop(index=i)).imbalance_trend["outcome"][0] != "tie" for i in range(9)]
+    row = pick(ms.compare(table).robustness, finding="trend")
+    assert (row["n_to_drop"] == 1) == (row["outcome"] != "tie" and not all(stands))

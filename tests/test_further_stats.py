@@ -114,9 +114,10 @@ def test_power_matches_statsmodels(n, alpha):
     assert ms.datasets_needed(difference * 1.00001, 0.04, alpha=alpha, test="paired_t") == n
 
 
-def test_wilcoxon_finds_the_detectable_difference_four_times_in_five():
-    d = np.random.default_rng(0).normal(ms.detectable_difference(1, 25), 1, (4000, 25))
-    assert (stats.wilcoxon(d, axis=1).pvalue <= 0.05).mean() == pytest.approx(0.8, abs=0.025)
+@pytest.mark.parametrize(("n", "alpha"), [(6, 0.05), (10, 0.005), (25, 0.05)])
+def test_wilcoxon_finds_the_detectable_difference_four_times_in_five(n, alpha):
+    d = np.random.default_rng(1).normal(ms.detectable_difference(1, n, alpha=alpha), 1, (4000, n))
+    assert (stats.wilcoxon(d, axis=1, method="exact").pvalue <= alpha).mean() == pytest.approx(0.8, abs=0.025)
     assert ms.detectable_difference(1, 5) == np.inf
     assert ms.datasets_needed(100, 1) == 6
 
@@ -141,6 +142,8 @@ def test_the_bootstrap_claims_no_more_than_the_rows_that_differ():
     y = np.arange(200) % 2
     worse = np.where(np.arange(200) < 4, 1 - y, y)
     assert ms.bootstrap_test(y, y, worse).p_value == pytest.approx(2 / 2**4, abs=0.01)
+    own = ms.bootstrap_test(y, y, worse, metric=lambda t, p: (t == p).mean(), n_resamples=2000)
+    assert own.p_value == pytest.approx(2 / 2**4, abs=0.02)
 
 
 def test_weighted_areas_match_scikit_learn():

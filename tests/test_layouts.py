@@ -55,6 +55,12 @@ SAME_TABLE = {
         & MCC & F1 & MCC & F1 \\ A & .5 & 0 & .75 & 0 \\ B & .25 & 0 & 1 & 0 \\ \end{tabular}""",
     "LaTeX, rows that span": r"""\begin{tabular}{llc} Dataset & Method & MCC \\
         \multirow{2}{*}{iris} & A & .5 \\ & B & .25 \\ \multirow{2}{*}{wine} & A & .75 \\ & B & 1 \end{tabular}""",
+    "copied from a PDF": "Table 2: Results\nData set A B\niris 0.50 ± 0.1 0.25 ± 0.1\nwine 0.75 ± 0.1 1.00 ± 0.0\n",
+    "SDs and ranks": "dataset,A,B\niris,0.5±0.1 (1),0.25±0.1 (2)\nwine,0.75±0.1 (2),1±0 (1)\nAvg. time (s),3,4\n",
+    "subscripts": "| Dataset | A | B |\n|-|-|-|\n| iris | 0.5<sub>±0.1</sub> | 0.25 |\n| wine | 0.75 | 1 |",
+    "LaTeX, kinds of method": r"""\multirow{2}{*}{No.} & \multirow{2}{*}{Dataset} & \multicolumn{2}{c}{Trees} \\
+        & & A & B \\ 1 & iris & 0.5\std{0.1} & .25 \\ 2 & wine & .75 & 1 \\
+        \multicolumn{2}{l}{Friedman rank} & 1.5 & 1.5 \\""",
     "JSON Lines": LONG.to_json(orient="records", lines=True),
     "JSON records": LONG.to_json(orient="records", indent=1),
     "JSON columns": LONG.to_json(),
@@ -325,3 +331,40 @@ def test_a_fitted_search_knows_its_design(cv, ratio):
 def test_a_code_fence_and_decomposed_accents_change_nothing(save):
     results = ms.read_results(save("```csv\ndataset,method,mcc\ncafé,A,1\ncafe\u0301,B,0\n```\n"))
     assert means_of(results) == {("café", "A"): 1, ("café", "B"): 0}
+
+
+def test_ranks_in_brackets_are_no_sds(save):
+    rows = "dataset,A,B,C\nx,63.3 (2),70.1 (1),50.0 ({})\ny,80.2 (1.5),80.2 (1.5),79.0 (3)\n"
+    assert ms.compare(save(rows.format(3))).summary["sd"].isna().all()
+    assert ms.compare(save(rows.format(3.2))).summary["sd"].notna().all()
+
+
+def test_scores_that_cannot_be_read_are_refused_and_not_passed_over(save):
+    with pytest.raises(ms.InputError, match="row 2, column 'A'"):
+        ms.read_results(save("dataset,A,B\nx,0.5 / 0.6,0.1\ny,0.7 / 0.8,0.2\n"))
+    with pytest.raises(ms.InputError, match="row 1: the header has 4 words for 3 columns"):
+        ms.read_results(save("Dataset SVM Our method\ncar good 0.5 0.6\nwine 0.7 0.8\n"))
+    assert ms.read_results(save("Dataset A B\ncar good 0.5 0.6\nabalone 19 0.7 OOM\nx 1 1")).datasets == [
+        "abalone 19",
+        "car good",
+        "x",
+    ]
+
+
+def test_a_method_may_be_called_lr():
+    frame = pd.DataFrame(
+        {"id": range(90), "y_true": Y, "LR": SCORES["A"], "C": 1 * (SCORES["B"] > 0.5), "threshold": 0.5}
+    )
+    assert ms.read_results(frame).methods == ["C", "LR"]
+
+
+def test_a_search_keeps_its_scoring():
+    def search(**options):
+        return GridSearchCV(GaussianNB(), {"var_smoothing": [1e-9, 100]}, **options).fit(X, Y)
+
+    loss = search(scoring="neg_log_loss")
+    for source in (loss, pd.DataFrame(loss.cv_results_)):
+        assert ms.compare(source, metric="log_loss").focus == str(loss.best_params_)
+    with pytest.raises(ms.InputError, match="no metric 'mcc'"):
+        ms.compare(search(scoring="f1"), metric="mcc")
+    assert ms.compare(search(scoring={"AUC": "roc_auc", "acc": "accuracy"}, refit="AUC")).metric.key == "roc_auc"

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.scores import Scores
+from mccstats.metrics.catalog import partition_of
 from mccstats.stats.association import kendall_tau
 
 
@@ -15,8 +16,16 @@ def stacked_by_metric(all_scores: list[Scores], table: Callable[[Scores], pd.Dat
 
 
 def comparable(all_scores: list[Scores]) -> list[Scores]:
-    """The main metric, and the others of its kind: a time says nothing on whether MCC picks the right winner."""
-    return [scores for scores in all_scores if scores.metric.kind == all_scores[0].metric.kind]
+    """The main metric and those like it. A time or a training score says nothing on whether MCC is right."""
+    main, *others = all_scores
+    return [
+        main,
+        *(
+            s
+            for s in others
+            if s.metric.kind == main.metric.kind and partition_of(s.metric) < max(2, partition_of(main.metric) + 1)
+        ),
+    ]
 
 
 def agreement_table(all_scores: list[Scores]) -> pd.DataFrame:
@@ -26,7 +35,7 @@ def agreement_table(all_scores: list[Scores]) -> pd.DataFrame:
     for other in others:
         shared = main.methods[main.methods.isin(other.methods)]
         datasets = main.complete & other.complete
-        if len(shared) < 2 or not datasets.any():
+        if len(shared) < 2 or main.methods[0] not in shared or not datasets.any():
             continue
         both = [scores.take(scores.methods.get_indexer(shared)) for scores in (main, other)]
         totals = [scores.ranks[datasets[scores.complete]].sum(axis=0) for scores in both]

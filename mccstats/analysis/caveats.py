@@ -1,6 +1,5 @@
 """Checks for what limits the findings: assumptions, too little data, and tests that disagree."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,6 +13,7 @@ from mccstats.analysis.predictions import n_resamples
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import partition_of
+from mccstats.stats.signrank import fewest_pairs
 
 _USUAL_MOST_FOLDS = 20
 _FEW_ROWS = 20
@@ -71,7 +71,7 @@ def check_reach(e: Evidence) -> Iterator[Check]:
     if e.design.kind == "test-set":
         yield from _one_test_set(e)
     if e.too_few_datasets:
-        needed = math.ceil(1 + math.log2(e.family_size / e.alpha))
+        needed = fewest_pairs(e.alpha / e.family_size)
         message = (
             f"With {count(e.verdicts['n'].max(), 'dataset')} and "
             f"{count(e.family_size, 'pair')} of methods, even a win on "

@@ -53,10 +53,11 @@ def _varied(values: Floats) -> bool:
 def _methods(e: Evidence) -> Iterator[Check]:
     """Separate runs can agree, as when a setting has no effect. Their times then tell them from a pasted column."""
     w, scores = e.workings, e.workings.scores
-    summaries = np.vstack([scores.mean, scores.sd]).T
-    telling = scores.mean.T
-    if len(scores.datasets) == 1:
-        summaries = telling = w.grid.flat(e.metric.name)[0, scores.columns]
+    summaries, telling = np.vstack([scores.mean, scores.sd]).T, scores.mean.T
+    if len(scores.datasets) < _FEWEST_VALUES and scores.resampled:
+        summaries = telling = (
+            w.grid.flat(e.metric.name)[:, scores.columns].swapaxes(0, 1).reshape(len(scores.methods), -1)
+        )
     if not (sets := _twins(summaries, telling)):
         return
     times = [other for other in w.all_scores[1:] if other.metric.kind == "time"]

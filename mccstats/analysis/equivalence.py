@@ -37,7 +37,7 @@ class Equivalence:
 
 
 def equivalence(e: Evidence) -> Equivalence:
-    if e.rope is None or e.test not in ("wilcoxon", "corrected_t"):
+    if not e.rope or e.test not in ("wilcoxon", "corrected_t"):
         return Equivalence(pd.DataFrame(columns=_COLUMNS), {})
     w, across = e.workings, e.test == "wilcoxon"
     own = np.flatnonzero(w.scores.methods[w.pairs.a] == e.focus)

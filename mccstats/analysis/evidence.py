@@ -10,6 +10,7 @@ from mccstats.analysis.workings import Workings
 from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Results
+from mccstats.stats.signrank import fewest_pairs
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -102,7 +103,7 @@ class Evidence:
     def too_few_datasets(self) -> bool:
         """Whether even a win on every dataset could not reach significance."""
         n = self.verdicts["n"].max()
-        return self.test == "wilcoxon" and bool(self.family_size * 2.0 ** (1 - n) > self.alpha)
+        return self.test == "wilcoxon" and bool(n < fewest_pairs(self.alpha / self.family_size))
 
     def label_of(self, metric: str) -> str:
         return next(m.label for m in self.metrics if m.name == metric)

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.across_datasets import TEST_NAMES
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import told_pairs
 from mccstats.analysis.robustness import KEY, Robustness
-from mccstats.display.numbers import visible
+from mccstats.display.numbers import probability, visible
 from mccstats.display.words import count, listing
 
 _MOST_NAMED = 3
@@ -28,11 +29,12 @@ def firmness(e: Evidence, r: Robustness, rank_intervals: pd.DataFrame) -> Iterat
     for row in [*told, *(row for row in rows.values() if row["finding"] == "trend")]:
         if row["outcome"] != "tie" and (sentence := _found(e, row, alternatives_of(r.alternatives, row))):
             yield sentence
-    if undecided := [row for row in told if row["outcome"] == "tie" and math.isfinite(row["detectable"])]:
-        yield _missed(e, undecided[0])
+    for row in [row for row in told if row["outcome"] == "tie"][:1]:
+        missed = [_missed(e, row)] if math.isfinite(row["detectable"]) else []
+        if sentences := [*missed, *_elsewhere(e, row, alternatives_of(r.alternatives, row))]:
+            yield " ".join(sentences)
     if len(rank_intervals) and not e.reference:
-        share = rank_intervals["share_first"][0]
-        often = "over 99%" if share > 0.99 else f"{share:.0%}"
+        often = probability(rank_intervals["share_first"][0]).replace(">", "over ").replace("<", "under ")
         yield f"When the datasets are resampled, {e.focus} ranks first {often} of the time."
 
 
@@ -41,20 +43,33 @@ def _found(e: Evidence, row: dict[Any, Any], others: pd.DataFrame) -> str | None
     clauses = []
     if dropped := row["datasets_to_drop"]:
         named = f" ({listing(dropped)})" if len(dropped) <= _MOST_NAMED else ""
-        clauses.append(f"would fall without {len(dropped)} of the {row['n']} datasets{named}")
-    tallies = []
-    for varied in ("test", "metric"):
-        if len(holds := others["holds"][others["varied"] == varied]):
-            tallies.append(f"{holds.sum() or 'none'} of {count(len(holds), 'other ' + varied)}")
-    if tallies:
-        turned = others["name"][(others["varied"] == "metric") & ~others["holds"] & (others["outcome"] != "tie")]
-        reversal = f" (it is reversed on {listing(map(e.label_of, turned), 3)})" if len(turned) else ""
-        clauses.append(f"holds under {listing(tallies)}{reversal}")
+        clauses.append(f"would no longer be shown without {len(dropped)} of the {row['n']} datasets{named}")
+    verdicts = [_tally(e, varied, others[others["varied"] == varied]) for varied in ("test", "metric")]
+    clauses += filter(None, [" and ".join(filter(None, verdicts))])
     for group in others[others["varied"] == "groups"].to_dict("records"):
         verb = "holds" if group["holds"] else "is no longer shown" if group["outcome"] == "tie" else "is reversed"
         clauses.append(f"{verb} when related datasets count as one ({group['name']})")
     subject = f"The lead of {a} over {b}" if row["finding"] == "difference" else "The trend with imbalance"
     return f"{subject} {'; it '.join(clauses)}." if clauses else None
+
+
+def _tally(e: Evidence, varied: str, others: pd.DataFrame) -> str:
+    if not len(others):
+        return ""
+    names = [f"on {e.label_of(n)}" if varied == "metric" else f"under the {TEST_NAMES[n]}" for n in others["name"]]
+    turned = others["name"][~others["holds"] & (others["outcome"] != "tie")]
+    if len(others) == 1:
+        return f"{'holds' if others['holds'].all() else 'is reversed' if len(turned) else 'is not shown'} {names[0]}"
+    reversal = (
+        f" (it is reversed on {listing(map(e.label_of, turned), 3)})" if len(turned) and varied == "metric" else ""
+    )
+    return f"holds under {others['holds'].sum() or 'none'} of {count(len(others), 'other ' + varied)}{reversal}"
+
+
+def _elsewhere(e: Evidence, row: dict[Any, Any], others: pd.DataFrame) -> Iterator[str]:
+    for outcome, (a, b) in (("win", KEY[1:]), ("loss", KEY[:0:-1])):
+        if len(metrics := others["name"][(others["varied"] == "metric") & (others["outcome"] == outcome)]):
+            yield f"On {listing(map(e.label_of, metrics), 3)}, the same test finds {row[a]} better than {row[b]}."
 
 
 def _missed(e: Evidence, row: dict[Any, Any]) -> str:

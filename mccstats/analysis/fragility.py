@@ -9,6 +9,8 @@ from mccstats.analysis.pairs import WIN
 from mccstats.analysis.rejudge import Sample, judge
 from mccstats.arrays import Floats, Ints
 
+_MOST_SEARCHED = 150  # datasets
+
 
 def pair_rests_on(e: Evidence, sample: Sample, finding: str, pair: int, outcome: int) -> Ints:
     """The fewest of the datasets that favour the finding most, without which it is no longer significant.
@@ -17,6 +19,8 @@ def pair_rests_on(e: Evidence, sample: Sample, finding: str, pair: int, outcome:
     """
     own, side = sample.pair(pair), 1 if outcome == WIN else -1
     support = side * (own.a - own.b)[0]
+    if finding == "trend" and support.size <= _MOST_SEARCHED:
+        return _trend_rests_on(e, sample, pair, outcome)
     if finding == "trend":
         x = np.log(sample.ratios) + 0 * support
         support = (x - np.nanmean(x)) * (support - np.nanmean(support + 0 * x))
@@ -36,6 +40,17 @@ def pair_rests_on(e: Evidence, sample: Sample, finding: str, pair: int, outcome:
     most = fewest_for(e.alpha)
     least = min(fewest_for(e.alpha / e.family_size), most)
     return order[: bisect_left(range(most), True, lo=least, key=falls_in_family)]
+
+
+def _trend_rests_on(e: Evidence, sample: Sample, pair: int, outcome: int) -> Ints:
+    """A slope's p does not rise steadily as datasets go, so each step tries every one and takes the most harmful."""
+    own, dropped = sample.pair(pair), np.empty(0, dtype=np.intp)
+    while judge(e, sample.without(dropped), "trend")[pair] == outcome:
+        left = np.setdiff1d(np.flatnonzero(~np.isnan(own.a - own.b + own.ratios)), dropped)
+        trials = np.where(np.eye(left.size, dtype=bool), np.nan, own.a[:, left])
+        p, _ = Sample(trials, own.b[:, left], own.ratios[left]).test("trend")
+        dropped = np.append(dropped, left[np.nan_to_num(p, nan=1).argmax()])
+    return dropped
 
 
 def first_place_rests_on(ranks: Floats) -> Ints:

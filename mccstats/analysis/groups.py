@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from mccstats.arrays import Ints
+from mccstats.arrays import Floats, Ints
 from mccstats.display.words import count
+from mccstats.stats.moments import divide
 
 _STEM = re.compile(r"([^\W\d_]{3,}(?:-[^\W\d_]{3,})*)[-_]?c?\d")
 MARKED = 0.75  # groups for each dataset, at or under which the relatedness is marked
@@ -36,3 +38,13 @@ def groups_of(datasets: pd.DataFrame) -> Groups | None:
     # 'data1', 'data2', … are only numbered
     related = 2 < len(found) <= MARKED * len(names) if guessed else len(found) < len(names)
     return Groups(codes, pd.Index(found), guessed) if related else None
+
+
+def group_means(values: Floats, codes: Ints) -> Floats:
+    """Along the last axis, over the values that are there."""
+    order = np.argsort(codes, kind="stable")
+    starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
+    total, n = (
+        np.add.reduceat(x[..., order], starts, axis=-1) for x in (np.nan_to_num(values), 1.0 * ~np.isnan(values))
+    )
+    return divide(total, n)

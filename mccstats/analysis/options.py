@@ -44,6 +44,7 @@ def choose_metrics(results: Results, wanted: str | None, direction: Assignments 
     """All metrics with their directions, the main one first."""
     metrics = sorted((describe_metric(name) for name in results.metrics), key=_preference)
     filled = {m.name: results.frame[m.name].count() for m in metrics}
+    wanted = wanted or (results.preferred if results.preferred in filled else None)
     if wanted is None:
         ranks = {
             m.name: (m.kind == "time", partition_of(m), m.key != "mcc", m.assumed, -filled[m.name]) for m in metrics
@@ -74,7 +75,8 @@ def _find(wanted: str, results: Results, flag: str) -> str:
     names = list(results.metrics)
     if found := match_metric(wanted, names):
         return found
-    if wanted.casefold() == "time" and (found := match_metric("fit_time", names)):
+    aliases = ["fit_time"] if wanted.casefold() == "time" else [f"test_neg_{wanted}", f"neg_{wanted}", f"test_{wanted}"]
+    if found := next(filter(None, (match_metric(alias, names) for alias in aliases)), None):
         return found
     raise InputError(f"{flag}: {results.name} has no metric '{wanted}'. {choices(wanted, names)}")
 

@@ -127,8 +127,8 @@ def counts_table(e: Evidence, pairs: pd.DataFrame, title: str = "Wins, ties and 
     note = "Counts of datasets. Chance: the wins that two equally good methods would give, on average."
     if e.resampled:
         note += (
-            " A tie means no significant difference. Rely on the corrected test: the classic one ignores that"
-            " resamples share data, and so exceeds chance even for equal methods."
+            " A tie means no significant difference, before any adjustment. Rely on the corrected test: the classic one"
+            " (on the repeats' means, if folds were repeated) ignores that resamples share data."
             if e.design.kind != "fixed-split"
             else " A tie means no significant difference. Reruns on one split need no correction."
         )

@@ -1,6 +1,7 @@
 """Checks for numbers that their metric cannot take."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,9 @@ def check_ranges(frame: pd.DataFrame, metrics: tuple[Metric, ...]) -> Iterator[C
         if mixed.any():
             odd, rest = ("a fraction", "percentages") if scale == 100 else ("a percentage", "fractions")
             problem = f"looks like {odd} among {rest}"
-            yield _fault("mixed_scale", frame, metric, mixed, values, problem, "Put all on one scale.")
+            found = _fault("mixed_scale", frame, metric, mixed, values, problem, "Put all on one scale.")
+            near_chance = scale == 100 and metric.low < 0 and len({place[0] for place in found.places}) == 1
+            yield replace(found, severity="warning") if near_chance else found  # one dataset's MCC can be 0.5%
         if (outside := outside & ~mixed).any():
             problem = "is negative" if low == 0 and np.isinf(high) else f"lies outside [{plain(low)}, {plain(high)}]"
             mend = "Check that the column holds what its name says."

@@ -9,6 +9,7 @@ import pandas as pd
 from mccstats.analysis.across_metrics import comparable
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.further import cv5x2_table, rank_gaps
+from mccstats.analysis.groups import group_means
 from mccstats.analysis.imbalance import fit_trends
 from mccstats.analysis.pairs import OUTCOMES, UNTESTED, significance_codes
 from mccstats.analysis.per_dataset import run_dataset_tests
@@ -16,7 +17,6 @@ from mccstats.analysis.predictions import METRIC_OF_TEST
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Floats, Ints
 from mccstats.stats.adjust import holm
-from mccstats.stats.moments import divide
 from mccstats.stats.ties import differences
 from mccstats.stats.wilcoxon import signed_rank
 
@@ -37,17 +37,8 @@ class Sample:
 
     def grouped(self, groups: Ints) -> "Sample":
         """Each group's mean, over the datasets that both sides have; for the IR, its geometric mean."""
-        order = np.argsort(groups, kind="stable")
-        starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
-
-        def mean(values: Floats) -> Floats:
-            total, n = (
-                np.add.reduceat(x[..., order], starts, axis=-1)
-                for x in (np.nan_to_num(values), 1.0 * ~np.isnan(values))
-            )
-            return divide(total, n)
-
-        return Sample(mean(self.a + 0 * self.b), mean(self.b + 0 * self.a), np.exp(mean(np.log(self.ratios))))
+        a, b, logs = (group_means(v, groups) for v in (self.a + 0 * self.b, self.b + 0 * self.a, np.log(self.ratios)))
+        return Sample(a, b, np.exp(logs))
 
     def test(self, finding: str, matters: tuple[float, float] = (0, 1)) -> tuple[Floats, Floats]:
         """Each pair's unadjusted p, exact within `matters`, and a number that is positive where a is ahead."""

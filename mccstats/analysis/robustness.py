@@ -11,11 +11,12 @@ import pandas as pd
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import told_pairs, told_trend
 from mccstats.analysis.fragility import first_place_rests_on, pair_rests_on
-from mccstats.analysis.groups import groups_of
+from mccstats.analysis.groups import group_means, groups_of
 from mccstats.analysis.overview import MOST_SHOWN, overview_pairs
 from mccstats.analysis.pairs import LOSS, OUTCOMES, TIE, UNTESTED, WIN
 from mccstats.analysis.rejudge import Sample, judge, main_sample, other_metrics, other_tests
 from mccstats.arrays import Ints
+from mccstats.metrics.confusion import FORMULAS
 from mccstats.stats.moments import moments
 from mccstats.stats.power import datasets_needed, detectable_difference, detectable_from_interval
 from mccstats.stats.ties import midranks
@@ -23,6 +24,8 @@ from mccstats.stats.ties import midranks
 KEY = ["finding", "method_a", "method_b"]
 _FINDINGS = [*KEY, "outcome", "n", "n_to_drop", "datasets_to_drop", "detectable", "datasets_needed"]
 _ALTERNATIVES = [*KEY, "varied", "name", "outcome", "holds"]
+
+_FEWEST_DISCORDANT = 30  # test rows that only one of two gets right; with fewer, the normal curve overstates power
 
 Row = dict[str, Any]
 Judged = list[tuple[str, str, Ints]]  # what was varied, to what, and each pair's outcome then
@@ -81,6 +84,14 @@ def _differences(e: Evidence, metric_verdicts: pd.DataFrame) -> Iterator[tuple[R
 def _power(e: Evidence, pair: Sample, verdict: "pd.Series[Any]") -> Row:
     """At the level of Holm's first step. Differences that do not vary give nothing to go by."""
     level, width = e.alpha / e.family_size, verdict["conf_high"] - verdict["conf_low"]
+    if e.design.kind == "test-set" and e.metric.key in FORMULAS:
+        counts = (
+            e.pairwise[e.pairwise["test"] == "mcnemar"]
+            .set_index(KEY[1:])
+            .to_dict("index")[verdict["method_a"], verdict["method_b"]]
+        )
+        if 2 * counts["statistic"] - counts["estimate"] * counts["n"] < _FEWEST_DISCORDANT:
+            return {}
     if e.test != "wilcoxon":
         return {"detectable": detectable_from_interval(width, verdict["df"], e.alpha, level)} if width > 0 else {}
     sd = float(moments(pair.a - pair.b).sd[0])
@@ -113,9 +124,10 @@ def _first_place(e: Evidence) -> Iterator[tuple[Row, list[tuple[str, str, int]]]
     row = {"finding": "first", "method_a": e.methods[0], "method_b": None, "outcome": "win", "n": e.n_ranked}
     row |= _dropped(e, np.flatnonzero(scores.complete)[first_place_rests_on(scores.ranks)])
     others = [("test", "mean", place(midranks(-e.metric.sign * e.ranking["mean"].to_numpy())))]
-    agreement = zip(e.metric_agreement["metric"], e.metric_agreement["leader"], strict=True)
-    others += [("metric", metric, WIN if leader == e.methods[0] else LOSS) for metric, leader in agreement]
+    agreement = zip(e.metric_agreement["metric"], e.metric_agreement["same_leader"], strict=True)
+    others += [("metric", metric, WIN if same else LOSS) for metric, same in agreement]
     if groups := groups_of(e.datasets):
-        by_group = pd.DataFrame(scores.mean[scores.complete]).groupby(groups.codes[scores.complete]).mean().to_numpy()
+        by_group = group_means(np.where(scores.complete, scores.mean.T, np.nan), groups.codes).T
+        by_group = by_group[~np.isnan(by_group[:, 0])]
         others.append(("groups", groups.description, place(midranks(-e.metric.sign * by_group).sum(axis=0))))
     yield row, others

@@ -15,11 +15,16 @@ def is_share(metric: Metric) -> bool:
 
 
 def scale_of(metric: Metric, values: Floats) -> int:
-    """100 where a metric that ends at 1 is typed in percent, else 1. Errors in percent often lie under 1."""
+    """100 where a metric that ends at 1 is typed in percent, else 1.
+
+    Errors in percent often lie under 1, but errors as fractions seldom lie mostly over 0.3.
+    """
     if not is_share(metric):
         return 1
-    over = np.count_nonzero(values > 1.5)
-    return 100 if over and over >= (0.5 if metric.higher_is_better else 0.2) * np.count_nonzero(values > 0) else 1
+    over, positive = np.count_nonzero(values > 1.5), np.count_nonzero(values > 0)
+    if metric.higher_is_better:
+        return 100 if over and 2 * over >= positive else 1
+    return 100 if over and (5 * over >= positive or np.count_nonzero(values > 0.3) >= positive / 2) else 1
 
 
 def default_rope(metric: Metric, values: Floats) -> float | None:

@@ -1,6 +1,7 @@
 """Checks of a table's own summary rows, such as 'Average' and 'Wins', against its cells."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,15 +11,32 @@ from mccstats.analysis.scores import Scores
 from mccstats.arrays import Floats
 from mccstats.display.numbers import plain, typed_decimals
 from mccstats.display.words import count
+from mccstats.results.model import Stated
 from mccstats.stats.moments import count_and_mean
 from mccstats.stats.ties import noise_of
 
 
 def check_stated(e: Evidence) -> Iterator[Check]:
-    scores, places = e.workings.scores, []
+    scores = e.workings.scores
     claims = [s for s in e.results.stated if s.kind != "other" and s.method in scores.methods]
-    if not claims or len(e.metrics) > 1 or len(e.results.origins) > 1:
+    if not claims or len(e.metrics) > 1 or len(e.results.origins) > 1 or not (places := _unsupported(claims, scores)):
         return
+    if not _unsupported(
+        claims, replace(scores, metric=replace(e.metric, higher_is_better=not e.metric.higher_is_better))
+    ):
+        way = "lower" if e.metric.higher_is_better else "higher"
+        message = (
+            f"The table's own ranks or wins fit only if {way} is better, which reverses every finding. If so, use "
+            f"--direction {way}."
+        )
+        yield Check("warning" if e.metric.assumed else "fault", "reversed_summary", message)
+        return
+    more = f" The cells do not support {count(len(places) - 1, 'more such figure')} either." if len(places) > 1 else ""
+    yield Check("fault", "unsupported_summary", f"{places[0][2]}{more} The findings use the cells.", places)
+
+
+def _unsupported(claims: list[Stated], scores: Scores) -> list[tuple[None, str, str]]:
+    places = []
     supported = _supported(scores)
     for claim in claims:
         low, high = (ends[scores.methods.get_loc(claim.method)] for ends in supported[claim.kind])
@@ -32,11 +50,7 @@ def check_stated(e: Evidence) -> Iterator[Check]:
                 f"{' to '.join(ends)}."
             )
             places.append((None, claim.method, text))
-    if places:
-        more = (
-            f" The cells do not support {count(len(places) - 1, 'more such figure')} either." if len(places) > 1 else ""
-        )
-        yield Check("fault", "unsupported_summary", f"{places[0][2]}{more} The findings use the cells.", places)
+    return places
 
 
 def _supported(scores: Scores) -> dict[str, tuple[Floats, Floats]]:

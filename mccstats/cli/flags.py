@@ -23,7 +23,12 @@ _FLAGS: dict[str, tuple[Any, object, str | None, str]] = {
     "design": (_TEXT, None, "DESIGN", "How the data were split: cv, cv:10, holdout:0.3 or fixed-split."),
     "direction": (_TEXTS, None, "[METRIC=]WAY", "Whether 'higher' or 'lower' is better."),
     "ir_bins": (_TEXT, None, "EDGES", "Lower edges of the imbalance bins.  [default: 1,3,9,20,50]"),
-    "rope": (float | None, None, "SIZE", "Differences up to this size are practically none.  [default: 0.01]"),
+    "rope": (
+        float | None,
+        None,
+        "SIZE",
+        "Differences up to this size are practically none; 0 skips this.  [default: 0.01]",
+    ),
     "detect": (float | None, None, "SIZE", "Say how many datasets this difference needs.  [default: the rope]"),
     "also": (_TEXTS, None, "TESTS", "Add nemenyi, bonferroni-dunn, friedman-z, an adjustment such as hommel, or all."),
     "datasets": (Path | None, None, "FILE", "A table with each dataset's imbalance ratio or group."),

@@ -53,7 +53,7 @@ def run(
     report: Annotated[bool, Option("--report", help="Go on to reports/<name>.html and .pdf.")] = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    target: Annotated[str | None, Option(metavar="COLUMN", help="The class column.")] = None,
+    target: Annotated[str | None, Option(metavar="COLUMNS", help="The class column; each file's, with commas.")] = None,
     positive: Annotated[str | None, Option(metavar="LABEL", help="The positive class.  [default: minority]")] = None,
     drop: Annotated[list[str] | None, Option(metavar="COLUMNS", help="Columns that are not features.")] = None,
     raw: Annotated[bool, Option("--no-preprocess", help="Do not impute, scale or encode the features.")] = False,

@@ -13,7 +13,7 @@ from mccstats.arrays import Bools, Floats, Ints
 from mccstats.display.words import count, listing
 from mccstats.errors import InputError
 from mccstats.metrics.labels import positive_class
-from mccstats.results.cells import class_label, mostly_numbers, read_labels, read_numbers
+from mccstats.results.cells import class_label, is_text, mostly_numbers, read_labels, read_numbers
 from mccstats.results.limits import MAX_CLASSES
 from mccstats.results.names import is_unnamed, squash
 from mccstats.results.numbers import is_missing
@@ -81,17 +81,26 @@ class Dataset:
 
 
 def target_place(header: Sequence[str], wanted: str | None) -> int:
-    """The column that was asked for, else one with a usual name for the class, else the last."""
+    """The first of the columns asked for, with commas; else one with a usual name for the class; else the last."""
     names = [squash(name) for name in header]
-    return next(
-        (names.index(name) for name in ([squash(wanted)] if wanted else _TARGETS) if name in names), len(names) - 1
+    known = map(squash, [wanted, *wanted.split(",")]) if wanted else _TARGETS
+    return next((names.index(name) for name in known if name in names), len(names) - 1)
+
+
+def _is_identifier(sheet: Sheet, column: str) -> bool:
+    """Text that differs on every row names the rows, and teaches nothing."""
+    return (
+        len(sheet.cells) > 20
+        and column not in sheet.nominal
+        and is_text(sheet, column)
+        and sheet.cells[column].is_unique
     )
 
 
 def dataset_of_sheet(sheet: Sheet, name: str, target: str | None, positive: Any, drop: Sequence[str] = ()) -> Dataset:
-    column = (
-        sheet.find(target, "--target") if target else sheet.output or sheet.columns[target_place(sheet.columns, None)]
-    )
+    column = sheet.columns[target_place(sheet.columns, target)] if target or not sheet.output else sheet.output
+    if target and (target in sheet.columns or squash(column) not in map(squash, target.split(","))):
+        column = sheet.find(target, "--target")
     labels = read_labels(sheet, [column], class_label)
     if (blank := labels.codes < 0).any():
         raise sheet.refuse("the class is missing. Fill it in, or delete the row.", column, blank)
@@ -108,7 +117,9 @@ def dataset_of_sheet(sheet: Sheet, name: str, target: str | None, positive: Any,
         )
         raise sheet.refuse(problem, column, y == counts.argmin())
     unwanted = _ROW_IDS | {squash(name) for name in drop}
-    dropped = [c for c in sheet.columns if c != column and (is_unnamed(c) or squash(c) in unwanted)]
+    dropped = [
+        c for c in sheet.columns if c != column and (is_unnamed(c) or squash(c) in unwanted or _is_identifier(sheet, c))
+    ]
     features = [c for c in sheet.columns if c != column and c not in dropped]
     if not features:
         raise sheet.refuse("there is no feature beside the class. Check the file's separator.")

@@ -40,7 +40,9 @@ SHORT_NAMES: dict[str, tuple[str, dict[str, Any]]] = {
     "extra-trees": ("sklearn.ensemble.ExtraTreesClassifier", {}),
     "gradient-boosting": ("sklearn.ensemble.HistGradientBoostingClassifier", {}),
 }
-_SPEC = re.compile(r"(?:(?P<name>[^=()]+)=)?\s*(?P<path>[\w.:-]+)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL)
+_SPEC = re.compile(
+    r"(?:(?P<name>(?:[^=()]|\([^=()]*\))+)=)?\s*(?P<path>[\w.:-]+)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL
+)
 _WITHOUT_EFFECT = ("n_jobs", "verbose", "memory")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mccstats.display.table import Column, Table
 from mccstats.reporting.document import Document
 
-_ROWS_IN_A_FLOAT = 46
+_ROWS_IN_A_FLOAT, _LETTERS_IN_A_COLUMN = 46, 60
 _MARKUP = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {sign: f"{{{sign}}}" for sign in "[]*"}
 _MARKUP |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}"}
 _MARKUP |= {">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}", "`": r"\textasciigrave{}"}
@@ -65,7 +65,7 @@ def _cell(column: Column, row: int) -> str:
     return text + (f"\\,{escape(mark)}" if mark else r"\,\phantom{$\uparrow$}" if column.marks else "")
 
 
-def _floats(table: Table) -> Iterator[str]:
+def _floats(table: Table, number: int) -> Iterator[str]:
     head = []
     if table.groups:
         rules, first = "", 1
@@ -78,14 +78,16 @@ def _floats(table: Table) -> Iterator[str]:
         )
     head.append(" & ".join(escape(column.heading) for column in table.columns) + r" \\")
     alignment = "".join("l" if column.text else "r" for column in table.columns)
+    wide = sum(max(map(len, [column.heading, *column.cells])) + 2 for column in table.columns) > _LETTERS_IN_A_COLUMN
+    kind, note = "table*" if wide else "table", re.sub(r" \(set with --\w+\)", "", table.note)
     for start in range(0, table.n_rows, _ROWS_IN_A_FLOAT):
         rows = range(start, min(start + _ROWS_IN_A_FLOAT, table.n_rows))
-        caption = escape(f"{table.title}, continued." if start else f"{table.title}. {table.note}".strip())
+        caption = escape(f"{table.title}, continued." if start else f"{table.title}. {note}".strip())
         yield "\n".join(
             [
-                r"\begin{table}[htbp]",
+                f"\\begin{{{kind}}}[htbp]",
                 r"\centering\small",
-                f"\\caption{{{caption}}}",
+                f"\\caption{{{caption}}}" + ("" if start else f"\\label{{tab:mccstats-{number}}}") + r"\smallskip",
                 f"\\fitwidth{{\\begin{{tabular}}{{{alignment}}}",
                 r"\toprule",
                 *head,
@@ -93,7 +95,7 @@ def _floats(table: Table) -> Iterator[str]:
                 *(" & ".join(_cell(column, row) for column in table.columns) + r" \\" for row in rows),
                 r"\bottomrule",
                 r"\end{tabular}}",
-                r"\end{table}",
+                f"\\end{{{kind}}}",
                 "",
             ]
         )
@@ -102,6 +104,6 @@ def _floats(table: Table) -> Iterator[str]:
 def render_latex(document: Document) -> str:
     """Tables of prose alone, such as the checks, are left out."""
     tables = [b for b in document.blocks if isinstance(b, Table) and not all(column.text for column in b.columns)]
-    floats = [one for table in tables for one in _floats(table)]
+    floats = [one for number, table in enumerate(tables, start=1) for one in _floats(table, number)]
     pages = ["\n".join(floats[start : start + 12]) for start in range(0, len(floats), 12)]  # LaTeX holds few floats
     return "\n".join([_OPENING, "\\clearpage\n".join(pages), "\\mccstatsEnd\n"])

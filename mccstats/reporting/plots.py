@@ -25,6 +25,11 @@ def _rival(c: Comparison, rival: str | None) -> str:
     return others[0] if rival is None else find_method(rival, others, "rival")
 
 
+def _titled(c: Comparison, ax: Axes, rival: str) -> Axes:
+    ax.set_title(f"{c.focus} minus {rival}, {c.metric.label}", size="medium", parse_math=False)
+    return ax
+
+
 def plot_ranks(c: Comparison, ax: Axes | None = None) -> Axes:
     """The critical-difference diagram. A bar joins methods among which no difference was shown."""
     return ranks.plot_ranks(c, _axes(ax, c.test and c.n_ranked, "a test, and a dataset that all methods have"))
@@ -38,8 +43,10 @@ def plot_matrix(c: Comparison, ax: Axes | None = None) -> Axes:
 def plot_differences(c: Comparison, ax: Axes | None = None, *, rival: str | None = None) -> Axes:
     """The reference, or the best method, minus `rival` (by default the best other one) on each dataset."""
     rival = _rival(c, rival)
-    return differences.plot_differences(
-        c, _axes(ax, len(differences.rows_against(c, rival)), "a shared dataset"), rival
+    return _titled(
+        c,
+        differences.plot_differences(c, _axes(ax, len(differences.rows_against(c, rival)), "a shared dataset"), rival),
+        rival,
     )
 
 
@@ -63,4 +70,4 @@ def plot_trend(c: Comparison, ax: Axes | None = None, *, rival: str | None = Non
     """The difference from `rival` against the imbalance ratio, with the fitted line."""
     rival, trends = _rival(c, rival), c.imbalance_trend
     fitted = ((trends["method_a"] == c.focus) & (trends["method_b"] == rival)).any()
-    return imbalance.plot_trend(c, _axes(ax, fitted, "five datasets with imbalance ratios"), rival)
+    return _titled(c, imbalance.plot_trend(c, _axes(ax, fitted, "five datasets with imbalance ratios"), rival), rival)

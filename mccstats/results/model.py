@@ -69,7 +69,8 @@ class Results:
     for each of `metrics`; and optionally `n_train`, `n_test`, `imbalance_ratio`, `group`, `<metric>_sd`,
     `undefined` (the metrics that were 0/0) and `failure` (why a fit has no scores).
     No key occurs twice. `notes` say how the input was understood, and `warnings` what limits it.
-    `unnamed` is the metric that the input itself does not name, if there is one.
+    `unnamed` is the metric that the input itself does not name, if there is one, and `preferred` the one that a
+    search was refitted by.
     """
 
     frame: pd.DataFrame
@@ -80,6 +81,7 @@ class Results:
     warnings: tuple[str, ...] = ()
     unnamed: str | None = None
     predictions: dict[str, Predictions] = field(default_factory=dict)
+    preferred: str | None = None
     options: dict[str, object] = field(default_factory=dict)
 
     @property

@@ -45,7 +45,9 @@ _SUMMARIES = {
 _SUMMARY = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SUMMARIES.items()))
 _AFTERWORD = re.compile(r"(?<=\w)\W*[(\[±+].*")  # as in 'Mean ± SD' and 'Average (all)'
 _LONGER_SUMMARY = re.compile(
-    r"\W*((geometric|harmonic|weighted|macro|micro|arithmetic)\W*(mean|average|avg)|(mean|average|avg)\W+(of|over|across|all))\b",
+    r"\W*((geometric|harmonic|weighted|macro|micro|arithmetic)\W*(mean|average|avg)|(mean|average|avg)\W+(of|over|across|all))\b"
+    r"|\W*(mean|average|avg|total)\W+(time|runtime|cpu|cost|improv|gain|diff|rel|std|sd)"
+    r"|\W*(improv(\.|ement)|(run|train|training)?\W?time|speed-?up)\W*(\(.*\))?$",
     re.IGNORECASE,
 )
 _GENERIC = {"score", "scores", "value", "result", "mean", "performance", "estimate", "avg", "average"}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 MISSING = ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "None", "none", "?", "-", "--", "---"]
 MISSING += ["–", "—", "−", ".", "#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "<NA>", "missing", "n.a.", "-nan", "\\N"]
-MISSING += ["nil", "<null>", "(null)", "(blank)", "#NV", "undefined"]
+MISSING += ["nil", "<null>", "(null)", "(blank)", "#NV", "undefined", "OOM", "OOT", "DNF", "T.O.", "timeout"]
 _MISSING = {spelling.casefold() for spelling in MISSING}
 
 _DIGITS = r"(?:[0-9][0-9.,]*+(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*+)*+|[.,][0-9]++)(?:[eE][+-]?[0-9]++)?"
@@ -16,8 +16,9 @@ _SPREAD = rf"(?P<sd>{_DIGITS}|(?i:nan?))"
 _CELL = re.compile(
     rf"(?P<mean>[+-]? ?{_DIGITS}) ?(?P<percent>%)? ?"
     rf"(?:(?P<open>[(\[] ?(?:± ?)?|± ?){_SPREAD} ?%? ?[)\]]?)? ?(?P<last>%)?"
+    r"(?: ?[(\[][0-9]{1,3}(?:[.,][05]0?)?[)\]])?"  # a rank, after the SD
 )
-_MARKS = re.compile(r"</?(?:b|strong|u|i|em)>|[*†‡•◦∘▲▼△▽↑↓]|^['_]+|_+$")
+_MARKS = re.compile(r"</?(?:b|strong|u|i|em|sub|small)>|[*†‡•◦∘▲▼△▽↑↓]|^['_]+|_+$")
 _PLUS_MINUS = re.compile(r"\+/?-|\\pm")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\1[0-9]{3})*")
 _LONGEST = 100

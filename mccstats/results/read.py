@@ -12,6 +12,7 @@ import pandas as pd
 
 from mccstats.display.words import choices
 from mccstats.errors import InputError
+from mccstats.metrics.catalog import match_metric
 from mccstats.results.combine import checksum, combine
 from mccstats.results.layouts.detect import read_layout
 from mccstats.results.model import Results
@@ -80,7 +81,12 @@ def _read(source: Any, options: ReadOptions) -> Results:
             origin = pending.result() if name is None else replace(pending.result(), name=sheet.name)
             parts += own
             origins.append(origin if origin.sha256 else replace(origin, sha256=checksum(own)))
-    return combine(keyed_by_file(parts), origins)
+    results, refit = combine(keyed_by_file(parts), origins), getattr(source, "refit", None)
+    return (
+        replace(results, preferred=match_metric(f"test_{refit}", list(results.metrics)))
+        if isinstance(refit, str)
+        else results
+    )
 
 
 def _without_path(name: str, value: object) -> object:

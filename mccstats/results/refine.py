@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import match_metric
+from mccstats.metrics.catalog import describe_metric, match_metric
 from mccstats.results.cells import categorical, rows_labelled
 from mccstats.results.dataset_facts import with_dataset_file
 from mccstats.results.model import Results, rename_metric
@@ -31,7 +31,13 @@ def _name_metric(results: Results, old: str, new: str) -> Results:
     if match_metric(new, [metric for metric in results.metrics if metric != old]):
         return results
     metrics = tuple(new if metric == old else metric for metric in results.metrics)
-    return replace(results, frame=rename_metric(results.frame, old, new), metrics=metrics, unnamed=None)
+    frame, notes = rename_metric(results.frame, old, new), results.notes
+    if "test" in old and not describe_metric(new).higher_is_better and frame[new].max() <= 0:
+        frame, notes = (
+            frame.assign(**{new: -frame[new]}),
+            (*notes, "scikit-learn negates a loss; its sign is restored."),
+        )
+    return replace(results, frame=frame, metrics=metrics, notes=notes, unnamed=None)
 
 
 def _select(results: Results, options: ReadOptions) -> Results:

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from mccstats.errors import InputError
+from mccstats.metrics.scorers import Scorer
 from mccstats.results.cells import constant
 from mccstats.results.model import KEYS, UNNAMED_DATASET
 from mccstats.results.names import RESAMPLE
@@ -41,13 +42,21 @@ def _table(item: Any) -> Any:
     """A fitted search and the dict from `cross_validate` become DataFrames."""
     if hasattr(item, "cv_results_"):
         share = _test_share(getattr(item, "cv", None))
-        item = {**item.cv_results_, **({"n_train": 1 - share, "n_test": share} if share else {})}
+        name = _scoring_name(item)
+        columns = {re.sub(r"(?<=_test_)score$", name, key): value for key, value in item.cv_results_.items()}
+        item = {**columns, **({"n_train": 1 - share, "n_test": share} if share else {})}
     if isinstance(item, Mapping):
         try:
             return pd.DataFrame({key: value for key, value in item.items() if key not in ("estimator", "indices")})
         except ValueError as error:
             raise InputError(f"A dict must map names to tables, or to columns of one length: {error}.") from None
     return Path(item) if isinstance(item, str | PathLike) else item
+
+
+def _scoring_name(search: Any) -> str:
+    scoring = getattr(search, "scoring", None)
+    name = scoring.metric if isinstance(scoring, Scorer) else scoring
+    return name if isinstance(name, str) else "score"
 
 
 def _test_share(cv: Any) -> float | None:

@@ -26,7 +26,7 @@ def slopes(x: Floats, y: Floats, conf_level: float) -> Batch:
     leverage = divide(np.ones(1), mx.n)[:, None] + weights * dx
     residuals = snap(dy - slope[:, None] * dx, noise[:, None])
     spread = np.nansum(divide(weights * residuals, 1 - leverage) ** 2, axis=-1)
-    error = np.where(np.isclose(leverage, 1).any(axis=-1), np.nan, np.sqrt(spread))
+    error = np.where(np.isclose(leverage, 1).any(axis=-1) | np.isnan(slope), np.nan, np.sqrt(spread))
     return t_batch(slope, error, mx.n - 2, mx.n, divide(rise, my.sd, 0.0), conf_level)
 
 

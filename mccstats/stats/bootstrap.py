@@ -39,13 +39,14 @@ def bootstrap_test(
     `metric` is a name or any f(y_true, y_pred); for "roc_auc" and "average_precision", give scores. A
     confusion-matrix metric draws counts and not rows, so its time does not grow with the test set. Its p is never
     below that of swapping the two predictions at random, since a bootstrap is too bold where they seldom differ.
+    The same holds for a function, if the predictions are labels.
     """
     check_share("conf_level", conf_level)
     if n_resamples < 1:
         raise InputError(f"n_resamples must be 1 or more; got {n_resamples!r}.")
-    rng, mirror = np.random.default_rng(seed), None
+    rng, mirror = np.random.default_rng(seed).spawn(1)[0], None  # not the stream that simulated labels may come from
     if callable(metric):
-        label, (counts, gaps) = getattr(metric, "__name__", "the metric"), _by_rows(metric, y, pred_a, pred_b)
+        label, (counts, gaps, mirror) = getattr(metric, "__name__", "the metric"), _by_rows(metric, y, pred_a, pred_b)
     elif (known := describe_metric(metric)).key in ("roc_auc", "average_precision"):
         label, (counts, gaps) = known.label, _by_scores(known.key, y, pred_a, pred_b, pos_label)
     else:
@@ -116,13 +117,20 @@ def _by_scores(metric: str, y: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label:
     return np.ones(positive.size, dtype=np.intp), lambda drawn: first(drawn)[metric] - second(drawn)[metric]
 
 
-def _by_rows(metric: Callable[[Any, Any], float], y: ArrayLike, a: ArrayLike, b: ArrayLike) -> tuple[Ints, Gaps]:
+def _by_rows(
+    metric: Callable[[Any, Any], float], y: ArrayLike, a: ArrayLike, b: ArrayLike
+) -> tuple[Ints, Gaps, Ints | None]:
+    """Labels can be swapped, so each row then has a twin with a count of 0."""
     truth, first, second = (np.atleast_1d(values) for values in (y, a, b))
     if not len(truth) == len(first) == len(second) > 0:
         raise InputError(f"Give two predictions for each row; got {len(truth)}, {len(first)} and {len(second)} values.")
+    n, mirror = len(truth), None
+    if first.ndim == second.ndim == 1 and np.isin([first, second], truth).all():
+        truth, first, second = np.r_[truth, truth], np.r_[first, second], np.r_[second, first]
+        mirror = np.roll(np.arange(2 * n), n)
 
     def gaps(drawn: Ints) -> Floats:
         samples = (np.arange(len(truth)).repeat(times) for times in drawn)
         return np.array([metric(truth[rows], first[rows]) - metric(truth[rows], second[rows]) for rows in samples])
 
-    return np.ones(len(truth), dtype=np.intp), gaps
+    return (np.arange(len(truth)) < n).astype(np.intp), gaps, mirror

@@ -2,13 +2,17 @@
 
 import math
 from bisect import bisect_left
+from functools import lru_cache
 
+import numpy as np
 from scipy import special
 
 from mccstats.errors import InputError
+from mccstats.stats import signrank
 from mccstats.stats.inputs import check_choice, check_share
 
 POWER = 0.8
+_MOST_SIMULATED = 24
 _LARGE_T = 300
 _MOST_DATASETS = 10**9
 _EFFICIENCY = {"paired_t": 1.0, "wilcoxon": 3 / math.pi}  # Pitman's, for normal differences
@@ -26,17 +30,28 @@ def detectable_difference(
     """The true difference that a two-sided test on n pairs finds with this power, if the differences are normal
     with this SD. Infinite where the pairs are too few for any significant result.
 
-    `test` is "paired_t", or "wilcoxon", which is treated as a t-test on 3/π as many pairs.
+    `test` is "paired_t" or "wilcoxon". The second is simulated for up to 24 pairs, and above that treated as a
+    t-test on 3/π as many.
     """
     check_share("alpha", alpha)
     check_share("power", power)
     check_choice("test", test, _EFFICIENCY)
     if not 0 <= sd < math.inf:
         raise InputError(f"sd must be 0 or more; got {sd!r}.")
-    if n < 2 or (test == "wilcoxon" and 2.0 ** (1 - n) > alpha):
+    if n < (signrank.fewest_pairs(alpha) if test == "wilcoxon" else 2):
         return math.inf
+    if test == "wilcoxon" and n <= _MOST_SIMULATED:
+        return _simulated_shift(n, alpha, power) * sd
     df = n * _EFFICIENCY[test] - 1
     return _noncentrality(df, alpha, power) * sd * math.sqrt(1 / (df + 1) + test_train_ratio)
+
+
+@lru_cache(maxsize=64)
+def _simulated_shift(n: int, alpha: float, power: float) -> float:
+    """The test finds a shift once it lifts the Walsh average at the lower end of the interval above 0."""
+    z, (i, j) = np.random.default_rng(0).standard_normal((4_000, n)), np.triu_indices(n)
+    place = signrank.critical_count(n, alpha / 2) - 1
+    return float(np.quantile(-np.partition(z[:, i] + z[:, j], place, axis=1)[:, place] / 2, power))
 
 
 def detectable_from_interval(width: float, df: float, interval_alpha: float, alpha: float) -> float:
@@ -62,7 +77,7 @@ def datasets_needed(
     def enough(n: int) -> bool:
         return detectable_difference(sd, n, alpha=alpha, power=power, test=test) <= difference
 
-    most = 4
+    least, most = 0, _MOST_SIMULATED + 1
     while most < _MOST_DATASETS and not enough(most):
-        most = min(4 * most, _MOST_DATASETS)
-    return bisect_left(range(most), True, key=enough)
+        least, most = most, min(4 * most, _MOST_DATASETS)
+    return bisect_left(range(most), True, lo=least, key=enough)

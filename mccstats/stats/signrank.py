@@ -69,3 +69,8 @@ def critical_count(n: int, area: float) -> int:
         sd = math.sqrt(n * (n + 1) * (2 * n + 1) / 24)
         return math.floor(n * (n + 1) / 4 + special.ndtri(area) * sd + 0.5)
     return int(np.searchsorted(_untied_cdf(n), area, side="right"))
+
+
+def fewest_pairs(alpha: float) -> int:
+    """With fewer, not even differences of one sign give a two-sided p of at most alpha."""
+    return math.ceil(1 - math.log2(alpha))

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,7 +13,20 @@ from mccstats.analysis.imbalance import FEWEST_DATASETS, WINDOW_STARTS, WINDOW_W
 from mccstats.analysis.overview import shown_methods
 from mccstats.display.words import count
 from mccstats.reporting.figures.differences import rows_against
-from mccstats.reporting.figures.style import BETTER, FAINT, GREY, INK, LINE, NAME, SERIES, Plot, text_width, wrapped
+from mccstats.reporting.figures.style import (
+    BETTER,
+    FAINT,
+    GREY,
+    INK,
+    LINE,
+    NAME,
+    NARROW,
+    SERIES,
+    Plot,
+    text_width,
+    width_of,
+    wrapped,
+)
 
 _LEGEND_ROOM = 130
 
@@ -28,7 +42,10 @@ def _finish(c: Comparison, ax: Axes, xlabel: str) -> Axes:
     ax.set_ylabel(f"Mean {c.metric.label[:30]}", parse_math=False)
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     labels = _methods(c)[1]
-    legend = ax.legend(ax.lines[: len(labels)], [""] * len(labels), loc="upper left", bbox_to_anchor=(1, 1))
+    beside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    legend = ax.legend(
+        ax.lines[: len(labels)], [""] * len(labels), **beside if width_of(ax) > NARROW else {"fontsize": 7}
+    )
     for text, label in zip(legend.get_texts(), labels, strict=True):  # a leading _ would hide a label
         text.set(text=label, **NAME)
     return ax
@@ -52,7 +69,7 @@ def plot_bins(c: Comparison, ax: Axes) -> Axes:
     ]
     ax.set_xticks(x, names, size=min(8.5, 55 / len(bins)), **NAME)
     ax.set_xlim(-0.5, len(bins) - 0.5)
-    return _finish(c, ax, "Imbalance ratio, and number of datasets")
+    return _finish(c, ax, "Imbalance ratio (n datasets)")
 
 
 def plot_windows(c: Comparison, ax: Axes) -> Axes:
@@ -63,7 +80,7 @@ def plot_windows(c: Comparison, ax: Axes) -> Axes:
         ax.plot(starts, means, ms=2.8, zorder=10 - i, **style)
     windows = table.drop_duplicates("ir_low")
     top, turn = ax.get_xaxis_transform(), 90 * (windows["n_datasets"].max() > 99)
-    for start, n in zip(windows["ir_low"], windows["n_datasets"], strict=True):
+    for start, n in windows[["ir_low", "n_datasets"]][:: 1 if width_of(ax) > NARROW else 3].itertuples(False):
         ax.text(start, 1.02, str(n), transform=top, size=6, ha="center", va="bottom", rotation=turn)
     ax.text(0, 1.02, "n", transform=top, size=7, ha="right", va="bottom")
     thin = ~np.isin(starts, windows["ir_low"][windows["enough"]])

@@ -15,6 +15,7 @@ from mccstats.reporting.figures.style import (
     GREY,
     INK,
     NAME,
+    NARROW,
     WIDTH,
     Plot,
     n_lines,
@@ -32,9 +33,10 @@ class _Layout:
     def __init__(self, c: Comparison, most: int | None, width: float) -> None:
         self.methods = shown_methods(c, most)
         self.ranks = dict(zip(c.ranking["method"], c.ranking["mean_rank"], strict=True))
-        self.size, share = (FONT_SIZE, 0.3) if len(self.methods) <= 20 else (6.5, 0.2)
+        self.size, share = (FONT_SIZE, 0.3) if len(self.methods) <= 20 and width > NARROW else (6.5, 0.2)
+        self.stub = _STUB if width > NARROW else 0.7 * _STUB
         self.labels = wrapped(self.methods, share * width, self.size)
-        self.side = max(max(text_width(label, self.size) for label in self.labels) + _STUB + 6, 0.16 * width)
+        self.side = max(max(text_width(label, self.size) for label in self.labels) + self.stub + 6, 0.16 * width)
         self.width = width
         shown = [self.ranks[method] for method in self.methods]
         whole = len(self.methods) == len(c.methods)
@@ -77,7 +79,7 @@ def plot_ranks(c: Comparison, ax: Axes, most: int | None = None) -> Axes:
     for i, (method, label) in enumerate(zip(layout.methods, layout.labels, strict=True)):
         left = i < layout.n_left
         y = layout.top + layout.row * (i if left else len(layout.methods) - 1 - i)
-        end, out = (layout.side - _STUB, -1) if left else (layout.width - layout.side + _STUB, 1)
+        end, out = (layout.side - layout.stub, -1) if left else (layout.width - layout.side + layout.stub, 1)
         stems.append([(layout.x(method), _AXIS), (layout.x(method), y), (end, y)])
         ax.text(end + 3 * out, y, label, ha="right" if left else "left", va="center", size=layout.size, **NAME)
         ax.text(end - out, y - 1.8, f"{layout.ranks[method]:.2f}", ha="left" if left else "right", size=7, color=GREY)

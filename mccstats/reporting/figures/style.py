@@ -18,6 +18,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 WIDTH = 482.0  # points: the report's text block
+NARROW = 255.0  # an axes of the user's, in one column of two
 FONT_SIZE = 8.5
 LINE = 1.2 * FONT_SIZE
 NAME: dict[str, Any] = {"parse_math": False, "linespacing": 1.1}  # for text that holds a user's words

@@ -111,6 +111,6 @@ def equivalence_table(c: Comparison) -> Table:
         f"“As good” means within ±{c.rope:g} in {c.metric.label} (set with --rope). The percentages are the "
         "probability "
         f"that each {what}; they do not allow for the number of methods. TOST tests whether the mean difference lies "
-        "within that margin. The findings of page one rest on neither."
+        "within that margin. The findings rest on neither."
     )
     return Table(f"Each method against {c.focus}", columns, note)

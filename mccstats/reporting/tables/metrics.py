@@ -19,7 +19,8 @@ def _by_metric(c: Comparison, metric: str) -> pd.DataFrame:
 
 def metric_tables(c: Comparison) -> Iterator[Table]:
     note = "Mean, and in brackets mean rank; bold marks the best rank. ↓ lower is better. n counts the datasets."
-    for block, part in blocks([metric for metric in c.metrics if metric.kind == c.metric.kind], 6):
+    scored = set(c.by_metric["metric"][c.by_metric["method"].isin(c.methods)])
+    for block, part in blocks([m for m in c.metrics if m.kind == c.metric.kind and m.name in scored], 6):
         columns = [text_column("Method", c.methods)]
         for metric in block:
             rows = _by_metric(c, metric.name)

@@ -15,6 +15,7 @@ from mccstats.results.containers.json_lines import is_json, read_json
 from mccstats.results.containers.latex import is_latex, read_latex
 from mccstats.results.containers.markdown import is_markdown, read_markdown
 from mccstats.results.containers.request import Request
+from mccstats.results.containers.spaced import is_spaced, read_spaced
 from mccstats.results.limits import MAX_BYTES, MAX_MARKUP_BYTES, MAX_PASTED_BYTES, within
 from mccstats.results.sheet import Sheet
 
@@ -25,6 +26,7 @@ _TEXT_KINDS = [
     (is_arff, read_arff, MAX_MARKUP_BYTES),
     (is_latex, read_latex, MAX_PASTED_BYTES),
     (is_markdown, read_markdown, MAX_PASTED_BYTES),
+    (is_spaced, read_spaced, MAX_PASTED_BYTES),
 ]
 
 
@@ -43,7 +45,7 @@ def read_content(request: Request, content: bytes) -> Sheet:
         if not encoding or "\0" in (head := _text(content, encoding, _HEAD)):
             raise UnicodeError
         for fits, read, most in _TEXT_KINDS:
-            if fits(head):
+            if fits(head) and not (request.header_optional and fits is is_spaced):  # a dataset has no row names
                 within(len(content), most, "bytes", name, "Save the table as CSV.")
                 return read(request, _text(content, encoding))
         if "Key_Dataset" in head and ",'" in head:

@@ -94,6 +94,8 @@ def _two_levels(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     for cell in [*upper[1:], *[""] * (len(lower) - len(upper))]:
         spanning.append(cell or (spanning[-1] if len(spanning) > 1 else ""))
     inner = [cell for cell in lower if cell]
+    if lower[0] == upper[0] != "" and len(set(inner)) == len(lower) and not any(map(known_metric, [*upper, *lower])):
+        return list(lower)  # a first heading that spans both rows, beside kinds of method over the methods
     if not inner or (len(set(inner)) == len(inner) and lower[0] and not any(map(known_metric, upper[1:]))):
         return []
     if not any(known_metric(cell) or is_spread(cell) for cell in [*upper[1:], *inner]) and len(set(inner)) < len(inner):

@@ -26,6 +26,8 @@ _SILENT = re.compile(
 )
 _MULTICOLUMN = re.compile(rf"\\multicolumn\s*\{{(\d{{1,6}})\}}\s*{_GROUP}")
 _MULTIROW = re.compile(rf"\\multirow\s*{_OPTION}\{{(\d{{1,6}})\}}\s*{_OPTION}(?:{_GROUP}|\*){_OPTION}")
+# An author's own macro: one such as \std gives the SD, and no other may join two numbers into one.
+_AFTER_A_NUMBER = re.compile(r"([0-9][}$]*+)\s*+\\(?:(st?d(?:ev|v)?|err(?:or)?|pm[a-z]*+)|[A-Za-z]++)\s*+(?=\{[0-9.])")
 _SYMBOLS = {"pm": "±", "textpm": "±", "times": "×", "textminus": "−", "textendash": "–", "textemdash": "—"}
 _SYMBOLS |= {"textbackslash": "\\", "textless": "<", "textgreater": ">", "textasciitilde": "~", "textasciicircum": "^"}
 _SYMBOLS |= {"textbar": "|", "quad": " ", "ell": "l", "ss": "ß", "o": "ø", "lambda": "λ"}
@@ -81,7 +83,7 @@ def _split(text: str, start: int, end: int) -> list[tuple[int, list[str]]]:
 
 def _plain(cell: str) -> str:
     """What a reader sees of a cell."""
-    cell = _SILENT.sub("", cell)
+    cell = _AFTER_A_NUMBER.sub(lambda match: match[1] + ("±" if match[2] else " "), _SILENT.sub("", cell))
     bare = _without_commands(re.sub(rf"(?<!\\)\^(?:{_GROUP}|\\[a-z]+|.)", "", cell))  # a superscript marks a score
     return bare if looks_numeric(bare) else _without_commands(cell)
 

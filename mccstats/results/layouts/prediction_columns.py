@@ -44,10 +44,14 @@ def find_outputs(view: View) -> tuple[str, dict[str, Output]] | None:
         two_classes = classes in ({"0", "1"}, {"-1", "1"})
         return (truth, outputs) if outputs and two_classes and len(sheet.cells) >= 10 else None
     if not outputs and "method" not in view.roles:  # a column for each method, under its name
-        for column in (column for column in others if not is_setting(column)):
-            if set(read_labels(sheet, [column], class_label).categories) <= classes:
+        for column in others:
+            values = read_labels(sheet, [column], class_label).categories
+            varied = len(values) > 1  # which tells a method named LR from a learning rate
+            if set(values) <= classes and (varied or not is_setting(column)):
                 outputs[column] = Output(label=column)
-            elif not is_text(sheet, column):
+            elif not is_text(sheet, column) and (
+                not is_setting(column) or (varied and values.str.match(r"-?\d*[.,]\d").any())
+            ):
                 outputs[column] = Output(score=column)
     return (truth, outputs) if outputs else None
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mccstats.arrays import Floats
 from mccstats.errors import InputError
 from mccstats.results.cells import categorical, is_text, read_labels, read_numbers, rows_labelled
 from mccstats.results.layouts.view import View
@@ -41,6 +42,8 @@ def read_wide(view: View, options: ReadOptions) -> Part:
     data[metric] = scores.values
     if spreads.keys() == set(columns):
         data[sd_column(metric)] = read_numbers(sheet, [spreads[c] for c in columns]).values
+    elif scores.sds is not None and _are_ranks(scores.sds, scores.values, n, across):
+        view = view.noting("The numbers in brackets are ranks, and are not used.")
     elif scores.sds is not None:
         data[sd_column(metric)] = scores.sds
     kind = "mean ± SD" if sd_column(metric) in data else "score"
@@ -59,6 +62,18 @@ def read_wide(view: View, options: ReadOptions) -> Part:
         claims = [(c, m, cell) for c in summaries for m, cell in zip(keys["method"], sheet.cells[c], strict=True)]
     frame = pd.DataFrame(data, index=sheet.cells.index[rows], copy=False)
     return Part(sheet, frame, [metric], notes, view.warnings, _stated(claims, sheet.decimal), unnamed=metric)
+
+
+def _are_ranks(brackets: Floats, scores: Floats, n_rows: int, across: str) -> bool:
+    """Whether they run in halves from 1 to the number of methods, and the lowest marks a dataset's extreme score."""
+    brackets, scores = (
+        v.reshape(-1, n_rows).T if across == "method" else v.reshape(-1, n_rows) for v in (brackets, scores)
+    )
+    given = brackets[~np.isnan(brackets)]
+    if (given % 0.5).any() or given.min() < 1 or given.max() > brackets.shape[1] or not np.ptp(given):
+        return False
+    first = np.take_along_axis(scores, np.nan_to_num(brackets, nan=np.inf).argmin(axis=1)[:, None], axis=1)[:, 0]
+    return any((first == extreme.reduce(scores, axis=1)).mean() >= 0.8 for extreme in (np.fmax, np.fmin))
 
 
 def _with_row_names(sheet: Sheet, roles: Roles, options: ReadOptions) -> Roles:
@@ -90,6 +105,13 @@ def _without_footers(sheet: Sheet, roles: Roles) -> tuple[Sheet, dict[Any, str]]
     if column is None:  # a single row
         return sheet, {}
     labels = read_labels(sheet, column)
+    if labels.isna().any() and sheet.columns[0] not in column:  # a footer's name may start in a column of row numbers
+        first = read_labels(sheet, sheet.columns[:1])
+        moved = labels.isna() & rows_labelled(first, summary_kind)
+        labels = categorical(
+            np.where(moved, len(labels.categories) + first.codes.astype(int), labels.codes),
+            [*labels.categories, *first.categories],
+        )
     apart = rows_labelled(labels, summary_kind)
     if "method" in roles:  # a method may be called 'Max' or 'Mean teacher'; only the last rows are footers
         apart = np.logical_and.accumulate(apart[::-1])[::-1]

@@ -29,9 +29,8 @@ _ROW_SUMMARIES: dict[str, Callable[..., Floats]] = {
 def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
     """The columns of scores, and for each the column with its SD, if it has one."""
     sheet = view.sheet
-    numeric = [
-        c for c in view.others if squash(c) not in ROW_NUMBERS and not describes_dataset(c) and not is_text(sheet, c)
-    ]
+    named = [c for c in view.others if squash(c) not in ROW_NUMBERS and not describes_dataset(c)]
+    numeric = [c for c in named if not is_text(sheet, c) or _meant_as_scores(sheet, c)]
     by_stem = {" ".join(stem_of(c)): c for c in numeric if not is_spread(c)}
     spreads = {by_stem[stem]: c for c in numeric if is_spread(c) and (stem := " ".join(stem_of(c))) in by_stem}
     numeric = [c for c in numeric if c not in spreads.values() and not _is_companion(c, by_stem)]
@@ -43,6 +42,11 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
         c for c in numeric if "method" not in view.roles and values and _is_a_method(sheet, c, list(values.values()))
     ]
     return [c for c in numeric if c in values or c in rules], spreads
+
+
+def _meant_as_scores(sheet: Sheet, column: str) -> bool:
+    """Cells that start with a decimal and cannot be read are to be refused, not passed over as text."""
+    return bool(sheet.cells[column].head(100).astype(str).str.match(r"\W*\d+\.\d+(?![.\w])").mean() > 0.5)
 
 
 def _is_companion(column: str, by_stem: dict[str, str]) -> bool:
