@@ -45,7 +45,7 @@ def _found(e: Evidence, row: dict[Any, Any], others: pd.DataFrame) -> str | None
         named = f" ({listing(dropped)})" if len(dropped) <= _MOST_NAMED else ""
         clauses.append(f"would no longer be shown without {len(dropped)} of the {row['n']} datasets{named}")
     verdicts = [_tally(e, varied, others[others["varied"] == varied]) for varied in ("test", "metric")]
-    clauses += filter(None, [" and ".join(filter(None, verdicts))])
+    clauses += filter(None, [" and ".join(filter(None, verdicts)).replace("tests and holds under", "tests and")])
     for group in others[others["varied"] == "groups"].to_dict("records"):
         verb = "holds" if group["holds"] else "is no longer shown" if group["outcome"] == "tie" else "is reversed"
         clauses.append(f"{verb} when related datasets count as one ({group['name']})")

@@ -168,4 +168,4 @@ def _checks(c: Comparison, room: Room, most_limits: int | None) -> Iterator[Bloc
 
 def _further(c: Comparison, room: Room) -> Iterator[Block]:
     for table in [*further_tables(c, c.further), datasets.cv5x2_table(c)]:
-        yield from room.fit([table], 2)
+        yield from room.fit([table], 1.2)

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mccstats.analysis.comparison import Comparison
 from mccstats.display.words import count
-from mccstats.reporting.figures.style import BETTER, GREY, INK, NAME, WORSE, Plot, text_width
+from mccstats.reporting.figures.style import BETTER, GREY, INK, NAME, WORSE, Plot, text_width, width_of
 
 _MOST_NAMED, _LONGEST_NAME, _NAME_SIZE = 64, 32, 6.5
 
@@ -41,7 +41,7 @@ def plot_differences(c: Comparison, ax: Axes, rival: str) -> Axes:
         ax.plot(x[at], rows["estimate"][at], ls="none", marker=marker, ms=size, mec=edge, mfc=face, mew=0.6)
     ax.set(xlim=(-0.5 - len(rows) / 150, len(rows) - 0.5 + len(rows) / 150), xticks=[], ylabel="Difference")
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    if _named(rows):
+    if _named(rows) and len(rows) * _NAME_SIZE <= width_of(ax):
         below = ax.get_xaxis_transform()
         for i, name in enumerate(rows["dataset"]):
             ax.text(

@@ -31,10 +31,14 @@ def _label_size(c: Comparison) -> float:
     return FONT_SIZE if len(c.methods) <= 20 else 6.5
 
 
+def _has_numbers(c: Comparison, width: float) -> bool:
+    return len(c.methods) <= _MOST_WITH_NUMBERS * min(width / WIDTH, 1) + 0.1
+
+
 def _layout(c: Comparison, width: float) -> tuple[list[str], float, float, float]:
     """The row labels, the room for them, and a cell's width and height."""
     k, size = len(c.methods), _label_size(c)
-    numbers = k <= _MOST_WITH_NUMBERS
+    numbers = _has_numbers(c, width)
     names = [f"{i + 1}. {method}" for i, method in enumerate(c.methods)]
     labels = wrapped(names, (0.2 if numbers else 0.53) * width, size)
     left = max(text_width(label, size) for label in labels) + 6
@@ -60,7 +64,7 @@ def plot_matrix(c: Comparison, ax: Axes) -> Axes:
     a, b = (pairs[side].map(place).to_numpy() for side in ("method_a", "method_b"))
     cells = np.concatenate([np.c_[b, a], np.c_[a, b]])
     won, lost = ((pairs["outcome"] == outcome).to_numpy() for outcome in ("win", "loss"))
-    numbers = k <= _MOST_WITH_NUMBERS
+    numbers = _has_numbers(c, width)
     for where, fill, color, marker in (
         (np.r_[won, lost], "#cfe0f2", BETTER, "^"),
         (np.r_[lost, won], "#fdf0e4", WORSE, "v"),
@@ -84,7 +88,7 @@ def plot_matrix(c: Comparison, ax: Axes) -> Axes:
 
 def pair_matrix(c: Comparison) -> Plot:
     note = "Each row's method against each column's, which bears its number: ▲ significantly better, ▼ worse."
-    if len(c.methods) <= _MOST_WITH_NUMBERS:
+    if _has_numbers(c, WIDTH):
         note += " Cells give the difference, wins/ties/losses by means, and the adjusted p."
     height = min(len(c.methods) * _layout(c, WIDTH)[3], _TALLEST) + 16
     return Plot("matrix", "Matrix of pairs", note, partial(plot_matrix, c), height)

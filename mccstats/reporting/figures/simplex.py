@@ -25,6 +25,7 @@ def plot_simplex(c: Comparison, ax: Axes, rivals: Sequence[str]) -> Axes:
     side = max(min(0.78 * room, (ax.bbox.height * 72 / ax.figure.dpi - above - 1.5 * LINE) / _CORNERS[1, 1]), 1)
     ax.set_axis_off()
     ax.set(xlim=(0, width_of(ax)), ylim=(-1.5 * LINE, ax.bbox.height * 72 / ax.figure.dpi - 1.5 * LINE))
+    roomy = side > 0.9 * _SIDE
     rows = c.equivalence.set_index("method_b").to_dict("index")
     for i, (rival, label) in enumerate(zip(rivals, labels, strict=True)):
         corners = _CORNERS * side + ((i + 0.5) * room - side / 2, 0)
@@ -36,8 +37,10 @@ def plot_simplex(c: Comparison, ax: Axes, rivals: Sequence[str]) -> Axes:
         borders = [(middle, corners.mean(axis=0)) for middle in edges.mean(axis=1)]
         ax.add_collection(LineCollection([*edges, *borders], colors=[INK] * 3 + [GREY] * 3, linewidths=0.6, zorder=3))
         (left, _), (middle, top), (right, _) = corners
-        ax.text(left, -3, f"worse {probability(rows[rival]['p_a_better'])}", va="top")
-        ax.text(right, -3, f"better {probability(rows[rival]['p_b_better'])}", ha="right", va="top")
+        ax.text(left, -3, f"worse {probability(rows[rival]['p_a_better'])}", va="top", ha="left" if roomy else "center")
+        ax.text(
+            right, -3, f"better {probability(rows[rival]['p_b_better'])}", va="top", ha="right" if roomy else "center"
+        )
         ax.text(middle, top + 3, f"as good {probability(rows[rival]['p_rope'])}", ha="center")
         ax.text(middle, top + 1.3 * LINE, label, ha="center", va="bottom", **NAME)
     return ax
