@@ -2,7 +2,6 @@
 
 import itertools
 
-import numpy as np
 import pandas as pd
 
 import mccstats as ms
@@ -41,24 +40,20 @@ def sweep(rng, folder, n):
     return Sides(lambda: best_threshold(y, scores), lambda: roc_curve(y, scores, drop_intermediate=False))
 
 
-def grid_search(n_features):
-    from sklearn.model_selection import GridSearchCV
-    from sklearn.svm import SVC
-
-    grid = {"C": [0.1, 1, 10, 100], "gamma": np.array([0.1, 1, 10]) / n_features}
-    return GridSearchCV(SVC(class_weight="balanced"), grid, cv=3, scoring="matthews_corrcoef")
-
-
 @case("ImbalancedSVC", "`GridSearchCV`", [300, 1_500, 6_000], 2)
 def svm(rng, folder, n):
+    from mccstats.studies.baselines import GridSearchSVM
+
     X, y = inputs.rows(rng, n)
-    return Sides(lambda: ms.classifiers.ImbalancedSVC().fit(X, y), lambda: grid_search(X.shape[1]).fit(X, y))
+    return Sides(lambda: ms.classifiers.ImbalancedSVC().fit(X, y), lambda: GridSearchSVM().fit(X, y))
 
 
 @case("KernelMCCClassifier", "`GridSearchCV` SVM", [300, 1_500, 6_000], 5)
 def kernel(rng, folder, n):
+    from mccstats.studies.baselines import GridSearchSVM
+
     X, y = inputs.rows(rng, n)
-    return Sides(lambda: ms.classifiers.KernelMCCClassifier().fit(X, y), lambda: grid_search(X.shape[1]).fit(X, y))
+    return Sides(lambda: ms.classifiers.KernelMCCClassifier().fit(X, y), lambda: GridSearchSVM().fit(X, y))
 
 
 @case("KernelMCCClassifier, tenfold rows", "a tenth of the rows, × 10", [100_000], 10 / 12)

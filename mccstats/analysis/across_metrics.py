@@ -18,14 +18,10 @@ def stacked_by_metric(all_scores: list[Scores], table: Callable[[Scores], pd.Dat
 def comparable(all_scores: list[Scores]) -> list[Scores]:
     """The main metric and those like it. A time or a training score says nothing on whether MCC is right."""
     main, *others = all_scores
-    return [
-        main,
-        *(
-            s
-            for s in others
-            if s.metric.kind == main.metric.kind and partition_of(s.metric) < max(2, partition_of(main.metric) + 1)
-        ),
-    ]
+    alike = [scores for scores in others if scores.metric.kind == main.metric.kind]
+    if partition_of(main.metric) < 2:
+        alike = [scores for scores in alike if partition_of(scores.metric) < 2]
+    return [main, *alike]
 
 
 def agreement_table(all_scores: list[Scores]) -> pd.DataFrame:

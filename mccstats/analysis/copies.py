@@ -55,9 +55,7 @@ def _methods(e: Evidence) -> Iterator[Check]:
     w, scores = e.workings, e.workings.scores
     summaries, telling = np.vstack([scores.mean, scores.sd]).T, scores.mean.T
     if len(scores.datasets) < _FEWEST_VALUES and scores.resampled:
-        summaries = telling = (
-            w.grid.flat(e.metric.name)[:, scores.columns].swapaxes(0, 1).reshape(len(scores.methods), -1)
-        )
+        summaries = telling = w.resamples().swapaxes(0, 1).reshape(len(scores.methods), -1)
     if not (sets := _twins(summaries, telling)):
         return
     times = [other for other in w.all_scores[1:] if other.metric.kind == "time"]

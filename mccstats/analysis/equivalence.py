@@ -44,7 +44,7 @@ def equivalence(e: Evidence) -> Equivalence:
     if across:
         a, b, ratio = w.a[own], w.b[own], 0.0
     else:
-        values, ratio = w.grid.flat(e.metric.name)[0, w.scores.columns], e.design.ratio[0]
+        values, ratio = w.resamples()[0], e.design.ratio[0]
         a, b = values[w.pairs.a[own]], values[w.pairs.b[own]]
     d, noise = differences(e.metric.sign * a, e.metric.sign * b)
     enough = (~np.isnan(d)).sum(axis=1) >= (FEWEST_DATASETS if across else 2)

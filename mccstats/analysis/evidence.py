@@ -64,6 +64,11 @@ class Evidence:
         return self.reference or self.methods[0]
 
     @property
+    def rivals(self) -> list[str]:
+        """All methods but the focus, best first."""
+        return [method for method in self.methods if method != self.focus]
+
+    @property
     def n_ranked(self) -> int:
         """How many datasets every method has."""
         return int(self.datasets["complete"].sum())

@@ -8,7 +8,7 @@ import numpy as np
 from mccstats.analysis.checks import Check, Severity
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scale import SLACK, scale_of
-from mccstats.display.numbers import typed_decimals
+from mccstats.display.numbers import rounding_of
 from mccstats.display.words import count, listing
 
 _IMBALANCED = 3
@@ -60,7 +60,7 @@ def _majority(e: Evidence) -> Iterator[Check]:
         return
     scores, ratios = by_key[key], e.datasets["imbalance_ratio"].to_numpy()
     floor = ratios / (1 + ratios) if key == "accuracy" else np.full(ratios.size, _MAJORITY_SCORES[key])
-    rounding = 0.5 * 10.0 ** -max(typed_decimals(scores.mean), 2) if key == "accuracy" else 0
+    rounding = min(rounding_of(scores.mean), 0.005) if key == "accuracy" else 0
     margin = (scores.mean - rounding) / scale_of(scores.metric, scores.mean) - floor[:, None]
     failing, known = (margin <= SLACK).sum(axis=0), (~np.isnan(margin)).sum(axis=0)
     proviso = " (if there are two classes)" if key in ("accuracy", "balanced_accuracy") else ""

@@ -1,7 +1,7 @@
 """The conclusions in plain sentences. They say what was shown, and never that two methods are equal."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -62,6 +62,11 @@ def told_pairs(e: Evidence) -> pd.DataFrame:
     return pd.concat([*closest, rest[rest["outcome"] != "untested"] if len(rest) == 1 else rest[:0]])
 
 
+def winner_first(row: "Mapping[Any, Any] | pd.Series[Any]") -> tuple[str, str]:
+    """A pair's two methods, turned round where method a lost."""
+    return (row["method_b"], row["method_a"]) if row["outcome"] == "loss" else (row["method_a"], row["method_b"])
+
+
 def told_trend(e: Evidence) -> "pd.Series[Any] | None":
     """The pair with the clearest trend."""
     trends = e.imbalance_trend
@@ -111,7 +116,7 @@ def _counts(e: Evidence, a: str, b: str, test: str) -> "pd.Series[Any]":
 
 def _pair_sentence(e: Evidence, row: dict[Any, Any], brief: bool = False) -> str:
     turned = row["outcome"] == "loss"
-    a, b = (row["method_b"], row["method_a"]) if turned else (row["method_a"], row["method_b"])
+    a, b = winner_first(row)
     sign = -e.metric.sign if turned else e.metric.sign
     lead, (low, high) = sign * row["estimate"], sorted([sign * row["conf_low"], sign * row["conf_high"]])
     p = p_text(row["p_adjusted"], e.alpha)
@@ -168,7 +173,7 @@ def trend_sentence(e: Evidence) -> str:
     if row is None or not len(found):
         p = p_text(trends["p_adjusted"].min(), e.alpha)
         return f"No difference between methods is shown to change with the imbalance ratio (smallest {p})."
-    a, b = (row["method_a"], row["method_b"]) if row["outcome"] == "win" else (row["method_b"], row["method_a"])
+    a, b = winner_first(row)
     more = f" There is also a trend in {count(len(found) - 1, 'other pair')}." if len(found) > 1 else ""
     return (
         f"As imbalance grows, {a} gains on {b}: by {visible(abs(row['estimate']), e.decimals)} for each doubling of "

@@ -9,7 +9,7 @@ import pandas as pd
 
 from mccstats.analysis.across_datasets import TEST_NAMES
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.findings import told_pairs
+from mccstats.analysis.findings import told_pairs, winner_first
 from mccstats.analysis.robustness import KEY, Robustness
 from mccstats.display.numbers import probability, visible
 from mccstats.display.words import count, listing
@@ -39,7 +39,7 @@ def firmness(e: Evidence, r: Robustness, rank_intervals: pd.DataFrame) -> Iterat
 
 
 def _found(e: Evidence, row: dict[Any, Any], others: pd.DataFrame) -> str | None:
-    a, b = (row["method_a"], row["method_b"])[:: 1 if row["outcome"] == "win" else -1]
+    a, b = winner_first(row)
     clauses = []
     if dropped := row["datasets_to_drop"]:
         named = f" ({listing(dropped)})" if len(dropped) <= _MOST_NAMED else ""

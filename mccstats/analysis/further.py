@@ -59,8 +59,6 @@ def further_table(e: Evidence, asked: list[str]) -> pd.DataFrame:
         if name not in ("all", *_ALWAYS_RUN) and (obstacle := _obstacle(e, name)):
             raise InputError(f"--also {name.replace('_', '-')} cannot be used here: {obstacle}.")
     names = [n for n in (*ADJUSTMENTS, *_RANK_TESTS) if n in asked or ("all" in asked and not _obstacle(e, n))]
-    if not names:
-        return pd.DataFrame(columns=_COLUMNS)
     pairs, k = e.workings.pairs, len(e.methods)
     adjustments = list(dict.fromkeys(["holm", *(name for name in names if name in ADJUSTMENTS)]))
 
@@ -119,7 +117,7 @@ def cv5x2_table(e: Evidence) -> pd.DataFrame:
     columns = ["dataset", "method_a", "method_b", "estimate", "t", "t_p", "f", "f_p"]
     if grid.shape[2:] != (5, 2) or e.design.kind in ("fixed-split", "holdout"):
         return pd.DataFrame(columns=columns)
-    values, focus = grid.flat(e.metric.name)[:, scores.columns], scores.methods == e.focus
+    values, focus = e.workings.resamples(), scores.methods == e.focus
     whole = ~np.isnan(values.sum(axis=-1))
     dataset, rival = np.nonzero(whole & whole[:, focus] & ~focus)
     names = {"dataset": scores.datasets[dataset], "method_a": e.focus, "method_b": scores.methods[rival]}

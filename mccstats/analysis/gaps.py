@@ -64,7 +64,7 @@ def _missing_cells(e: Evidence, scores: Scores) -> Iterator[Check]:
 
 def _partial_cells(scores: Scores, grid: Grid) -> Iterator[Check]:
     full = np.broadcast_to(grid.n_resamples[:, None], scores.n.shape)
-    partial = (scores.n > 0) & (scores.n < full)
+    partial = scores.partial(grid)
     if not scores.resampled or not (cells := _cells(scores, partial)):
         return
     sizes = zip(cells, scores.n[partial], full[partial], strict=True)

@@ -37,7 +37,7 @@ def how_read(e: Evidence) -> list[str]:
 
 def shown_methods(e: Evidence, most: int | None) -> list[str]:
     """The best methods, and the reference wherever it ranks."""
-    others = [method for method in e.methods if method != e.focus][: None if most is None else most - 1]
+    others = e.rivals[: None if most is None else most - 1]
     return [method for method in e.methods if method == e.focus or method in others]
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from mccstats.analysis.pairs import Pairs
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Floats, Ints
+from mccstats.metrics.catalog import FROM_SCORES
 from mccstats.metrics.confusion import FORMULAS
 from mccstats.results.model import Results
 from mccstats.stats.bootstrap import N_RESAMPLES, bootstrap_test
@@ -49,7 +50,7 @@ def shared_test_set(results: Results, scores: Scores) -> TestSet | None:
     truth, *predicted = codes.reshape(len(own) + 1, -1)
     rankable = len(classes) == 2 and np.bincount(truth).min() > 1
     given = [p.scores if rankable else None for p in own]
-    if key not in FORMULAS and (key not in ("roc_auc", "average_precision") or any(s is None for s in given)):
+    if key not in FORMULAS and (key not in FROM_SCORES or any(s is None for s in given)):
         return None
     test = next((test for test, metric in METRIC_OF_TEST.items() if metric == key), "bootstrap")
     return TestSet(

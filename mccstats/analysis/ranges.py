@@ -9,7 +9,7 @@ import pandas as pd
 from mccstats.analysis.checks import Check
 from mccstats.analysis.scale import SLACK, is_share, scale_of
 from mccstats.arrays import Bools, Floats
-from mccstats.display.numbers import plain, typed_decimals
+from mccstats.display.numbers import plain, rounding_of
 from mccstats.display.words import count
 from mccstats.metrics.catalog import Metric, bounds_of
 from mccstats.results.model import sd_column
@@ -69,7 +69,7 @@ def _impossible_sds(means: Floats, sds: Floats, low: float, high: float) -> Bool
 
     Mean and SD each get the benefit of their rounding.
     """
-    mean_slack, sd_slack = (0.5 * 10.0 ** -typed_decimals(values) for values in (means, sds))
+    mean_slack, sd_slack = rounding_of(means), rounding_of(sds)
     to_low, to_high = (np.maximum(way, 0) + mean_slack for way in (means - low, high - means))
     most = np.minimum(np.sqrt(_MOST_RUNS) * np.minimum(to_low, to_high), np.sqrt(2 * to_low * to_high))
     return np.asarray((sds - sd_slack > most * (1 + SLACK)) | (sds < 0))

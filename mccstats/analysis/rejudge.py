@@ -104,7 +104,7 @@ def _on_metric(e: Evidence, scores: Scores, finding: str) -> Ints:
     if not there.any() or (e.test == "corrected_t" and not scores.resampled):
         return codes
     a, b = scores.mean[:, pairs.a], scores.mean[:, pairs.b]
-    if e.test == "corrected_t" or ((scores.n > 0) & (scores.n < w.grid.n_resamples[:, None])).any():
+    if e.test == "corrected_t" or scores.partial(w.grid).any():
         within = run_dataset_tests(w.grid, scores, pairs, e.design, e.alpha)
         a, b = within.a, within.b
         if e.test == "corrected_t":

@@ -54,6 +54,10 @@ class Scores:
     def resampled(self) -> bool:
         return bool(self.n.max() > 1)
 
+    def partial(self, grid: Grid) -> Bools:
+        """The cells that have some of their dataset's resamples, but not all."""
+        return (self.n > 0) & (self.n < grid.n_resamples[:, None])
+
     def take(self, order: Ints) -> "Scores":
         arrays = (values[:, order] for values in (self.n, self.mean, self.sd, self.noise))
         return Scores(self.metric, self.datasets, self.methods[order], self.columns[order], *arrays)

@@ -9,7 +9,7 @@ from mccstats.analysis.checks import Check
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Floats
-from mccstats.display.numbers import plain, typed_decimals
+from mccstats.display.numbers import plain, rounding_of
 from mccstats.display.words import count
 from mccstats.results.model import Stated
 from mccstats.stats.moments import count_and_mean
@@ -40,7 +40,7 @@ def _unsupported(claims: list[Stated], scores: Scores) -> list[tuple[None, str, 
     supported = _supported(scores)
     for claim in claims:
         low, high = (ends[scores.methods.get_loc(claim.method)] for ends in supported[claim.kind])
-        slack = 0.5 * 10.0 ** -typed_decimals([s.value for s in claims if s.label == claim.label])
+        slack = rounding_of([s.value for s in claims if s.label == claim.label])
         cut = claim.kind != "wins"  # an average may be cut off and not rounded
         scales = (1, 100, 0.01) if claim.kind == "mean" else (1,)
         if not any(low * k - (1 + cut) * slack <= claim.value <= high * k + slack * (1 + 1e-9) for k in scales):
@@ -61,7 +61,7 @@ def _supported(scores: Scores) -> dict[str, tuple[Floats, Floats]]:
     level = np.column_stack([(good >= (good - noise)[:, [j]]).sum(axis=1) for j in range(good.shape[1])]) + blank
     # A mean may be over the method's own datasets, or over those that all methods have.
     means = [count_and_mean(cells.T)[1] for cells in (scores.mean, scores.mean[scores.complete])]
-    rounding = 0.5 * 10.0 ** -typed_decimals(scores.mean)
+    rounding = rounding_of(scores.mean)
     gaps = ~scores.complete[:, None]  # a missing score may have been ranked last, or its dataset left out
     best, worst = np.where(gaps, 1, ahead + 1), np.where(gaps, good.shape[1], level)
     return {

@@ -21,3 +21,7 @@ class Workings:
     @property
     def scores(self) -> Scores:
         return self.all_scores[0]
+
+    def resamples(self) -> Floats:
+        """The main metric as datasets × methods × resamples, with the methods in the order of `scores`."""
+        return self.grid.flat(self.scores.metric.name)[:, self.scores.columns]

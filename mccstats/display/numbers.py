@@ -26,6 +26,11 @@ def typed_decimals(values: ArrayLike, most: int = 10) -> int:
     return next(exact, most)
 
 
+def rounding_of(values: ArrayLike) -> float:
+    """How far rounding may have moved each value: half a unit of the last decimal typed."""
+    return 0.5 * 10.0 ** -typed_decimals(values)
+
+
 def fixed(value: float, decimals: int = 3, *, sign: bool = False) -> str:
     """A fixed number of decimals, with a true minus sign."""
     if math.isnan(value):

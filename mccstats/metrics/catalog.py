@@ -92,6 +92,7 @@ _ROWS = [
 ]
 _BY_SPELLING = {spelling: metric for row in _ROWS for spelling, metric in _known(*row).items()}
 PREFERENCE = [row[0] for row in _ROWS]
+FROM_SCORES = ("roc_auc", "average_precision")  # they rate scores, and not predicted labels
 
 _PREFIXES = {"mean", "avg", "average", "test", "testing", "cv", "classif", "regr", "metrics", "metric", "eval"}
 _PREFIXES |= {"val", "valid", "validation"}

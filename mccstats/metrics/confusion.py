@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from mccstats.arrays import Bools, Floats
 from mccstats.display.words import choices
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import describe_metric
+from mccstats.metrics.catalog import FROM_SCORES, describe_metric
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ FORMULAS = {formula.__name__: formula for formula in _ALL}
 
 def formula_for(name: str) -> Formula:
     key = describe_metric(name).key
-    if key in ("roc_auc", "average_precision"):
+    if key in FROM_SCORES:
         raise InputError(
             f"'{name}' rates scores over all thresholds, so it cannot rate one set of predictions. Use 'mcc'."
         )

@@ -8,10 +8,8 @@ import numpy as np
 from mccstats.arrays import Floats
 from mccstats.errors import InputError
 from mccstats.metrics import functions
-from mccstats.metrics.catalog import describe_metric
+from mccstats.metrics.catalog import FROM_SCORES, describe_metric
 from mccstats.metrics.confusion import formula_for
-
-_FROM_SCORES = ("roc_auc", "average_precision")
 
 
 def class_scores(estimator: Any, X: Any) -> Floats | None:
@@ -33,7 +31,7 @@ class Scorer:
 
     def __call__(self, estimator: Any, X: Any, y: Any) -> float:
         function = getattr(functions, self.metric)
-        if self.metric not in _FROM_SCORES:
+        if self.metric not in FROM_SCORES:
             return float(function(y, estimator.predict(X), **self.options))
         if (scores := class_scores(estimator, X)) is None:
             raise InputError(f"{self.metric} needs scores, but {type(estimator).__name__} gives only labels.")
@@ -44,4 +42,4 @@ class Scorer:
 def scorer(metric: str, **options: Any) -> Scorer:
     """For the `scoring` of a search or of `cross_validate`: `scorer("oaerp", x=2)`, `scorer("f1", pos_label="yes")`."""
     key = describe_metric(metric).key
-    return Scorer(key if key in _FROM_SCORES else formula_for(metric).__name__, options)
+    return Scorer(key if key in FROM_SCORES else formula_for(metric).__name__, options)

@@ -19,10 +19,9 @@ def _axes(ax: Axes | None, possible: object, needs: str) -> Axes:
 
 
 def _rival(c: Comparison, rival: str | None) -> str:
-    others = [method for method in c.methods if method != c.focus]
-    if not others:
+    if not c.rivals:
         raise InputError("This figure needs two methods.")
-    return others[0] if rival is None else find_method(rival, others, "rival")
+    return c.rivals[0] if rival is None else find_method(rival, c.rivals, "rival")
 
 
 def _titled(c: Comparison, ax: Axes, rival: str) -> Axes:

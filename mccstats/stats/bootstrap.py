@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mccstats.arrays import Floats, Ints
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import describe_metric
+from mccstats.metrics.catalog import FROM_SCORES, describe_metric
 from mccstats.metrics.confusion import Confusion, formula_for
 from mccstats.metrics.labels import encode, positive_class
 from mccstats.metrics.sweep import weighted_areas
@@ -47,7 +47,7 @@ def bootstrap_test(
     rng, mirror = np.random.default_rng(seed).spawn(1)[0], None  # not the stream that simulated labels may come from
     if callable(metric):
         label, (counts, gaps, mirror) = getattr(metric, "__name__", "the metric"), _by_rows(metric, y, pred_a, pred_b)
-    elif (known := describe_metric(metric)).key in ("roc_auc", "average_precision"):
+    elif (known := describe_metric(metric)).key in FROM_SCORES:
         label, (counts, gaps) = known.label, _by_scores(known.key, y, pred_a, pred_b, pos_label)
     else:
         label, (counts, gaps, mirror) = known.label, _by_cells(metric, y, pred_a, pred_b, pos_label)

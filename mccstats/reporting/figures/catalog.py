@@ -27,7 +27,7 @@ def _plots(c: Comparison, place: str, most: int | None) -> Iterator[Plot]:
     elif place == "simplex" and c.posterior_draws:
         yield simplex_plot(c)
     elif place == "datasets" and several:
-        rivals = [method for method in c.methods if method != c.focus][:_MOST_DIFFERENCE_PLOTS]
+        rivals = c.rivals[:_MOST_DIFFERENCE_PLOTS]
         yield from (differences_plot(c, rival) for rival in rivals if len(rows_against(c, rival)))
     elif place == "imbalance" and several and len(c.by_imbalance):
         yield from imbalance_plots(c)

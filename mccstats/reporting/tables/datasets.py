@@ -42,7 +42,7 @@ def _row_decimals(c: Comparison, means: Floats, sds: Floats) -> list[int]:
 def score_tables(c: Comparison, metric: Metric) -> Iterator[Table]:
     """Significant wins and losses are marked for the main metric."""
     order, names = _datasets(c)
-    methods, main = [c.focus, *(method for method in c.methods if method != c.focus)], metric == c.metric
+    methods, main = [c.focus, *c.rivals], metric == c.metric
     rows = c.summary if main else c.summary_by_metric[c.summary_by_metric["metric"] == metric.name]
     means, sds, best = _spread(rows[rows["method"].isin(methods)], order, methods, "method", "mean", "sd", "best")
     decimals, with_sd = _row_decimals(c, means, sds), not np.isnan(sds).all()

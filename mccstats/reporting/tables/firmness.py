@@ -5,6 +5,7 @@ from typing import Any
 
 from mccstats.analysis.across_datasets import TEST_NAMES
 from mccstats.analysis.comparison import Comparison
+from mccstats.analysis.findings import winner_first
 from mccstats.analysis.firmness import alternatives_of, rounded
 from mccstats.analysis.rank_intervals import N_RESAMPLES
 from mccstats.display.numbers import (
@@ -22,7 +23,7 @@ _MOST_NAMED = 12
 
 
 def _finding(row: dict[Any, Any]) -> str:
-    a, b = (row["method_a"], row["method_b"])[:: -1 if row["outcome"] == "loss" else 1]
+    a, b = winner_first(row)
     if row["finding"] == "first":
         return f"{a} ranks first"
     if row["outcome"] == "tie":
