@@ -124,3 +124,19 @@ def test_scorers_find_the_minority_whatever_its_label():
     got = cross_validate(LogisticRegression(), X, np.where(y, "a", "b"), scoring={n: metrics.scorer(n) for n in names})
     for name in names:
         assert got[f"test_{name}"] == approx(expected[f"test_{name}"])
+
+
+@pytest.mark.parametrize("names", [(0, 1), (-1, 1), (False, True)])
+def test_one_score_is_that_of_1_even_where_1_is_the_majority(names):
+    rng = np.random.default_rng(0)
+    common = rng.random(200) < 0.8
+    y, scores = np.where(common, names[1], names[0]), common + rng.normal(size=200)
+    assert metrics.roc_auc(y, scores) == approx(sk.roc_auc_score(y, scores))
+    assert metrics.average_precision(y, scores) == approx(sk.average_precision_score(y, scores))
+
+
+def test_scores_that_could_be_of_either_class_are_not_guessed():
+    y, of_ok = ["fraud", "ok", "ok", "ok"], np.array([0.3, 0.2, 0.8, 0.9])
+    with pytest.raises(InputError, match="pos_label='ok'"):
+        metrics.roc_auc(y, of_ok)
+    assert metrics.roc_auc(y, of_ok, pos_label="ok") == metrics.roc_auc(y, 1 - of_ok) == approx(2 / 3)

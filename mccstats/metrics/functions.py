@@ -3,7 +3,6 @@
 `y_pred` may hold a row of predictions for each of many models, which gives an array of values.
 """
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from mccstats.arrays import Floats
 from mccstats.errors import InputError
 from mccstats.metrics import confusion
 from mccstats.metrics.confusion import Confusion, formula_for
-from mccstats.metrics.labels import confusion_of, encode, positive_class
+from mccstats.metrics.labels import confusion_of, encode, positive_class, scored_class
 from mccstats.metrics.sweep import score_metrics
 
 
@@ -88,7 +87,10 @@ def oarp(y_true: ArrayLike, y_pred: ArrayLike, *, x: float = 1) -> Any:
 
 
 def roc_auc(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> float:
-    """The area under the ROC curve, from the positive class's scores or from a column for each sorted class."""
+    """The area under the ROC curve, from a column of scores for each sorted class, or from one score for each row.
+
+    One score is that of `pos_label`: by default 1 where the labels are 0/1, ±1 or booleans, else the minority.
+    """
     return _rate_scores(y_true, y_score, pos_label)["roc_auc"]
 
 
@@ -104,7 +106,8 @@ def _rate_scores(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any) -> dict[
         scores.dtype.kind != "f" and scores.ndim == 1 and np.isin(scores, classes).all()
     ):
         raise InputError("This metric needs scores, not predicted labels. Use predict_proba or decision_function.")
-    positive = positive_class(classes, np.bincount(truth), pos_label)
+    choose = scored_class if scores.ndim == 1 else positive_class
+    positive = choose(classes, np.bincount(truth), pos_label)
     flat = scores.ndim == 1 and positive is not None
     if flat:
         scores = np.broadcast_to(scores[:, None], (len(scores), max(len(classes), 2)))
@@ -115,8 +118,9 @@ def _rate_scores(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any) -> dict[
     values = score_metrics(truth, scores.astype(float), positive)
     if flat and pos_label is None and positive == 0 and values["roc_auc"] < 0.5:
         rare, other = classes.tolist()
-        warnings.warn(
-            f"The scores are read as those of {rare!r}, the minority. If not, pass pos_label={other!r}.", stacklevel=3
+        raise InputError(
+            f"The scores are high for {other!r}, but would be read as those of {rare!r}, the minority. "
+            f"Say whose they are, with pos_label={other!r} or pos_label={rare!r}."
         )
     return values
 

@@ -22,6 +22,16 @@ def positive_class(classes: np.ndarray, counts: np.ndarray, pos_label: Any = Non
     raise InputError(f"The positive class {pos_label!r} is not among the labels: {listing(map(repr, labels))}.")
 
 
+def is_zero_one(classes: np.ndarray) -> bool:
+    """Whether the labels are 0/1, ±1 or booleans, for which a single score is by custom that of 1."""
+    return classes.tolist() in ([0, 1], [-1, 1])
+
+
+def scored_class(classes: np.ndarray, counts: np.ndarray, pos_label: Any = None) -> int | None:
+    """The class that a single score speaks of: `pos_label`; else 1 of 0/1, ±1 or booleans; else the minority."""
+    return 1 if pos_label is None and is_zero_one(classes) else positive_class(classes, counts, pos_label)
+
+
 def encode(y_true: ArrayLike, *predictions: ArrayLike, flat: bool = False) -> tuple[np.ndarray, list[Ints]]:
     """The sorted classes, and each array as class numbers. Unless `flat`, a prediction may have leading axes."""
     arrays = [np.asarray(values) for values in (y_true, *predictions)]

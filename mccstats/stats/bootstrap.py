@@ -13,7 +13,7 @@ from mccstats.metrics.confusion import Confusion, formula_for
 from mccstats.metrics.labels import encode, positive_class
 from mccstats.metrics.sweep import weighted_areas
 from mccstats.stats.inputs import check_share
-from mccstats.stats.one_test_set import as_scores, scored_class
+from mccstats.stats.one_test_set import as_scores, scored_rows
 from mccstats.stats.result import HTest
 from mccstats.stats.ties import noise_at, snap
 
@@ -110,7 +110,7 @@ def _by_cells(metric: str, y: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: 
 
 
 def _by_scores(metric: str, y: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: Any) -> tuple[Ints, Gaps]:
-    positive = scored_class(y, pos_label)
+    positive = scored_rows(y, pos_label)
     scores = [as_scores(name, values, positive.size) for name, values in (("pred_a", a), ("pred_b", b))]
     order = np.lexsort([*scores, positive])  # so that the draws do not depend on the order of the rows
     first, second = (weighted_areas(positive[order], values[order]) for values in scores)

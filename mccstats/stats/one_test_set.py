@@ -9,7 +9,7 @@ from scipy import special
 
 from mccstats.arrays import Bools, Floats
 from mccstats.errors import InputError
-from mccstats.metrics.labels import encode, positive_class
+from mccstats.metrics.labels import encode, scored_class
 from mccstats.stats.inputs import Alternative, as_floats, check_test_options
 from mccstats.stats.result import HTest, open_end, tail_area
 from mccstats.stats.sign import fair_coin_p
@@ -59,14 +59,12 @@ def mcnemar_test(
     )
 
 
-def scored_class(y: ArrayLike, pos_label: Any) -> Bools:
-    """The rows of the class that scores speak of: `pos_label`; else 1 of 0/1, ±1 or booleans; else the minority."""
+def scored_rows(y: ArrayLike, pos_label: Any) -> Bools:
+    """The rows of the class that the scores speak of."""
     classes, (truth,) = encode(y)
     if len(classes) != 2:
         raise InputError(f"A test of scores needs two classes; y has {len(classes)}.")
-    if pos_label is None and classes.tolist() in ([0, 1], [-1, 1]):
-        pos_label = 1
-    return np.asarray(truth == positive_class(classes, np.bincount(truth), pos_label))
+    return np.asarray(truth == scored_class(classes, np.bincount(truth), pos_label))
 
 
 def as_scores(name: str, values: ArrayLike, n: int) -> Floats:
@@ -103,7 +101,7 @@ def delong_test(
     The test is asymptotic, and too bold with only a few rows of a class.
     """
     check_test_options(alternative, conf_level)
-    positive = scored_class(y, pos_label)
+    positive = scored_rows(y, pos_label)
     if min(positive.sum(), (~positive).sum()) < 2:
         raise InputError("DeLong's test needs at least 2 rows of each class.")
     a, b = (
