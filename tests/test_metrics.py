@@ -8,6 +8,8 @@ from sklearn import metrics as sk
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_validate
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
 
 from mccstats import InputError, metrics
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
@@ -140,3 +142,12 @@ def test_scores_that_could_be_of_either_class_are_not_guessed():
     with pytest.raises(InputError, match="pos_label='ok'"):
         metrics.roc_auc(y, of_ok)
     assert metrics.roc_auc(y, of_ok, pos_label="ok") == metrics.roc_auc(y, 1 - of_ok) == approx(2 / 3)
+
+
+@pytest.mark.parametrize("n_classes", [3, 4])
+def test_margins_for_pairs_of_classes_give_the_auc_of_margins_for_classes(n_classes):
+    X, y = make_classification(200, n_informative=5, n_classes=n_classes, random_state=0)
+    by_class = SVC().fit(X, y)
+    expected = np.mean([sk.roc_auc_score(y == k, by_class.decision_function(X)[:, k]) for k in range(n_classes)])
+    by_pair = make_pipeline(SVC(decision_function_shape="ovo")).fit(X, y)
+    assert [metrics.scorer("roc_auc")(model, X, y) for model in (by_class, by_pair)] == approx([expected] * 2)

@@ -1,5 +1,6 @@
 """The metrics as scikit-learn scorers."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,12 +15,30 @@ from mccstats.metrics.confusion import formula_for
 
 def class_scores(estimator: Any, X: Any) -> Floats | None:
     """A column of scores for each of a fitted classifier's classes; None if it gives only labels."""
-    if hasattr(estimator, "decision_function") and (
-        len(estimator.classes_) == 2 or not hasattr(estimator, "predict_proba")
-    ):
-        scores = np.asarray(estimator.decision_function(X), dtype=float)
-        return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    return np.asarray(estimator.predict_proba(X), dtype=float) if hasattr(estimator, "predict_proba") else None
+    k, has_chances = len(estimator.classes_), hasattr(estimator, "predict_proba")
+    if has_chances and (k > 2 or not hasattr(estimator, "decision_function")):
+        return np.asarray(estimator.predict_proba(X), dtype=float)
+    if not hasattr(estimator, "decision_function"):
+        return None
+    scores = np.asarray(estimator.decision_function(X), dtype=float)
+    if scores.ndim == 1:
+        return np.column_stack([-scores, scores])
+    if k == 2 or scores.shape[1] != math.comb(k, 2):
+        return scores
+    votes = _votes(scores, k)
+    if scores.shape[1] != k:
+        return votes
+    # Three classes make three pairs. The right reading is the one that gives the estimator's own predictions.
+    predicted, classes = np.ravel(estimator.predict(X)), np.asarray(estimator.classes_)
+    return max(scores, votes, key=lambda reading: np.count_nonzero(classes[reading.argmax(axis=1)] == predicted))
+
+
+def _votes(margins: Floats, k: int) -> Floats:
+    """From a margin for each pair of classes: the duels that each class wins, with the margins to break ties."""
+    first, second = (np.eye(k)[side] for side in np.triu_indices(k, 1))
+    wins = (margins >= 0) @ first + (margins < 0) @ second
+    total = margins @ (first - second)
+    return np.asarray(wins + total / (3 * (np.abs(total) + 1)))  # under a third of a vote either way
 
 
 @dataclass(frozen=True, eq=False)
