@@ -9,8 +9,10 @@ import mccstats as ms
 from mccstats.experiment.evaluate import prepare
 from mccstats.experiment.splits import Split
 
+CASES = DATA / "cases" / "datasets"
 ROWS = ["1.5,red,no", "2.5,blue,no", "?,red,no", "4,?,yes", "5,blue,yes"]
 CSV = "size,colour,class\n" + "\n".join(ROWS)
+ARFF = "@relation r\n@attribute size real\n@attribute colour {red, blue} % {a}\n@attribute c {no,yes}\n@data\n"
 FILES = {
     "d.csv": CSV,
     "semicolons.csv": "Survey\n\n" + CSV.replace(",", ";").replace(".", ","),
@@ -20,6 +22,9 @@ FILES = {
     "d.csv.gz": gzip.compress(CSV.encode()),
     "d.arff": "% a comment\n@RELATION r\n@ATTRIBUTE 'the size' NUMERIC\n@ATTRIBUTE colour {red,blue}\n"
     "@ATTRIBUTE sick {no,yes}\n@DATA\n% another\n" + "\n".join(ROWS).replace("red", "'red'"),
+    "spaces.arff": ARFF + "\n".join(ROWS).replace(",", "  "),
+    "remarks.arff": ARFF + "\n".join(f"{row}, {{0.5}} % it's 100%" for row in ROWS),
+    "sparse.arff": ARFF + "{0 1.5}\n{0 2.5,1 'blue'}\n{0 ?}\n{0 4, 1 ?, 2 yes}, {2}\n{0 5,1 blue,2 yes} % last",
     "d.dat": "@relation r\r\n@attribute size real[1, 5]\r\n@attribute colour{red, blue}\r\n"
     "@attribute Class {yes, no}  \r\n"
     "@inputs size,,colour\r\n@output Class\r\n@data\r\n" + "\r\n".join(ROWS).replace(",", ", ").replace("?", "<null>"),
@@ -67,6 +72,9 @@ def test_target_positive_and_drop(save):
         ("a,price\n" + "".join(f"1,{i}.5\n" for i in range(30)), "not classes.*--target"),
         ("@relation r\n@attribute a real\n@attribute c {a,b}\n@data\n1,a\n2,3,b\n", "row 6: there are more cells"),
         ("@relation r\n@attribute a real\n", "no '@data'"),
+        (ARFF + "{0 1, 3 yes}", "row 6: a sparse row holds pairs of a place from 0 to 2"),
+        (ARFF + "{0 1, 2}", "row 6: a sparse row"),
+        ("+1 1:2 2:3\n-1 1:x\n", "cannot be read as LIBSVM"),
     ],
 )
 def test_bad_data(save, text, message):
@@ -112,3 +120,28 @@ def test_each_file_may_have_its_own_target_and_ids_are_no_features(save):
         ("churn", ["x"]),
         ("left", ["x"]),
     ]
+
+
+@pytest.mark.parametrize("name", ["trailing_comment.arff", "weights.arff", "tabs.arff"])
+def test_arff_as_weka_reads_it(name):
+    (dataset,) = ms.load_datasets(CASES / name)
+    assert (dataset.classes, dataset.X.shape, dataset.X[0].tolist()) == (["n", "p"], (30, 2), [0.844, 0.758])
+
+
+def test_declared_values_are_not_missing():
+    (dataset,) = ms.load_datasets(CASES / "nominal_none.arff")
+    assert list(dataset.frame()["a"][:4]) == ["none", "-", "NA", "some"]
+
+
+def test_omitted_values_are_zero_or_the_first_declared():
+    sparse, libsvm = ms.load_datasets([CASES / "sparse.arff", CASES / "libsvm.txt"])
+    assert (sparse.X[:2].tolist(), sparse.classes, list(sparse.y[:2])) == (
+        [[1.43, 0], [-0.04, 0]],
+        ["no", "yes"],
+        [1, 0],
+    )
+    assert (libsvm.X[3].tolist(), set(libsvm.classes), libsvm.categories) == ([3.37, 0, 1], {"-1", "1"}, {})
+
+
+def test_a_column_outside_the_declared_inputs_is_no_feature():
+    assert ms.load_datasets(CASES / "inputs.dat")[0].features == ["b"]

@@ -1,7 +1,7 @@
 """A classification dataset, from a table or from arrays."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -97,11 +97,21 @@ def _is_identifier(sheet: Sheet, column: str) -> bool:
     )
 
 
+def _category(text: str) -> str:
+    return "" if is_missing(text) else text
+
+
+def _unless_declared(sheet: Sheet, column: str, tidy: Callable[[str], str]) -> Callable[[str], str]:
+    """A value that the file declares, such as 'none', is never a missing one."""
+    declared = set(sheet.nominal.get(column, ())) - {"?"}
+    return lambda text: tidy(text) or (text if text in declared else "")
+
+
 def dataset_of_sheet(sheet: Sheet, name: str, target: str | None, positive: Any, drop: Sequence[str] = ()) -> Dataset:
     column = sheet.columns[target_place(sheet.columns, target)] if target or not sheet.output else sheet.output
     if target and (target in sheet.columns or squash(column) not in map(squash, target.split(","))):
         column = sheet.find(target, "--target")
-    labels = read_labels(sheet, [column], class_label)
+    labels = read_labels(sheet, [column], _unless_declared(sheet, column, class_label))
     if (blank := labels.codes < 0).any():
         raise sheet.refuse("the class is missing. Fill it in, or delete the row.", column, blank)
     classes, y = list(labels.categories), labels.codes.astype(np.intp)
@@ -120,6 +130,8 @@ def dataset_of_sheet(sheet: Sheet, name: str, target: str | None, positive: Any,
     dropped = [
         c for c in sheet.columns if c != column and (is_unnamed(c) or squash(c) in unwanted or _is_identifier(sheet, c))
     ]
+    if sheet.inputs:
+        dropped += [c for c in sheet.columns if c not in (column, sheet.output, *dropped, *sheet.inputs)]
     features = [c for c in sheet.columns if c != column and c not in dropped]
     if not features:
         raise sheet.refuse("there is no feature beside the class. Check the file's separator.")
@@ -127,7 +139,7 @@ def dataset_of_sheet(sheet: Sheet, name: str, target: str | None, positive: Any,
     for j, feature in enumerate(features):
         declared = feature in sheet.nominal or isinstance(sheet.cells[feature].dtype, pd.CategoricalDtype)
         if declared or not mostly_numbers(sheet, feature):
-            values = read_labels(sheet, [feature], lambda text: "" if is_missing(text) else text)
+            values = read_labels(sheet, [feature], _unless_declared(sheet, feature, _category))
             X[:, j], categories[feature] = np.where(values.codes < 0, np.nan, values.codes), list(values.categories)
         else:
             X[:, j] = read_numbers(sheet, [feature]).values

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from unicodedata import normalize
 
@@ -26,8 +26,10 @@ class Sheet:
     stem: str
     cells: pd.DataFrame
     decimal: str = "."
-    nominal: frozenset[str] = frozenset()  # the columns that the file declares to be categories
+    nominal: dict[str, list[str]] = field(default_factory=dict)  # the file's declared categories, by column
+    inputs: frozenset[str] = frozenset()  # the columns that the file declares to be the features
     output: str | None = None  # the column that the file declares to be the class
+    weighted: bool = False  # whether the file gives its rows weights
 
     @property
     def columns(self) -> list[str]:

@@ -13,6 +13,7 @@ from mccstats.results.containers.binary import read_parquet, read_workbook
 from mccstats.results.containers.delimited import read_delimited
 from mccstats.results.containers.json_lines import is_json, read_json
 from mccstats.results.containers.latex import is_latex, read_latex
+from mccstats.results.containers.libsvm import is_libsvm, read_libsvm
 from mccstats.results.containers.markdown import is_markdown, read_markdown
 from mccstats.results.containers.request import Request
 from mccstats.results.containers.spaced import is_spaced, read_spaced
@@ -21,13 +22,14 @@ from mccstats.results.sheet import Sheet
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _HEAD = 50_000
-_TEXT_KINDS = [
+_MARKED_UP = [
     (is_json, read_json, MAX_MARKUP_BYTES),
     (is_arff, read_arff, MAX_MARKUP_BYTES),
     (is_latex, read_latex, MAX_PASTED_BYTES),
     (is_markdown, read_markdown, MAX_PASTED_BYTES),
-    (is_spaced, read_spaced, MAX_PASTED_BYTES),
 ]
+_RESULTS = [*_MARKED_UP, (is_spaced, read_spaced, MAX_PASTED_BYTES)]
+_DATASETS = [*_MARKED_UP, (is_libsvm, read_libsvm, MAX_MARKUP_BYTES)]
 
 
 def read_content(request: Request, content: bytes) -> Sheet:
@@ -44,8 +46,8 @@ def read_content(request: Request, content: bytes) -> Sheet:
     try:
         if not encoding or "\0" in (head := _text(content, encoding, _HEAD)):
             raise UnicodeError
-        for fits, read, most in _TEXT_KINDS:
-            if fits(head) and not (request.header_optional and fits is is_spaced):  # a dataset has no row names
+        for fits, read, most in _DATASETS if request.header_optional else _RESULTS:
+            if fits(head):
                 within(len(content), most, "bytes", name, "Save the table as CSV.")
                 return read(request, _text(content, encoding))
         if "Key_Dataset" in head and ",'" in head:
