@@ -11,6 +11,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.classifiers.base import ThresholdClassifier, is_count
+from mccstats.classifiers.groups import checked_groups
+from mccstats.classifiers.leave_out import groups_of_one_size, left_out_residuals
 from mccstats.classifiers.threshold import smoothed_threshold
 from mccstats.metrics.labels import positive_class
 
@@ -57,7 +59,8 @@ class KernelMCCClassifier(ThresholdClassifier):
         self.pos_label = pos_label
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """With `groups`, such as each row's patient, a whole group is left out at a time."""
         self._require("n_landmarks", lambda n: n is None or is_count(n, 2), "None, or 2 or more")
         self._require("penalties", lambda values: min(values) > 0, "a list of positive numbers")
         X, y = validate_data(self, X, y, dtype=np.float64)
@@ -76,8 +79,9 @@ class KernelMCCClassifier(ThresholdClassifier):
         self._base = positive.mean()
         weight = np.where(positive, np.sqrt(1 / self._base - 1), 1.0)
         weight /= weight.mean()
+        inner, whole = list(self._kernels(between)), chosen.size == len(X)
         coefficients, loo = self._fit_models(
-            X, positive - self._base, weight, list(self._kernels(between)), chosen.size == len(X)
+            X, positive - self._base, weight, checked_groups(groups, codes), inner, whole
         )
         loo += self._base
         loss = np.maximum(np.where(positive, 1 - loo, loo), 0) ** 2 @ weight + np.finfo(float).tiny  # the squared hinge
@@ -106,12 +110,15 @@ class KernelMCCClassifier(ThresholdClassifier):
         """A kernel's number, some rows, and its values between those rows and the landmarks."""
         step = max(_BLOCK // len(self._landmarks), 1)
         for start in range(0, len(X), step):
-            rows = (X[start : start + step] - self._centre) / self._spread
-            distances = {name: cdist(rows, self._landmarks, name) for name in _GAMMAS}
-            yield from ((k, slice(start, start + step), values) for k, values in enumerate(self._kernels(distances)))
+            rows = slice(start, start + step)
+            yield from ((k, rows, values) for k, values in enumerate(self._kernels_at(X[rows])))
+
+    def _kernels_at(self, X: Floats) -> Iterator[Floats]:
+        rows = (X - self._centre) / self._spread
+        return self._kernels({name: cdist(rows, self._landmarks, name) for name in _GAMMAS})
 
     def _fit_models(
-        self, X: Floats, target: Floats, weight: Floats, inner: list[Floats], whole: bool
+        self, X: Floats, target: Floats, weight: Floats, groups: Ints | None, inner: list[Floats], whole: bool
     ) -> tuple[Floats, Floats]:
         """Coefficients and leave-one-out scores, by kernel and penalty. `inner` has the kernels between landmarks.
 
@@ -131,6 +138,8 @@ class KernelMCCClassifier(ThresholdClassifier):
             factor = lapack.dpotrf(system, lower=True, overwrite_a=True, clean=False)[0]
             coefficients[k, p] = lapack.dpotrs(factor, moments[k], lower=True)[0]
             roots[k, p] = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+        if groups is not None:
+            return coefficients, self._scores_without_groups(X, target, weight, groups, roots, coefficients)
         loo = np.empty((*shape, len(X)))
         for k, rows, values in held or self._blocks(X):
             for p in range(shape[1]):
@@ -140,6 +149,19 @@ class KernelMCCClassifier(ThresholdClassifier):
                     1 - leverage
                 )
         return coefficients, loo
+
+    def _scores_without_groups(
+        self, X: Floats, target: Floats, weight: Floats, groups: Ints, roots: Mapping[Any, Floats], coefficients: Floats
+    ) -> Floats:
+        """Each row's score from the models fitted without its group. `roots` has the inverse of A's Cholesky factor."""
+        scores = np.empty((*coefficients.shape[:2], len(X)))
+        for members in groups_of_one_size(groups, _BLOCK // len(self._landmarks)):
+            for k, values in enumerate(self._kernels_at(X[members.ravel()])):
+                for p in range(len(self.penalties)):
+                    whitened = blas.dtrmm(1.0, roots[k, p], values.T, lower=True).T.reshape(*members.shape, -1)
+                    residuals = target[members] - (values @ coefficients[k, p]).reshape(members.shape)
+                    scores[k, p, members] = target[members] - left_out_residuals(whitened, weight[members], residuals)
+        return scores
 
     def decision_function(self, X: Any) -> Floats:
         """How far each row's score lies past the threshold; above 0 means `classes_[1]`."""

@@ -1,5 +1,6 @@
 """Classifiers that estimate η(x) = P(positive | x) and put a threshold on it (Boughorbel et al. 2017)."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,9 +13,25 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mccstats.arrays import Floats, Ints
 from mccstats.classifiers.base import Classifier, ThresholdClassifier, is_cv
+from mccstats.classifiers.groups import checked_groups, groups_by_class, split_groups
 from mccstats.classifiers.threshold import best_threshold
 from mccstats.metrics.confusion import formula_for
 from mccstats.metrics.labels import positive_class
+
+
+@dataclass(frozen=True)
+class _Holdout:
+    """One split that holds out a share of each class, and leaves at least one member on each side."""
+
+    share: float
+    random_state: Any
+
+    def split(self, X: Any, codes: Ints, groups: Any = None) -> list[tuple[Ints, Ints]]:
+        rng, held_out = check_random_state(self.random_state), np.zeros(codes.size, dtype=bool)
+        for code, size in enumerate(np.bincount(codes)):
+            taken = min(max(round(self.share * size), 1), size - 1)
+            held_out[rng.permutation(np.flatnonzero(codes == code))[:taken]] = True
+        return [(np.flatnonzero(~held_out), np.flatnonzero(held_out))]
 
 
 class _PlugIn(Classifier):
@@ -106,7 +123,8 @@ class MCCClassifier(ThresholdClassifier, _PlugIn):
         self.pos_label = pos_label
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """With `groups`, such as each row's patient, whole groups are held out."""
         formula_for(self.metric)
         self._require("holdout", lambda share: 0 < share < 1, "a share between 0 and 1")
         self._require("cv", lambda cv: cv is None or is_cv(cv), "None, 2 or more folds, or a splitter")
@@ -120,7 +138,8 @@ class MCCClassifier(ThresholdClassifier, _PlugIn):
         self._positive = positive_class(self.classes_, counts, self.pos_label) or 0
         self.pos_label_ = self.classes_[self._positive]
         rows, scores = [], []
-        for fit, held_out in self._splits(X, codes):
+        groups = checked_groups(groups, codes)
+        for fit, held_out in split_groups(self._splitter(codes, groups), X, codes, groups):
             self.estimator_ = self._learner().fit(_safe_indexing(X, fit), labels[fit])
             rows.append(held_out)
             scores.append(self._scores(_safe_indexing(X, held_out)))
@@ -131,18 +150,13 @@ class MCCClassifier(ThresholdClassifier, _PlugIn):
         self.thresholds_, self.curve_, self.delta_star_ = best.thresholds, best.curve, best.delta_star
         return self
 
-    def _splits(self, X: Any, codes: Ints) -> Any:
+    def _splitter(self, codes: Ints, groups: Ints | None) -> Any:
+        if self.cv is None:
+            return _Holdout(self.holdout, self.random_state)
         if hasattr(self.cv, "split"):
-            return self.cv.split(X, codes)
-        counts = np.bincount(codes)
-        if self.cv is not None:
-            folds = StratifiedKFold(min(self.cv, counts.min()), shuffle=True, random_state=self.random_state)
-            return folds.split(X, codes)
-        rng, held_out = check_random_state(self.random_state), np.zeros(codes.size, dtype=bool)
-        for code, size in enumerate(counts):
-            taken = min(max(round(self.holdout * size), 1), size - 1)
-            held_out[rng.permutation(np.flatnonzero(codes == code))[:taken]] = True
-        return [(np.flatnonzero(~held_out), np.flatnonzero(held_out))]
+            return self.cv
+        folds = min(self.cv, groups_by_class(codes, groups).min())
+        return StratifiedKFold(folds, shuffle=True, random_state=self.random_state)
 
     def _scores(self, X: Any) -> Floats:
         if hasattr(self.estimator_, "predict_proba"):

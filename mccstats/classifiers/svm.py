@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mccstats.arrays import Floats, Ints
 from mccstats.classifiers.base import Classifier, is_count, is_cv
+from mccstats.classifiers.groups import checked_groups, groups_by_class, split_groups
 from mccstats.metrics.confusion import mcc
 from mccstats.metrics.labels import count_confusion
 
@@ -46,7 +47,8 @@ class ImbalancedSVC(Classifier):
         self.gammas = gammas
         self.cv = cv
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """With `groups`, such as each row's patient, the folds of the search keep each group whole."""
         self._require("Cs", lambda values: min(values) > 0, "a list of positive numbers")
         self._require("gammas", lambda values: values is None or min(values) > 0, "None or a list of positive numbers")
         self._require("cv", is_cv, "2 or more folds, or a splitter")
@@ -54,13 +56,15 @@ class ImbalancedSVC(Classifier):
         codes = self._encode(y)
         penalties = np.sort(np.array(self.Cs, dtype=float))
         gammas = _GAMMAS / (X.shape[1] * (X.var() or 1)) if self.gammas is None else np.array(self.gammas, dtype=float)
-        smallest = int(np.bincount(codes).min())
+        groups = checked_groups(groups, codes)
+        smallest = int(groups_by_class(codes, groups).min())
         self.cv_scores_ = np.full((penalties.size, gammas.size), np.nan)
         best = (penalties.size - 1) // 2, (gammas.size - 1) // 2
         with config_context(assume_finite=True, skip_parameter_validation=True):
             if smallest > 1:
                 cv = check_cv(min(self.cv, smallest) if is_count(self.cv, 2) else self.cv, codes, classifier=True)
-                folds = [_fold_scores(X, codes, fit, test, penalties, gammas) for fit, test in cv.split(X, codes)]
+                splits = split_groups(cv, X, codes, groups)
+                folds = [_fold_scores(X, codes, fit, test, penalties, gammas) for fit, test in splits]
                 self.cv_scores_ = np.mean(folds, axis=0)
                 best = divmod(int(self.cv_scores_.round(12).argmax()), gammas.size)
             self.best_params_ = {"C": float(penalties[best[0]]), "gamma": float(gammas[best[1]])}

@@ -1,0 +1,32 @@
+"""The residuals that a ridge regression would have without each whole group of rows, in closed form."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mccstats.arrays import Floats, Ints
+
+_JITTER = 1e-9  # keeps a leverage of 1 from dividing by zero
+
+
+def groups_of_one_size(groups: Ints, most_rows: int) -> Iterator[Ints]:
+    """Arrays of groups × their rows, each with at most `most_rows` rows or a single group."""
+    sizes = np.bincount(groups)[groups]
+    order = np.lexsort([groups, sizes])
+    for rows in np.split(order, np.flatnonzero(np.diff(sizes[order])) + 1):
+        members = rows.reshape(-1, sizes[rows[0]])
+        step = max(most_rows // members.shape[1], 1)
+        yield from (members[start : start + step] for start in range(0, len(members), step))
+
+
+def left_out_residuals(whitened: Floats, weight: Floats, residuals: Floats) -> Floats:
+    """(I − ZZ′W)⁻¹r for each group, where ZZ′W is its block of the hat matrix.
+
+    `whitened` is Z, as groups × rows × coefficients. A group with more rows than coefficients takes Woodbury's form.
+    """
+    size, m = whitened.shape[1:]
+    weighted, r = whitened.mT * weight[:, None, :], residuals[..., None]
+    if size <= m:
+        return np.linalg.solve((1 + _JITTER) * np.eye(size) - whitened @ weighted, r)[..., 0]
+    change = np.linalg.solve((1 + _JITTER) * np.eye(m) - weighted @ whitened, weighted @ r)
+    return np.asarray(r + whitened @ change)[..., 0]
