@@ -10,8 +10,8 @@ from .analysis.comparison import Comparison as Comparison
 from .errors import InputError as InputError
 from .errors import OutputError as OutputError
 from .experiment.config import read_experiment as read_experiment
-from .experiment.dataset import Dataset as Dataset
-from .experiment.loading import load_datasets as load_datasets
+from .experiment.data.dataset import Dataset as Dataset
+from .experiment.data.loading import load_datasets as load_datasets
 from .experiment.runner import run as run
 from .reporting.plots import plot_bins as plot_bins
 from .reporting.plots import plot_differences as plot_differences

@@ -7,7 +7,7 @@ from typing import Any
 
 from mccstats.display.words import choices
 from mccstats.errors import InputError
-from mccstats.experiment.collections import COLLECTIONS
+from mccstats.experiment.data.collections import COLLECTIONS
 
 _KEYS: dict[str, tuple[type, ...]] = {
     "data": (str, list, dict),

@@ -11,7 +11,7 @@ from sklearn.preprocessing import OneHotEncoder
 from threadpoolctl import ThreadpoolController
 
 from mccstats.arrays import Floats
-from mccstats.experiment.dataset import Dataset
+from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.methods import Method
 from mccstats.experiment.splits import Split
 from mccstats.metrics.scorers import class_scores

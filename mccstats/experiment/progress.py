@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from mccstats.display.words import count, listing
-from mccstats.experiment.dataset import Dataset
+from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.evaluate import Record
 from mccstats.experiment.splits import Scheme
 

@@ -12,9 +12,9 @@ import pandas as pd
 
 from mccstats.errors import InputError, OutputError
 from mccstats.experiment.checkpoint import Checkpoint, Key, Plan, key_of
-from mccstats.experiment.dataset import Dataset
+from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.data.loading import input_files, load_datasets
 from mccstats.experiment.evaluate import Record
-from mccstats.experiment.loading import input_files, load_datasets
 from mccstats.experiment.methods import Method, resolve_methods
 from mccstats.experiment.progress import introduction, problems, progress_bar
 from mccstats.experiment.splits import Scheme, parse_scheme

@@ -10,7 +10,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSp
 
 from mccstats.arrays import Ints
 from mccstats.errors import InputError
-from mccstats.experiment.dataset import Dataset
+from mccstats.experiment.data.dataset import Dataset
 
 MAX_SPLITS = 10_000
 

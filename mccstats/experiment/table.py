@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mccstats.experiment.dataset import Dataset
+from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.evaluate import Record
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 

@@ -12,8 +12,8 @@ import pandas as pd
 
 from mccstats.display.words import listing
 from mccstats.errors import InputError
-from mccstats.experiment.collections import COLLECTIONS, members, source_of
-from mccstats.experiment.dataset import Dataset, dataset_of_sheet, target_place
+from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
+from mccstats.experiment.data.dataset import Dataset, dataset_of_sheet, target_place
 from mccstats.results.names import squash
 from mccstats.results.options import Names, split_names
 from mccstats.results.sheet import Sheet, clean_text, make_sheet, sheet_of_frame
