@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mccstats.arrays import Bools
 from mccstats.display.words import count, listing
 from mccstats.results.cells import categorical, read_labels, read_numbers, rows_labelled
 from mccstats.results.model import KEYS
@@ -74,8 +75,9 @@ def without_summaries(view: View, scores: list[str]) -> View:
         keyless |= labels.codes < 0 if len(labels.categories) else False
         found = {label for label in labels.categories[:10_000] if role != "method" and summary_kind(label)}
         if found and len(found) < len(labels.categories):
-            summary |= rows_labelled(labels, found.__contains__)
-            names |= found
+            marked = rows_labelled(labels, found.__contains__) & ~_records_a_fit(view)
+            summary |= marked
+            names |= set(labels[marked].unique())
     remark = keyless & ~summary
     if remark.any():
         remark[remark] = sheet.cells.loc[remark, scores].isna().all(axis="columns")
@@ -86,6 +88,17 @@ def without_summaries(view: View, scores: list[str]) -> View:
         rows = sheet.cells.index[remark]
         notes.append(f"Not used, for want of a key and a score: {count(len(rows), 'row')} ({listing(rows[:1000])}).")
     return replace(view, sheet=sheet.rows(~(summary | remark))).noting(*notes)
+
+
+def _records_a_fit(view: View) -> Bools:
+    """A row with a split's size and its number, as a runner writes it, is one fit under whatever name."""
+    if not {"n_train", "fold"} <= view.roles.keys():
+        return np.zeros(len(view.sheet.cells), dtype=bool)
+    cells = view.sheet.cells
+    numbers = [
+        pd.to_numeric(cells[view.roles[role][0]].astype(object), errors="coerce") for role in ("n_train", "fold")
+    ]
+    return np.asarray((numbers[0] % 1 == 0) & (numbers[1] % 1 == 0))
 
 
 def _is_plain(cells: "pd.Series[Any]") -> bool:
