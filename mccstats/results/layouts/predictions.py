@@ -9,6 +9,7 @@ import pandas as pd
 
 from mccstats.arrays import Floats, Ints
 from mccstats.display.words import listing
+from mccstats.metrics.catalog import FROM_SCORES
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 from mccstats.metrics.labels import positive_class
 from mccstats.metrics.sweep import score_metrics
@@ -37,20 +38,24 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
     frames, kept = [], dict[str, Predictions]()
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None
-        scores = {label: _scores(sheet, column) for label, column in output.by_class.items()}
-        scores |= {"": _scores(sheet, output.score)} if output.score else {}
+        columns = output.by_class | ({"": output.score} if output.score else {})
+        optional = group if output.label else None
+        scores = {label: _scores(sheet, column, optional) for label, column in columns.items()}
         for rows in _runs(keys["dataset"].cat.codes.to_numpy()):
             y, classes = _classes(sheet, truth, actual[rows], None if called is None else called[rows])
-            positive = _positive(sheet, classes, y, options)
+            stated = _stated_positive(sheet, rows)
+            positive = _positive(sheet, classes, y, stated if options.positive is None else options.positive)
             predicted = None if called is None else classes.get_indexer(called.categories)[called.codes[rows]]
-            table = _score_table(sheet, classes, {k: v[rows] for k, v in scores.items()}, predicted, options)
+            own = {label or stated or "": v[rows] for label, v in scores.items() if not np.isnan(v[rows]).all()}
+            table = _score_table(sheet, classes, own, predicted, options)
             if predicted is None:
                 if table is None:
                     raise sheet.refuse(f"{len(classes)} classes need predicted labels, or a score column for each.")
                 predicted = table.argmax(axis=1)
             members = list(_runs(group[rows]))
             frame = keys.iloc[[rows[member[0]] for member in members]]
-            frame = frame.assign(**_metrics(y, predicted, table, members, len(classes), positive))
+            measured = _metrics(y, predicted, table, members, len(classes), positive)
+            frame = frame.assign(**{column: values for column, values in measured.items() if column not in keys})
             frames.append(frame.assign(method=name) if name else frame)
             if len(key_names) == 2 and len(rows) == len(keys):  # one test set
                 whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], ids)
@@ -58,9 +63,9 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
                     whole = replace(
                         whole, scores=None if table is None else table[:, positive], positive=classes[positive]
                     )
-                kept |= {
-                    method: whole.take(member) for method, member in zip(frames[-1]["method"], members, strict=True)
-                }
+                for method, member in zip(frames[-1]["method"], members, strict=True):
+                    unscored = table is not None and np.isnan(table[member]).any()
+                    kept[method] = (replace(whole, scores=None) if unscored else whole).take(member)
     return _part(view, pd.concat(frames), truth, outputs, kept)
 
 
@@ -80,7 +85,13 @@ def _part(
     if not all(output.label for output in outputs.values()):
         notes.append("Labels follow from the scores: the likeliest class for probabilities, else the sign.")
     frame = frame.set_axis(view.sheet.cells.index[frame.index])
-    return Part(view.sheet, frame, metrics, [*notes, *view.unused_note([truth, *used])], predictions=kept)
+    return Part(
+        view.sheet,
+        frame,
+        metrics,
+        [*notes, *view.unused_note([truth, *used, _positive_column(view.sheet) or truth])],
+        predictions=kept,
+    )
 
 
 def _runs(codes: np.ndarray) -> Iterator[Ints]:
@@ -96,11 +107,29 @@ def _labels(sheet: Sheet, column: str) -> pd.Categorical:
     return labels
 
 
-def _scores(sheet: Sheet, column: str) -> Floats:
+def _scores(sheet: Sheet, column: str, fits: np.ndarray | None) -> Floats:
+    """Where there are labels too, one of the `fits` may have no scores at all."""
     scores = read_numbers(sheet, [column]).values
-    if (blank := np.isnan(scores)).any():
+    blank = np.isnan(scores)
+    if fits is not None and blank.any():
+        blank &= np.isin(fits, fits[~blank])
+    if blank.any():
         raise sheet.refuse("the score is missing. Fill it in, or delete the row.", column, blank)
     return scores
+
+
+def _stated_positive(sheet: Sheet, rows: Ints) -> str | None:
+    """The class that a 'positive_class' column gives for one dataset's rows."""
+    if (column := _positive_column(sheet)) is None:
+        return None
+    labels = read_labels(replace(sheet, cells=sheet.cells[[column]].iloc[rows]), [column], class_label).categories
+    if len(labels) > 1:
+        raise sheet.refuse(f"one dataset has the positive classes {listing(labels)}. Give it one.", column)
+    return next(iter(labels), None)
+
+
+def _positive_column(sheet: Sheet) -> str | None:
+    return next((column for column in sheet.columns if squash(column) == "positiveclass"), None)
 
 
 def _row_ids(sheet: Sheet, group: np.ndarray) -> np.ndarray | None:
@@ -132,8 +161,8 @@ def _classes(sheet: Sheet, truth: str, actual: pd.Categorical, called: pd.Catego
     return classes.get_indexer(actual.categories)[actual.codes], classes
 
 
-def _positive(sheet: Sheet, classes: pd.Index, y: Ints, options: ReadOptions) -> int | None:
-    stated = None if options.positive is None else class_label(str(options.positive))
+def _positive(sheet: Sheet, classes: pd.Index, y: Ints, given: object) -> int | None:
+    stated = None if given is None else class_label(str(given))
     if stated is not None and stated not in classes:
         raise sheet.refuse(f"--positive must be one of the classes, {listing(classes, last='or')}; got '{stated}'.")
     return positive_class(classes.to_numpy(), np.bincount(y), stated)
@@ -149,15 +178,18 @@ def _score_table(
         return None
     label, values = next(iter(scores.items()))
     plain = [name for name in classes if name.casefold() in _PLAINLY_POSITIVE and "2" not in classes]
-    if not label and predicted is not None and 0 < predicted.mean() < 1:
-        if values[predicted == 0].min() >= 0.5 and values[predicted == 1].min() >= 0.5 and values.max() <= 1:
-            values = np.where(predicted == 1, values, 1 - values)  # the confidence in the predicted label
-        label = classes[int(values[predicted == 1].mean() >= values[predicted == 0].mean())]
+    scored = ~np.isnan(values)
+    if not label and predicted is not None and 0 < predicted[scored].mean() < 1:
+        of_first, of_second = (values[scored & (predicted == k)] for k in (0, 1))
+        if values[scored].min() >= 0.5 and values[scored].max() <= 1:  # the confidence in the predicted label
+            values, of_first = np.where(predicted == 1, values, 1 - values), 1 - of_first
+        label = classes[int(of_second.mean() >= of_first.mean())]
     elif not label and (options.positive is not None or plain):
         label = plain[0] if options.positive is None else class_label(str(options.positive))
     if label not in classes:
         raise sheet.refuse(f"the scores could be those of {listing(classes, last='or')}. Say which with --positive.")
-    margin = values - (0.5 if values.min() >= 0 and values.max() <= 1 else 0)
+    decides = predicted is None and values.min() >= 0 and values.max() <= 1
+    margin = values - 0.5 if decides else values
     return np.column_stack([-margin, margin] if label == classes[1] else [margin, -margin])
 
 
@@ -175,6 +207,8 @@ def _metrics(
     sizes = np.bincount(y)
     columns = {name: formula(c) for name, formula in FORMULAS.items()}
     if table is not None:
-        areas = [score_metrics(y[rows], table[rows], positive) for rows in members]
-        columns |= {name: np.array([area[name] for area in areas]) for name in areas[0]}
+        areas = [
+            {} if np.isnan(table[rows]).any() else score_metrics(y[rows], table[rows], positive) for rows in members
+        ]
+        columns |= {name: np.array([area.get(name, np.nan) for area in areas]) for name in FROM_SCORES}
     return {**columns, "undefined": np.array(labels)[codes], "imbalance_ratio": sizes.max() / sizes[sizes > 0].min()}
