@@ -9,6 +9,7 @@ from mccstats.analysis.grid import Grid
 from mccstats.arrays import Bools, Floats
 from mccstats.display.words import count, listing
 from mccstats.errors import InputError
+from mccstats.results.dataset_facts import per_dataset
 from mccstats.stats.moments import count_and_mean, divide
 
 _ASSUMED_RATIO = 3 / 7
@@ -51,13 +52,24 @@ def find_design(grid: Grid, given: str | None, resampled: bool) -> Design:
     parts = []
     if sized.any():
         shares = _span(np.round(100 * ratio[sized] / (1 + ratio[sized])))
-        parts.append((sized, f"{_resamples(grid, sized)} with {shares}% of the rows tested, from the split sizes"))
+        parts.append((sized, f"{_sized(grid, sized, shares)}, from the split sizes"))
     if folded.any():
         parts.append((folded, f"{_resamples(grid, folded)}, from the fold column"))
     if unknown.any():
         parts.append((unknown, f"{_resamples(grid, unknown)}, assumed to be random 70/30 splits"))
     words = [text if len(parts) == 1 else f"{text} ({count(rows.sum(), 'dataset')})" for rows, text in parts]
     return Design("assumed" if unknown.any() else "cv" if folded.any() else "sizes", listing(words), ratio)
+
+
+def _sized(grid: Grid, rows: Bools, shares: str) -> str:
+    """With what a runner's columns say of the splits."""
+    text = f"{_resamples(grid, rows)} with {shares}% of the rows tested"
+    if set(per_dataset(grid.results, "split_design", check=False)[rows]) == {"time"}:
+        text = f"{_span(grid.n_resamples[rows])} splits by time, each tested on rows later than those it trains on"
+    kept = per_dataset(grid.results, "kept_together", check=False)[rows].dropna()
+    units = ["copies of a row" if name == "copies" else f"rows with the same {name}" for name in sorted(set(kept))]
+    where = f" in {count(len(kept), 'dataset')}" if len(kept) < rows.sum() else ""
+    return f"{text}, keeping {listing(units, 3)} together{where}" if units else text
 
 
 def _stated(grid: Grid, given: str) -> Design:

@@ -10,7 +10,7 @@ import pandas as pd
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.results.cells import categorical, is_text
-from mccstats.results.model import Results
+from mccstats.results.model import ANNOTATIONS, Results
 from mccstats.results.options import ReadOptions, Source
 from mccstats.results.part import Part, describe_roles, quoted, read_keys, refuse_repeats
 from mccstats.results.roles import find_roles, text_columns
@@ -58,10 +58,10 @@ def per_dataset(results: Results, fact: str, *, check: bool = True) -> "pd.Serie
     frame, places = results.frame, range(len(results.datasets))
     if fact not in frame:
         return pd.Series(np.nan, index=places, dtype=object)
-    values: pd.Series[Any] = frame[fact].cat.as_ordered() if fact == "group" else frame[fact]
+    values: pd.Series[Any] = frame[fact].cat.as_ordered() if fact in ANNOTATIONS else frame[fact]
     grouped = values.groupby(frame["dataset"].cat.codes.to_numpy())
     low, high = grouped.min().reindex(places), grouped.max().reindex(places)
-    differs = (low != high) & low.notna() if fact == "group" else high > low * (1 + _ROUNDING)
+    differs = (low != high) & low.notna() if fact in ANNOTATIONS else high > low * (1 + _ROUNDING)
     if check and differs.any():
         i = int(differs.to_numpy().argmax())
         raise InputError(

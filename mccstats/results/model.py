@@ -11,7 +11,7 @@ from mccstats.errors import InputError
 
 KEYS = ["dataset", "method", "repeat", "fold"]
 FACTS = ["n_train", "n_test", "imbalance_ratio"]
-ANNOTATIONS = ["group", "undefined", "failure"]
+ANNOTATIONS = ["group", "undefined", "failure", "split_design", "kept_together"]
 UNNAMED_DATASET = "data"
 UNNAMED_METRIC = "score"
 
@@ -67,7 +67,7 @@ class Results:
 
     `frame` has `dataset` and `method`; `repeat` and `fold` where the input has them; a column of floats
     for each of `metrics`; and optionally `n_train`, `n_test`, `imbalance_ratio`, `group`, `<metric>_sd`,
-    `undefined` (the metrics that were 0/0) and `failure` (why a fit has no scores).
+    `undefined` (the metrics that were 0/0), `failure` (why a fit has no scores), `split_design` and `kept_together`.
     No key occurs twice. `notes` say how the input was understood, and `warnings` what limits it.
     `unnamed` is the metric that the input itself does not name, if there is one, and `preferred` the one that a
     search was refitted by.

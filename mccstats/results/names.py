@@ -20,6 +20,8 @@ ROLES = {
     "imbalance_ratio": "imbalanceratio ir imbratio imbalance classratio",
     "undefined": "undefined",
     "failure": "failure",
+    "split_design": "splitdesign",
+    "kept_together": "kepttogether",
     "group": "group datasetgroup family datasetfamily",
 }
 SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}

@@ -7,6 +7,7 @@ import numpy as np
 
 from mccstats.display.words import choices
 from mccstats.results.cells import read_labels, resample_label, rows_labelled
+from mccstats.results.model import ANNOTATIONS, KEYS
 from mccstats.results.names import SPELLINGS, role_of, squash
 from mccstats.results.options import ReadOptions, as_assignments, split_names
 from mccstats.results.sheet import Sheet
@@ -50,7 +51,7 @@ def text_columns(header: Sequence[str], options: ReadOptions) -> set[int]:
     named = [name for names in options.named_columns.values() for name in names]
     named = [*named, *split_names(named, header), *(column for column, _ in conditions(options))]
     squashed = {squash(name) for name in named}
-    labels = ("method", "dataset", "repeat", "fold", "group", "undefined", "failure")
+    labels = (*KEYS, *ANNOTATIONS)
     places = {i for i, name in enumerate(header) if role_of(name) in labels or squash(name) in squashed}
     has_keys = {"method", "dataset"} & {role_of(name) for name in header}
     return places if has_keys else places | {0}
