@@ -6,8 +6,8 @@ import pytest
 from helpers import DATA
 
 import mccstats as ms
-from mccstats.experiment.evaluate import prepare
-from mccstats.experiment.splits import Split
+from mccstats.experiment.fitting.preparation import prepare
+from mccstats.experiment.splits.scheme import Split
 
 CASES = DATA / "cases" / "datasets"
 ROWS = ["1.5,red,no", "2.5,blue,no", "?,red,no", "4,?,yes", "5,blue,yes"]
@@ -145,3 +145,75 @@ def test_omitted_values_are_zero_or_the_first_declared():
 
 def test_a_column_outside_the_declared_inputs_is_no_feature():
     assert ms.load_datasets(CASES / "inputs.dat")[0].features == ["b"]
+
+
+def test_a_guessed_class_is_called_a_guess(save):
+    (dataset,) = ms.load_datasets(save(CSV.replace("class", "sick")))
+    assert "The class is a guess: 'sick' is the last column. --target" in repr(dataset)
+    assert "guess" not in repr(*ms.load_datasets(save(CSV)))
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("class_not_last.csv", "doubtful guess.*--target 'Churned' or --target 'port'"),
+        ("mixed_codes.csv", "'K/0 300' is not a number.*--drop 'voucher'"),
+        ("dates_and_text.csv", r"Left out: joined \(dates\) and note \(free text\)"),
+    ],
+)
+def test_messages_name_the_flag(name, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.load_datasets(CASES / name)
+
+
+def test_an_id_without_a_heading_is_left_out_and_named(save):
+    lines = (CASES / "headerless_id.data").read_text().splitlines()
+    for order in (lines, np.random.default_rng(0).permutation(lines)):
+        (dataset,) = ms.load_datasets(save("\n".join(order), "d.data"))
+        assert (dataset.features, "x1 (an ID)" in repr(dataset)) == (["x2"], True)
+    assert ms.load_datasets(CASES / "headerless_id.data", keep="x1")[0].features == ["x1", "x2"]
+
+
+@pytest.mark.parametrize(
+    "form", ["%d.%m.%Y", "%m/%d/%y", "%Y-%m-%d %H:%M", "%d %b %Y", "%B %d, %Y", "%Y-%m-%dT%H:%M:%SZ"]
+)
+def test_dates_are_no_features_and_can_order_the_rows(form, save):
+    days = np.random.default_rng(0).integers(400, size=60)
+    when = (pd.Timestamp("2020-01-03") + pd.to_timedelta(days, "D")).strftime(form)
+    path = save(pd.DataFrame({"seen": when, "x": days / 7, "class": days % 2}).to_csv(index=False))
+    assert ms.load_datasets(path)[0].left_out == {"seen": "dates"}
+    times = ms.load_datasets(path, time="seen")[0].timeline.values
+    assert list(times) == list(pd.Series(days).rank(method="dense"))
+
+
+@pytest.mark.parametrize(
+    ("dates", "message"),
+    [
+        (["01/02/2020", "02/01/2020", "03/01/2020", "01/03/2020"], "the day or the month could come first"),
+        (["2020-01-01", "2020-01-02", "soon", "2020-01-04"], "row 2, column 'day': 'soon' is not a date"),
+        (["2020-01-01", "2020-01-02", None, "2020-01-04"], "row 2, column 'day': the time is missing"),
+    ],
+)
+def test_unclear_times(dates, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.load_datasets(pd.DataFrame({"day": dates, "x": [0.5, 1, 2, 3], "y": [0, 1, 0, 1]}), time="day")
+
+
+def test_measurements_in_whole_numbers_are_features():
+    rng = np.random.default_rng(0)
+    columns = {"income": rng.integers(20_000, 99_000, 300), "patient_age": rng.integers(20, 80, 300)}
+    columns |= {"patient": rng.integers(2, size=300), "region_id": rng.integers(4, size=300)}
+    (dataset,) = ms.load_datasets(pd.DataFrame(columns | {"class": columns["patient_age"] > 60}))
+    assert (dataset.features, dataset.grouping) == (list(columns), None)
+
+
+def test_many_categories_on_many_rows_stay_small_and_carry_no_class(monkeypatch):
+    monkeypatch.setattr("mccstats.experiment.fitting.preparation.MAX_ONE_HOT_CELLS", 0)
+    rng = np.random.default_rng(0)
+    codes = rng.integers(100, size=(3000, 20))
+    frame = pd.DataFrame(codes).map("v{}".format).add_prefix("c")
+    (dataset,) = ms.load_datasets(frame.assign(label=rng.random(3000) < np.where(codes[:, 0] % 2, 0.8, 0.1)))
+    train, test = prepare(dataset, Split(1, 1, np.arange(2000), np.arange(2000, 3000), 0))
+    assert (train.shape, test.shape) == ((2000, 20), (1000, 20))
+    telling, *noise = np.corrcoef(dataset.y[:2000], train.T)[0, 1:]
+    assert (telling > 0.6, max(noise) < 0.1, np.corrcoef(dataset.y[2000:], test[:, 0])[0, 1] > 0.6) == (True,) * 3

@@ -1,35 +1,21 @@
 import json
-import os
-import shutil
-import signal
-import subprocess
-import sys
-import time
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import LocalCluster
-from helpers import DATA
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline as make_sampling_pipeline
 from pytest import approx
-from sklearn.datasets import make_classification
+from runs import FRAME, QUIET, X, Y, scores
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit, cross_validate
+from sklearn.metrics import make_scorer, recall_score
+from sklearn.model_selection import GridSearchCV, KFold, RepeatedStratifiedKFold, StratifiedShuffleSplit, cross_validate
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import mccstats as ms
-
-X, Y = make_classification(120, 5, weights=[0.8], flip_y=0.1, random_state=0)
-FRAME = pd.DataFrame(X, columns=list("abcde")).assign(label=Y)
-QUIET = {"jobs": 1, "progress": False, "holdout": "3x0.3"}
-
-
-def scores(results):
-    frame = results.frame if isinstance(results, ms.Results) else pd.read_csv(results)
-    frame = frame.drop(columns=["fit_time", "predict_time"]).astype({"dataset": str, "method": str})
-    return frame.sort_values(["dataset", "method", "repeat", "fold"], ignore_index=True)
 
 
 @pytest.mark.parametrize(
@@ -74,13 +60,6 @@ def test_scores_depend_on_the_seed_alone():
     assert not first["mcc"].equals(scores(ms.run(data, "tree,mcc-classifier,mcs-acc", seed=1, **QUIET))["mcc"])
 
 
-def test_a_dask_cluster_gives_the_same_scores():
-    with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        remote = ms.run(FRAME, "tree,mcs-acc", scheduler=cluster.scheduler_address, **QUIET)
-        assert cluster.scheduler.n_tasks > 0
-    pd.testing.assert_frame_equal(scores(remote), scores(ms.run(FRAME, "tree,mcs-acc", **QUIET)))
-
-
 def test_failed_fits_are_recorded_and_summarised_once():
     with pytest.warns(UserWarning, match="bad: 3 fits failed") as caught:
         results = ms.run(FRAME, "tree,bad=knn(n_neighbors=999)", **QUIET)
@@ -89,89 +68,6 @@ def test_failed_fits_are_recorded_and_summarised_once():
     assert "3 fits failed" in str(ms.compare(results))
     with pytest.raises(ms.OutputError, match="Every fit failed"):
         ms.run(FRAME, "knn(n_neighbors=999)", **QUIET)
-
-
-class TestCheckpoint:
-    @pytest.fixture
-    def output(self, tmp_path):
-        ms.run(FRAME, "logistic", output=tmp_path / "r.csv", **QUIET)
-        return tmp_path / "r.csv"
-
-    def test_a_rerun_fits_only_what_is_new(self, output):
-        before = pd.read_csv(output)
-        ms.run(FRAME, {"logistic": LogisticRegression(max_iter=1000), "tree": "tree"}, output=output, **QUIET)
-        after = pd.read_csv(output)
-        assert (list(after["fit_time"][:3]), len(after)) == (list(before["fit_time"]), 6)
-
-    @pytest.mark.parametrize(
-        ("change", "message"),
-        [
-            ({"seed": 1}, "its seed was 0, not 1"),
-            ({"holdout": "3x0.2"}, "its design was holdout 3x0.3"),
-            ({"data": FRAME.assign(a=0.0)}, "the dataset 'data' has changed"),
-            ({"methods": "logistic=logistic(C=2)"}, "the method 'logistic' has changed"),
-            ({"methods": "tree"}, "it also has the method 'logistic'"),
-        ],
-    )
-    def test_another_experiment_is_refused(self, output, change, message):
-        before = output.read_bytes()
-        with pytest.raises(ms.InputError, match=message):
-            ms.run(**{"data": FRAME, "methods": "logistic", "output": output} | QUIET | change)
-        assert output.read_bytes() == before
-
-    def test_an_edited_file_is_not_overwritten(self, output):
-        output.write_text("my notes")
-        with pytest.raises(ms.InputError, match="has been edited"):
-            ms.run(FRAME, "logistic", output=output, **QUIET)
-
-    def test_a_torn_line_costs_one_fit(self, output):
-        expected, path = scores(output), output.with_name("r.csv.checkpoint")
-        path.write_text("\n".join(path.read_text().split("\n")[:-1])[:-20])
-        output.unlink()
-        ms.run(FRAME, "logistic", output=output, **QUIET)
-        pd.testing.assert_frame_equal(scores(output), expected)
-
-    def test_format_1_still_resumes(self, tmp_path):
-        folder = shutil.copytree(DATA / "format-1", tmp_path / "old")
-        stored = pd.read_csv(folder / "results.csv")
-        assert ms.compare(folder / "results.csv").summary["n"].sum() == len(stored) == 8
-        ms.run(folder / "toy.csv", "mcs-oaerp,logistic", cv="2x2", output=folder / "results.csv", progress=False)
-        pd.testing.assert_frame_equal(pd.read_csv(folder / "results.csv")[stored.columns], stored)
-
-
-SLOW = """
-import os, time
-from sklearn.tree import DecisionTreeClassifier
-
-class Slow(DecisionTreeClassifier):
-    def fit(self, X, y):
-        time.sleep(float(os.environ.get("PAUSE", 0)))
-        return super().fit(X, y)
-"""
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
-def test_a_stopped_run_resumes_to_the_same_scores(cli, save, tmp_path, name):
-    save(FRAME.to_csv(index=False), "d.csv"), save(SLOW, "slow.py")
-    args = ["run", "d.csv", "--methods", "slow.Slow,mcs-acc", "--cv", "4x5", "--jobs", "1"]
-    process = subprocess.Popen(
-        [sys.executable, "-m", "mccstats", *args],
-        env=os.environ | {"PAUSE": "0.3"},
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
-    )
-    checkpoint = tmp_path / "results.csv.checkpoint"
-    while process.poll() is None and not (checkpoint.exists() and checkpoint.read_text().count("fit_time") >= 4):
-        time.sleep(0.05)
-    process.send_signal(getattr(signal, name))
-    assert b"Traceback" not in process.communicate()[1]
-    assert not (tmp_path / "results.csv").exists()
-    code, _, err = cli(*args)
-    assert (code, "Resuming after" in err) == (0, True)
-    assert sum("fit_time" in line for line in checkpoint.read_text().splitlines()) == 40
-    cli(*args, "-o", "unbroken.csv")
-    pd.testing.assert_frame_equal(scores(tmp_path / "results.csv"), scores(tmp_path / "unbroken.csv"))
 
 
 EXPERIMENT = """
@@ -210,10 +106,140 @@ def test_an_experiment_file_and_a_report(cli, save, tmp_path):
         (["-m", "svm", "--cv", "500"], "too small"),
         (["-m", "svm", "-o", "d.csv"], "is an input"),
         (["-m", "svm", "--target", "lable"], "Did you mean 'label'"),
+        (["-m", "svm", "--groups", "aa"], "no dataset has a column 'aa'"),
+        (["-m", "svm", "--groups", "label"], "taken as the class"),
+        (["-m", "svm", "--time", "a", "--cv", "10x5"], "would repeat the same ones"),
+        (["-m", "svm", "--timeout", "0"], "--timeout takes the seconds"),
+        (["-m", "svm", "--predictions", "results.csv"], "cannot hold both"),
+        (["-m", "svm", "--predictions", "d.csv"], "is an input"),
+        (["-m", "none"], "not a scikit-learn estimator"),
     ],
 )
-def test_refusals(cli, save, args, message):
+def test_refusals(cli, save, tmp_path, args, message):
     save(FRAME.to_csv(index=False), "d.csv")
     code, _, err = cli("run", "d.csv", *args)
     assert code == 2
     assert message in err
+    assert [path.name for path in tmp_path.iterdir()] == ["d.csv"]
+
+
+def test_datasets_named_like_summary_rows_are_kept(tmp_path):
+    data = {"total": FRAME, "gain": FRAME[::2], "glass": FRAME[1::2]}
+    results = ms.run(data, "tree", output=tmp_path / "r.csv", predictions=tmp_path / "p.csv", **QUIET)
+    assert results.datasets == ms.read_results(tmp_path / "p.csv").datasets == ["gain", "glass", "total"]
+
+
+@pytest.mark.parametrize("labels", [(2, 1), ("well", "ill"), (-1, 1), (True, False), ("b", "A"), (10, 9)])
+@pytest.mark.parametrize("saved", [False, True])
+def test_estimators_see_the_users_labels(labels, saved, save):
+    y = np.array(labels)[Y]
+    methods = {
+        "weighted": LogisticRegression(class_weight={labels[1]: 10}),
+        "ours": ms.classifiers.MCCClassifier(metric="f1", pos_label=labels[1], random_state=0),
+    }
+    data = save(FRAME.assign(label=y).to_csv(index=False), "d.csv") if saved else (X, y)
+    frame = ms.run(data, methods, cv=KFold(3), jobs=1, progress=False).frame
+    for name, model in methods.items():
+        scoring = {"recall": make_scorer(recall_score, pos_label=labels[1]), "roc_auc": "roc_auc"}
+        expected = cross_validate(make_pipeline(StandardScaler(), model), X, y, cv=KFold(3), scoring=scoring)
+        for metric in scoring:
+            assert list(frame[frame["method"] == name][metric]) == approx(list(expected[f"test_{metric}"]))
+
+
+class OnlyZeroOne(GaussianNB):
+    def fit(self, X, y):
+        if set(y) != {0, 1}:
+            raise ValueError("Invalid classes")
+        return super().fit(X, y)
+
+
+def test_a_learner_that_refuses_text_labels_gets_numbers():
+    frame = ms.run((X, np.where(Y, "ill", "well")), {"a": OnlyZeroOne(), "b": GaussianNB()}, **QUIET).frame
+    assert frame["roc_auc"][:3].tolist() == approx(frame["roc_auc"][3:].tolist())
+
+
+def test_a_search_that_could_score_nothing_fails():
+    search = GridSearchCV(LogisticRegression(), {"C": [1e-9, 1]}, scoring="f1")
+    with pytest.raises(ms.OutputError, match="could score none of its candidates"):
+        ms.run((X, np.where(Y, "ill", "well")), search, **QUIET)
+
+
+def test_the_parameters_that_a_search_chose_are_recorded(tmp_path):
+    search = GridSearchCV(LogisticRegression(), {"C": np.array([1e-9, 1])}, scoring="neg_log_loss")
+    methods = {"search": search, "inside": make_pipeline(StandardScaler(), search), "svm": "svm-imba", "tree": "tree"}
+    assert len(ms.run(FRAME, methods, output=tmp_path / "r.csv", **QUIET).metrics) == 16
+    chosen = pd.read_csv(tmp_path / "r.csv").groupby("method")["best_params"].first().dropna().map(json.loads)
+    assert (chosen["search"], chosen["inside"]) == ({"C": 1}, {"gridsearchcv__C": 1})
+    assert (set(chosen["svm"]), "tree" in chosen) == ({"C", "gamma"}, False)
+
+
+FACTORS = """
+data = "d.csv"
+holdout = "2x0.3"
+methods = "majority"
+
+[factors]
+resampler = { none = "none", smote = { use = "imblearn.over_sampling.SMOTE", k_neighbors = 3 } }
+classifier = ["logistic", "tree"]
+"""
+
+
+def test_crossed_factors_get_a_column_each(cli, save):
+    save(FRAME.to_csv(index=False), "d.csv")
+    assert cli("run", save(FACTORS, "e.toml"))[0] == 0
+    table = pd.read_csv("results.csv", keep_default_na=False)
+    assert table[["method", "resampler", "classifier"]].to_numpy()[::2].tolist() == [
+        ["none + logistic", "none", "logistic"],
+        ["none + tree", "none", "tree"],
+        ["smote + logistic", "smote", "logistic"],
+        ["smote + tree", "smote", "tree"],
+        ["majority", "", ""],
+    ]
+    by_hand = ms.run(FRAME, make_sampling_pipeline(SMOTE(k_neighbors=3), LogisticRegression()), **QUIET).frame
+    assert list(table["mcc"][4:6]) == approx(list(by_hand["mcc"][:2]))
+    assert ms.read_results("results.csv", method_col="resampler", where="classifier=tree").methods == ["none", "smote"]
+
+
+@pytest.mark.parametrize(
+    ("factors", "message"),
+    [
+        ({"classifier": "tree"}, "two or more"),
+        ({"seed": "none", "classifier": "tree"}, "cannot have a column 'seed'"),
+        ({"step": [], "classifier": "tree"}, "has no levels"),
+        ({"classifier": "tree", "resampler": "none"}, "not a scikit-learn estimator"),
+    ],
+)
+def test_bad_factors(factors, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.run(FRAME, factors=factors, **QUIET)
+
+
+def test_saved_predictions_give_the_same_results(tmp_path):
+    words = FRAME.assign(label=np.where(Y, "=ill", "well"))
+    data = {"words": words, "signs": FRAME.assign(label=1 - 2 * Y), "three": FRAME.assign(label=np.arange(120) % 3)}
+    paths = {"output": tmp_path / "r.csv", "predictions": tmp_path / "p.csv"}
+    ms.run(data, "svm", output=paths["output"], **QUIET)  # without predictions, so these are fitted again
+    results = ms.run(data, "svm,naive-bayes,mcs-acc", **paths, **QUIET)
+    again = ms.read_results(paths["predictions"])
+    columns = [*again.metrics, "n_train", "n_test", "imbalance_ratio"]
+    assert len(again.metrics) == 14
+    pd.testing.assert_frame_equal(scores(again)[columns], scores(results)[columns])
+    assert ms.compare(again).design.description == ms.compare(results).design.description
+    rows = pd.read_csv(paths["predictions"], dtype={"y_true": str}).query("dataset == 'words'")
+    assert list(rows["y_true"]) == list(np.where(Y, "'=ill", "well")[rows["row"]])
+
+
+def test_saved_predictions_keep_a_stated_positive_class(tmp_path):
+    results = ms.run(FRAME, "logistic", positive=0, predictions=tmp_path / "p.csv", **QUIET)
+    again = ms.read_results(tmp_path / "p.csv")
+    for metric in ("recall", "average_precision"):
+        assert list(again.frame[metric]) == approx(list(results.frame[metric]))
+    with pytest.raises(ms.InputError, match="exists"):
+        ms.run(FRAME, "logistic", predictions=tmp_path / "p.csv", **QUIET)
+
+
+def test_a_slow_svm_is_announced_first(cli, save, monkeypatch):
+    monkeypatch.setattr("mccstats.experiment.duration._MANY_ROWS", 50)
+    err = cli("run", save(FRAME.to_csv(index=False), "d.csv"), "-m", "tree,svm-imba", "--holdout", "0.3")[2]
+    assert re.search(r"svm-imba on d will take roughly \d+ seconds for each split.* kernel-mcc takes seconds", err)
+    assert "tree on d" not in err

@@ -68,9 +68,9 @@ def takes_groups(splitter: Any) -> bool:
 
 
 @contextmanager
-def following_rows(y: Any, groups: Ints) -> Iterator[None]:
+def following_rows(y: Any, groups: Ints | None) -> Iterator[None]:
     """Within this, `recall_groups` knows these rows, and the training rows of each split that is made of them."""
-    token = _ROW_SETS.set([(numbered(y), groups)])
+    token = _ROW_SETS.set([] if groups is None else [(numbered(y), groups)])
     try:
         yield
     finally:

@@ -22,6 +22,7 @@ Seed = Annotated[int | None, Option(metavar="N", help="The scores depend on this
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 _DATA_HELP = "Files, folders, the collections keel64, medical or multiclass, or one experiment.toml."
+_GROUPS_HELP = "Keep rows with the same value on one side of each split.  [default: subjects and copies, if found]"
 _METHODS_HELP = (
     "With commas: mcc-classifier, mcc-bayes, svm-imba, kernel-mcc, mcs-acc, mcs-oaerp, mcs-oarp, mcs-mcc, majority, "
     "logistic, naive-bayes, knn, svm, "
@@ -48,14 +49,19 @@ def run(
     holdout: Annotated[
         str | None, Option(metavar="RxS", help="R splits that test a share S.  [default: 10x0.3]")
     ] = None,
+    groups: Annotated[str | None, Option(metavar="COLUMN|none", help=_GROUPS_HELP)] = None,
+    time: Annotated[str | None, Option(metavar="COLUMN", help="Train on the past and test on the future.")] = None,
     seed: Seed = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="CSV", help="[default: results.csv]")] = None,
+    predictions: Annotated[Path | None, Option(metavar="CSV", help="Save each test row's label and score.")] = None,
     report: Annotated[bool, Option("--report", help="Go on to reports/<name>.html and .pdf.")] = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    timeout: Annotated[float | None, Option(metavar="SECONDS", help="A fit that takes longer fails.")] = None,
     target: Annotated[str | None, Option(metavar="COLUMNS", help="The class column; each file's, with commas.")] = None,
     positive: Annotated[str | None, Option(metavar="LABEL", help="The positive class.  [default: minority]")] = None,
     drop: Annotated[list[str] | None, Option(metavar="COLUMNS", help="Columns that are not features.")] = None,
+    keep: Annotated[list[str] | None, Option(metavar="COLUMNS", help="Features that look like IDs or dates.")] = None,
     raw: Annotated[bool, Option("--no-preprocess", help="Do not impute, scale or encode the features.")] = False,
 ) -> None:
     """Run classifiers on datasets and write a results file. The same command resumes a stopped run."""
@@ -68,14 +74,16 @@ def run(
         settings |= {"data": []} | ms.read_experiment(data[0])
     if cv or holdout:
         settings |= {"cv": cv, "holdout": holdout}
-    flags = {"methods": methods, "seed": seed, "output": output, "jobs": jobs, "scheduler": scheduler}
+    flags: dict[str, Any] = {"methods": methods, "seed": seed, "output": output, "jobs": jobs, "scheduler": scheduler}
     flags |= {"target": target, "positive": positive, "drop": drop, "preprocess": False if raw else None}
+    flags |= {"groups": groups, "time": time, "keep": keep, "timeout": timeout, "predictions": predictions}
     settings |= {name: value for name, value in flags.items() if value is not None}
-    if "methods" not in settings:
+    if not settings.keys() & {"methods", "factors"}:
         raise InputError("Say which classifiers to run, as in --methods mcc-classifier,svm-imba. --help lists them.")
     with resumable():
         ms.run(**settings)
-    announce(settings["output"])
+    for written in filter(None, (settings["output"], settings.get("predictions"))):
+        announce(written)
     if report:
         write_reports([settings["output"]])
     else:

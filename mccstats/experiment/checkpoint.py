@@ -2,33 +2,34 @@
 
 A checkpoint is JSON Lines beside the results file. Lines are only ever added, and each is one of:
 
-- {"format": 1, "settings": {…}, "datasets": {name: fingerprint}, "methods": {name: fingerprint}}: a run began;
-- {"dataset", "method", "repeat", "fold", …}: a fit, of which the last for a key counts;
-- {"wrote": SHA-256}: a results file that this run made, and so may replace.
+- {"format": 2, "settings": {…}, "datasets": {name: fingerprint}, "methods": {name: fingerprint}}: a run began;
+- {"dataset", "method", "repeat", "fold", "plan", …}: a fit, where "plan" is a digest of all that it depends on;
+- {"wrote": SHA-256}: a file that this run made, and so may replace.
+
+Format 1 has the same lines, with other fingerprints and no "plan".
 """
 
 import hashlib
 import json
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from mccstats.errors import InputError, OutputError
-from mccstats.experiment.evaluate import Record
+from mccstats.experiment.format_1 import Format1
+from mccstats.experiment.records import Key, Record, key_of
 from mccstats.files import write_atomically
 
-FORMAT = 1
-Key = tuple[str, str, int, int]
+FORMAT = 2
+_LOCK_SECONDS = 1  # the workers of a killed run hold its lock a moment longer
+_PLAN_DIGITS = 16
 
 
-def key_of(record: Record) -> Key:
-    return record["dataset"], record["method"], record["repeat"], record["fold"]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     """All that the scores depend on."""
 
@@ -36,75 +37,150 @@ class Plan:
     datasets: dict[str, str]
     methods: dict[str, str]
 
-    def change_from(self, earlier: dict[str, Any]) -> str | None:
-        """What keeps this plan from continuing an earlier one. It may add datasets and methods."""
-        for name, value in earlier["settings"].items():
-            if self.settings.get(name) != value:
-                return f"its {name} was {value}, not {self.settings.get(name)}"
-        for kind, now in (("dataset", self.datasets), ("method", self.methods)):
-            for name, fingerprint in earlier[f"{kind}s"].items():
-                if now.get(name) != fingerprint:
-                    return f"the {kind} '{name}' has changed" if name in now else f"it also has the {kind} '{name}'"
-        return None
+    def of(self, record: Record) -> str | None:
+        """The part that one fit depends on; None for a fit that is not in this plan."""
+        dataset, method = self.datasets.get(record["dataset"]), self.methods.get(record["method"])
+        return dataset and method and _digest(str(sorted(self.settings.items())), dataset, method)
+
+
+@cache
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:_PLAN_DIGITS]
+
+
+def checkpoint_path(output: Path) -> Path:
+    return output.with_name(output.name + ".checkpoint")
+
+
+@contextmanager
+def open_checkpoint(output: Path) -> Iterator["Checkpoint"]:
+    """Locked against every other run, until the block ends."""
+    import portalocker
+
+    path = checkpoint_path(output)
+    lock = portalocker.Lock(path, "a+b", timeout=_LOCK_SECONDS, check_interval=_LOCK_SECONDS / 10)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = lock.acquire()
+    except portalocker.LockException:
+        raise InputError(
+            f"Another run is writing {output}. Wait for it, stop it, or choose another file with -o."
+        ) from None
+    except OSError as error:
+        raise _unwritable(path, error) from error
+    try:
+        yield Checkpoint(output, file)
+    finally:
+        unused = _is_open_as(path, file) and not path.stat().st_size
+        lock.release()
+        if unused:
+            path.unlink(missing_ok=True)
+
+
+def _is_open_as(path: Path, file: IO[bytes]) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(file.fileno()))
+    except FileNotFoundError:
+        return False
+
+
+def _unwritable(path: Path, error: OSError) -> OutputError:
+    return OutputError(f"Cannot write {path}: {error.strerror}. Choose another place with -o.")
 
 
 class Checkpoint:
-    """Opening it refuses an output that holds anything but this experiment's results."""
+    """`plans` are the earlier runs' first lines, and `records` their finished fits."""
 
-    def __init__(self, output: Path, plan: Plan) -> None:
-        self.output, self.path = output, output.with_name(output.name + ".checkpoint")
-        self.records: dict[Key, Record] = {}
+    def __init__(self, output: Path, file: IO[bytes]) -> None:
+        self.output, self.path, self._file = output, checkpoint_path(output), file
+        self.plans: list[dict[str, Any]] = []
+        self.records: list[Record] = []
+        self.format_1 = Format1()
         self._written: set[str] = set()
-        mend = f"Choose another file with -o, or delete {output.name} and {self.path.name} to start again."
-        lines = self._read()
-        for line in lines:
+        for line in self._read():
             if "format" in line:
-                if line["format"] != FORMAT:
+                if line["format"] not in (1, FORMAT):
                     raise InputError(f"{self.path} is from a later release of mccstats. Upgrade to resume it.")
-                if change := plan.change_from(line):
-                    raise InputError(f"{output} belongs to another experiment: {change}. {mend}")
+                self.plans.append(line)
+                if line["format"] == 1:
+                    self.format_1.datasets |= line["datasets"]
+                    self.format_1.methods |= line["methods"]
             elif "wrote" in line:
                 self._written.add(line["wrote"])
-            else:
-                self.records[key_of(line)] = line
-        if self._is_foreign():
-            why = "has been edited since it was written" if lines else "exists and is not from this experiment"
-            raise InputError(f"{output} {why}. Choose another file with -o, or move it away.")
-        self.add([{"format": FORMAT, **asdict(plan)}])
+            elif "failure" not in line:
+                (self.records if "plan" in line else self.format_1.records).append(line)
 
     def _read(self) -> list[dict[str, Any]]:
-        lines = []
-        for text in self.path.read_bytes().splitlines() if self.path.exists() else ():
+        lines, filled = [], False
+        self._file.seek(0)
+        for text in self._file:
+            filled = filled or bool(text.strip())
             with suppress(ValueError):  # a line that a kill cut short; that fit runs again
                 lines.append(json.loads(text))
-        if self.path.exists() and self.path.stat().st_size > 1 and not _is_checkpoint(lines):
+        if filled and not _is_checkpoint(lines):
             raise InputError(f"{self.path} is not a checkpoint. Move it away, or choose another file with -o.")
         return lines
 
-    def _is_foreign(self) -> bool:
-        return self.output.exists() and hashlib.sha256(self.output.read_bytes()).hexdigest() not in self._written
+    def refuse_other_experiment(self, plan: Plan, *, continued: bool) -> None:
+        """`continued` if the plan has a dataset of format 1."""
+        if (self.records or self.format_1.records) and (change := self._change(plan, continued)):
+            raise InputError(
+                f"{self.output} belongs to another experiment: {change}. Choose another file with -o, "
+                f"or delete {self.output.name} and {self.path.name} to start again."
+            )
+
+    def begin(self, plan: Plan) -> None:
+        self.add([{"format": FORMAT, **asdict(plan)}])
+
+    def _change(self, plan: Plan, continued: bool) -> str | None:
+        """A plan continues an earlier one if it has the same settings and one of the same datasets."""
+        last = self.plans[-1]
+        for name, value in last["settings"].items():
+            if plan.settings.get(name) != value:
+                return f"its {name} was {value}, not {plan.settings.get(name)}"
+        if continued or any(earlier["datasets"].items() & plan.datasets.items() for earlier in self.plans):
+            return None
+        if changed := [name for name in last["datasets"] if name in plan.datasets]:
+            return f"the dataset '{changed[0]}' has changed, in its rows, its columns or its splits"
+        return f"it is about other data, such as '{next(iter(last['datasets']))}'"
+
+    def finished(self, plan: Plan) -> dict[Key, Record]:
+        return {key_of(record): record for record in self.records if record["plan"] == plan.of(record)}
+
+    def refuse_foreign(self, path: Path) -> None:
+        if self._is_foreign(path):
+            edited = self._written and path == self.output
+            why = "has been edited since it was written" if edited else "exists and is not from this experiment"
+            raise InputError(f"{path} {why}. Choose another file, or move it away.")
+
+    def _is_foreign(self, path: Path) -> bool:
+        return path.exists() and hashlib.sha256(path.read_bytes()).hexdigest() not in self._written
 
     def add(self, lines: Iterable[dict[str, Any]], *, sync: bool = False) -> None:
         """Each line starts with its line break, so that one cut short spoils no other."""
+        if not _is_open_as(self.path, self._file):
+            raise OutputError(
+                f"{self.path} was deleted or replaced during the run, so this run stops and writes nothing."
+            )
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("ab") as file:
-                file.write("".join("\n" + json.dumps(line) for line in lines).encode())
-                if sync:
-                    file.flush()
-                    os.fsync(file.fileno())
+            self._file.write("".join("\n" + json.dumps(line) for line in lines).encode())
+            self._file.flush()
+            if sync:
+                os.fsync(self._file.fileno())
         except OSError as error:
-            raise OutputError(f"Cannot write {self.path}: {error.strerror}. Choose another place with -o.") from error
+            raise _unwritable(self.path, error) from error
 
-    def publish(self, content: bytes) -> None:
-        """Write the results file."""
-        if self._is_foreign():
-            raise OutputError(f"{self.output} changed during the run. Move it away and run the same command again.")
+    def publish(self, path: Path, content: bytes) -> None:
+        """Write the results file or the predictions."""
         self.add([{"wrote": hashlib.sha256(content).hexdigest()}], sync=True)
-        write_atomically(self.output, content)
+        if self._is_foreign(path):
+            raise OutputError(f"{path} changed during the run. Move it away and run the same command again.")
+        write_atomically(path, content)
 
 
 def _is_checkpoint(lines: list[Any]) -> bool:
+    def fits(line: Any) -> bool:
+        return isinstance(line, dict) and any(shape <= line.keys() for shape in shapes)
+
     shapes = ({"format"}, {"wrote"}, {"dataset", "method", "repeat", "fold"})
-    fitting = all(isinstance(line, dict) and any(shape <= line.keys() for shape in shapes) for line in lines)
-    return bool(lines) and fitting and "format" in lines[0]
+    return bool(lines) and all(map(fits, lines)) and "format" in lines[0]

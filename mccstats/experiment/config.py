@@ -12,15 +12,21 @@ from mccstats.experiment.data.collections import COLLECTIONS
 _KEYS: dict[str, tuple[type, ...]] = {
     "data": (str, list, dict),
     "methods": (str, list, dict),
+    "factors": (dict,),
     "cv": (str, int),
     "holdout": (str, float),
+    "groups": (str,),
+    "time": (str,),
     "seed": (int,),
     "output": (str,),
+    "predictions": (str,),
+    "timeout": (int, float),
     "jobs": (int,),
     "scheduler": (str,),
     "target": (str,),
     "positive": (str, int),
     "drop": (str, list),
+    "keep": (str, list),
     "preprocess": (bool,),
 }
 _TOML_NAMES = {
@@ -28,7 +34,7 @@ _TOML_NAMES = {
     list: "a list",
     dict: "a table",
     int: "a whole number",
-    float: "a share",
+    float: "a decimal number",
     bool: "true or false",
 }
 
@@ -56,4 +62,4 @@ def read_experiment(path: str | Path) -> dict[str, Any]:
         return item if item in COLLECTIONS else path.parent / str(item)
 
     sys.path.append(str(path.parent.resolve()))
-    return settings | {key: beside(settings[key]) for key in ("data", "output") if key in settings}
+    return settings | {key: beside(settings[key]) for key in ("data", "output", "predictions") if key in settings}

@@ -1,23 +1,24 @@
 """From a short name, an import path or an estimator to a `Method`."""
 
 import ast
-import hashlib
-import inspect
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-import numpy as np
-from sklearn.base import clone, is_regressor
+import cloudpickle
+from sklearn.base import ClassifierMixin, clone, is_regressor
+from sklearn.frozen import FrozenEstimator
 
 from mccstats.display.words import choices
 from mccstats.errors import InputError
+from mccstats.experiment.identity import Identity, identify
 from mccstats.results.sheet import clean_text
 
 _OURS = "mccstats.classifiers."
@@ -43,19 +44,44 @@ SHORT_NAMES: dict[str, tuple[str, dict[str, Any]]] = {
 _SPEC = re.compile(
     r"(?:(?P<name>(?:[^=()]|\([^=()]*\))+)=)?\s*(?P<path>[\w.:-]+)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL
 )
-_WITHOUT_EFFECT = ("n_jobs", "verbose", "memory")
+_NOTHING = ("none", "passthrough")
+_ABOUT_LABELS = ("pos_label", "constant", "scoring", "outlier_label")  # parameters that hold a label, or may assume one
 
 
 @dataclass(frozen=True, eq=False)
 class Method:
-    """A named, unfitted estimator."""
+    """A named, unfitted estimator. `levels` has its level of each factor."""
 
     name: str
     estimator: Any
+    levels: dict[str, str] = field(default_factory=dict)
 
     @cached_property
-    def fingerprint(self) -> str:
-        return hashlib.sha256(_settings(self.estimator).encode()).hexdigest()
+    def identity(self) -> Identity:
+        return identify(self.estimator)
+
+    @cached_property
+    def pickled(self) -> bytes:
+        """With the user's own code, so that another process runs the very code that `identity` tells of."""
+        own = [sys.modules[name] for name in self.identity.modules - {"__main__"}] if self.identity.digest else []
+        own = [module for module in own if module.__name__ not in cloudpickle.list_registry_pickle_by_value()]
+        for module in own:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            return bytes(cloudpickle.dumps(self.estimator))
+        except Exception as error:  # the user's own code runs here
+            raise InputError(
+                f"Method '{self.name}' cannot be sent to a worker process ({error}). Open files and connections in fit."
+            ) from error
+        finally:
+            for module in own:
+                cloudpickle.unregister_pickle_by_value(module)
+
+    @cached_property
+    def names_labels(self) -> bool:
+        """Whether a parameter may speak of particular labels, as class weights do."""
+        given = [item for part in parts_of(self.estimator) for item in part.get_params(deep=False).items()]
+        return any(isinstance(value, Mapping) or (name in _ABOUT_LABELS and value is not None) for name, value in given)
 
     @cached_property
     def _open_parameters(self) -> tuple[list[str], list[str]]:
@@ -66,22 +92,41 @@ class Method:
     def fresh(self, seed: int) -> Any:
         """A copy for one split: seeded wherever the user left a seed open, and on one core."""
         seeds, jobs = self._open_parameters
-        return clone(self.estimator).set_params(**dict.fromkeys(seeds, seed), **dict.fromkeys(jobs, 1))
+        model = clone(self.estimator)
+        if seeds or jobs:
+            model.set_params(**dict.fromkeys(seeds, seed), **dict.fromkeys(jobs, 1))
+        return model
+
+
+def parts_of(value: Any) -> Iterator[Any]:
+    """Every estimator in this one that a fit would fit, the candidates of a search among them."""
+    if isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from parts_of(item)
+    elif hasattr(type(value), "get_params") and hasattr(value, "fit") and not isinstance(value, FrozenEstimator):
+        yield value
+        yield from parts_of(value.get_params(deep=False))
 
 
 def resolve_methods(methods: Any) -> list[Method]:
     """From 'a,b', from a list of names and estimators, or from a dict of either."""
-    if isinstance(methods, Mapping):
-        found = [_method(spec, clean_text(name)) for name, spec in methods.items()]
-    else:
-        items = methods if isinstance(methods, list | tuple) else [methods]
-        found = [_method(spec) for item in items for spec in (_split(item) if isinstance(item, str) else [item])]
-    names = [method.name for method in found]
-    if not found:
+    return [as_method(name, estimator) for name, estimator in named_estimators(methods)]
+
+
+def checked_methods(methods: list[Method]) -> list[Method]:
+    if not methods:
         raise InputError(f"No method was given. {choices('', SHORT_NAMES)}")
-    if twice := [name for name in names if names.count(name) > 1]:
+    if twice := [name for name, n in Counter(method.name for method in methods).items() if n > 1]:
         raise InputError(f"Two methods are named '{twice[0]}'. Name each, as in 'small=svm(C=0.1),large=svm(C=10)'.")
-    return found
+    return methods
+
+
+def named_estimators(given: Any) -> list[tuple[str, Any]]:
+    """What `resolve_methods` takes, but any estimator will do. 'none' gives None."""
+    if isinstance(given, Mapping):
+        return [_named(spec, clean_text(name)) for name, spec in given.items()]
+    items = given if isinstance(given, list | tuple) else [given]
+    return [_named(spec) for item in items for spec in (_split(item) if isinstance(item, str) else [item])]
 
 
 def _split(text: str) -> Iterator[str]:
@@ -95,7 +140,7 @@ def _split(text: str) -> Iterator[str]:
             start = i + 1
 
 
-def _method(spec: Any, name: str | None = None) -> Method:
+def _named(spec: Any, name: str | None = None) -> tuple[str, Any]:
     if isinstance(spec, str):
         if not (match := _SPEC.fullmatch(spec.strip())):
             raise InputError(f"'{spec}' is not a method. Write a short name, or 'name=module.Class(parameter=value)'.")
@@ -106,12 +151,16 @@ def _method(spec: Any, name: str | None = None) -> Method:
         spec = _build(match["path"], _literals(match["arguments"] or "", spec))
     elif isinstance(spec, Mapping):
         spec = _from_table(spec)
-    name = name or type(spec).__name__
-    if isinstance(spec, type) or not all(hasattr(spec, part) for part in ("fit", "predict", "get_params")):
+    return name or (_NOTHING[0] if spec is None else type(spec).__name__), spec
+
+
+def as_method(name: str, spec: Any, levels: dict[str, str] | None = None) -> Method:
+    predicts = hasattr(spec, "predict") or isinstance(spec, ClassifierMixin)  # a stack has predict only once fitted
+    if isinstance(spec, type) or not (predicts and hasattr(spec, "fit") and hasattr(spec, "get_params")):
         raise InputError(f"Method '{name}' is not a scikit-learn estimator: it needs fit, predict and get_params.")
     if hasattr(spec, "__sklearn_tags__") and is_regressor(spec):
         raise InputError(f"Method '{name}' is a regressor. Give a classifier.")
-    return Method(name, spec)
+    return Method(name, spec, levels or {})
 
 
 def _literals(arguments: str, spec: str) -> dict[str, Any]:
@@ -127,16 +176,27 @@ def _literals(arguments: str, spec: str) -> dict[str, Any]:
 def _from_table(table: Mapping[str, Any]) -> Any:
     """A TOML table: `use` names the estimator and the other keys are its parameters; or `steps` makes a pipeline."""
     if "steps" in table:
-        steps = [_build(step, {}) if isinstance(step, str) else _from_table(step) for step in table["steps"]]
-        samplers = any(hasattr(step, "fit_resample") for step in steps)
-        return resolve_name(f"{'imblearn' if samplers else 'sklearn'}.pipeline.make_pipeline")(*steps)
+        steps = [_named(step)[1] for step in table["steps"]]
+        return make_pipeline([step for step in steps if step is not None], always=True)
     if not isinstance(table.get("use"), str):
         raise InputError("A method's table needs 'use', with a short name or an import path, or a list of 'steps'.")
     nested = {key: _from_table(v) for key, v in table.items() if isinstance(v, Mapping) and v.keys() & {"use", "steps"}}
     return _build(table["use"], {key: value for key, value in table.items() if key != "use"} | nested)
 
 
+def make_pipeline(steps: list[Any], *, always: bool = False) -> Any:
+    """imbalanced-learn's where a step resamples. Steps that are pipelines are opened up, as it requires."""
+    if len(steps) == 1 and not always:
+        return steps[0]
+    flat = [inner for step in steps for _, inner in getattr(step, "steps", [("", step)])]
+    if samplers := any(hasattr(step, "fit_resample") for step in flat):
+        steps = flat
+    return resolve_name(f"{'imblearn' if samplers else 'sklearn'}.pipeline.make_pipeline")(*steps)
+
+
 def _build(path: str, parameters: dict[str, Any]) -> Any:
+    if path.casefold() in _NOTHING:
+        return None
     path, defaults = SHORT_NAMES.get(path.casefold().replace("_", "-"), (path, {}))
     if not re.search("[.:]", path):
         raise InputError(f"There is no method '{path}'. {choices(path, SHORT_NAMES, 20)} Or give an import path.")
@@ -149,27 +209,3 @@ def _build(path: str, parameters: dict[str, Any]) -> Any:
         return found(**defaults | parameters)
     except Exception as error:  # the user's own code runs here
         raise InputError(f"Cannot make the method '{path}': {type(error).__name__}: {error}") from error
-
-
-def _settings(value: Any) -> str:
-    """A text that changes with an estimator's parameters and with the user's code, but not with library releases."""
-    if inspect.isclass(value) or inspect.isfunction(value):
-        package = value.__module__.partition(".")[0]
-        with suppress(OSError, TypeError):
-            if package != "mccstats" and "-packages" not in inspect.getfile(value):
-                return inspect.getsource(value)
-        return f"{package}.{value.__qualname__}"
-    if hasattr(value, "get_params"):
-        defaults = {name: p.default for name, p in inspect.signature(type(value)).parameters.items()}
-        given = {name: _settings(v) for name, v in value.get_params(deep=False).items() if name not in _WITHOUT_EFFECT}
-        changed = {name: text for name, text in given.items() if text != _settings(defaults.get(name))}
-        return f"{_settings(type(value))}{sorted(changed.items())}"
-    if isinstance(value, Mapping):
-        return str(sorted((str(key), _settings(item)) for key, item in value.items()))
-    if isinstance(value, list | tuple | np.ndarray | range):
-        return str([_settings(item) for item in value])
-    if isinstance(value, set | frozenset):
-        return str(sorted(map(_settings, value)))
-    if isinstance(value, np.random.RandomState):
-        return str(value.get_state())
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value.item() if isinstance(value, np.generic) else value))

@@ -3,34 +3,80 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from mccstats.classifiers.groups import groups_by_class
 from mccstats.display.words import count, listing
+from mccstats.experiment.checkpoint import Plan
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.evaluate import Record
-from mccstats.experiment.splits import Scheme
+from mccstats.experiment.data.giveaway import giveaways
+from mccstats.experiment.fitting.preparation import coded_by_shares
+from mccstats.experiment.methods import Method
+from mccstats.experiment.records import Key, Record, key_of
+from mccstats.experiment.splits.scheme import Scheme, Split
 
 _MOST_DESCRIBED = 12
 _SECONDS_BETWEEN_LINES = 10
 
 
-def introduction(datasets: Sequence[Dataset], n_methods: int, scheme: Scheme, done: int) -> Iterator[str]:
-    """How the data were understood."""
-    if len(datasets) <= _MOST_DESCRIBED:
-        yield from map(repr, datasets)
-    else:
-        targets = listing([f"'{name}'" for name in dict.fromkeys(dataset.target for dataset in datasets)], last="or")
-        ratios = [dataset.imbalance_ratio for dataset in datasets]
-        yield f"Class in {targets}; IR {min(ratios):.1f} to {max(ratios):.1f}."
-        yield from (repr(dataset) for dataset in datasets if dataset.dropped)
+def introduction(
+    firsts: Mapping[Dataset, Split], n_methods: int, scheme: Scheme, done: int, preprocess: bool
+) -> Iterator[str]:
+    """How the data were understood. `firsts` has each dataset's first split."""
+    datasets = list(firsts)
+    yield from map(repr, datasets) if len(datasets) <= _MOST_DESCRIBED else _in_brief(datasets)
+    for dataset in datasets if preprocess else ():
+        if shared := coded_by_shares(dataset):
+            yield f"{dataset.name}: to save memory, each category of {listing(shared)} is coded by its classes' shares."
     resumed = f" Resuming after {count(done, 'finished fit')}." if done else ""
     yield f"{count(len(datasets), 'dataset')} × {count(n_methods, 'method')}, {scheme}, seed {scheme.seed}.{resumed}"
-    if small := [d.name for d in datasets if d.counts.min() * (scheme.test_share or 1 / scheme.folds) < 1]:
+    if small := [dataset.name for dataset, split in firsts.items() if _may_lack_a_class(dataset, split)]:
         yield f"Some test sets may lack a class, which makes MCC 0: {listing(small, 4)}. Larger test sets avoid that."
+
+
+def _in_brief(datasets: Sequence[Dataset]) -> Iterator[str]:
+    targets = listing([f"'{name}'" for name in dict.fromkeys(dataset.target for dataset in datasets)], last="or")
+    ratios = [dataset.imbalance_ratio for dataset in datasets]
+    yield f"Class in {targets}; IR {min(ratios):.1f} to {max(ratios):.1f}."
+    if guessed := [dataset.name for dataset in datasets if dataset.target_guessed]:
+        yield f"The class is a guess, the last column, in {listing(guessed, 4)}. --target names another."
+    copied = [d for d in datasets if d.grouping and d.grouping.subjects is None]
+    if copied:
+        yield f"Copies of a row stay on one side of each split, in {listing([d.name for d in copied], 4)}."
+    yield from (repr(d) for d in datasets if d.left_out or d.weighted or (d.grouping and d not in copied))
+
+
+def _may_lack_a_class(dataset: Dataset, split: Split) -> bool:
+    expected = groups_by_class(dataset.y, dataset.groups).min() * split.test.size / dataset.y.size
+    return bool(expected < 1 or np.unique(dataset.y[split.test]).size < len(dataset.classes))
+
+
+def giveaway_notes(datasets: Sequence[Dataset]) -> list[str]:
+    return [
+        f"{dataset.name}: the feature {listing(map(repr, found), last='or')} alone all but gives the class away. "
+        f"If it is not known before the class is, leave it out with --drop '{found[0]}'."
+        for dataset in datasets
+        if (found := giveaways(dataset))
+    ]
+
+
+def changes(earlier: Sequence[Record], kept: Mapping[Key, Record], plan: Plan, methods: Sequence[Method]) -> list[str]:
+    """What becomes of the checkpoint's fits that this run does not use."""
+    unused = [record for record in earlier if key_of(record) not in kept]
+    opaque = [method.name for method in methods if method.identity.digest is None]
+    again = [name for name in dict.fromkeys(r["method"] for r in unused if plan.of(r)) if name not in opaque]
+    gone = [r[kind] for r in unused for kind in ("dataset", "method") if r[kind] not in getattr(plan, f"{kind}s")]
+    lines = {
+        "Fitted again, since the method, a library, the data or the need for predictions has changed: {}.": again,
+        "Fitted again by every run, since a part such as an open file cannot be shown to be the same: {}.": opaque,
+        "Not in this run, and so not in its results; the checkpoint keeps the fits: {}.": list(dict.fromkeys(gone)),
+    }
+    return [line.format(listing(names)) for line, names in lines.items() if names]
 
 
 def problems(records: Iterable[Record], kind: str) -> list[str]:
@@ -49,7 +95,7 @@ def problems(records: Iterable[Record], kind: str) -> list[str]:
 
 
 @contextmanager
-def progress_bar(done: int, total: int, shown: bool) -> Iterator[Callable[[int], None]]:
+def progress_bar(done: int, total: int, shown: bool) -> Iterator[Callable[[], None]]:
     """A bar with the time left; in a log file, a line now and then. Yields the function that advances it."""
     console = Console(stderr=True)
     live = console.is_terminal or console.is_jupyter
@@ -57,9 +103,9 @@ def progress_bar(done: int, total: int, shown: bool) -> Iterator[Callable[[int],
     with Progress(*columns, console=console, disable=not (shown and live), speed_estimate_period=600) as bar:
         task, last = bar.add_task("", total=total, completed=done), time.monotonic()
 
-        def advance(n: int) -> None:
+        def advance() -> None:
             nonlocal last
-            bar.advance(task, n)
+            bar.advance(task)
             if shown and not live and time.monotonic() - last > _SECONDS_BETWEEN_LINES:
                 last, state = time.monotonic(), bar.tasks[0]
                 print(

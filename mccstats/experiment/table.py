@@ -2,34 +2,61 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.evaluate import Record
+from mccstats.experiment.methods import Method
+from mccstats.experiment.records import Record
+from mccstats.experiment.splits.scheme import Scheme
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 
 _COUNTS = ["tp", "fp", "fn", "tn"]
 _TIMES = ["fit_time", "predict_time"]
 COLUMNS = ["dataset", "method", "repeat", "fold", *FORMULAS, "roc_auc", "average_precision", *_COUNTS, "confusion"]
-COLUMNS += [*_TIMES, "n_train", "n_test", "imbalance_ratio", "group", "undefined", "failure"]
+COLUMNS += [*_TIMES, "n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together", "best_params"]
+COLUMNS += ["undefined", "failure"]
+_OPTIONAL = ["confusion", "group", "kept_together", "best_params", "failure", *_COUNTS]
 
 
-def results_csv(datasets: Sequence[Dataset], records: dict[str, list[Record]]) -> bytes:
-    """`records` has each dataset's fits, in order."""
-    table = pd.concat([_rows(dataset, records[dataset.name]) for dataset in datasets]).reindex(columns=COLUMNS)
+def results_table(
+    datasets: Sequence[Dataset], methods: Sequence[Method], scheme: Scheme, records: Sequence[Record]
+) -> pd.DataFrame:
+    """A row for each record. They stand in the order of the datasets."""
+    by_dataset = [list(own) for _, own in groupby(records, key=itemgetter("dataset"))]
+    parts = [_rows(dataset, scheme, own) for dataset, own in zip(datasets, by_dataset, strict=True)]
+    table = pd.concat(parts, ignore_index=True).reindex(columns=COLUMNS)
     table = table.astype(dict.fromkeys(_COUNTS, "Int64")).round(dict.fromkeys(_TIMES, 7))
-    for column in ("dataset", "method"):  # a spreadsheet would run such a name; the reader drops the quote
-        table[column] = table[column].map({name: re.sub(r"^(?=[=+@-])", "'", name) for name in table[column].unique()})
-    unused = [column for column in ("confusion", "group", "failure", *_COUNTS) if table[column].isna().all()]
-    return table.drop(columns=unused).to_csv(index=False, lineterminator="\n").encode()
+    factors = list(dict.fromkeys(factor for method in methods for factor in method.levels))
+    for place, factor in enumerate(factors, start=COLUMNS.index("method") + 1):
+        table.insert(place, factor, table["method"].map({m.name: m.levels.get(factor, "") for m in methods}))
+    for column in ("dataset", "method", *factors, "kept_together"):
+        table[column] = table[column].map({name: guarded(name) for name in table[column].dropna().unique()})
+    return table.drop(columns=[column for column in _OPTIONAL if table[column].isna().all()])
 
 
-def _rows(dataset: Dataset, records: list[Record]) -> pd.DataFrame:
+def guarded(name: str) -> str:
+    """A spreadsheet would run a name such as '=1+1'. The reader drops the quote."""
+    return re.sub(r"^(?=[=+@-])", "'", name)
+
+
+def as_csv(table: pd.DataFrame) -> bytes:
+    return table.to_csv(index=False, lineterminator="\n").encode()
+
+
+def _rows(dataset: Dataset, scheme: Scheme, records: list[Record]) -> pd.DataFrame:
+    facts: dict[str, Any] = {
+        "imbalance_ratio": dataset.imbalance_ratio,
+        "group": dataset.group,
+        "split_design": scheme.design(dataset),
+        "kept_together": dataset.grouping and dataset.grouping.name,
+    }
     rows = pd.DataFrame(records).drop(columns="confusion", errors="ignore")
-    rows = rows.assign(imbalance_ratio=dataset.imbalance_ratio, **({"group": dataset.group} if dataset.group else {}))
+    rows = rows.assign(**{name: fact for name, fact in facts.items() if fact})
     fitted = [i for i, record in enumerate(records) if "confusion" in record]
     if not fitted:
         return rows

@@ -15,6 +15,7 @@ from mccstats.results.numbers import AmbiguousNumberError, Cell, is_missing, loo
 from mccstats.results.sheet import Sheet, clean_text, distinct_cells
 
 _GUARD = re.compile(r"^'(?=[=+@-])")  # keeps a spreadsheet from running a name as a formula
+_TYPE_A_SCORE = "Type one such as 0.68 or 0.68 ± 0.07, or leave the cell empty."
 _LARGEST = 1e150  # its square is still a float
 
 
@@ -44,12 +45,13 @@ def mostly_numbers(sheet: Sheet, column: str) -> bool:
     return 2 * sum(map(looks_numeric, texts)) >= len(texts)
 
 
-def read_numbers(sheet: Sheet, columns: Sequence[str]) -> Numbers:
+def read_numbers(sheet: Sheet, columns: Sequence[str], *, mend: str = _TYPE_A_SCORE) -> Numbers:
     """Columns on one scale, end to end.
 
     Percentages stay as typed, unless they stand among plain fractions, whose scale they then take.
+    `mend` is the advice for a cell that is no number.
     """
-    read = [_read_column(sheet, column) for column in columns]
+    read = [_read_column(sheet, column, mend) for column in columns]
     if all(len(fields) == 1 for fields in read):
         return Numbers(read[0][0] if len(read) == 1 else np.concatenate([f[0] for f in read]), None)
     blank = np.full(len(sheet.cells), np.nan)
@@ -60,7 +62,7 @@ def read_numbers(sheet: Sheet, columns: Sequence[str]) -> Numbers:
     return Numbers(values, None if np.isnan(sds).all() else sds)
 
 
-def _read_column(sheet: Sheet, column: str) -> Floats:
+def _read_column(sheet: Sheet, column: str, mend: str) -> Floats:
     """One row of values, or three: values, SDs and percent signs."""
     cells = sheet.cells[column]
     fields: Floats
@@ -74,7 +76,7 @@ def _read_column(sheet: Sheet, column: str) -> Floats:
             try:
                 parsed[code] = Cell(cell) if isinstance(cell, float) else parse_cell(clean_text(cell), sheet.decimal)
             except ValueError as error:
-                raise sheet.refuse(_complaint(clean_text(cell), error), column, codes == code) from None
+                raise sheet.refuse(_complaint(clean_text(cell), error, mend), column, codes == code) from None
         fields = parsed[codes].T
     if (huge := (fields[0] > _LARGEST) | (fields[0] < -_LARGEST)).any():
         problem = f"{fields[0][huge][0]:g} is too large for a mean. Type a finite score, or leave the cell empty."
@@ -82,11 +84,11 @@ def _read_column(sheet: Sheet, column: str) -> Floats:
     return fields
 
 
-def _complaint(text: str, error: ValueError) -> str:
+def _complaint(text: str, error: ValueError, mend: str) -> str:
     if isinstance(error, AmbiguousNumberError):
         return f"in '{text}' the comma could mark decimals or thousands. Save the file with decimal points."
     shown = text if len(text) <= 60 else text[:60] + "…"
-    return f"'{shown}' is not a number. Type one such as 0.68 or 0.68 ± 0.07, or leave the cell empty."
+    return f"'{shown}' is not a number. {mend}"
 
 
 def resample_label(text: str) -> str:

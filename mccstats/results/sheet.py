@@ -30,6 +30,8 @@ class Sheet:
     inputs: frozenset[str] = frozenset()  # the columns that the file declares to be the features
     output: str | None = None  # the column that the file declares to be the class
     weighted: bool = False  # whether the file gives its rows weights
+    typed: bool = False  # whether the cells are Python's own values, so that '1' is meant as text
+    bare: bool = False  # whether the columns are those of a matrix, and so are all features
 
     @property
     def columns(self) -> list[str]:

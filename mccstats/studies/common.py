@@ -93,7 +93,7 @@ class Study:
     def fit(self, data: Any, methods: Any, **options: Any) -> pd.DataFrame:
         """The fits go into a hidden folder, so that a new run can replace a results file that it did not make."""
         work = Path(self.folder, ".fits", self.path(f"-seed-{self.seed}.csv").name)
-        ms.run(data, methods, seed=self.seed, output=work, **options)
+        ms.run(data, methods, groups="none", seed=self.seed, output=work, **options)
         write_atomically(self.path(".csv"), work.read_bytes())
         return pd.read_csv(work, dtype={"dataset": str, "method": str})
 

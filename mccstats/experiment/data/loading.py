@@ -1,7 +1,7 @@
 """From whatever names data to a list of `Dataset`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -10,47 +10,84 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mccstats.display.words import listing
+from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
+from mccstats.experiment.data.class_column import target_place
 from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
-from mccstats.experiment.data.dataset import Dataset, dataset_of_sheet, target_place
+from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.data.from_sheet import dataset_of_sheet, with_structure
+from mccstats.experiment.data.options import DataOptions
 from mccstats.results.names import squash
-from mccstats.results.options import Names, split_names
+from mccstats.results.options import Names
 from mccstats.results.sheet import Sheet, clean_text, make_sheet, sheet_of_frame
 from mccstats.results.sources import files_in, open_source, stem_of_path
 
 
-def load_datasets(data: Any, *, target: str | None = None, positive: Any = None, drop: Names = ()) -> list[Dataset]:
+def load_datasets(
+    data: Any,
+    *,
+    target: str | None = None,
+    positive: Any = None,
+    drop: Names = (),
+    keep: Names = (),
+    groups: Any = None,
+    time: Any = None,
+) -> list[Dataset]:
     """Load a file, a folder, a collection's name, a DataFrame, an (X, y) pair, or a list or dict of these.
 
-    `target` names the class column, `positive` the positive class, and `drop` columns that are not features.
+    - `target` names the class column, and `positive` the positive class.
+    - `drop` names columns that are no features, and `keep` those that are, though they look like IDs or dates.
+    - `groups` names the column of subjects, or gives each row's; "none" lets every row stand alone.
+    - `time` names the column that orders the rows, or gives each row's time.
     """
-    datasets, unwanted = [], split_names(drop, ())
-    unseen = {squash(name): name for name in unwanted}
-    for name, found in _sheets(data, None, target):
-        if isinstance(found, Dataset):
-            datasets.append(replace(found, name=name))
-            continue
-        settled = found.output and not found.stem  # a pair, or a member of a collection
-        dataset = dataset_of_sheet(found, name, None if settled else target, positive, unwanted)
-        datasets.append(replace(dataset, group=source_of(name)))
-        unseen = {key: name for key, name in unseen.items() if key not in map(squash, found.columns)}
-    if not datasets:
+    options = DataOptions(target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time)
+    return read_datasets(data, options, dataset_of_sheet)
+
+
+def read_datasets(data: Any, options: DataOptions, read: Callable[[Sheet, str, DataOptions], Dataset]) -> list[Dataset]:
+    tables = list(_sheets(data, None, options.target))
+    if not tables:
         raise InputError(
             f"No data was given. Name a file, a folder or a collection ({listing(COLLECTIONS, last='or')})."
         )
-    if unseen:
-        raise InputError(f"--drop: no dataset has a column '{next(iter(unseen.values()))}'. Check the spelling.")
-    if twice := [name for name, n in Counter(dataset.name for dataset in datasets).items() if n > 1]:
+    if twice := [name for name, n in Counter(name for name, _ in tables).items() if n > 1]:
         raise InputError(f"Two datasets are named '{twice[0]}'. Rename one of the files, or give it only once.")
+    _check_names(options, [found for _, found in tables if isinstance(found, Sheet)])
+    datasets = []
+    for name, found in tables:
+        if isinstance(found, Dataset):
+            datasets.append(_regrouped(replace(found, name=name), options))
+        else:
+            settled = found.output and not found.stem  # a pair, or a member of a collection
+            dataset = read(found, name, replace(options, target=None) if settled else options)
+            datasets.append(replace(dataset, group=source_of(name)))
     return datasets
+
+
+def _check_names(options: DataOptions, sheets: Sequence[Sheet]) -> None:
+    """Each column that is named must be in some table, and each table must have the time."""
+    columns = [column for sheet in sheets for column in sheet.columns]
+    known = set(map(squash, columns))
+    for option in ("drop", "keep", "groups", "time"):
+        if unseen := [name for name in options.names(option, columns) if squash(name) not in known]:
+            hint = choices(unseen[0], columns) if columns else "Give it to load_datasets."
+            raise InputError(f"--{option}: no dataset has a column '{unseen[0]}'. {hint}")
+    for sheet in sheets if options.names("time") else ():
+        if len(options.columns("time", sheet.columns)) != 1:
+            raise sheet.refuse("--time must name one of its columns. For files that differ, give several with commas.")
+
+
+def _regrouped(dataset: Dataset, options: DataOptions) -> Dataset:
+    """A loaded dataset keeps its groups, unless they are turned off or given anew."""
+    timed = with_structure(dataset, options, {})
+    return timed if options.groups is not None else replace(timed, grouping=dataset.grouping)
 
 
 def _sheets(data: Any, name: str | None, target: str | None) -> Iterator[tuple[str, Sheet | Dataset]]:
     if isinstance(data, Dataset):
         yield name or data.name, data
     elif isinstance(data, pd.DataFrame):
-        yield name or "data", sheet_of_frame(data.reset_index(drop=True), name or "DataFrame")
+        yield name or "data", replace(sheet_of_frame(data.reset_index(drop=True), name or "DataFrame"), typed=True)
     elif isinstance(data, str | PathLike):
         yield from _files(data, name, target)
     elif isinstance(data, Mapping) and {"data", "target"} <= data.keys():  # scikit-learn's Bunch
@@ -78,7 +115,8 @@ def _pair(X: Any, y: Any, name: str) -> Sheet:
         )
     table = X.reset_index(drop=True) if isinstance(X, pd.DataFrame) else pd.DataFrame(X).rename(columns="x{}".format)
     labelled = pd.concat([table, pd.DataFrame(np.ravel(y))], axis="columns", ignore_index=True)
-    return replace(make_sheet(name, "", [*table.columns, "(y)"], labelled), output="(y)")
+    sheet = make_sheet(name, "", [*table.columns, "(y)"], labelled)
+    return replace(sheet, output="(y)", typed=True, bare=not isinstance(X, pd.DataFrame))
 
 
 def _files(source: str | PathLike[str], name: str | None, target: str | None) -> Iterator[tuple[str, Sheet]]:
@@ -88,7 +126,8 @@ def _files(source: str | PathLike[str], name: str | None, target: str | None) ->
             sheets = [_open(file, member.target) for file in member.files]
             cells = pd.concat([sheet.cells for sheet in sheets])
             output = member.target or sheets[0].output or sheets[0].columns[-1]
-            yield member.name, replace(sheets[0], cells=cells, output=output, stem="")
+            inputs = frozenset(sheets[0].columns) - {output}
+            yield member.name, replace(sheets[0], cells=cells, inputs=inputs, output=output, stem="")
     elif path.is_dir():
         yield from ((clean_text(stem_of_path(file)), _open(file, target)) for file in files_in(path))
     else:

@@ -37,4 +37,4 @@ def read_libsvm(request: Request, text: str) -> Sheet:
     features = [f"x{j + 1}" for j in range(X.shape[1])]
     cells = pd.DataFrame(X.toarray(), index=pd.RangeIndex(1, y.size + 1)).assign(label=y)
     sheet = make_sheet(name, request.stem, [*features, _CLASS], cells)
-    return replace(sheet, inputs=frozenset(features), output=_CLASS)
+    return replace(sheet, output=_CLASS, bare=True)

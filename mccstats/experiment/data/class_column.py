@@ -1,0 +1,105 @@
+"""Which column holds the class, and its labels."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Ints
+from mccstats.metrics.catalog import words_of
+from mccstats.results.cells import class_label, read_labels
+from mccstats.results.limits import MAX_CLASSES
+from mccstats.results.names import squash
+from mccstats.results.sheet import Sheet, distinct_cells
+
+_TARGETS = ["class", "target", "label", "y", "outcome", "classlabel"]
+_FEW_CLASSES = 10
+_WHOLE = re.compile(r"[+-]?[0-9]{1,18}")
+_BOOLEANS = {"false": False, "true": True}
+
+
+@dataclass(frozen=True)
+class ClassColumn:
+    """`guessed` where nothing but its place says that this is the class."""
+
+    name: str
+    guessed: bool
+
+
+def target_place(header: Sequence[str], wanted: str | None) -> int:
+    """The first of the columns asked for, with commas; else one with a usual name for the class; else the last."""
+    names = [squash(name) for name in header]
+    known = map(squash, [wanted, *wanted.split(",")]) if wanted else _TARGETS
+    return next((names.index(name) for name in known if name in names), len(names) - 1)
+
+
+def find_class(sheet: Sheet, target: str | None) -> ClassColumn:
+    if not target and sheet.output:
+        return ClassColumn(sheet.output, False)
+    column = sheet.columns[target_place(sheet.columns, target)]
+    if not target:
+        return ClassColumn(column, not _sounds_like_class(column))
+    if target in sheet.columns or squash(column) not in map(squash, target.split(",")):
+        column = sheet.find(target, "--target")
+    return ClassColumn(column, False)
+
+
+def _sounds_like_class(column: str) -> bool:
+    return squash(column) in _TARGETS or (len(words := words_of(column)) > 1 and bool({*words} & {*_TARGETS} - {"y"}))
+
+
+def unless_declared(sheet: Sheet, column: str, tidy: Callable[[str], str]) -> Callable[[str], str]:
+    """A value that the file declares, such as 'none', is never a missing one."""
+    declared = set(sheet.nominal.get(column, ())) - {"?"}
+    return lambda text: tidy(text) or (text if text in declared else "")
+
+
+def read_classes(sheet: Sheet, column: ClassColumn) -> tuple[list[str], Ints]:
+    """The sorted classes, and each row's place among them."""
+    labels = read_labels(sheet, [column.name], unless_declared(sheet, column.name, class_label))
+    classes, y = list(labels.categories), labels.codes.astype(np.intp)
+    guess = " The class is only a guess, as this is the last column; --target names another." * column.guessed
+    if (blank := y < 0).any():
+        raise sheet.refuse(f"the class is missing. Fill it in, or delete the row.{guess}", column.name, blank)
+    if len(classes) > MAX_CLASSES or (len(classes) > _FEW_CLASSES and 2 * len(classes) > y.size):
+        problem = f"{len(classes):,} different values are not classes. Name the class with --target."
+        raise sheet.refuse(problem, column.name)
+    if len(classes) < 2:
+        raise sheet.refuse(f"every row has the class '{classes[0]}'. Name the class column with --target.", column.name)
+    if (counts := np.bincount(y)).min() < 2:
+        problem = f"class '{classes[counts.argmin()]}' has only this row, and cannot be both learnt and tested."
+        raise sheet.refuse(f"{problem} Mend or delete it.{guess}", column.name, y == counts.argmin())
+    return classes, y
+
+
+def refuse_doubtful(sheet: Sheet, column: ClassColumn, features: Sequence[str]) -> None:
+    """A guess is doubtful if a feature is named like a class, or if the first one alone has the look of one."""
+    if not column.guessed or sheet.nominal:  # ARFF puts the class last
+        return
+    n_values = {name: len(distinct_cells(sheet.cells[name])[1]) for name in [*features, column.name]}
+    rivals = [name for name in features if _sounds_like_class(name) and 2 <= n_values[name] <= _FEW_CLASSES]
+    two_valued = [name for name in features if n_values[name] == 2]
+    first_stands_out = two_valued[:1] == features[:1] and 2 * len(two_valued) <= len(features) + 1
+    if two_valued and first_stands_out and n_values[column.name] > 2:
+        rivals.append(features[0])
+    if rivals:
+        raise sheet.refuse(
+            f"no column is named 'class', and the last one, '{column.name}', is a doubtful guess: the class may as "
+            f"well be '{rivals[0]}'. Say which, with --target '{rivals[0]}' or --target '{column.name}'."
+        )
+
+
+def own_labels(cells: "pd.Series[Any]", classes: list[str], y: Ints, *, typed: bool) -> np.ndarray:
+    """The classes as the user wrote them. A file has only text, which is read as pandas would read it."""
+    given = np.array(cells.iloc[np.unique(y, return_index=True)[1]].tolist())
+    if typed:
+        usable = given.dtype.kind in "biu" or (given.dtype.kind == "f" and not (given % 1).any())
+        return given if usable or (given.dtype.kind == "U" and len(set(given)) == len(classes)) else np.array(classes)
+    if all(map(_WHOLE.fullmatch, classes)) and len(set(map(int, classes))) == len(classes):
+        return np.array(list(map(int, classes)))
+    if sorted(map(str.casefold, classes)) == list(_BOOLEANS):
+        return np.array([_BOOLEANS[label.casefold()] for label in classes])
+    return np.array(classes)

@@ -1,0 +1,131 @@
+"""A table as a `Dataset`: its class, its features, and the rows that belong together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Floats, Ints
+from mccstats.display.words import listing
+from mccstats.errors import InputError
+from mccstats.experiment.data.class_column import (
+    ClassColumn,
+    find_class,
+    own_labels,
+    read_classes,
+    refuse_doubtful,
+    unless_declared,
+)
+from mccstats.experiment.data.column_kinds import Column, Kind, describe_column, label_codes
+from mccstats.experiment.data.dataset import Dataset, Timeline
+from mccstats.experiment.data.dates import read_times
+from mccstats.experiment.data.grouping import find_grouping
+from mccstats.experiment.data.options import DataOptions
+from mccstats.experiment.data.subjects import find_subjects
+from mccstats.metrics.labels import positive_class
+from mccstats.results.cells import class_label, mostly_numbers, read_labels, read_numbers
+from mccstats.results.numbers import is_missing
+from mccstats.results.sheet import Sheet, make_sheet
+
+_GIVEN = "given group"
+
+
+def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions) -> Dataset:
+    target = find_class(sheet, options.target)
+    for option in ("groups", "time"):
+        if target.name in options.columns(option, sheet.columns):
+            raise sheet.refuse(f"--{option} names the column taken as the class. Name that with --target.", target.name)
+    others = [column for column in sheet.columns if column != target.name]
+    columns = [describe_column(sheet, column) for column in others if not sheet.bare]
+    left_out = _left_out(sheet, others, columns, options)
+    features = [column for column in others if column not in left_out]
+    if left_out and not features:
+        reasons = listing([f"{column} ({why})" for column, why in left_out.items()])
+        raise sheet.refuse(f"no feature is left beside the class. Left out: {reasons}. --keep COLUMN uses one anyway.")
+    refuse_doubtful(sheet, target, features)
+    dataset = replace(read_dataset(sheet, name, target, features, options), left_out=left_out)
+    subjects = {column: label_codes(sheet.cells[column]) for column in options.columns("groups", others)}
+    if not subjects and not options.plain and options.values("groups") is None:
+        settled = options.columns("time", others) + options.columns("keep", others)
+        open_columns = [column for column in columns if column.name not in settled]
+        subjects = find_subjects(sheet, open_columns, dataset.X, features, dataset.y)
+    if times := options.columns("time", others):
+        dataset = replace(dataset, timeline=Timeline(times[0], read_times(sheet, times[0])))
+    return with_structure(dataset, options, subjects)
+
+
+def _left_out(sheet: Sheet, others: Sequence[str], columns: Sequence[Column], options: DataOptions) -> dict[str, str]:
+    """Why each column that is no feature is none. The user's word outranks the file's, and that outranks a guess."""
+    reasons = {c.name: c.kind.value for c in columns if c.kind is not Kind.FEATURE}
+    reasons |= dict.fromkeys(options.columns("groups", others), "the groups")
+    reasons |= dict.fromkeys(options.columns("time", others), "the time")
+    if sheet.inputs:
+        ids = {column.name for column in columns if column.kind is Kind.ID and column.nearly_unique}
+        reasons = {column: why for column, why in reasons.items() if column in ids or column not in sheet.inputs}
+        reasons |= {c: "not among the file's inputs" for c in others if c not in sheet.inputs and c != sheet.output}
+    kept = options.columns("keep", others)
+    reasons = {column: why for column, why in reasons.items() if column not in kept}
+    reasons |= dict.fromkeys(options.columns("drop", others), "as asked")
+    return {column: reasons[column] for column in others if column in reasons}
+
+
+def read_dataset(sheet: Sheet, name: str, target: ClassColumn, features: list[str], options: DataOptions) -> Dataset:
+    """With these columns as the class and the features, and nothing that ties rows together."""
+    classes, y = read_classes(sheet, target)
+    if not features:
+        raise sheet.refuse("there is no feature beside the class. Check the file's separator.")
+    stated = None if options.positive is None else class_label(str(options.positive))
+    try:
+        positive = positive_class(np.array(classes), np.bincount(y), stated)
+    except InputError as error:
+        raise sheet.refuse(f"{error} Set --positive to one of them.", target.name) from None
+    labels = own_labels(sheet.cells[target.name], classes, y, typed=sheet.typed)
+    X, categories = _read_features(sheet, features)
+    return Dataset(
+        name,
+        X,
+        y,
+        classes,
+        labels,
+        positive,
+        features,
+        categories,
+        target.name,
+        target.guessed,
+        weighted=sheet.weighted,
+    )
+
+
+def _read_features(sheet: Sheet, features: Sequence[str]) -> tuple[Floats, dict[str, list[str]]]:
+    X, categories = np.empty((len(sheet.cells), len(features))), {}
+    for j, feature in enumerate(features):
+        declared = feature in sheet.nominal or isinstance(sheet.cells[feature].dtype, pd.CategoricalDtype)
+        if declared or not mostly_numbers(sheet, feature):
+            values = read_labels(sheet, [feature], unless_declared(sheet, feature, _category))
+            X[:, j], categories[feature] = np.where(values.codes < 0, np.nan, values.codes), list(values.categories)
+        else:
+            mend = f"Mend it, or leave the column out with --drop '{feature}'."
+            X[:, j] = read_numbers(sheet, [feature], mend=mend).values
+    return X, categories
+
+
+def _category(text: str) -> str:
+    return "" if is_missing(text) else text
+
+
+def with_structure(dataset: Dataset, options: DataOptions, subjects: dict[str, Ints]) -> Dataset:
+    """With the groups of these subjects and of any copies, and with the groups and times given as values."""
+    given = {option: values for option in ("groups", "time") if (values := options.values(option)) is not None}
+    for option, values in given.items():
+        if values.shape != dataset.y.shape:
+            raise InputError(
+                f"{dataset.name}: {option} must name a column, or give a value for each of the {dataset.y.size:,} "
+                f"rows; got the shape {values.shape}."
+            )
+    if "time" in given:
+        times = make_sheet(dataset.name, "", ["time", "row"], pd.DataFrame({0: given["time"], 1: dataset.y}))
+        dataset = replace(dataset, timeline=Timeline("time", read_times(times, "time")))
+    if "groups" in given:
+        subjects = {_GIVEN: label_codes(pd.Series(given["groups"]))}
+    return replace(dataset, grouping=None if options.plain else find_grouping(dataset.X, subjects))

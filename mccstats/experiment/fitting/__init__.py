@@ -1,0 +1,1 @@
+"""What happens to one split, and the processes in which it happens."""

@@ -1,0 +1,143 @@
+"""One fit: a method on one split of a dataset. This is what a worker runs."""
+
+import json
+import random
+import re
+import time
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Floats, Ints
+from mccstats.classifiers.groups import following_rows
+from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.fitting.inner_splits import keep_groups_whole
+from mccstats.experiment.fitting.preparation import prepare
+from mccstats.experiment.methods import Method
+from mccstats.experiment.records import Record, packed_predictions
+from mccstats.experiment.splits.scheme import Split
+from mccstats.metrics.scorers import class_scores
+from mccstats.metrics.sweep import score_metrics
+from mccstats.results.sheet import clean_text
+
+_LONGEST_MESSAGE = 300
+_FITTED_PARTS = ("best_estimator_", "estimator_", "final_estimator_")
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    """`timeout` is in seconds, for a fit and its predictions."""
+
+    preprocess: bool = True
+    predictions: bool = False
+    timeout: float | None = None
+
+
+def features(dataset: Dataset, split: Split, options: FitOptions) -> tuple[Any, Any]:
+    """Of the training rows and of the test rows."""
+    if options.preprocess:
+        return prepare(dataset, split)
+    table = dataset.frame()
+    return table.iloc[split.train], table.iloc[split.test]
+
+
+def attempt(dataset: Dataset, split: Split, method: Method, train: Any, test: Any, options: FitOptions) -> Record:
+    """The fit's measures, with its first warning. It seeds the global generators, and so needs a process of its own."""
+    random.seed(split.seed)
+    np.random.seed(split.seed)  # noqa: NPY002 - for learners that draw from numpy's global generator
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        record = _fit_and_score(dataset, split, method, train, test, options)
+    return record | ({"warning": one_line(caught[0].message)} if caught else {})
+
+
+def one_line(problem: object) -> str:
+    return f"{type(problem).__name__}: {clean_text(str(problem))[:_LONGEST_MESSAGE]}"
+
+
+def _fit_and_score(
+    dataset: Dataset, split: Split, method: Method, train: Any, test: Any, options: FitOptions
+) -> Record:
+    truth, k = dataset.y[split.test], len(dataset.classes)
+    model, labels, fit_time = _fit_on_usable_labels(dataset, split, method, train)
+    rows, start = test.copy(), time.perf_counter()
+    called = np.ravel(model.predict(rows))
+    record: Record = {"fit_time": fit_time, "predict_time": time.perf_counter() - start}
+    predicted = _places(labels, called)
+    if predicted.shape != truth.shape or (predicted < 0).any():
+        raise ValueError("predict must return one of the training labels for each row")
+    record["confusion"] = np.bincount(truth * k + predicted, minlength=k * k).reshape(k, k).tolist()
+    if (scores := _scores(model, labels, test.copy())) is not None:
+        areas = score_metrics(truth, scores, dataset.positive)
+        record |= {name: value for name, value in areas.items() if not np.isnan(value)}
+    if chosen := _chosen_parameters(model):
+        record["best_params"] = json.dumps(chosen, default=_plain, ensure_ascii=False)
+    if options.predictions:
+        kept = scores if scores is None or k > 2 else scores[:, dataset.positive]
+        record["predictions"] = packed_predictions(split.test, predicted, kept)
+    return record
+
+
+def _fit_on_usable_labels(dataset: Dataset, split: Split, method: Method, train: Any) -> tuple[Any, np.ndarray, float]:
+    """On the user's labels. A learner that refuses them, as XGBoost does, gets 0, 1, … if no parameter names one."""
+    try:
+        return _fit(dataset, split, method, train, dataset.labels)
+    except ValueError:
+        numbers = np.arange(len(dataset.classes))
+        if not method.names_labels and dataset.labels.tolist() != numbers.tolist():
+            with suppress(ValueError):
+                return _fit(dataset, split, method, train, numbers)
+        raise
+
+
+def _fit(
+    dataset: Dataset, split: Split, method: Method, train: Any, labels: np.ndarray
+) -> tuple[Any, np.ndarray, float]:
+    model, X, y = method.fresh(split.seed), train.copy(), labels[dataset.y[split.train]]
+    if dataset.groups is not None:
+        keep_groups_whole(model)
+    start = time.perf_counter()
+    with following_rows(y, None if dataset.groups is None else dataset.groups[split.train]):
+        model.fit(X, y)
+    return model, labels, time.perf_counter() - start
+
+
+def _places(labels: np.ndarray, values: Any) -> Ints:
+    """Each value's place among the labels, −1 for any other. True, 1 and 1.0 are one label."""
+    codes, distinct = pd.factorize(np.asarray(values))
+    place = {label: i for i, label in enumerate(labels.tolist())}
+    return np.array([*(place.get(value, -1) for value in distinct.tolist()), -1])[codes]
+
+
+def _scores(model: Any, labels: np.ndarray, test: Any) -> Floats | None:
+    """A column for each of the dataset's classes, in its order."""
+    scores = class_scores(model, test) if hasattr(model, "classes_") else None
+    if scores is None or scores.shape != (len(test), len(labels)) or np.isnan(scores).any():
+        return None
+    places = _places(labels, model.classes_)
+    return scores[:, np.argsort(places)] if (places >= 0).all() else None
+
+
+def _chosen_parameters(model: Any) -> dict[str, Any]:
+    """What a fitted search chose, also one inside a pipeline or a wrapper. A search with no score chose nothing."""
+    chosen = dict(getattr(model, "best_params_", {}))
+    if hasattr(model, "cv_results_") and np.isnan(getattr(model, "best_score_", 0.0)):
+        raise ValueError(
+            "the search could score none of its candidates. If its scoring needs a positive class, as 'f1' does, "
+            "use mccstats.metrics.scorer"
+        )
+    for name, step in getattr(model, "steps", ()):
+        chosen |= {f"{name}__{key}": value for key, value in _chosen_parameters(step).items()}
+    for part in _FITTED_PARTS:
+        if (inner := getattr(model, part, None)) is not None:
+            chosen |= _chosen_parameters(inner)
+    return chosen
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", clean_text(repr(value)))

@@ -1,0 +1,58 @@
+"""Starting a worker: as a fork of this process, which takes milliseconds, or as a new interpreter."""
+
+import gc
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable
+
+from mccstats.experiment.fitting.worker import Holdings, serve
+from mccstats.experiment.methods import Method
+
+# Their thread pools survive a fork or are turned off after it. Those of PyTorch, JAX and the like may hang.
+_SAFE_TO_FORK = {"mccstats", "numpy", "scipy", "sklearn", "pandas", "imblearn", "joblib"}
+_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_START = "import sys; sys.path[:] = sys.argv[1:]; from mccstats.experiment.fitting.worker import main; main()"
+_starting = threading.Lock()  # so that no worker inherits the end of a pipe that must close with another
+
+
+def can_fork(methods: Iterable[Method]) -> bool:
+    return sys.platform == "linux" and all(method.identity.libraries <= _SAFE_TO_FORK for method in methods)
+
+
+class Fork:
+    """A worker that inherits what it holds, with as much of `Popen`'s interface as a sandbox uses."""
+
+    def __init__(self, held: Holdings) -> None:
+        self._code: int | None = None
+        parent = os.getpid()
+        with _starting:
+            requests, answers = os.pipe(), os.pipe()
+            for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+                stream.flush()
+            self._pid = os.fork()
+            if not self._pid:
+                gc.freeze()
+                sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__  # not those of a progress bar or a notebook
+                serve(os.fdopen(requests[0], "rb"), os.fdopen(answers[1], "wb"), held, parent)
+            os.close(requests[0])
+            os.close(answers[1])
+        self.stdin, self.stdout = os.fdopen(requests[1], "wb"), os.fdopen(answers[0], "rb")
+
+    def kill(self) -> None:
+        if self._code is None:
+            os.kill(self._pid, signal.SIGKILL)
+
+    def wait(self) -> int:
+        if self._code is None:
+            self._code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        return self._code
+
+
+def spawn() -> "subprocess.Popen[bytes]":
+    environment = os.environ | dict.fromkeys(_ONE_THREAD, "1")
+    with _starting:
+        command = [sys.executable, "-c", _START, *map(str, sys.path)]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)

@@ -1,0 +1,121 @@
+"""A worker process, replaced whenever a fit ends it or runs out of time."""
+
+import pickle
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.fitting.evaluate import FitOptions
+from mccstats.experiment.fitting.processes import Fork, spawn
+from mccstats.experiment.fitting.worker import Holdings, Request, send
+from mccstats.experiment.methods import Method
+from mccstats.experiment.records import Record
+from mccstats.experiment.splits.scheme import Split
+
+
+@dataclass(frozen=True)
+class Task:
+    """One split, and the methods to fit on it, by name."""
+
+    dataset: Dataset
+    split: Split
+    methods: Mapping[str, Method | bytes]
+    options: FitOptions
+
+    def record(self, method: str, outcome: Record) -> Record:
+        key = {"dataset": self.dataset.name, "method": method, "repeat": self.split.repeat, "fold": self.split.fold}
+        return key | {"n_train": self.split.train.size, "n_test": self.split.test.size} | outcome
+
+
+class Sandbox:
+    """With `inherited`, its workers are forks that start with those holdings. One thread uses it at a time."""
+
+    def __init__(self, inherited: Holdings | None = None) -> None:
+        self._inherited, self._lock, self._closed = inherited, threading.RLock(), False
+        self._process: Any = None
+        self._start()
+
+    def _start(self) -> None:
+        self._held, self._expired = Holdings(), False
+        if self._inherited:
+            self._held.add(self._inherited)
+        self._process = Fork(self._held) if self._inherited else spawn()
+
+    def evaluate(self, task: Task) -> Iterator[Record]:
+        """A record for each method, whatever becomes of the process."""
+        due = list(task.methods)
+        while due:
+            with self._lock:
+                if self._closed:
+                    return
+                if self._process is None:
+                    self._start()
+                requests, answers = self._process.stdin, self._process.stdout
+            try:
+                send(requests, self._request(task, due))
+                while due and not self._expired:
+                    outcome = pickle.load(answers) or self._within(task.options.timeout, answers)
+                    yield task.record(due.pop(0), outcome)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                code = self._stop()
+                if not self._closed:
+                    why = f"Timeout: no result after {task.options.timeout:g} s" if self._expired else _cause(code)
+                    yield task.record(due.pop(0), {"failure": why})
+            if self._expired:  # also where the record came just in time
+                self._stop()
+
+    def _request(self, task: Task, due: list[str]) -> Request:
+        name = task.dataset.name
+        new = Holdings(
+            {} if name in self._held.datasets else {name: task.dataset},
+            {method: task.methods[method] for method in due if method not in self._held.methods},
+        )
+        self._held.add(new)
+        return Request(name, task.split, due, task.options, new)
+
+    def _within(self, seconds: float | None, answers: Any) -> Any:
+        if seconds is None:
+            return pickle.load(answers)
+        timer = threading.Timer(seconds, self._expire)
+        timer.start()
+        try:
+            return pickle.load(answers)
+        finally:
+            timer.cancel()
+            timer.join()
+
+    def _expire(self) -> None:
+        with self._lock:
+            self._expired = True
+            if self._process:
+                self._process.kill()
+
+    def _stop(self) -> int:
+        """End the process, and return its exit code."""
+        with self._lock:
+            process, self._process = self._process, None
+            if process is None:
+                return 0
+            process.kill()
+            code = int(process.wait())
+        for pipe in (process.stdin, process.stdout):
+            with suppress(OSError):
+                pipe.close()
+        return code
+
+    def close(self) -> None:
+        """Any thread may call this, and so end the fit that is running."""
+        with self._lock:
+            self._closed = True
+        self._stop()
+
+
+def _cause(code: int) -> str:
+    if code >= 0:
+        return f"Crash: its process exited with code {code}"
+    hint = ", as happens when memory runs out" if code == -signal.SIGKILL else ""
+    return f"Crash: its process ended with the signal '{signal.strsignal(-code)}'{hint}"

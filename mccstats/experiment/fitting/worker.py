@@ -1,0 +1,97 @@
+"""The process in which fits run, so that a crash, an exit or a hang ends nothing else.
+
+It answers each `Request` with two messages for each method: None as the fit starts, and then its record.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import IO, NoReturn
+
+from threadpoolctl import threadpool_limits
+
+from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.fitting.evaluate import FitOptions, attempt, features, one_line
+from mccstats.experiment.methods import Method
+from mccstats.experiment.splits.scheme import Split
+
+_WATCH_SECONDS = 0.2
+
+
+@dataclass
+class Holdings:
+    """What a worker has, by name. A method that came through a pipe stays pickled until it is first fitted."""
+
+    datasets: dict[str, Dataset] = field(default_factory=dict)
+    methods: dict[str, Method | bytes] = field(default_factory=dict)
+
+    def add(self, other: "Holdings") -> None:
+        self.datasets |= other.datasets
+        self.methods |= other.methods
+
+
+@dataclass(frozen=True)
+class Request:
+    """`new` has what the worker lacks for it."""
+
+    dataset: str
+    split: Split
+    methods: list[str]
+    options: FitOptions
+    new: Holdings
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.flush()
+
+
+def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings, parent: int) -> NoReturn:
+    """One thread to a fit, so that sums do not depend on the number of cores."""
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
+        threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+        threadpool_limits(1)
+        while True:
+            _answer(pickle.load(requests), answers, held)
+    except (EOFError, BrokenPipeError):
+        os._exit(0)
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        os._exit(1)
+
+
+def _leave_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)
+
+
+def _answer(request: Request, answers: IO[bytes], held: Holdings) -> None:
+    held.add(request.new)
+    dataset, prepared = held.datasets[request.dataset], None
+    for name in request.methods:
+        try:
+            if isinstance(method := held.methods[name], bytes):
+                method = held.methods[name] = Method(name, pickle.loads(method))
+            prepared = prepared or features(dataset, request.split, request.options)
+            send(answers, None)
+            record = attempt(dataset, request.split, method, *prepared, request.options)
+        except BaseException as error:  # whatever one fit raises, sys.exit too, the others go on
+            record = {"failure": one_line(error)}
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        send(answers, record)
+
+
+def main() -> NoReturn:
+    """In a new interpreter, whose standard input and output are the pipes. What a method prints goes to the errors."""
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    serve(requests, answers, Holdings(), os.getppid())

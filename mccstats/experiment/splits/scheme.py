@@ -1,0 +1,85 @@
+"""What every way of splitting shares."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mccstats.arrays import Ints
+from mccstats.classifiers.groups import groups_by_class
+from mccstats.errors import InputError
+from mccstats.experiment.data.dataset import Dataset
+
+MAX_SPLITS = 10_000
+
+Pair = tuple[Ints, Ints]
+
+
+@dataclass(frozen=True)
+class Split:
+    """Repeats and folds count from 1. `seed` is for the learners, and the same for all of them."""
+
+    repeat: int
+    fold: int
+    train: Ints
+    test: Ints
+    seed: int
+
+
+@dataclass(frozen=True)
+class Scheme(ABC):
+    """A way to split any dataset. Its text is what a checkpoint holds."""
+
+    seed: int
+
+    @abstractmethod
+    def design(self, dataset: Dataset) -> str:
+        """The word for the results' `split_design` column."""
+
+    @abstractmethod
+    def shape(self, dataset: Dataset) -> tuple[int, int]:
+        """The repeats, and the folds of each."""
+
+    @abstractmethod
+    def pairs(self, dataset: Dataset) -> Iterator[Pair]:
+        """Each split's training and test rows."""
+
+    def fingerprint(self, dataset: Dataset) -> str:
+        """Of the dataset, with whatever of its splits the scheme's text does not tell."""
+        return dataset.fingerprint
+
+    def shuffles(self, dataset: Dataset) -> bool:
+        """Files are often sorted, which would mislead a learner's own unshuffled cross-validation."""
+        return dataset.timeline is None
+
+    def splits(self, dataset: Dataset) -> Iterator[Split]:
+        (repeats, folds), pairs = self.shape(dataset), self.pairs(dataset)
+        for i in range(repeats * folds):
+            with warnings.catch_warnings(action="ignore"):  # of classes smaller than the folds; the runner says so once
+                train, test = next(pairs)
+            rng = np.random.default_rng([self.seed, i])
+            train = rng.permutation(train) if self.shuffles(dataset) else train
+            yield Split(i // folds + 1, i % folds + 1, train, test, int(rng.integers(2**31)))
+
+    def first_split(self, dataset: Dataset) -> Split:
+        """Refuses a dataset that cannot be split so, before anything is fitted."""
+        kept = f", with its {dataset.grouping.name} kept together," if dataset.grouping else ""
+        if (counts := groups_by_class(dataset.y, dataset.groups)).min() < 2:
+            raise InputError(
+                f"{dataset.name}{kept} has class '{dataset.classes[counts.argmin()]}' in only one group, so it cannot "
+                "be both learnt and tested. Name another column with --groups, or use --groups none."
+            )
+        try:
+            return next(self.splits(dataset))
+        except InputError:
+            raise
+        except ValueError as error:
+            raise InputError(
+                f"{dataset.name}{kept} is too small for {self} ({error}) Use fewer folds or another share."
+            ) from None
+
+
+def without_test_groups(groups: Ints, train: Ints, test: Ints) -> Pair:
+    return train[~np.isin(groups[train], groups[test])], test

@@ -1,0 +1,110 @@
+import faulthandler
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+from runs import FRAME, QUIET, scores
+from sklearn.naive_bayes import GaussianNB
+
+import mccstats as ms
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+
+
+class Unruly(GaussianNB):
+    def __init__(self, how=""):
+        self.how = how
+
+    def fit(self, X, y):
+        print("noise on standard output")
+        faulthandler.disable()
+        ways = {
+            "exit": sys.exit,
+            "quit": lambda: os._exit(3),
+            "crash": lambda: os.kill(os.getpid(), signal.SIGABRT),
+            "hang": lambda: time.sleep(99),
+        }
+        ways[self.how]()
+
+
+class Gambler(GaussianNB):
+    """Draws from the global generators, with pauses in which another thread could."""
+
+    def fit(self, X, y):
+        for column in X.T:
+            time.sleep(0.01)
+            column += np.random.normal(size=len(X)) * random.random()  # noqa: NPY002
+        return super().fit(X, y)
+
+
+@pytest.fixture
+def new_interpreters(monkeypatch):
+    monkeypatch.setattr("mccstats.experiment.fitting.cores.can_fork", lambda methods: False)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_exit_a_crash_or_a_hang_costs_that_fit_alone(jobs, tmp_path):
+    methods = {"tree": "tree", **{how: Unruly(how) for how in ("exit", "quit", "crash", "hang")}, "knn": "knn"}
+    options = QUIET | {"jobs": jobs, "holdout": "2x0.3"}
+    with pytest.warns(UserWarning, match="(?s)exit: 2 fits failed.*hang: 2 fits failed"):
+        results = ms.run(FRAME, methods, timeout=1.5, output=tmp_path / "r.csv", **options)
+    assert pd.read_csv(tmp_path / "r.csv").groupby("method")["failure"].last().dropna().to_dict() == {
+        "exit": "SystemExit: ",
+        "quit": "Crash: its process exited with code 3",
+        "crash": f"Crash: its process ended with the signal '{signal.strsignal(signal.SIGABRT)}'",
+        "hang": "Timeout: no result after 1.5 s",
+    }
+    assert list(scores(results)["mcc"].dropna()) == list(scores(ms.run(FRAME, "tree,knn", **options))["mcc"])
+
+
+def test_new_interpreters_give_the_scores_of_forks(request):
+    methods, options = {"gambler": Gambler(), "quit": Unruly("quit"), "svm": "svm-imba"}, QUIET | {"holdout": 0.3}
+    with pytest.warns(UserWarning, match="exited with code 3"):
+        forked = scores(ms.run(FRAME, methods, **options))
+    request.getfixturevalue("new_interpreters")
+    with pytest.warns(UserWarning, match="exited with code 3"):
+        pd.testing.assert_frame_equal(scores(ms.run(FRAME, methods, **options)), forked)
+
+
+def test_a_dask_worker_with_several_threads_gives_the_same_scores():
+    methods, options = {"gambler": Gambler(), "tree": "tree", "exit": Unruly("exit")}, QUIET | {"holdout": "6x0.3"}
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        with pytest.warns(UserWarning, match="SystemExit"):
+            remote = ms.run(FRAME, methods, scheduler=cluster.scheduler_address, **options)
+        assert cluster.scheduler.n_tasks > 0
+    with pytest.warns(UserWarning, match="SystemExit"):
+        pd.testing.assert_frame_equal(scores(remote), scores(ms.run(FRAME, methods, **options)))
+
+
+CLUSTER = """
+import time
+from distributed import LocalCluster
+cluster = LocalCluster(n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1",
+                       dashboard_address=None)
+print(cluster.scheduler_address, flush=True)
+time.sleep(99)
+"""
+
+
+def test_a_lost_scheduler_gets_a_message_and_the_run_resumes(cli, save, tmp_path):
+    args = ["run", save(FRAME.to_csv(index=False), "d.csv"), "-m", "tree", "--cv", "40x5"]
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], stdout=subprocess.PIPE, text=True) as cluster:
+        command = [sys.executable, "-m", "mccstats", *args, "--scheduler", cluster.stdout.readline().strip()]
+        run, checkpoint = (
+            subprocess.Popen(command, stderr=subprocess.PIPE, text=True),
+            tmp_path / "results.csv.checkpoint",
+        )
+        while run.poll() is None and not (checkpoint.exists() and "fit_time" in checkpoint.read_text()):
+            time.sleep(0.01)
+        cluster.kill()
+    err = run.communicate(timeout=90)[1]
+    assert (run.returncode, "Traceback" in err, "was lost. Finished fits are kept" in err) == (1, False, True), err
+    code, _, err = cli(*args)
+    assert (code, "Resuming after" in err) == (0, True)
