@@ -12,6 +12,7 @@ import pytest
 from distributed import LocalCluster
 from runs import FRAME, QUIET, scores
 from sklearn.naive_bayes import GaussianNB
+from threadpoolctl import threadpool_info
 
 import mccstats as ms
 
@@ -75,7 +76,7 @@ def test_new_interpreters_give_the_scores_of_forks(request):
 
 def test_a_dask_worker_with_several_threads_gives_the_same_scores():
     methods, options = {"gambler": Gambler(), "tree": "tree", "exit": Unruly("exit")}, QUIET | {"holdout": "6x0.3"}
-    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
         with pytest.warns(UserWarning, match="SystemExit"):
             remote = ms.run(FRAME, methods, scheduler=cluster.scheduler_address, **options)
         assert cluster.scheduler.n_tasks > 0
@@ -87,7 +88,7 @@ CLUSTER = """
 import time
 from distributed import LocalCluster
 cluster = LocalCluster(n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1",
-                       dashboard_address=None)
+                       dashboard_address="127.0.0.1:0")
 print(cluster.scheduler_address, flush=True)
 time.sleep(99)
 """
@@ -108,3 +109,15 @@ def test_a_lost_scheduler_gets_a_message_and_the_run_resumes(cli, save, tmp_path
     assert (run.returncode, "Traceback" in err, "was lost. Finished fits are kept" in err) == (1, False, True), err
     code, _, err = cli(*args)
     assert (code, "Resuming after" in err) == (0, True)
+
+
+class Counter(GaussianNB):
+    def fit(self, X, y):
+        self.best_params_ = {"threads": max(pool["num_threads"] for pool in threadpool_info())}
+        return super().fit(X, y)
+
+
+def test_each_fit_has_one_thread_also_after_a_crash(tmp_path):
+    with pytest.warns(UserWarning, match="exited"):
+        ms.run(FRAME, {"count": Counter(), "quit": Unruly("quit")}, output=tmp_path / "r.csv", **QUIET)
+    assert list(pd.read_csv(tmp_path / "r.csv")["best_params"].dropna()) == ['{"threads": 1}'] * 3

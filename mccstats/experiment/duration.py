@@ -18,6 +18,7 @@ from mccstats.experiment.splits.scheme import Split
 _MANY_ROWS = 10_000  # to train on
 _TRIAL_ROWS = 2_500
 _TRIAL_SECONDS = 60
+_WORTH_A_WORD = 15  # seconds
 _GROWTH = 2.2  # libsvm's time grows between the square and the cube of the rows
 _UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60))
 
@@ -37,6 +38,8 @@ def slow_fits(
             time = "a long time"
             if "fit_time" in record:
                 each = record["fit_time"] * (split.train.size / _TRIAL_ROWS) ** _GROWTH
+                if each * n_splits < _WORTH_A_WORD:
+                    continue
                 time = f"roughly {_rounded(each)} for each split, and {_rounded(each * n_splits)} of one core in all"
             yield (
                 f"{record['method']} on {dataset.name} will take {time}: an SVM's time grows with the square of the "

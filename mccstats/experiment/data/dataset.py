@@ -62,6 +62,10 @@ class Dataset:
         return np.array([feature in self.categories for feature in self.features])
 
     @cached_property
+    def has_missing_numbers(self) -> bool:
+        return bool(np.isnan(self.X.sum(axis=0)[~self.categorical]).any())
+
+    @cached_property
     def values_digest(self) -> str:
         """Of the numbers in `X` and `y`. Checkpoints of format 1 hold this."""
         digest = hashlib.sha256(repr((self.X.shape, self.positive, self.categorical.tolist())).encode())

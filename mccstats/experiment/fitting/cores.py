@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from joblib import effective_n_jobs
 
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.fitting.processes import can_fork
+from mccstats.experiment.fitting.processes import can_fork, one_thread
 from mccstats.experiment.fitting.sandbox import Sandbox, Task
 from mccstats.experiment.fitting.worker import Holdings
 from mccstats.experiment.methods import Method
@@ -40,7 +40,7 @@ def on_cores(
         finally:
             idle.put(sandbox)
 
-    with ThreadPoolExecutor(size) as threads, ExitStack() as sandboxes:
+    with one_thread(), ThreadPoolExecutor(size) as threads, ExitStack() as sandboxes:
         for _ in range(size):
             idle.put(sandboxes.enter_context(closing(Sandbox(inherited))))
         for task in first:

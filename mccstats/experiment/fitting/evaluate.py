@@ -37,20 +37,37 @@ class FitOptions:
     timeout: float | None = None
 
 
-def features(dataset: Dataset, split: Split, options: FitOptions) -> tuple[Any, Any]:
-    """Of the training rows and of the test rows."""
-    if options.preprocess:
-        return prepare(dataset, split)
-    table = dataset.frame()
-    return table.iloc[split.train], table.iloc[split.test]
+class Features:
+    """One split's features, prepared once for the `uses` fits on it. A method may change what it is given."""
+
+    def __init__(self, dataset: Dataset, split: Split, options: FitOptions, uses: int) -> None:
+        self._dataset, self._split, self._options, self._uses = dataset, split, options, uses
+        self._prepared: tuple[Any, Any] | None = None
+
+    def ready(self) -> tuple[Any, Any]:
+        self._prepared = self._prepared or self._prepare()
+        return self._prepared
+
+    def take(self) -> tuple[Any, Any]:
+        """Of the training rows and of the test rows. The last use gets the originals, which saves a copy."""
+        train, test = self.ready()
+        self._uses -= 1
+        self._prepared = (train, test) if self._uses > 0 else None
+        return (train.copy(), test) if self._prepared else (train, test)
+
+    def _prepare(self) -> tuple[Any, Any]:
+        if self._options.preprocess:
+            return prepare(self._dataset, self._split)
+        table = self._dataset.frame()
+        return table.take(self._split.train), table.take(self._split.test)
 
 
-def attempt(dataset: Dataset, split: Split, method: Method, train: Any, test: Any, options: FitOptions) -> Record:
+def attempt(dataset: Dataset, split: Split, method: Method, features: Features, options: FitOptions) -> Record:
     """The fit's measures, with its first warning. It seeds the global generators, and so needs a process of its own."""
     random.seed(split.seed)
     np.random.seed(split.seed)  # noqa: NPY002 - for learners that draw from numpy's global generator
     with warnings.catch_warnings(record=True, action="always") as caught:
-        record = _fit_and_score(dataset, split, method, train, test, options)
+        record = _fit_and_score(dataset, split, method, features, options)
     return record | ({"warning": one_line(caught[0].message)} if caught else {})
 
 
@@ -58,14 +75,13 @@ def one_line(problem: object) -> str:
     return f"{type(problem).__name__}: {clean_text(str(problem))[:_LONGEST_MESSAGE]}"
 
 
-def _fit_and_score(
-    dataset: Dataset, split: Split, method: Method, train: Any, test: Any, options: FitOptions
-) -> Record:
+def _fit_and_score(dataset: Dataset, split: Split, method: Method, features: Features, options: FitOptions) -> Record:
     truth, k = dataset.y[split.test], len(dataset.classes)
-    model, labels, fit_time = _fit_on_usable_labels(dataset, split, method, train)
+    fitted = _fit_on_usable_labels(dataset, split, method, features)
+    model, labels, test = fitted.model, fitted.labels, fitted.test
     rows, start = test.copy(), time.perf_counter()
     called = np.ravel(model.predict(rows))
-    record: Record = {"fit_time": fit_time, "predict_time": time.perf_counter() - start}
+    record: Record = {"fit_time": fitted.seconds, "predict_time": time.perf_counter() - start}
     predicted = _places(labels, called)
     if predicted.shape != truth.shape or (predicted < 0).any():
         raise ValueError("predict must return one of the training labels for each row")
@@ -81,28 +97,37 @@ def _fit_and_score(
     return record
 
 
-def _fit_on_usable_labels(dataset: Dataset, split: Split, method: Method, train: Any) -> tuple[Any, np.ndarray, float]:
+@dataclass(frozen=True)
+class _Fitted:
+    """A model, the labels that it learnt, and the features of the test rows."""
+
+    model: Any
+    labels: np.ndarray
+    test: Any
+    seconds: float
+
+
+def _fit_on_usable_labels(dataset: Dataset, split: Split, method: Method, features: Features) -> _Fitted:
     """On the user's labels. A learner that refuses them, as XGBoost does, gets 0, 1, … if no parameter names one."""
     try:
-        return _fit(dataset, split, method, train, dataset.labels)
+        return _fit(dataset, split, method, features, dataset.labels)
     except ValueError:
         numbers = np.arange(len(dataset.classes))
         if not method.names_labels and dataset.labels.tolist() != numbers.tolist():
             with suppress(ValueError):
-                return _fit(dataset, split, method, train, numbers)
+                return _fit(dataset, split, method, features, numbers)
         raise
 
 
-def _fit(
-    dataset: Dataset, split: Split, method: Method, train: Any, labels: np.ndarray
-) -> tuple[Any, np.ndarray, float]:
-    model, X, y = method.fresh(split.seed), train.copy(), labels[dataset.y[split.train]]
+def _fit(dataset: Dataset, split: Split, method: Method, features: Features, labels: np.ndarray) -> _Fitted:
+    (train, test), y = features.take(), labels[dataset.y[split.train]]
+    model = method.fresh(split.seed)
     if dataset.groups is not None:
         keep_groups_whole(model)
     start = time.perf_counter()
     with following_rows(y, None if dataset.groups is None else dataset.groups[split.train]):
-        model.fit(X, y)
-    return model, labels, time.perf_counter() - start
+        model.fit(train, y)
+    return _Fitted(model, labels, test, time.perf_counter() - start)
 
 
 def _places(labels: np.ndarray, values: Any) -> Ints:

@@ -31,7 +31,7 @@ def prepare(dataset: Dataset, split: Split) -> tuple[Floats, Floats]:
     if (numeric := ~dataset.categorical).any():
         values = dataset.X if numeric.all() else dataset.X[:, numeric]
         train, test = values.take(split.train, axis=0), values.take(split.test, axis=0)
-        if np.isnan(values.sum()):
+        if dataset.has_missing_numbers:
             from sklearn.impute import SimpleImputer  # slow to import, in every worker
 
             imputer = SimpleImputer(strategy="median", keep_empty_features=True)

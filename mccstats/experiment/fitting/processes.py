@@ -7,15 +7,36 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
 
 from mccstats.experiment.fitting.worker import Holdings, serve
 from mccstats.experiment.methods import Method
 
 # Their thread pools survive a fork or are turned off after it. Those of PyTorch, JAX and the like may hang.
-_SAFE_TO_FORK = {"mccstats", "numpy", "scipy", "sklearn", "pandas", "imblearn", "joblib"}
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_SAFE_TO_FORK = {"mccstats", "numpy", "scipy", "sklearn", "pandas", "imblearn", "joblib", "threadpoolctl"}
+_ONE_THREAD = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 _START = "import sys; sys.path[:] = sys.argv[1:]; from mccstats.experiment.fitting.worker import main; main()"
 _starting = threading.Lock()  # so that no worker inherits the end of a pipe that must close with another
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(n_modules: int) -> Any:
+    """Finding them is slow, and only an import brings a new one."""
+    return ThreadpoolController()
+
+
+def one_thread() -> Any:
+    """Forks made within this context fit on one thread, so that sums do not depend on the number of cores."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
 
 
 def can_fork(methods: Iterable[Method]) -> bool:
@@ -27,7 +48,7 @@ class Fork:
 
     def __init__(self, held: Holdings) -> None:
         self._code: int | None = None
-        parent = os.getpid()
+        parent, openmp = os.getpid(), _thread_pools(len(sys.modules)).select(user_api="openmp")
         with _starting:
             requests, answers = os.pipe(), os.pipe()
             for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
@@ -35,6 +56,7 @@ class Fork:
             self._pid = os.fork()
             if not self._pid:
                 gc.freeze()
+                openmp.limit(limits=1)  # each thread has its own limit, and any may fork
                 sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__  # not those of a progress bar or a notebook
                 serve(os.fdopen(requests[0], "rb"), os.fdopen(answers[1], "wb"), held, parent)
             os.close(requests[0])

@@ -77,9 +77,7 @@ class Sandbox:
         self._held.add(new)
         return Request(name, task.split, due, task.options, new)
 
-    def _within(self, seconds: float | None, answers: Any) -> Any:
-        if seconds is None:
-            return pickle.load(answers)
+    def _within(self, seconds: Any, answers: Any) -> Any:
         timer = threading.Timer(seconds, self._expire)
         timer.start()
         try:

@@ -1,6 +1,6 @@
 """The process in which fits run, so that a crash, an exit or a hang ends nothing else.
 
-It answers each `Request` with two messages for each method: None as the fit starts, and then its record.
+It answers each `Request` with a record for each method. Where fits are timed, it sends None as each one starts.
 """
 
 import os
@@ -12,10 +12,8 @@ import time
 from dataclasses import dataclass, field
 from typing import IO, NoReturn
 
-from threadpoolctl import threadpool_limits
-
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.fitting.evaluate import FitOptions, attempt, features, one_line
+from mccstats.experiment.fitting.evaluate import Features, FitOptions, attempt, one_line
 from mccstats.experiment.methods import Method
 from mccstats.experiment.splits.scheme import Split
 
@@ -46,16 +44,14 @@ class Request:
 
 
 def send(pipe: IO[bytes], message: object) -> None:
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
 
 
 def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings, parent: int) -> NoReturn:
-    """One thread to a fit, so that sums do not depend on the number of cores."""
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
         threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
-        threadpool_limits(1)
         while True:
             _answer(pickle.load(requests), answers, held)
     except (EOFError, BrokenPipeError):
@@ -74,14 +70,16 @@ def _leave_with(parent: int) -> None:
 
 def _answer(request: Request, answers: IO[bytes], held: Holdings) -> None:
     held.add(request.new)
-    dataset, prepared = held.datasets[request.dataset], None
+    dataset = held.datasets[request.dataset]
+    features = Features(dataset, request.split, request.options, uses=len(request.methods))
     for name in request.methods:
         try:
             if isinstance(method := held.methods[name], bytes):
                 method = held.methods[name] = Method(name, pickle.loads(method))
-            prepared = prepared or features(dataset, request.split, request.options)
-            send(answers, None)
-            record = attempt(dataset, request.split, method, *prepared, request.options)
+            if request.options.timeout:
+                features.ready()
+                send(answers, None)
+            record = attempt(dataset, request.split, method, features, request.options)
         except BaseException as error:  # whatever one fit raises, sys.exit too, the others go on
             record = {"failure": one_line(error)}
         for stream in filter(None, (sys.stdout, sys.stderr)):
