@@ -150,6 +150,9 @@ def _wrap(text: str, bullet: str = "") -> str:
 
 
 def _html(table: Table) -> str:
-    cells = pd.DataFrame({(column.group, column.heading): list(column.cells) for column in table.columns})
+    rows = range(table.n_rows)
+    cells = pd.DataFrame(
+        {(c.group, c.heading): [" ".join(c.cell(i)[:2]).rstrip() for i in rows] for c in table.columns}
+    )
     with pd.option_context("display.max_colwidth", None):
         return cells.to_html(index=False, border=0)
