@@ -278,10 +278,10 @@ def test_refusals(save, content, message):
 
 
 def test_limits(save, tmp_path, monkeypatch):
-    monkeypatch.setattr("mccstats.results.containers.detect.MAX_BYTES", 10**6)
+    monkeypatch.setattr("mccstats.tabular.detect.MAX_BYTES", 10**6)
     with pytest.raises(ms.InputError, match="unpacks to more than"):
         ms.read_results(save(gzip.compress(b"0" * 10**7)))
-    monkeypatch.setattr("mccstats.results.containers.delimited.MAX_ROWS", 300_000)
+    monkeypatch.setattr("mccstats.tabular.delimited.MAX_ROWS", 300_000)
     with pytest.raises(ms.InputError, match="400,000 rows are more than"):
         ms.read_results(save("method,mcc\n" + "A,1\n" * 400_000))
     book = openpyxl.Workbook()

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Floats, Ints
-from mccstats.results.limits import within
+from mccstats.limits import within
 from mccstats.results.model import Results
 
 MAX_PLACES = 100_000_000

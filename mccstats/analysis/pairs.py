@@ -8,7 +8,7 @@ import pandas as pd
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.errors import InputError
-from mccstats.results.limits import within
+from mccstats.limits import within
 from mccstats.results.refine import find_method
 
 MAX_METHODS_ALL_PAIRS = 100

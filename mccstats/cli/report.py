@@ -32,7 +32,7 @@ def report(
     """Write a report, by default to reports/<name>.html and .pdf."""
     from mccstats.analysis.overview import how_read
     from mccstats.reporting.write import check_figure_format, in_writing_order, template_folder
-    from mccstats.results.sources import stem_of_path
+    from mccstats.tabular.sources import stem_of_path
 
     usual = [] if figures else [Path("reports", f"{stem_of_path(files[0])}{kind}") for kind in (".html", ".pdf")]
     paths, template = in_writing_order(output or usual), template_folder(template)

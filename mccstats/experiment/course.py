@@ -30,7 +30,7 @@ from mccstats.experiment.records import Key, Record, key_of
 from mccstats.experiment.splits.scheme import Scheme, Split
 from mccstats.experiment.table import as_csv, results_table
 from mccstats.files import write_atomically
-from mccstats.results.limits import MAX_ROWS, within
+from mccstats.limits import MAX_ROWS, within
 from mccstats.results.model import Results
 from mccstats.results.read import read_results
 

@@ -8,10 +8,10 @@ from typing import Any
 from mccstats.errors import InputError
 from mccstats.experiment.methods import Method, as_method, make_pipeline, named_estimators
 from mccstats.experiment.table import COLUMNS
+from mccstats.limits import MAX_METHODS, within
 from mccstats.metrics.catalog import known_metric
-from mccstats.results.limits import MAX_METHODS, within
-from mccstats.results.names import role_of, squash
-from mccstats.results.sheet import clean_text
+from mccstats.tabular.headings import role_of, squash
+from mccstats.tabular.sheet import clean_text
 
 
 def crossed_methods(factors: Any) -> list[Method]:

@@ -20,8 +20,8 @@ from mccstats.experiment.fitting.preparation import coded_by_shares
 from mccstats.experiment.identity import is_library_name
 from mccstats.experiment.methods import Method, parts_of
 from mccstats.experiment.records import Record
-from mccstats.results.cells import is_text
-from mccstats.results.sheet import Sheet
+from mccstats.tabular.cells import is_text
+from mccstats.tabular.sheet import Sheet
 
 _FEWEST_NAMES = 20  # rows, above which a column of distinct texts was left out
 

@@ -19,7 +19,7 @@ from sklearn.frozen import FrozenEstimator
 from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.experiment.identity import Identity, identify
-from mccstats.results.sheet import clean_text
+from mccstats.tabular.sheet import clean_text
 
 _OURS = "mccstats.classifiers."
 SHORT_NAMES: dict[str, tuple[str, dict[str, Any]]] = {

@@ -9,11 +9,12 @@ import pandas as pd
 
 from mccstats.display.words import listing
 from mccstats.errors import InputError
+from mccstats.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
 from mccstats.metrics.catalog import match_metric
-from mccstats.results.cells import categorical
-from mccstats.results.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
-from mccstats.results.model import ANNOTATIONS, KEYS, Origin, Results, sd_column
+from mccstats.results.model import ANNOTATIONS, KEYS, Results, sd_column
 from mccstats.results.part import Part, describe_key, repeated_keys
+from mccstats.tabular.cells import categorical
+from mccstats.tabular.sources import Origin
 
 
 def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:

@@ -1,13 +1,13 @@
 """`Results`: the table in which every reader ends."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from mccstats.display.words import count, listing
 from mccstats.errors import InputError
+from mccstats.tabular.sources import Origin
 
 KEYS = ["dataset", "method", "repeat", "fold"]
 FACTS = ["n_train", "n_test", "imbalance_ratio"]
@@ -25,15 +25,6 @@ def rename_metric(frame: pd.DataFrame, old: str, new: str) -> pd.DataFrame:
     if new in (*KEYS, *FACTS, *ANNOTATIONS):
         raise InputError(f"'{new}' cannot be the name of a metric. Give a name such as 'mcc'.")
     return frame.rename(columns={old: new, sd_column(old): sd_column(new)})
-
-
-@dataclass(frozen=True)
-class Origin:
-    """An input. `name` has no folder, so that a report gives away no path."""
-
-    name: str
-    sha256: str
-    path: Path | None = None
 
 
 @dataclass(frozen=True)

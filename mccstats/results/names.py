@@ -4,30 +4,8 @@ import re
 from functools import lru_cache
 
 from mccstats.metrics.catalog import known_metric, words_of
+from mccstats.tabular.headings import SPREAD_WORDS, squash
 
-# Role → spellings, without case or punctuation. Where several columns fit a role, the first spelling wins.
-ROLES = {
-    "method": "method methodname classifier classifiername algorithm algorithmname algo model modelname learner "
-    "learnerid learnername estimator estimatorname clf clfname framework pipeline approach technique system "
-    "methods classifiers algorithms models",
-    "dataset": "dataset datasetname datasets task taskname taskid datasetid data dataname problem problemname "
-    "benchmark corpus",
-    "repeat": "repeat repetition rep repeatid run iteration iter trial replicate replication resample resampleid "
-    "seed randomseed randomstate split splitid",
-    "fold": "fold foldid cvfold kfold foldnumber foldno foldnum foldidx foldindex outerfold",
-    "n_train": "ntrain trainsize numtrain ntrainsamples trainingsize",
-    "n_test": "ntest testsize numtest ntestsamples",
-    "imbalance_ratio": "imbalanceratio ir imbratio imbalance classratio",
-    "undefined": "undefined",
-    "failure": "failure",
-    "split_design": "splitdesign",
-    "kept_together": "kepttogether",
-    "group": "group datasetgroup family datasetfamily",
-}
-SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}
-_ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling in spellings}
-
-_SPREAD_WORDS = {"sd", "std", "stdev", "stddev"}
 _MEAN_WORDS = {"mean", "avg", "average"}
 _SIZE = re.compile(
     r"(n|num|no|number)?(of)?(samples?|instances|inst|examples|ex|rows|features|feats?|attributes|attrs?|atts"
@@ -58,27 +36,6 @@ _RESAMPLE = r"(?:fold|split|run|seed|rep|repeat|trial|iter|iteration|resample)[ 
 RESAMPLE = re.compile(rf"(?<![^\W_]){_RESAMPLE}(?:[._ ]{_RESAMPLE})?(?![^\W_])", re.IGNORECASE)
 
 
-@lru_cache(maxsize=2**16)
-def squash(name: str) -> str:
-    """'Data set' → 'dataset'."""
-    return "".join(words_of(name))
-
-
-def role_of(name: str) -> str | None:
-    """A corner cell such as 'Estimators:' speaks of the columns beside it, and so has no role."""
-    return None if name.endswith("s:") else _ROLE_OF.get(squash(name))
-
-
-def is_familiar(name: str) -> bool:
-    """Whether a header would use this word."""
-    return role_of(name) is not None or known_metric(name) is not None
-
-
-def is_unnamed(name: str) -> bool:
-    """Whether the header left this column blank, as for a saved index."""
-    return re.fullmatch(r"column \d+|unnamed: \d+|\.\.\.\d+", name.casefold()) is not None
-
-
 def describes_dataset(name: str) -> bool:
     """'# samples', 'n_features' and the like."""
     return re.match(r"# ?[^\W\d]", name) is not None or _SIZE.fullmatch(squash(name)) is not None
@@ -91,13 +48,9 @@ def is_setting(name: str) -> bool:
     return squash(name) in _SETTINGS or describes_dataset(name) or bool(_SETTING_WORDS & {*words_of(name)})
 
 
-def is_spread(name: str) -> bool:
-    return bool(_SPREAD_WORDS.intersection(words_of(name)))
-
-
 def stem_of(name: str) -> list[str]:
     """What 'mcc_mean' and 'std_mcc' have in common."""
-    return [word for word in words_of(name) if word not in _SPREAD_WORDS | _MEAN_WORDS]
+    return [word for word in words_of(name) if word not in SPREAD_WORDS | _MEAN_WORDS]
 
 
 @lru_cache(maxsize=2**16)

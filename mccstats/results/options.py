@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from os import PathLike
 from typing import TypeAlias
 
-import pandas as pd
-
 from mccstats.errors import InputError
+from mccstats.tabular.sources import Source
 
-Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 Names: TypeAlias = str | Iterable[str]
 Assignments: TypeAlias = Names | Mapping[str, object]
 

@@ -11,11 +11,11 @@ import pandas as pd
 from mccstats.arrays import Bools
 from mccstats.display.words import listing
 from mccstats.errors import InputError
-from mccstats.results.cells import categorical, constant, read_labels, read_numbers, resample_label
 from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET, Predictions, Stated, rename_metric
-from mccstats.results.names import is_unnamed, role_of
 from mccstats.results.roles import Roles
-from mccstats.results.sheet import Sheet
+from mccstats.tabular.cells import categorical, constant, read_labels, read_numbers, resample_label
+from mccstats.tabular.headings import is_unnamed, role_of
+from mccstats.tabular.sheet import Sheet
 
 _FOLD = re.compile(r"fold[ _]?([0-9]+)", re.IGNORECASE)
 _REPEAT = re.compile(r"rep(?:eat)?[ _]?([0-9]+)", re.IGNORECASE)

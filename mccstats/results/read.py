@@ -16,13 +16,13 @@ from mccstats.metrics.catalog import match_metric
 from mccstats.results.combine import checksum, combine
 from mccstats.results.layouts.detect import read_layout
 from mccstats.results.model import Results
-from mccstats.results.options import ReadOptions, Source
+from mccstats.results.options import ReadOptions
 from mccstats.results.part import refuse_repeats
 from mccstats.results.refine import refine
 from mccstats.results.roles import text_columns
 from mccstats.results.several import keyed_by_file, list_sources
-from mccstats.results.sheet import clean_text
-from mccstats.results.sources import open_source
+from mccstats.tabular.sheet import clean_text
+from mccstats.tabular.sources import Source, open_source
 
 Sources: TypeAlias = Results | Source | Sequence[Source] | Mapping[str, Any]
 

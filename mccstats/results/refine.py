@@ -5,11 +5,11 @@ from dataclasses import replace
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import describe_metric, match_metric
-from mccstats.results.cells import categorical, rows_labelled
 from mccstats.results.dataset_facts import with_dataset_file
 from mccstats.results.model import Results, rename_metric
 from mccstats.results.options import Names, ReadOptions, as_assignments, split_names
-from mccstats.results.sheet import clean_text
+from mccstats.tabular.cells import categorical, rows_labelled
+from mccstats.tabular.sheet import clean_text
 
 
 def refine(results: Results, options: ReadOptions) -> Results:

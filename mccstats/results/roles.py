@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from mccstats.display.words import choices
-from mccstats.results.cells import read_labels, resample_label, rows_labelled
 from mccstats.results.model import ANNOTATIONS, KEYS
-from mccstats.results.names import SPELLINGS, role_of, squash
 from mccstats.results.options import ReadOptions, as_assignments, split_names
-from mccstats.results.sheet import Sheet
+from mccstats.tabular.cells import read_labels, resample_label, rows_labelled
+from mccstats.tabular.headings import SPELLINGS, role_of, squash
+from mccstats.tabular.sheet import Sheet
 
 Roles = dict[str, list[str]]
 

@@ -12,12 +12,11 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.metrics.scorers import Scorer
-from mccstats.results.cells import constant
 from mccstats.results.model import KEYS, UNNAMED_DATASET
 from mccstats.results.names import RESAMPLE
-from mccstats.results.options import Source
 from mccstats.results.part import Part
-from mccstats.results.sources import files_in, stem_of_path
+from mccstats.tabular.cells import constant
+from mccstats.tabular.sources import Source, files_in, stem_of_path
 
 
 def list_sources(given: Any) -> list[tuple[Source, str | None]]:

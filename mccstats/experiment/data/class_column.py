@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Ints
+from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import words_of
-from mccstats.results.cells import class_label, read_labels
-from mccstats.results.limits import MAX_CLASSES
-from mccstats.results.names import squash
-from mccstats.results.sheet import Sheet, distinct_cells
+from mccstats.tabular.cells import class_label, read_labels
+from mccstats.tabular.headings import squash
+from mccstats.tabular.sheet import Sheet, distinct_cells
 
 _TARGETS = ["class", "target", "label", "y", "outcome", "classlabel"]
 _FEW_CLASSES = 10

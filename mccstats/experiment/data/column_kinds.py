@@ -11,10 +11,10 @@ import pandas as pd
 from mccstats.arrays import Floats, Ints
 from mccstats.experiment.data.dates import holds_dates
 from mccstats.metrics.catalog import words_of
-from mccstats.results.cells import mostly_numbers
-from mccstats.results.names import is_unnamed, squash
-from mccstats.results.numbers import is_missing
-from mccstats.results.sheet import Sheet, clean_text, distinct_cells
+from mccstats.tabular.cells import mostly_numbers
+from mccstats.tabular.headings import is_unnamed, squash
+from mccstats.tabular.numbers import is_missing
+from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 FEWEST_IDS = 10  # a column with fewer values is a category, even if it is called 'region_id'
 _FEWEST_SUBJECTS = 3  # a column 'patient' with two values says yes or no

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Floats
-from mccstats.results.cells import read_numbers
-from mccstats.results.numbers import is_missing
-from mccstats.results.sheet import Sheet, clean_text, distinct_cells
+from mccstats.tabular.cells import read_numbers
+from mccstats.tabular.numbers import is_missing
+from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 _DAY, _MONTH, _YEAR = r"[0-3]?\d(st|nd|rd|th)?", r"([01]?\d|[^\W\d_]{3,9}\.?)", r"(\d\d|(1[6-9]|2[01])\d\d)"
 _GAP = r"([-./ ]|[.,] )"

@@ -24,9 +24,9 @@ from mccstats.experiment.data.grouping import find_grouping
 from mccstats.experiment.data.options import DataOptions
 from mccstats.experiment.data.subjects import find_subjects
 from mccstats.metrics.labels import positive_class
-from mccstats.results.cells import class_label, mostly_numbers, read_labels, read_numbers
-from mccstats.results.numbers import is_missing
-from mccstats.results.sheet import Sheet, make_sheet
+from mccstats.tabular.cells import class_label, mostly_numbers, read_labels, read_numbers
+from mccstats.tabular.numbers import is_missing
+from mccstats.tabular.sheet import Sheet, make_sheet
 
 _GIVEN = "given group"
 

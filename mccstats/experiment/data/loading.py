@@ -17,10 +17,10 @@ from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.from_sheet import dataset_of_sheet, with_structure
 from mccstats.experiment.data.options import DataOptions
-from mccstats.results.names import squash
 from mccstats.results.options import Names
-from mccstats.results.sheet import Sheet, clean_text, make_sheet, sheet_of_frame
-from mccstats.results.sources import files_in, open_source, stem_of_path
+from mccstats.tabular.headings import squash
+from mccstats.tabular.sheet import Sheet, clean_text, make_sheet, sheet_of_frame
+from mccstats.tabular.sources import files_in, open_source, stem_of_path
 
 
 def load_datasets(

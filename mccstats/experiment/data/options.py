@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mccstats.results.names import squash
 from mccstats.results.options import split_names
+from mccstats.tabular.headings import squash
 
 NO_GROUPS = "none"
 _FEWEST_ROWS = 4  # two classes, each learnt and tested; a shorter list holds names

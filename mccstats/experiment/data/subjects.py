@@ -9,8 +9,8 @@ from mccstats.arrays import Bools, Floats, Ints
 from mccstats.display.words import listing
 from mccstats.experiment.data.column_kinds import FEWEST_IDS, Column, Kind, is_row_id
 from mccstats.experiment.data.grouping import repeats, row_patterns
-from mccstats.results.names import is_unnamed
-from mccstats.results.sheet import Sheet
+from mccstats.tabular.headings import is_unnamed
+from mccstats.tabular.sheet import Sheet
 
 _ALIKE = 0.5  # rows of one subject differ this much as others do, or less, in the typical feature
 _UNLIKE = 0.7  # while rows of neighbouring subjects differ this much, or more

@@ -22,7 +22,7 @@ from mccstats.experiment.records import Record, packed_predictions
 from mccstats.experiment.splits.scheme import Split
 from mccstats.metrics.scorers import class_scores
 from mccstats.metrics.sweep import score_metrics
-from mccstats.results.sheet import clean_text
+from mccstats.tabular.sheet import clean_text
 
 _LONGEST_MESSAGE = 300
 _FITTED_PARTS = ("best_estimator_", "estimator_", "final_estimator_")

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from mccstats.arrays import Floats
+from mccstats.limits import MAX_METRICS, within
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
-from mccstats.results.cells import is_text, read_labels
 from mccstats.results.layouts.view import View
-from mccstats.results.limits import MAX_METRICS, within
-from mccstats.results.names import is_generic, is_spread, squash
+from mccstats.results.names import is_generic
+from mccstats.tabular.cells import is_text, read_labels
+from mccstats.tabular.headings import is_spread, squash
 
 _HEADINGS = {"metric", "metrics", "metricname", "measure", "scoring", "scorer"}
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from mccstats.metrics.catalog import describe_metric
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
-from mccstats.results.cells import categorical, read_labels, read_numbers
 from mccstats.results.layouts.view import View, without_summaries
-from mccstats.results.names import squash
 from mccstats.results.options import ReadOptions
 from mccstats.results.part import quoted
+from mccstats.tabular.cells import categorical, read_labels, read_numbers
+from mccstats.tabular.headings import squash
 
 _COUNT = re.compile(r"(?:n|num|test)?(?:(t|f)(p|n)s?|(true|false)(pos|neg)(?:itives?|atives?)?)")
 

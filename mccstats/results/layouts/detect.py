@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
-from mccstats.results.cells import is_text
 from mccstats.results.layouts.by_metric import split_by_metric
 from mccstats.results.layouts.counts import confusion_counts
 from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_header
@@ -14,11 +13,13 @@ from mccstats.results.layouts.tools import TOOLS
 from mccstats.results.layouts.view import View
 from mccstats.results.layouts.wide import read_wide
 from mccstats.results.model import KEYS
-from mccstats.results.names import is_generic, is_setting, is_spread, method_in
+from mccstats.results.names import is_generic, is_setting, method_in
 from mccstats.results.options import ReadOptions
 from mccstats.results.part import Part, quoted
 from mccstats.results.roles import find_roles, select_rows
-from mccstats.results.sheet import Sheet
+from mccstats.tabular.cells import is_text
+from mccstats.tabular.headings import is_spread
+from mccstats.tabular.sheet import Sheet
 
 
 def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:

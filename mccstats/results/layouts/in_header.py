@@ -5,11 +5,12 @@ import re
 import numpy as np
 
 from mccstats.metrics.catalog import is_qualifier, known_metric, words_of
-from mccstats.results.cells import is_text, read_numbers
 from mccstats.results.layouts.view import View, melt
 from mccstats.results.model import UNNAMED_METRIC
-from mccstats.results.names import RESAMPLE, describes_dataset, is_spread, is_unnamed, squash
+from mccstats.results.names import RESAMPLE, describes_dataset
 from mccstats.results.options import ReadOptions
+from mccstats.tabular.cells import is_text, read_numbers
+from mccstats.tabular.headings import is_spread, is_unnamed, squash
 
 _SEPARATORS = " _-./:~()"
 

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from mccstats.results.cells import class_label, is_text, read_labels
 from mccstats.results.layouts.view import View
-from mccstats.results.names import is_setting, squash
+from mccstats.results.names import is_setting
+from mccstats.tabular.cells import class_label, is_text, read_labels
+from mccstats.tabular.headings import squash
 
 _SURE_TRUTH = {"ytrue", "truth", "groundtruth", "truelabel", "trueclass", "ytest", "actual", "obs", "observed", "true"}
 _MAYBE_TRUTH = {"y", "label", "target", "class", "outcome"}

@@ -9,19 +9,20 @@ import pandas as pd
 
 from mccstats.arrays import Floats, Ints
 from mccstats.display.words import listing
+from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import FROM_SCORES
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 from mccstats.metrics.labels import positive_class
 from mccstats.metrics.sweep import score_metrics
-from mccstats.results.cells import categorical, class_label, constant, read_labels, read_numbers
 from mccstats.results.layouts.prediction_columns import Output
 from mccstats.results.layouts.view import View
-from mccstats.results.limits import MAX_CLASSES
 from mccstats.results.model import KEYS, Predictions
-from mccstats.results.names import method_in, squash
+from mccstats.results.names import method_in
 from mccstats.results.options import ReadOptions
 from mccstats.results.part import Part, describe_roles, read_keys
-from mccstats.results.sheet import Sheet
+from mccstats.tabular.cells import categorical, class_label, constant, read_labels, read_numbers
+from mccstats.tabular.headings import squash
+from mccstats.tabular.sheet import Sheet
 
 _PLAINLY_POSITIVE = {"1", "true", "yes", "y", "pos", "positive"}
 _ROW_IDS = {"id", "rowid", "rowids", "row", "rowindex", "index", "sampleid", "sample", "instance", "instanceid"}

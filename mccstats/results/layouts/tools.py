@@ -7,11 +7,11 @@ import numpy as np
 
 from mccstats.display.words import count
 from mccstats.metrics.catalog import describe_metric, match_metric, names_a_metric
-from mccstats.results.cells import categorical, read_labels, read_numbers, rows_labelled
 from mccstats.results.layouts.view import View
-from mccstats.results.names import is_unnamed, squash
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import find_roles
+from mccstats.tabular.cells import categorical, read_labels, read_numbers, rows_labelled
+from mccstats.tabular.headings import is_unnamed, squash
 
 _WEKA_SCORES = "Percent_correct Kappa_statistic Matthews_correlation F_measure IR_precision IR_recall Area_under_ROC "
 _WEKA_SCORES += "Area_under_PRC True_negative_rate Root_mean_squared_error Elapsed_Time_training Elapsed_Time_testing"

@@ -9,12 +9,13 @@ import pandas as pd
 
 from mccstats.arrays import Bools
 from mccstats.display.words import count, listing
-from mccstats.results.cells import categorical, read_labels, read_numbers, rows_labelled
 from mccstats.results.model import KEYS
-from mccstats.results.names import is_unnamed, role_of, summary_kind
+from mccstats.results.names import summary_kind
 from mccstats.results.part import heading_key, quoted
 from mccstats.results.roles import Roles
-from mccstats.results.sheet import Sheet, clean_text, distinct_cells
+from mccstats.tabular.cells import categorical, read_labels, read_numbers, rows_labelled
+from mccstats.tabular.headings import is_unnamed, role_of
+from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 
 @dataclass(frozen=True)

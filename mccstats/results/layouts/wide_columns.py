@@ -6,10 +6,11 @@ import numpy as np
 
 from mccstats.arrays import Floats
 from mccstats.metrics.catalog import words_of
-from mccstats.results.cells import is_text, read_numbers
 from mccstats.results.layouts.view import View
-from mccstats.results.names import describes_dataset, is_spread, squash, stem_of, summary_kind
-from mccstats.results.sheet import Sheet
+from mccstats.results.names import describes_dataset, stem_of, summary_kind
+from mccstats.tabular.cells import is_text, read_numbers
+from mccstats.tabular.headings import is_spread, squash
+from mccstats.tabular.sheet import Sheet
 
 ROW_NUMBERS = {"", "id", "no", "nr", "index"}
 _COMPANIONS = {"rank", "se", "sem", "ci", "p", "n", "var", "stderr"}

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from mccstats.errors import InputError
-from mccstats.results.containers.header import sheet_of_rows
-from mccstats.results.containers.request import Request
-from mccstats.results.numbers import is_missing, looks_numeric
-from mccstats.results.sheet import Sheet
+from mccstats.tabular.header import sheet_of_rows
+from mccstats.tabular.numbers import is_missing, looks_numeric
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet
 
 _BINDING = re.compile(r" ?(±|\+/-) ?| (?=\([\d.,]+\)|%)")
 

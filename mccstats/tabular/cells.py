@@ -10,9 +10,9 @@ import pandas as pd
 
 from mccstats.arrays import Bools, Floats
 from mccstats.display.words import natural_order
-from mccstats.results.limits import MAX_NAME
-from mccstats.results.numbers import AmbiguousNumberError, Cell, is_missing, looks_numeric, parse_cell
-from mccstats.results.sheet import Sheet, clean_text, distinct_cells
+from mccstats.limits import MAX_NAME
+from mccstats.tabular.numbers import AmbiguousNumberError, Cell, is_missing, looks_numeric, parse_cell
+from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 _GUARD = re.compile(r"^'(?=[=+@-])")  # keeps a spreadsheet from running a name as a formula
 _TYPE_A_SCORE = "Type one such as 0.68 or 0.68 ± 0.07, or leave the cell empty."

@@ -3,23 +3,35 @@
 import hashlib
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
 from mccstats.display.words import listing, natural_order, printable
 from mccstats.errors import InputError
-from mccstats.results.containers.detect import read_content
-from mccstats.results.containers.request import Request
-from mccstats.results.limits import MAX_BYTES, MAX_FILES, within
-from mccstats.results.model import Origin
-from mccstats.results.options import Source
-from mccstats.results.sheet import Sheet, sheet_of_frame
+from mccstats.limits import MAX_BYTES, MAX_FILES, within
+from mccstats.tabular.detect import read_content
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet, sheet_of_frame
 
 STANDARD_INPUT = "-"
 _TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".ndjson", ".arff", ".dat")
 _MAYBE_TABLES = (".txt", ".json", ".tex", ".md")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """An input. `name` has no folder, so that a report gives away no path."""
+
+    name: str
+    sha256: str
+    path: Path | None = None
+
+
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
 def stem_of_path(path: Path) -> str:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from mccstats.errors import InputError
-from mccstats.results.containers.delimited import count_rows, read_body
-from mccstats.results.containers.header import Header, sheet_under
-from mccstats.results.containers.request import Request
-from mccstats.results.limits import MAX_CELLS, within
-from mccstats.results.sheet import Sheet, clean_text
+from mccstats.limits import MAX_CELLS, within
+from mccstats.tabular.delimited import count_rows, read_body
+from mccstats.tabular.header import Header, sheet_under
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet, clean_text
 
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{\[]+)\s*(\S.*)", re.IGNORECASE)

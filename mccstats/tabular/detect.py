@@ -8,17 +8,18 @@ from dataclasses import replace
 from charset_normalizer import from_bytes
 
 from mccstats.errors import InputError
-from mccstats.results.containers.arff import as_plain_csv, is_arff, read_arff
-from mccstats.results.containers.binary import read_parquet, read_workbook
-from mccstats.results.containers.delimited import read_delimited
-from mccstats.results.containers.json_lines import is_json, read_json
-from mccstats.results.containers.latex import is_latex, read_latex
-from mccstats.results.containers.libsvm import is_libsvm, read_libsvm
-from mccstats.results.containers.markdown import is_markdown, read_markdown
-from mccstats.results.containers.request import Request
-from mccstats.results.containers.spaced import is_spaced, read_spaced
-from mccstats.results.limits import MAX_BYTES, MAX_MARKUP_BYTES, MAX_PASTED_BYTES, within
-from mccstats.results.sheet import Sheet
+from mccstats.limits import MAX_BYTES, MAX_MARKUP_BYTES, MAX_PASTED_BYTES, within
+from mccstats.tabular.arff import as_plain_csv, is_arff, read_arff
+from mccstats.tabular.delimited import read_delimited
+from mccstats.tabular.json_lines import is_json, read_json
+from mccstats.tabular.latex import is_latex, read_latex
+from mccstats.tabular.libsvm import is_libsvm, read_libsvm
+from mccstats.tabular.markdown import is_markdown, read_markdown
+from mccstats.tabular.parquet import read_parquet
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet
+from mccstats.tabular.spaced import is_spaced, read_spaced
+from mccstats.tabular.workbook import read_workbook
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _HEAD = 50_000

@@ -3,9 +3,9 @@
 import re
 
 from mccstats.errors import InputError
-from mccstats.results.containers.header import sheet_of_rows
-from mccstats.results.containers.request import Request
-from mccstats.results.sheet import Sheet
+from mccstats.tabular.header import sheet_of_rows
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet
 
 _RULE = re.compile(r"^(?=[^|\n]*\|)(?=[^-\n]*-)[ \t|:+-]+$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(\*\*|__|\*|_|`)(.+)\1")

@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 
 from mccstats.errors import InputError
-from mccstats.results.containers.header import SAMPLE_ROWS, Header, find_header, sheet_under, too_many_cells
-from mccstats.results.containers.request import Request
-from mccstats.results.limits import MAX_COLUMNS, MAX_ROWS, within
-from mccstats.results.names import role_of
-from mccstats.results.numbers import MISSING, decimal_mark
-from mccstats.results.sheet import Sheet, clean_text
+from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
+from mccstats.tabular.header import SAMPLE_ROWS, Header, find_header, sheet_under, too_many_cells
+from mccstats.tabular.headings import role_of
+from mccstats.tabular.numbers import MISSING, decimal_mark
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet, clean_text
 
 
 def read_delimited(request: Request, content: bytes, encoding: str) -> Sheet:

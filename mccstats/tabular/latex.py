@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 from mccstats.errors import InputError
-from mccstats.results.containers.header import sheet_of_rows
-from mccstats.results.containers.request import Request
-from mccstats.results.limits import MAX_COLUMNS, MAX_NAME, within
-from mccstats.results.numbers import looks_numeric
-from mccstats.results.sheet import Sheet
+from mccstats.limits import MAX_COLUMNS, MAX_NAME, within
+from mccstats.tabular.header import sheet_of_rows
+from mccstats.tabular.numbers import looks_numeric
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _OPTION = r"(?:\[[^\]\[]*+\])?"

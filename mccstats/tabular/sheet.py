@@ -12,8 +12,8 @@ import pandas as pd
 from mccstats.arrays import Bools
 from mccstats.display.words import choices, printable
 from mccstats.errors import InputError
-from mccstats.results.limits import MAX_COLUMNS, MAX_ROWS, within
-from mccstats.results.names import is_unnamed, squash
+from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
+from mccstats.tabular.headings import is_unnamed, squash
 
 _LONG = 10_000  # rows
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pandas as pd
 
 from mccstats.errors import InputError
-from mccstats.results.containers.request import Request
-from mccstats.results.limits import MAX_CELLS, within
-from mccstats.results.sheet import Sheet, sheet_of_frame
+from mccstats.limits import MAX_CELLS, within
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet, sheet_of_frame
 
 
 def is_json(head: str) -> bool:

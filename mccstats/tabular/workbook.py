@@ -1,4 +1,4 @@
-"""Excel workbooks and Parquet files."""
+"""Excel workbooks."""
 
 import io
 import re
@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
-from mccstats.results.containers.header import sheet_of_rows
-from mccstats.results.containers.request import Request
-from mccstats.results.limits import MAX_BYTES, MAX_CELLS, MAX_MARKUP_BYTES, MAX_ROWS, within
-from mccstats.results.numbers import looks_numeric
-from mccstats.results.sheet import Sheet, clean_text, sheet_of_frame
+from mccstats.limits import MAX_CELLS, MAX_MARKUP_BYTES, within
+from mccstats.tabular.header import sheet_of_rows
+from mccstats.tabular.numbers import looks_numeric
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet, clean_text
 
 _SAVE_AS_CSV = "Save the table as CSV."
 
@@ -59,27 +59,3 @@ def _check_unpacked(name: str, content: bytes) -> None:
                 width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
                 cells = width * max(int(row) for _, row in places)
                 within(cells, MAX_CELLS, "cells", name, "Delete the stray cells far from the table.")
-
-
-def read_parquet(request: Request, content: bytes) -> Sheet:
-    name = request.name
-    try:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-    except ImportError:
-        raise InputError(
-            f"{name} is a Parquet file, which needs pyarrow. Install it with: pip install pyarrow"
-        ) from None
-    try:
-        facts = pq.read_metadata(pa.BufferReader(content))
-        within(facts.num_rows, MAX_ROWS, "rows", name, "Split the file by dataset or by metric.")
-        stored = sum(facts.row_group(i).total_byte_size for i in range(facts.num_row_groups))
-        unpacked = max(stored, 8 * facts.num_rows * facts.num_columns)
-        within(unpacked, MAX_BYTES, "unpacked bytes", name, "Save fewer rows or columns.")
-        texts = [column.name for column in facts.schema if column.physical_type == "BYTE_ARRAY"]
-        frame = pq.ParquetFile(pa.BufferReader(content), read_dictionary=texts).read().to_pandas()
-    except InputError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:  # or damaged pandas metadata
-        raise InputError(f"{name} cannot be read as Parquet ({error}). Check that it was saved in full.") from None
-    return sheet_of_frame(frame, name, request.stem)

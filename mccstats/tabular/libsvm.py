@@ -7,9 +7,9 @@ from dataclasses import replace
 import pandas as pd
 
 from mccstats.errors import InputError
-from mccstats.results.containers.request import Request
-from mccstats.results.limits import MAX_CELLS, MAX_COLUMNS, within
-from mccstats.results.sheet import Sheet, make_sheet
+from mccstats.limits import MAX_CELLS, MAX_COLUMNS, within
+from mccstats.tabular.request import Request
+from mccstats.tabular.sheet import Sheet, make_sheet
 
 _ROW = re.compile(r"[ \t]*[+-]?[0-9.]+[ \t]+(qid|[0-9]+):[^\s:]+([ \t]+[0-9]+:[^\s:]+)*+[ \t]*(#.*)?")
 _LABEL_ALONE = re.compile(r"[ \t]*([+-]?[0-9.]+)?[ \t]*(#.*)?")

@@ -8,11 +8,11 @@ from itertools import zip_longest
 import pandas as pd
 
 from mccstats.errors import InputError
+from mccstats.limits import MAX_CELLS, within
 from mccstats.metrics.catalog import known_metric
-from mccstats.results.limits import MAX_CELLS, within
-from mccstats.results.names import is_familiar, is_spread, squash
-from mccstats.results.numbers import decimal_mark, is_missing, looks_numeric
-from mccstats.results.sheet import Sheet, clean_text, make_sheet
+from mccstats.tabular.headings import is_familiar, is_spread, squash
+from mccstats.tabular.numbers import decimal_mark, is_missing, looks_numeric
+from mccstats.tabular.sheet import Sheet, clean_text, make_sheet
 
 SAMPLE_ROWS = 200
 

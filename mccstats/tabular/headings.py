@@ -1,0 +1,54 @@
+"""The words that headings use, by which a header is told from a title or from data."""
+
+import re
+from functools import lru_cache
+
+from mccstats.metrics.catalog import known_metric, words_of
+
+# Role → spellings, without case or punctuation. Where several columns fit a role, the first spelling wins.
+ROLES = {
+    "method": "method methodname classifier classifiername algorithm algorithmname algo model modelname learner "
+    "learnerid learnername estimator estimatorname clf clfname framework pipeline approach technique system "
+    "methods classifiers algorithms models",
+    "dataset": "dataset datasetname datasets task taskname taskid datasetid data dataname problem problemname "
+    "benchmark corpus",
+    "repeat": "repeat repetition rep repeatid run iteration iter trial replicate replication resample resampleid "
+    "seed randomseed randomstate split splitid",
+    "fold": "fold foldid cvfold kfold foldnumber foldno foldnum foldidx foldindex outerfold",
+    "n_train": "ntrain trainsize numtrain ntrainsamples trainingsize",
+    "n_test": "ntest testsize numtest ntestsamples",
+    "imbalance_ratio": "imbalanceratio ir imbratio imbalance classratio",
+    "undefined": "undefined",
+    "failure": "failure",
+    "split_design": "splitdesign",
+    "kept_together": "kepttogether",
+    "group": "group datasetgroup family datasetfamily",
+}
+SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}
+_ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling in spellings}
+SPREAD_WORDS = {"sd", "std", "stdev", "stddev"}
+
+
+@lru_cache(maxsize=2**16)
+def squash(name: str) -> str:
+    """'Data set' → 'dataset'."""
+    return "".join(words_of(name))
+
+
+def role_of(name: str) -> str | None:
+    """A corner cell such as 'Estimators:' speaks of the columns beside it, and so has no role."""
+    return None if name.endswith("s:") else _ROLE_OF.get(squash(name))
+
+
+def is_familiar(name: str) -> bool:
+    """Whether a header would use this word."""
+    return role_of(name) is not None or known_metric(name) is not None
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether the header left this column blank, as for a saved index."""
+    return re.fullmatch(r"column \d+|unnamed: \d+|\.\.\.\d+", name.casefold()) is not None
+
+
+def is_spread(name: str) -> bool:
+    return bool(SPREAD_WORDS.intersection(words_of(name)))
