@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.scores import Scores
-from mccstats.metrics.catalog import partition_of
+from mccstats.metrics.catalog import Partition
 from mccstats.stats.association import kendall_tau
 
 
@@ -19,8 +19,8 @@ def comparable(all_scores: list[Scores]) -> list[Scores]:
     """The main metric and those like it. A time or a training score says nothing on whether MCC is right."""
     main, *others = all_scores
     alike = [scores for scores in others if scores.metric.kind == main.metric.kind]
-    if partition_of(main.metric) < 2:
-        alike = [scores for scores in alike if partition_of(scores.metric) < 2]
+    if main.metric.partition is not Partition.TRAINING:
+        alike = [scores for scores in alike if scores.metric.partition is not Partition.TRAINING]
     return [main, *alike]
 
 

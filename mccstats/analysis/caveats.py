@@ -12,7 +12,7 @@ from mccstats.analysis.groups import MARKED, groups_of
 from mccstats.analysis.predictions import n_resamples
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing
-from mccstats.metrics.catalog import partition_of
+from mccstats.metrics.catalog import Partition
 from mccstats.stats.signrank import fewest_pairs
 
 _USUAL_MOST_FOLDS = 20
@@ -29,7 +29,7 @@ def check_assumptions(e: Evidence) -> Iterator[Check]:
         yield Check("warning", "assumed_direction", message)
     if others := [f"{m.label} ({m.direction})" for m in e.metrics[1:] if m.assumed]:
         yield Check("note", "assumed_direction", f"Set with --direction METRIC=lower: {listing(others)}.")
-    if partition_of(e.metric) == 2:
+    if e.metric.partition is Partition.TRAINING:
         message = f"“{e.metric.label}” looks like a score on training rows, which rewards overfitting."
         yield Check("warning", "training_score", message)
     if len(e.methods) < 2:

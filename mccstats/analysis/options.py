@@ -7,7 +7,7 @@ from math import isfinite
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric, partition_of
+from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric
 from mccstats.results.model import Results
 from mccstats.results.options import Assignments, as_assignments
 from mccstats.stats.equivalence import check_rope
@@ -46,9 +46,7 @@ def choose_metrics(results: Results, wanted: str | None, direction: Assignments 
     filled = {m.name: results.frame[m.name].count() for m in metrics}
     wanted = wanted or (results.preferred if results.preferred in filled else None)
     if wanted is None:
-        ranks = {
-            m.name: (m.kind == "time", partition_of(m), m.key != "mcc", m.assumed, -filled[m.name]) for m in metrics
-        }
+        ranks = {m.name: (m.kind == "time", m.partition, m.key != "mcc", m.assumed, -filled[m.name]) for m in metrics}
         main = min(ranks, key=lambda name: ranks[name])
     else:
         main = _find(wanted, results, "--metric")

@@ -3,8 +3,17 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import lru_cache
 from typing import Literal
+
+
+class Partition(IntEnum):
+    """The rows that a score is taken on, the most telling first. A name that does not say means the test rows."""
+
+    TEST = 0
+    VALIDATION = 1
+    TRAINING = 2
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,13 @@ class Metric:
     def sign(self) -> int:
         """Multiplying by it makes higher better."""
         return 1 if self.higher_is_better else -1
+
+    @property
+    def partition(self) -> Partition:
+        words = set(words_of(self.name)) if self.kind == "quality" else set()
+        if words & {"train", "training"}:
+            return Partition.TRAINING
+        return Partition.VALIDATION if words & {"val", "valid", "validation", "dev"} else Partition.TEST
 
     @property
     def direction(self) -> str:
@@ -174,12 +190,6 @@ def is_qualifier(name: str) -> bool:
     return all(
         word in _NEUTRAL or word in ("pos", "neg", "positive", "negative", "std", "sd") for word in words_of(name)
     )
-
-
-def partition_of(metric: Metric) -> int:
-    """0 for a score on test rows, or that does not say; 1 on validation rows; 2 on training rows."""
-    words = set(words_of(metric.name)) if metric.kind == "quality" else set()
-    return 2 if words & {"train", "training"} else 1 if words & {"val", "valid", "validation", "dev"} else 0
 
 
 def match_metric(wanted: str, names: list[str]) -> str | None:

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from mccstats.analysis.comparison import Comparison
 from mccstats.errors import InputError
 from mccstats.reporting.figures import differences, imbalance, matrix, ranks, simplex
-from mccstats.results.refine import find_method
+from mccstats.results.method_selection import find_method
 
 
 def _axes(ax: Axes | None, possible: object, needs: str) -> Axes:

@@ -1,7 +1,10 @@
 """Several parts as one `Results`."""
 
 import hashlib
+import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +14,11 @@ from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
 from mccstats.metrics.catalog import match_metric
-from mccstats.results.model import ANNOTATIONS, KEYS, Results, sd_column
-from mccstats.results.part import Part, describe_key, repeated_keys
-from mccstats.tabular.cells import categorical
+from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET, Results, sd_column
+from mccstats.results.names import RESAMPLE
+from mccstats.results.repeated_keys import describe_key, repeated_keys
+from mccstats.results.sheet_results import Part
+from mccstats.tabular.cells import categorical, constant
 from mccstats.tabular.sources import Origin
 
 
@@ -81,3 +86,25 @@ def _stack(frames: list[pd.DataFrame], column: str) -> Any:
         codes.append(np.where(own < 0, -1, own + len(labels)))
         labels += list(frame[column].cat.categories) if column in frame else []
     return categorical(np.concatenate(codes), labels)
+
+
+def keyed_by_file(parts: Sequence[Part]) -> Sequence[Part]:
+    """Files that name no dataset and hold the same rows are each a dataset; or a repeat, if they are only numbered."""
+    stems = list(dict.fromkeys(part.sheet.stem for part in parts))
+    if len(stems) < 2 or any(list(part.frame["dataset"].cat.categories) != [UNNAMED_DATASET] for part in parts):
+        return parts
+    firsts = Counter((*part.frame.iloc[0].reindex(KEYS).dropna(), *part.metrics) for part in parts)
+    if max(firsts.values()) < 2:
+        return parts
+    runs = all(RESAMPLE.search(stem) for stem in stems) or len({re.sub(r"\d+", "", stem) for stem in stems}) == 1
+    role = "repeat" if runs and not re.match("data", stems[0], re.IGNORECASE) else "dataset"
+    if role == "repeat" and any("repeat" in part.frame for part in parts):
+        return parts
+    return [
+        replace(
+            part,
+            frame=part.frame.assign(**{role: constant(part.sheet.stem, len(part.frame))}),
+            notes=[*part.notes, f"Each file is taken as a {role}, under the file's name."],
+        )
+        for part in parts
+    ]

@@ -9,10 +9,12 @@ import pandas as pd
 
 from mccstats.display.words import listing
 from mccstats.errors import InputError
+from mccstats.results.key_columns import read_keys
 from mccstats.results.model import ANNOTATIONS, Results
 from mccstats.results.options import ReadOptions
-from mccstats.results.part import Part, describe_roles, quoted, read_keys, refuse_repeats
+from mccstats.results.repeated_keys import refuse_repeats
 from mccstats.results.roles import find_roles, text_columns
+from mccstats.results.sheet_results import Part, describe_roles, quoted
 from mccstats.tabular.cells import categorical, is_text
 from mccstats.tabular.sources import Source, open_source
 

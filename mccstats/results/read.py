@@ -13,14 +13,14 @@ import pandas as pd
 from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import match_metric
-from mccstats.results.combine import checksum, combine
+from mccstats.results.combine import checksum, combine, keyed_by_file
+from mccstats.results.inputs import list_sources
 from mccstats.results.layouts.detect import read_layout
+from mccstats.results.method_selection import refine
 from mccstats.results.model import Results
 from mccstats.results.options import ReadOptions
-from mccstats.results.part import refuse_repeats
-from mccstats.results.refine import refine
+from mccstats.results.repeated_keys import refuse_repeats
 from mccstats.results.roles import text_columns
-from mccstats.results.several import keyed_by_file, list_sources
 from mccstats.tabular.sheet import clean_text
 from mccstats.tabular.sources import Source, open_source
 

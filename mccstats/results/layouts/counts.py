@@ -8,7 +8,7 @@ from mccstats.metrics.catalog import describe_metric
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 from mccstats.results.layouts.view import View, without_summaries
 from mccstats.results.options import ReadOptions
-from mccstats.results.part import quoted
+from mccstats.results.sheet_results import quoted
 from mccstats.tabular.cells import categorical, read_labels, read_numbers
 from mccstats.tabular.headings import squash
 

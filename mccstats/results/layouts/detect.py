@@ -7,16 +7,16 @@ from mccstats.results.layouts.by_metric import split_by_metric
 from mccstats.results.layouts.counts import confusion_counts
 from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_header
 from mccstats.results.layouts.long import read_long
+from mccstats.results.layouts.other_tools import TOOLS
 from mccstats.results.layouts.prediction_columns import find_outputs
 from mccstats.results.layouts.predictions import read_predictions
-from mccstats.results.layouts.tools import TOOLS
 from mccstats.results.layouts.view import View
 from mccstats.results.layouts.wide import read_wide
 from mccstats.results.model import KEYS
 from mccstats.results.names import is_generic, is_setting, method_in
 from mccstats.results.options import ReadOptions
-from mccstats.results.part import Part, quoted
 from mccstats.results.roles import find_roles, select_rows
+from mccstats.results.sheet_results import Part, quoted
 from mccstats.tabular.cells import is_text
 from mccstats.tabular.headings import is_spread
 from mccstats.tabular.sheet import Sheet

@@ -5,12 +5,13 @@ import pandas as pd
 
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import describe_metric, known_metric, match_metric, names_a_metric
+from mccstats.results.key_columns import read_keys
 from mccstats.results.layouts.by_metric import copied_from
 from mccstats.results.layouts.view import View, without_summaries
 from mccstats.results.model import sd_column
 from mccstats.results.names import is_generic, is_setting, method_in, metric_in, stem_of
 from mccstats.results.options import ReadOptions
-from mccstats.results.part import Part, describe_roles, quoted, read_keys
+from mccstats.results.sheet_results import Part, describe_roles, quoted
 from mccstats.tabular.cells import Numbers, constant, is_text, mostly_numbers, read_numbers
 from mccstats.tabular.headings import is_spread
 from mccstats.tabular.sheet import Sheet

@@ -14,12 +14,13 @@ from mccstats.metrics.catalog import FROM_SCORES
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 from mccstats.metrics.labels import positive_class
 from mccstats.metrics.sweep import score_metrics
+from mccstats.results.key_columns import read_keys
 from mccstats.results.layouts.prediction_columns import Output
 from mccstats.results.layouts.view import View
 from mccstats.results.model import KEYS, Predictions
 from mccstats.results.names import method_in
 from mccstats.results.options import ReadOptions
-from mccstats.results.part import Part, describe_roles, read_keys
+from mccstats.results.sheet_results import Part, describe_roles
 from mccstats.tabular.cells import categorical, class_label, constant, read_labels, read_numbers
 from mccstats.tabular.headings import squash
 from mccstats.tabular.sheet import Sheet

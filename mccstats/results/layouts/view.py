@@ -11,8 +11,8 @@ from mccstats.arrays import Bools
 from mccstats.display.words import count, listing
 from mccstats.results.model import KEYS
 from mccstats.results.names import summary_kind
-from mccstats.results.part import heading_key, quoted
 from mccstats.results.roles import Roles
+from mccstats.results.sheet_results import heading_key, quoted
 from mccstats.tabular.cells import categorical, read_labels, read_numbers, rows_labelled
 from mccstats.tabular.headings import is_unnamed, role_of
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells

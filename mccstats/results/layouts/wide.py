@@ -9,13 +9,14 @@ import pandas as pd
 
 from mccstats.arrays import Floats
 from mccstats.errors import InputError
+from mccstats.results.key_columns import read_keys
 from mccstats.results.layouts.view import View
 from mccstats.results.layouts.wide_columns import ROW_NUMBERS, score_columns
 from mccstats.results.model import UNNAMED_METRIC, Stated, sd_column
 from mccstats.results.names import metric_in, summary_kind
 from mccstats.results.options import ReadOptions
-from mccstats.results.part import Part, describe_roles, quoted, read_keys
 from mccstats.results.roles import Roles
+from mccstats.results.sheet_results import Part, describe_roles, quoted
 from mccstats.tabular.cells import categorical, is_text, read_labels, read_numbers, rows_labelled
 from mccstats.tabular.headings import is_unnamed, squash
 from mccstats.tabular.numbers import parse_cell

@@ -1,0 +1,49 @@
+"""What every layout gives: one sheet in the columns of `Results`, and a note of how it was read."""
+
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from mccstats.display.words import listing
+from mccstats.results.model import ANNOTATIONS, Predictions, Stated, rename_metric
+from mccstats.results.roles import Roles
+from mccstats.tabular.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Part:
+    """One sheet in the columns of `Results`. The frame's index holds each row's number in the sheet."""
+
+    sheet: Sheet
+    frame: pd.DataFrame
+    metrics: list[str]
+    notes: list[str]
+    warnings: tuple[str, ...] = ()
+    stated: list[Stated] = field(default_factory=list)
+    unnamed: str | None = None
+    predictions: dict[str, Predictions] = field(default_factory=dict)
+
+    def renaming(self, old: str, new: str, *, unnamed: bool = False) -> "Part":
+        """With a metric under another name."""
+        metrics = [new if metric == old else metric for metric in self.metrics]
+        return replace(
+            self, frame=rename_metric(self.frame, old, new), metrics=metrics, unnamed=new if unnamed else None
+        )
+
+
+def describe_roles(roles: Roles) -> str:
+    """ "method from 'clf', dataset from 'task'"."""
+    return ", ".join(
+        f"{role.replace('_r', ' r')} from {'the headings' if columns == [heading_key(role)] else quoted(columns)}"
+        for role, columns in roles.items()
+        if role not in ANNOTATIONS[1:]
+    )
+
+
+def heading_key(role: str) -> str:
+    """The column that holds a key which the file has in its headings."""
+    return f"{role} in the header"
+
+
+def quoted(names: list[str], most: int = 12) -> str:
+    return listing([f"'{name}'" for name in names], most)
