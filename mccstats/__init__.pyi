@@ -2,11 +2,11 @@ from . import classifiers as classifiers
 from . import compose as compose
 from . import metrics as metrics
 from . import studies as studies
-from .analysis.compare import bin_by_imbalance as bin_by_imbalance
-from .analysis.compare import check as check
-from .analysis.compare import compare as compare
-from .analysis.compare import win_tie_loss as win_tie_loss
-from .analysis.comparison import Comparison as Comparison
+from .comparison import Comparison as Comparison
+from .comparison import bin_by_imbalance as bin_by_imbalance
+from .comparison import check as check
+from .comparison import compare as compare
+from .comparison import win_tie_loss as win_tie_loss
 from .errors import InputError as InputError
 from .errors import OutputError as OutputError
 from .experiment.config import read_experiment as read_experiment
@@ -20,8 +20,6 @@ from .reporting.plots import plot_ranks as plot_ranks
 from .reporting.plots import plot_simplex as plot_simplex
 from .reporting.plots import plot_trend as plot_trend
 from .reporting.plots import plot_windows as plot_windows
-from .reporting.write import write_figures as write_figures
-from .reporting.write import write_report as write_report
 from .results.model import Results as Results
 from .results.read import read_results as read_results
 from .stats.adjust import adjust_p as adjust_p
@@ -47,5 +45,7 @@ from .stats.result import HTest as HTest
 from .stats.sign import sign_test as sign_test
 from .stats.ttest import paired_t_test as paired_t_test
 from .stats.wilcoxon import wilcoxon_test as wilcoxon_test
+from .writing import write_figures as write_figures
+from .writing import write_report as write_report
 
 __version__: str

@@ -7,7 +7,7 @@ import sys
 import pytest
 from helpers import TABLE5, make_results
 
-from mccstats.reporting.pdf import pango_install_line
+from mccstats.reporting.formats.pdf import pango_install_line
 
 
 def test_report_writes_html_and_pdf_by_default(cli, tmp_path):

@@ -6,7 +6,9 @@ import pytest
 from helpers import wide
 
 import mccstats as ms
-from mccstats.analysis.rejudge import Sample
+from mccstats.analysis.imbalance import decide_trend
+from mccstats.analysis.procedures.across_datasets import decide_by_signed_ranks
+from mccstats.analysis.sample import Sample
 from mccstats.stats.adjust import holm
 
 N_DATASETS, N_ROWS = 1500, 300
@@ -61,7 +63,8 @@ def family_wise_error(n_datasets, lifts, seed, runs=4000):
     )
     ratios, (i, j) = np.exp(rng.uniform(0, 4, n_datasets)), np.triu_indices(k, 1)
     sample = Sample(*(scores[..., side].mT.reshape(-1, n_datasets) for side in (i, j)), ratios)
-    called = {kind: holm(sample.test(kind)[0].reshape(runs, -1)) <= 0.05 for kind in ("difference", "trend")}
+    tests = {"difference": decide_by_signed_ranks, "trend": decide_trend}
+    called = {kind: holm(test(sample).p.reshape(runs, -1)) <= 0.05 for kind, test in tests.items()}
     for run in [
         0,
         *np.flatnonzero(called["difference"].any(axis=1))[:2],

@@ -18,6 +18,7 @@ from sklearn.model_selection import GridSearchCV, RepeatedStratifiedKFold, Shuff
 from sklearn.naive_bayes import GaussianNB
 
 import mccstats as ms
+from mccstats.reporting.wording.design import describe_design
 
 MEANS = {("iris", "A"): 0.5, ("iris", "B"): 0.25, ("wine", "A"): 0.75, ("wine", "B"): 1}
 TABLE = pd.DataFrame({"dataset": ["iris", "wine"], "A": [0.5, 0.75], "B": [0.25, 1]})
@@ -181,7 +182,7 @@ def test_cross_validate(save):
 def test_repeated_folds_from_r(save, text):
     c = ms.compare(save(text))
     assert dict(zip(c.methods, c.ranking["mean"], strict=True)) == approx({"B": 0.5, "A": 0.165})
-    assert (c.metric.key, c.design.description[:12]) == ("accuracy", "2 × 2-fold c")
+    assert (c.metric.key, describe_design(c.design)[:12]) == ("accuracy", "2 × 2-fold c")
 
 
 WEKA = ["Key_Dataset", "Key_Run", "Key_Fold", "Key_Scheme", "Key_Scheme_options", "Date_time", "Percent_correct"]

@@ -22,6 +22,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import mccstats as ms
 from mccstats.classifiers import ImbalancedSVC, MCCClassifier
+from mccstats.reporting.wording.design import describe_design
 
 CASES = DATA / "cases" / "datasets"
 PATIENTS = pd.read_csv(CASES / "repeated_patients.csv").iloc[:300]
@@ -171,7 +172,7 @@ def test_time_trains_on_the_past(spied, design):
     assert not own_cuts or sorted(np.r_[pairs[-1]]) == list(range(300))
     if len(pairs) > 1:
         c = ms.compare(results)
-        assert "splits by time, each tested on rows later than those it trains on" in c.design.description
+        assert "splits by time, each tested on rows later than those it trains on" in describe_design(c.design)
         assert c.design.ratio[0] == approx(sum(len(t) for _, t in pairs) / sum(len(t) for t, _ in pairs))
 
 

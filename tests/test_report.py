@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 import mccstats as ms
 from mccstats.display.numbers import p_cell, p_text
-from mccstats.reporting.figures.ranks import plot_ranks
+from mccstats.reporting.sections.figures.ranks import plot_ranks
 
 
 def pages(path):

@@ -224,7 +224,7 @@ def test_saved_predictions_give_the_same_results(tmp_path):
     columns = [*again.metrics, "n_train", "n_test", "imbalance_ratio"]
     assert len(again.metrics) == 14
     pd.testing.assert_frame_equal(scores(again)[columns], scores(results)[columns])
-    assert ms.compare(again).design.description == ms.compare(results).design.description
+    assert ms.compare(again).design.splits == ms.compare(results).design.splits
     rows = pd.read_csv(paths["predictions"], dtype={"y_true": str}).query("dataset == 'words'")
     assert list(rows["y_true"]) == list(np.where(Y, "'=ill", "well")[rows["row"]])
 

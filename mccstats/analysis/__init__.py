@@ -1,1 +1,1 @@
-"""From `Results` to a `Comparison`: tables, checks and conclusions."""
+"""From `Results` to numbers, findings and checks. It writes no sentence of the report."""

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
 
 import numpy as np
 
 from mccstats.analysis.grid import Grid
 from mccstats.arrays import Bools, Floats
-from mccstats.display.words import count, listing
 from mccstats.errors import InputError
 from mccstats.results.dataset_facts import per_dataset
 from mccstats.stats.moments import count_and_mean, divide
@@ -16,84 +16,127 @@ _ASSUMED_RATIO = 3 / 7
 _FORMS = "cv, cv:10 (folds to a repeat), holdout:0.3 (the test share) or fixed-split"
 
 
+class Kind(StrEnum):
+    CV = "cv"
+    HOLDOUT = "holdout"
+    FIXED_SPLIT = "fixed-split"
+    SIZES = "sizes"
+    ASSUMED = "assumed"
+    MEANS = "means"
+    TEST_SET = "test-set"
+
+
+class Basis(Enum):
+    """Where the knowledge of some datasets' splits comes from."""
+
+    STATED = auto()
+    SIZES = auto()
+    FOLDS = auto()
+    ASSUMED = auto()
+
+
+@dataclass(frozen=True)
+class Span:
+    """The least and the most that a figure is over the datasets."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> "Span":
+        return cls(float(values.min()), float(values.max()))
+
+
+@dataclass(frozen=True)
+class Splits:
+    """The resamples of the datasets that share a `basis`. `kept_together` has an entry for each that has groups."""
+
+    basis: Basis
+    n_datasets: int
+    resamples: Span
+    repeats: Span
+    folds: Span
+    test_share: Span
+    by_time: bool = False
+    kept_together: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Design:
-    """`kind` is cv, holdout, fixed-split, sizes, assumed, means or test-set; `ratio` each dataset's n_test/n_train."""
+    """`ratio` is each dataset's n_test / n_train. `n_rows` is the size of a single test set."""
 
-    kind: str
-    description: str
+    kind: Kind
     ratio: Floats
+    splits: tuple[Splits, ...] = ()
+    n_rows: int = 0
 
     @property
     def assumed(self) -> bool:
-        return self.kind == "assumed"
+        return self.kind is Kind.ASSUMED
+
+    @property
+    def stated(self) -> bool:
+        return any(part.basis is Basis.STATED for part in self.splits)
+
+    @property
+    def resampled(self) -> bool:
+        return self.kind not in (Kind.MEANS, Kind.TEST_SET)
 
 
-def find_design(grid: Grid, given: str | None, resampled: bool) -> Design:
+def find_design(grid: Grid, given: str | None, *, resampled: bool, n_test_rows: int) -> Design:
     """From --design, else from n_train and n_test, else from the folds, else 70/30 splits."""
     stated = _stated(grid, given.strip().casefold()) if given else None
     if not resampled:
-        return Design("means", "one value for each method and dataset", np.full(grid.shape[0], np.nan))
+        kind = Kind.TEST_SET if n_test_rows else Kind.MEANS
+        return Design(kind, np.full(grid.shape[0], np.nan), n_rows=n_test_rows)
     if stated:
         return stated
-    from_sizes = np.full(grid.shape[0], np.nan)
-    if {"n_train", "n_test"} <= set(grid.results.frame):
-        test, train = (count_and_mean(grid.spread(c).reshape(grid.shape[0], -1))[1] for c in ("n_test", "n_train"))
-        if ((test < 1) != (train < 1))[~np.isnan(test + train)].any():
-            raise InputError(
-                f"{grid.results.name}: one split size is a share and the other a count. "
-                "Give both as counts, or state the design with --design."
-            )
-        from_sizes = divide(test, train)
+    from_sizes = _ratio_of_sizes(grid)
     sized = ~np.isnan(from_sizes)
     folded = ~sized & (grid.n_folds > 1)
     unknown = ~sized & ~folded & (grid.n_resamples > 1)
-    ratio = np.select([sized, folded], [from_sizes, divide(np.ones(1), grid.n_folds - 1.0)], _ASSUMED_RATIO)
-    parts = []
-    if sized.any():
-        shares = _span(np.round(100 * ratio[sized] / (1 + ratio[sized])))
-        parts.append((sized, f"{_sized(grid, sized, shares)}, from the split sizes"))
-    if folded.any():
-        parts.append((folded, f"{_resamples(grid, folded)}, from the fold column"))
+    ratio = np.select([sized, folded], [from_sizes, _ratio_of_folds(grid.n_folds)], _ASSUMED_RATIO)
+    bases = {Basis.SIZES: sized, Basis.FOLDS: folded, Basis.ASSUMED: unknown}
+    splits = tuple(_splits(grid, basis, rows, ratio, grid.n_folds) for basis, rows in bases.items() if rows.any())
     if unknown.any():
-        parts.append((unknown, f"{_resamples(grid, unknown)}, assumed to be random 70/30 splits"))
-    words = [text if len(parts) == 1 else f"{text} ({count(rows.sum(), 'dataset')})" for rows, text in parts]
-    return Design("assumed" if unknown.any() else "cv" if folded.any() else "sizes", listing(words), ratio)
+        return Design(Kind.ASSUMED, ratio, splits)
+    return Design(Kind.CV if folded.any() else Kind.SIZES, ratio, splits)
 
 
-def _sized(grid: Grid, rows: Bools, shares: str) -> str:
-    """With what a runner's columns say of the splits."""
-    text = f"{_resamples(grid, rows)} with {shares}% of the rows tested"
-    if set(per_dataset(grid.results, "split_design", check=False)[rows]) == {"time"}:
-        text = f"{_span(grid.n_resamples[rows])} splits by time, each tested on rows later than those it trains on"
-    kept = per_dataset(grid.results, "kept_together", check=False)[rows].dropna()
-    units = ["copies of a row" if name == "copies" else f"rows with the same {name}" for name in sorted(set(kept))]
-    where = f" in {count(len(kept), 'dataset')}" if len(kept) < rows.sum() else ""
-    return f"{text}, keeping {listing(units, 3)} together{where}" if units else text
+def _ratio_of_folds(folds: np.ndarray) -> Floats:
+    return divide(np.ones(1), folds - 1.0)
+
+
+def _ratio_of_sizes(grid: Grid) -> Floats:
+    if not {"n_train", "n_test"} <= set(grid.results.frame):
+        return np.full(grid.shape[0], np.nan)
+    test, train = (count_and_mean(grid.spread(c).reshape(grid.shape[0], -1))[1] for c in ("n_test", "n_train"))
+    if ((test < 1) != (train < 1))[~np.isnan(test + train)].any():
+        raise InputError(
+            f"{grid.results.name}: one split size is a share and the other a count. "
+            "Give both as counts, or state the design with --design."
+        )
+    return divide(test, train)
+
+
+def _splits(grid: Grid, basis: Basis, rows: Bools, ratio: Floats, folds: np.ndarray) -> Splits:
+    spans = (Span.of(values[rows]) for values in (grid.n_resamples, grid.n_repeats, folds, ratio / (1 + ratio)))
+    resamples, repeats, n_folds, test_share = spans
+    designs, kept = (per_dataset(grid.results, fact, check=False)[rows] for fact in ("split_design", "kept_together"))
+    by_time = set(designs) == {"time"}
+    return Splits(basis, int(rows.sum()), resamples, repeats, n_folds, test_share, by_time, tuple(kept.dropna()))
 
 
 def _stated(grid: Grid, given: str) -> Design:
-    everywhere = np.ones(grid.shape[0], dtype=bool)
-    n = _span(grid.n_resamples)
-    if given == "fixed-split":
-        return Design("fixed-split", f"{n} reruns on one fixed split, as stated", 0.0 * everywhere)
-    if (match := re.fullmatch(r"holdout:([0-9]?\.[0-9]+)", given)) and 0 < (share := float(match[1])) < 1:
-        text = f"{n} random {100 * (1 - share):.4g}/{100 * share:.4g} splits, as stated"
-        return Design("holdout", text, share / (1 - share) * everywhere)
-    if (match := re.fullmatch(r"cv(?::([0-9]{1,9}))?", given)) and int(match[1] or 2) > 1:
+    everywhere, folds = np.ones(grid.shape[0], dtype=bool), grid.n_folds
+    ratio: Floats
+    if given == Kind.FIXED_SPLIT:
+        kind, ratio = Kind.FIXED_SPLIT, np.zeros(grid.shape[0])
+    elif (match := re.fullmatch(r"holdout:([0-9]?\.[0-9]+)", given)) and 0 < (share := float(match[1])) < 1:
+        kind, ratio = Kind.HOLDOUT, np.full(grid.shape[0], share / (1 - share))
+    elif (match := re.fullmatch(r"cv(?::([0-9]{1,9}))?", given)) and int(match[1] or 2) > 1:
         folds = int(match[1]) * everywhere if match[1] else np.where(grid.n_folds > 1, grid.n_folds, grid.n_resamples)
-        text = f"{n} folds of {_span(folds)}-fold cross-validation, as stated"
-        return Design("cv", text, divide(np.ones(1), folds - 1.0))
-    raise InputError(f"--design takes {_FORMS}; got '{given}'.")
-
-
-def _resamples(grid: Grid, rows: Bools) -> str:
-    if grid.n_folds[rows].max() == 1:
-        return f"{_span(grid.n_resamples[rows])} resamples"
-    repeats = f"{_span(grid.n_repeats[rows])} × " if grid.n_repeats[rows].max() > 1 else ""
-    return f"{repeats}{_span(grid.n_folds[rows])}-fold cross-validation"
-
-
-def _span(values: np.ndarray) -> str:
-    low, high = values.min(), values.max()
-    return f"{low:g}" if low == high else f"{low:g} to {high:g}"
+        kind, ratio = Kind.CV, _ratio_of_folds(folds)
+    else:
+        raise InputError(f"--design takes {_FORMS}; got '{given}'.")
+    return Design(kind, ratio, (_splits(grid, Basis.STATED, everywhere, ratio, folds),))

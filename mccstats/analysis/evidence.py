@@ -1,37 +1,36 @@
-"""Every number of a comparison, before any words are put to it."""
+"""The tables of a comparison, before any conclusion is drawn from them."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
+from mccstats.analysis.contest import Contest
 from mccstats.analysis.design import Design
-from mccstats.analysis.workings import Workings
+from mccstats.analysis.procedures.base import Procedure, Scope
+from mccstats.analysis.scores import Scores
 from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Results
-from mccstats.stats.signrank import fewest_pairs
+
+MOST_SHOWN = 10  # methods on page one
+_ALL_PAIRS_SHOWN = 4  # methods
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class Evidence:
     """Tidy, unrounded tables. Each pair appears once, every difference is a − b, and outcomes are a's.
 
-    `test` names the rows of `pairwise` on which the conclusions rest. `family_size` is the number of pairs
-    that Holm's method allows for. `groups` are the bars of the critical-difference diagram.
+    `procedure` is None where nothing can be tested. `groups` are the bars of the critical-difference diagram.
     `rope` is the half-width of practical equivalence, and `detect` the difference that sample sizes are given for.
+    `all_scores` has the main metric first.
     """
 
-    results: Results
-    metrics: tuple[Metric, ...]
-    alpha: float
-    reference: str | None
-    design: Design
-    test: str | None
-    family_size: int
+    contest: Contest
+    procedure: Procedure | None
+    all_scores: list[Scores]
     rope: float | None
     detect: float | None
-    workings: Workings
     options: dict[str, object]
     datasets: pd.DataFrame
     summary: pd.DataFrame
@@ -47,6 +46,40 @@ class Evidence:
     by_metric: pd.DataFrame
     metric_agreement: pd.DataFrame
     winners: pd.DataFrame
+
+    @property
+    def results(self) -> Results:
+        return self.contest.grid.results
+
+    @property
+    def alpha(self) -> float:
+        return self.contest.alpha
+
+    @property
+    def design(self) -> Design:
+        return self.contest.design
+
+    @property
+    def reference(self) -> str | None:
+        return self.contest.pairs.reference
+
+    @property
+    def family_size(self) -> int:
+        """The number of pairs that Holm's method allows for."""
+        return self.contest.pairs.family_size
+
+    @property
+    def test(self) -> str | None:
+        """The rows of `pairwise` on which the conclusions rest."""
+        return self.procedure.test.key if self.procedure else None
+
+    @property
+    def scope(self) -> Scope | None:
+        return self.procedure.scope if self.procedure else None
+
+    @cached_property
+    def metrics(self) -> tuple[Metric, ...]:
+        return tuple(scores.metric for scores in self.all_scores)
 
     @property
     def metric(self) -> Metric:
@@ -71,11 +104,11 @@ class Evidence:
     @property
     def n_ranked(self) -> int:
         """How many datasets every method has."""
-        return int(self.datasets["complete"].sum())
+        return int(self.contest.scores.complete.sum())
 
     @property
     def resampled(self) -> bool:
-        return self.design.kind not in ("means", "test-set")
+        return self.design.resampled
 
     @property
     def all_pairs(self) -> bool:
@@ -85,7 +118,7 @@ class Evidence:
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         """The rows of `pairwise` for the deciding test. They come first, so their index is the pair's number."""
-        return self.pairwise[self.pairwise["test"] == self.test]
+        return self.pairwise[: len(self.contest.pairs)]
 
     @cached_property
     def focus_verdicts(self) -> pd.DataFrame:
@@ -104,11 +137,16 @@ class Evidence:
         """The intervals' confidence level, such as '95%'."""
         return percent(1 - self.alpha)
 
-    @property
-    def too_few_datasets(self) -> bool:
-        """Whether even a win on every dataset could not reach significance."""
-        n = self.verdicts["n"].max()
-        return self.test == "wilcoxon" and bool(n < fewest_pairs(self.alpha / self.family_size))
-
     def label_of(self, metric: str) -> str:
         return next(m.label for m in self.metrics if m.name == metric)
+
+    def shown_methods(self, most: int | None) -> list[str]:
+        """The best methods, and the reference wherever it ranks."""
+        others = self.rivals[: None if most is None else most - 1]
+        return [method for method in self.methods if method == self.focus or method in others]
+
+    def shown_verdicts(self, most: int | None) -> pd.DataFrame:
+        """Those on page one: all of a few methods, else the focus's against the best."""
+        if len(self.methods) <= min(_ALL_PAIRS_SHOWN, most or _ALL_PAIRS_SHOWN):
+            return self.verdicts
+        return self.focus_verdicts[self.focus_verdicts["method_b"].isin(self.shown_methods(most))]

@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.across_datasets import adjusted_rows
+from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.pairs import Pairs
-from mccstats.analysis.per_dataset import DatasetTests
+from mccstats.analysis.sample import ANY_P, Range, Sample
 from mccstats.analysis.scores import Scores
+from mccstats.analysis.verdicts import Decision, adjusted_rows
+from mccstats.analysis.within_datasets import DatasetTests
 from mccstats.arrays import Bools, Floats
 from mccstats.stats.association import slopes
 from mccstats.stats.moments import count_and_mean, moments
@@ -15,6 +17,7 @@ from mccstats.stats.ties import differences, midranks, noise_at
 from mccstats.stats.ttest import t_of_mean
 
 FEWEST_DATASETS = 5
+SLOPE = NamedTest("log_ir_slope", "slope on log IR", statistic="t", effect="Pearson's r")
 WINDOW_WIDTH = 10
 WINDOW_STARTS = range(1, 41)
 
@@ -57,19 +60,21 @@ def _range_means(scores: Scores, low: Floats, high: Floats, inside: Bools, alpha
     )
 
 
-def fit_trends(gaps: Floats, ratios: Floats, alpha: float) -> Batch:
+def _fit_trends(gaps: Floats, ratios: Floats, alpha: float) -> Batch:
     enough = (~np.isnan(gaps + ratios)).sum(axis=1, keepdims=True) >= FEWEST_DATASETS
     return slopes(np.log2(ratios), np.where(enough, gaps, np.nan), 1 - alpha)
 
 
-def bin_name(low: float, high: float) -> str:
-    return f"{low:g} and over" if np.isinf(high) else f"[{low:g}, {high:g})"
+def decide_trend(sample: Sample, matters: Range = ANY_P) -> Decision:
+    """Whether method a gains as imbalance grows."""
+    fit = _fit_trends(differences(sample.a, sample.b)[0], sample.ratios, alpha=0.05)
+    return Decision(fit.p_value, fit.estimate)
 
 
 def trend_table(scores: Scores, ratios: Floats, pairs: Pairs, within: DatasetTests, alpha: float) -> pd.DataFrame:
     """The slope of a − b on log₂ IR, so the change for each doubling. A win: a gains as imbalance grows."""
     gaps = differences(within.a.T, within.b.T)[0]
-    fit = fit_trends(gaps, ratios, alpha)
-    table = adjusted_rows(fit, "log_ir_slope", scores, pairs, alpha)
+    fit = _fit_trends(gaps, ratios, alpha)
+    table = adjusted_rows(fit, SLOPE.key, scores, pairs, alpha)
     table["intercept"] = count_and_mean(gaps - fit.estimate[:, None] * np.log2(ratios))[1]
     return table[table["outcome"] != "untested"].reset_index(drop=True)

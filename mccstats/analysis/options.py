@@ -1,30 +1,55 @@
 """The options of a comparison, checked."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import isfinite
 
+from mccstats.analysis.requested_tests import requested_names
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric
 from mccstats.results.model import Results
-from mccstats.results.options import Assignments, as_assignments
+from mccstats.results.options import Assignments, Names, as_assignments
 from mccstats.stats.equivalence import check_rope
 
 DEFAULT_IR_BINS = (1.0, 3.0, 9.0, 20.0, 50.0)
+_LEAST_ALPHA, _MOST_ALPHA = 1e-9, 0.5
 
 
-def check_alpha(alpha: float) -> None:
-    if not 1e-9 <= alpha <= 0.5:
-        raise InputError(f"--alpha must lie between 1e-9 and 0.5, such as 0.05; got {alpha}.")
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The keywords of `compare` that are not about reading."""
 
+    metric: str | None = None
+    reference: str | None = None
+    alpha: float = 0.05
+    ir_bins: str | Sequence[float] | None = None
+    design: str | None = None
+    direction: Assignments | None = None
+    rope: float | None = None
+    detect: float | None = None
+    also: Names | None = None
+    edges: tuple[float, ...] = field(init=False)
+    asked: list[str] = field(init=False)
 
-def check_sizes(rope: float | None, detect: float | None) -> None:
-    if rope is not None:
-        check_rope(rope)
-    if detect is not None and not (detect > 0 and isfinite(detect)):
-        raise InputError(f"--detect takes a difference above 0 in the metric's units, such as 0.02; got {detect}.")
+    def __post_init__(self) -> None:
+        if not _LEAST_ALPHA <= self.alpha <= _MOST_ALPHA:
+            raise InputError(f"--alpha must lie between 1e-9 and 0.5, such as 0.05; got {self.alpha}.")
+        if self.rope is not None:
+            check_rope(self.rope)
+        if self.detect is not None and not (self.detect > 0 and isfinite(self.detect)):
+            raise InputError(
+                f"--detect takes a difference above 0 in the metric's units, such as 0.02; got {self.detect}."
+            )
+        object.__setattr__(self, "edges", bin_edges(self.ir_bins))
+        object.__setattr__(self, "asked", requested_names(self.also or ()))
+
+    def recorded(self, metric: str, reference: str | None) -> dict[str, object]:
+        """What the provenance shows: the options that always apply, and those that were given."""
+        given = {name: getattr(self, name) for name in ("design", "direction", "rope", "detect", "also")}
+        chosen = {name: value for name, value in {"reference": reference, **given}.items() if value or value == 0}
+        return {"metric": metric, "alpha": self.alpha, "ir_bins": list(self.edges), **chosen}
 
 
 def bin_edges(ir_bins: str | Sequence[float] | None) -> tuple[float, ...]:

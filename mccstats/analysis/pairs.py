@@ -35,6 +35,16 @@ class Pairs:
     def __len__(self) -> int:
         return self.a.size
 
+    @property
+    def family_size(self) -> int:
+        """The number of pairs that Holm's method allows for."""
+        return len(self) + self.unseen
+
+    @property
+    def of_focus(self) -> Ints:
+        """The pairs of the reference, or else of the method that ranks first."""
+        return np.flatnonzero(self.a == self.a[:1])
+
     def names(self, methods: pd.Index, times: int = 1) -> dict[str, pd.Index]:
         return {"method_a": methods[np.tile(self.a, times)], "method_b": methods[np.tile(self.b, times)]}
 

@@ -1,133 +1,125 @@
-"""How firm each finding of page one is."""
+"""What each finding of page one rests on: its datasets, its test and its metric."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.findings import told_pairs, told_trend
-from mccstats.analysis.fragility import first_place_rests_on, pair_rests_on
-from mccstats.analysis.groups import group_means, groups_of
-from mccstats.analysis.overview import MOST_SHOWN, overview_pairs
-from mccstats.analysis.pairs import LOSS, OUTCOMES, TIE, UNTESTED, WIN
-from mccstats.analysis.rejudge import Sample, judge, main_sample, other_metrics, other_tests
-from mccstats.arrays import Ints
-from mccstats.metrics.confusion import FORMULAS
-from mccstats.stats.moments import moments
-from mccstats.stats.power import datasets_needed, detectable_difference, detectable_from_interval
+from mccstats.analysis.datasets_to_drop import difference_rests_on, first_place_rests_on, trend_rests_on
+from mccstats.analysis.evidence import MOST_SHOWN, Evidence
+from mccstats.analysis.findings import Alternative, Finding, Varied, clearest_trend, difference, first_place
+from mccstats.analysis.imbalance import decide_trend
+from mccstats.analysis.metric_verdicts import on_other_metrics
+from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.pairs import OUTCOMES, UNTESTED
+from mccstats.analysis.procedures.base import Procedure, power_from_interval
+from mccstats.analysis.sample import SampleTest
+from mccstats.analysis.sources import group_means
+from mccstats.arrays import Floats, Ints
 from mccstats.stats.ties import midranks
 
-KEY = ["finding", "method_a", "method_b"]
-_FINDINGS = [*KEY, "outcome", "n", "n_to_drop", "datasets_to_drop", "detectable", "datasets_needed"]
-_ALTERNATIVES = [*KEY, "varied", "name", "outcome", "holds"]
+_BY_MEANS = NamedTest("mean", "mean")
+_COLUMNS = ["finding", "method_a", "method_b", "outcome", "n", "n_to_drop", "datasets_to_drop"]
 
-_FEWEST_DISCORDANT = 30  # test rows that only one of two gets right; with fewer, the normal curve overstates power
-
-Row = dict[str, Any]
-Judged = list[tuple[str, str, Ints]]  # what was varied, to what, and each pair's outcome then
+Judged = list[tuple[Alternative, Ints]]  # what was varied, and every pair's outcome then
 
 
-@dataclass(frozen=True)
-class Robustness:
-    findings: pd.DataFrame
-    alternatives: pd.DataFrame
+def firm_findings(e: Evidence, told: Sequence[Finding], on_metrics: dict[str, Ints]) -> tuple[Finding, ...]:
+    """The findings of page one, each with what it rests on."""
+    if not e.procedure:
+        return ()
+    return (*_differences(e, e.procedure, told, on_metrics), *_trend(e), *_first_place(e))
 
 
-def robustness(e: Evidence, metric_verdicts: pd.DataFrame) -> Robustness:
-    found = [*_differences(e, metric_verdicts), *_trend(e), *_first_place(e)] if e.test else []
-    alternatives = [
-        (*(row[key] for key in KEY), varied, name, OUTCOMES[code], OUTCOMES[code] == row["outcome"])
-        for row, others in found
-        for varied, name, code in others
-        if code != UNTESTED
-    ]
-    rows = [{"datasets_to_drop": (), **row} for row, _ in found]
-    return Robustness(pd.DataFrame(rows, columns=_FINDINGS), pd.DataFrame(alternatives, columns=_ALTERNATIVES))
+def _by_metric(outcomes: dict[str, Ints]) -> Judged:
+    return [(Alternative(Varied.METRIC, "", metric=metric), codes) for metric, codes in outcomes.items()]
 
 
-def _as_groups(e: Evidence, sample: Sample, finding: str) -> Judged:
-    groups = groups_of(e.datasets)
-    return [] if groups is None else [("groups", groups.description, judge(e, sample.grouped(groups.codes), finding))]
+def _by_source(e: Evidence, test: SampleTest | None) -> Judged:
+    contest = e.contest
+    if not (contest.sources and test):
+        return []
+    decision = contest.decide(test, contest.sample.grouped(contest.sources.codes))
+    return [(Alternative(Varied.GROUPS, ""), contest.outcomes(decision))]
 
 
-def _pair_row(e: Evidence, sample: Sample, finding: str, pair: int, verdict: "pd.Series[Any]") -> Row:
-    row: Row = {"finding": finding} | {key: verdict[key] for key in ("method_a", "method_b", "outcome", "n")}
-    if verdict["outcome"] != "tie" and e.test == "wilcoxon":
-        row |= _dropped(e, pair_rests_on(e, sample, finding, pair, WIN if verdict["outcome"] == "win" else LOSS))
-    return row
+def _with_alternatives(finding: Finding, judged: Judged) -> Finding:
+    own = [(alternative, codes[finding.pair]) for alternative, codes in judged]
+    tested = tuple(replace(alternative, outcome=OUTCOMES[code]) for alternative, code in own if code != UNTESTED)
+    return replace(finding, alternatives=tested)
 
 
-def _dropped(e: Evidence, datasets: Ints) -> Row:
-    return {"n_to_drop": datasets.size, "datasets_to_drop": tuple(e.workings.scores.datasets[datasets])}
+def _resting_on(e: Evidence, finding: Finding, datasets: Ints) -> Finding:
+    return replace(finding, rests_on=tuple(e.contest.scores.datasets[datasets]))
 
 
-def _differences(e: Evidence, metric_verdicts: pd.DataFrame) -> Iterator[tuple[Row, list[tuple[str, str, int]]]]:
+def _code(finding: Finding) -> int:
+    return list(OUTCOMES).index(finding.outcome)
+
+
+def _differences(
+    e: Evidence, procedure: Procedure, told: Sequence[Finding], on_metrics: dict[str, Ints]
+) -> Iterator[Finding]:
     """The pairs that page one shows, and the focus's weakest win, on which the headline's count depends."""
-    sample = main_sample(e)
-    judged: Judged = [("test", name, codes) for name, codes in other_tests(e)]
-    for metric, rows in list(metric_verdicts.groupby("metric", sort=False))[1:]:
-        judged.append(("metric", str(metric), OUTCOMES.get_indexer(pd.Index(rows["outcome"]))))
-    judged += _as_groups(e, sample, "difference")
+    contest, test = e.contest, procedure.sample_test
+    judged = [(Alternative(Varied.TEST, "", test=other), contest.outcomes(d)) for other, d in procedure.other_tests()]
+    judged += _by_metric(on_metrics) + _by_source(e, test)
     weakest = e.focus_verdicts[e.focus_verdicts["outcome"] == "win"].nlargest(1, "p_value")
-    for pair in sorted({*overview_pairs(e, MOST_SHOWN).index, *told_pairs(e).index, *weakest.index}):
-        verdict = e.verdicts.iloc[pair]
-        if verdict["outcome"] != "untested":
-            row = _pair_row(e, sample, "difference", pair, verdict)
-            row |= _power(e, sample.pair(pair), verdict) if verdict["outcome"] == "tie" else {}
-            yield row, [(varied, name, codes[pair]) for varied, name, codes in judged]
+    for pair in sorted({*e.shown_verdicts(MOST_SHOWN).index, *(finding.pair for finding in told), *weakest.index}):
+        finding = _with_alternatives(difference(e, pair), judged)
+        if finding.outcome == "tie":
+            yield replace(finding, power=procedure.power(pair, e.detect))
+        elif finding.decided:
+            yield _resting_on(e, finding, difference_rests_on(contest, test, pair, _code(finding))) if test else finding
 
 
-def _power(e: Evidence, pair: Sample, verdict: "pd.Series[Any]") -> Row:
-    """At the level of Holm's first step. Differences that do not vary give nothing to go by."""
-    level, width = e.alpha / e.family_size, verdict["conf_high"] - verdict["conf_low"]
-    if e.design.kind == "test-set" and e.metric.key in FORMULAS:
-        counts = (
-            e.pairwise[e.pairwise["test"] == "mcnemar"]
-            .set_index(KEY[1:])
-            .to_dict("index")[verdict["method_a"], verdict["method_b"]]
+def _trend(e: Evidence) -> Iterator[Finding]:
+    if (finding := clearest_trend(e)) is None:
+        return
+    on_metrics = on_other_metrics(e, lambda contest: contest.decide(decide_trend, contest.sample))
+    finding = _with_alternatives(finding, _by_metric(on_metrics) + _by_source(e, decide_trend))
+    if finding.decided:
+        yield _resting_on(e, finding, trend_rests_on(e.contest, finding.pair, _code(finding)))
+    else:
+        yield replace(finding, power=power_from_interval(finding.high - finding.low, finding.n - 2, e.contest))
+
+
+def _first_place(e: Evidence) -> Iterator[Finding]:
+    if (finding := first_place(e)) is None:
+        return
+    scores, sign = e.contest.scores, e.metric.sign
+    others = [Alternative(Varied.TEST, _place(midranks(-sign * e.ranking["mean"].to_numpy())), test=_BY_MEANS)]
+    for metric, same in zip(e.metric_agreement["metric"], e.metric_agreement["same_leader"], strict=True):
+        others.append(Alternative(Varied.METRIC, "win" if same else "loss", metric=metric))
+    if sources := e.contest.sources:
+        by_source = group_means(np.where(scores.complete, scores.mean.T, np.nan), sources.codes).T
+        by_source = by_source[~np.isnan(by_source[:, 0])]
+        others.append(Alternative(Varied.GROUPS, _place(midranks(-sign * by_source).sum(axis=0))))
+    dropped = np.flatnonzero(scores.complete)[first_place_rests_on(scores.ranks)]
+    yield _resting_on(e, replace(finding, alternatives=tuple(others)), dropped)
+
+
+def _place(ranks: Floats) -> str:
+    """The outcome for the first method against the best of the others."""
+    if ranks[0] == ranks[1:].min():
+        return "tie"
+    return "win" if ranks[0] < ranks[1:].min() else "loss"
+
+
+def robustness_table(findings: Sequence[Finding]) -> pd.DataFrame:
+    rows = [
+        (
+            f.subject.value,
+            f.method,
+            f.rival,
+            f.outcome,
+            f.n,
+            len(f.rests_on) or math.nan,
+            f.rests_on,
+            *vars(f.power).values(),
         )
-        if 2 * counts["statistic"] - counts["estimate"] * counts["n"] < _FEWEST_DISCORDANT:
-            return {}
-    if e.test != "wilcoxon":
-        return {"detectable": detectable_from_interval(width, verdict["df"], e.alpha, level)} if width > 0 else {}
-    sd = float(moments(pair.a - pair.b).sd[0])
-    if not sd > 0:
-        return {}
-    needed = datasets_needed(e.detect, sd, alpha=level) if e.detect else math.nan
-    return {"detectable": detectable_difference(sd, int(verdict["n"]), alpha=level), "datasets_needed": needed}
-
-
-def _trend(e: Evidence) -> Iterator[tuple[Row, list[tuple[str, str, int]]]]:
-    if (verdict := told_trend(e)) is None:
-        return
-    names, sample = e.verdicts, main_sample(e)
-    pair = int(((names["method_a"] == verdict["method_a"]) & (names["method_b"] == verdict["method_b"])).argmax())
-    row = _pair_row(e, sample, "trend", pair, verdict)
-    if verdict["outcome"] == "tie" and (width := verdict["conf_high"] - verdict["conf_low"]) > 0:
-        row["detectable"] = detectable_from_interval(width, verdict["df"], e.alpha, e.alpha / e.family_size)
-    judged = [("metric", name, codes) for name, codes in other_metrics(e, "trend")] + _as_groups(e, sample, "trend")
-    yield row, [(varied, name, codes[pair]) for varied, name, codes in judged]
-
-
-def _first_place(e: Evidence) -> Iterator[tuple[Row, list[tuple[str, str, int]]]]:
-    scores = e.workings.scores
-    if e.n_ranked < 2 or e.ranking["mean_rank"][0] == e.ranking["mean_rank"][1]:
-        return
-
-    def place(ranks: Any) -> int:
-        return WIN if ranks[0] < ranks[1:].min() else TIE if ranks[0] == ranks[1:].min() else LOSS
-
-    row = {"finding": "first", "method_a": e.methods[0], "method_b": None, "outcome": "win", "n": e.n_ranked}
-    row |= _dropped(e, np.flatnonzero(scores.complete)[first_place_rests_on(scores.ranks)])
-    others = [("test", "mean", place(midranks(-e.metric.sign * e.ranking["mean"].to_numpy())))]
-    agreement = zip(e.metric_agreement["metric"], e.metric_agreement["same_leader"], strict=True)
-    others += [("metric", metric, WIN if same else LOSS) for metric, same in agreement]
-    if groups := groups_of(e.datasets):
-        by_group = group_means(np.where(scores.complete, scores.mean.T, np.nan), groups.codes).T
-        by_group = by_group[~np.isnan(by_group[:, 0])]
-        others.append(("groups", groups.description, place(midranks(-e.metric.sign * by_group).sum(axis=0))))
-    yield row, others
+        for f in findings
+    ]
+    return pd.DataFrame(rows, columns=[*_COLUMNS, "detectable", "datasets_needed"])

@@ -30,8 +30,9 @@ def report(
     **options: Any,
 ) -> None:
     """Write a report, by default to reports/<name>.html and .pdf."""
-    from mccstats.analysis.overview import how_read
-    from mccstats.reporting.write import check_figure_format, in_writing_order, template_folder
+    from mccstats.reporting.formats.registry import check_figure_format, in_writing_order
+    from mccstats.reporting.templating import template_folder
+    from mccstats.reporting.wording.design import how_read
     from mccstats.tabular.sources import stem_of_path
 
     usual = [] if figures else [Path("reports", f"{stem_of_path(files[0])}{kind}") for kind in (".html", ".pdf")]

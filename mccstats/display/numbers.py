@@ -64,16 +64,22 @@ def percent(share: float) -> str:
     return f"{100 * share:.6g}%"
 
 
-def probability(share: float) -> str:
+def probability(share: float, *, under: str = "<", over: str = ">") -> str:
     """A whole percentage that never claims certainty."""
-    return "<1%" if share < 0.01 else ">99%" if share > 0.99 else f"{share:.0%}"
+    if share < 0.01:
+        return f"{under}1%"
+    return f"{over}99%" if share > 0.99 else f"{share:.0%}"
+
+
+def _p_decimals(alpha: float) -> int:
+    return max(4, 1 - math.floor(math.log10(alpha)))
 
 
 def p_cell(p: float, alpha: float) -> str:
     """A p-value for a table: four decimals, or more where four would put it on the wrong side of α."""
     if math.isnan(p):
         return ABSENT
-    decimals = max(4, 1 - math.floor(math.log10(alpha)))
+    decimals = _p_decimals(alpha)
     if p < 10**-decimals:
         return f"<{10**-decimals:.{decimals}f}"
     while p != alpha and round(p, decimals) == alpha:
@@ -83,8 +89,7 @@ def p_cell(p: float, alpha: float) -> str:
 
 def p_text(p: float, alpha: float) -> str:
     """A p-value for prose: 'p = 0.0039', 'p < 0.0001'."""
-    cell = p_cell(p, alpha)
-    if cell.startswith("<"):
-        return f"p < {cell[1:]}"
+    if p < 10 ** -(decimals := _p_decimals(alpha)):
+        return f"p < {10**-decimals:.{decimals}f}"
     short = f"{p:#.2g}"
-    return f"p = {short if (float(short) - alpha) * (p - alpha) > 0 else cell}"
+    return f"p = {short if (float(short) - alpha) * (p - alpha) > 0 else p_cell(p, alpha)}"

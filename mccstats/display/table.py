@@ -28,11 +28,12 @@ def text_column(heading: str, values: Iterable[object]) -> Column:
 
 @dataclass(frozen=True)
 class Table:
-    """A titled table, with a note that says how to read it."""
+    """A titled table, with a note that says how to read it. `paper_note` is the same without advice on flags."""
 
     title: str
     columns: Sequence[Column]
     note: str = ""
+    paper_note: str | None = None
 
     @property
     def n_rows(self) -> int:

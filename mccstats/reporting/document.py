@@ -3,16 +3,13 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from mccstats.display.table import Table
 
 if TYPE_CHECKING:  # text formats need no matplotlib
-    from mccstats.reporting.figures.style import Plot
+    from mccstats.reporting.sections.figures.style import Plot
 
-# Inside the package once it is installed; beside it in a checkout, which Python prefers when it is started there.
-TEMPLATES = next(folder for up in Path(__file__).parents[1:3] if (folder := up / "templates").is_dir())
 _LINES_ON_A_PAGE = 58
 _LETTERS_ON_A_LINE = 125
 
@@ -43,12 +40,6 @@ class Switch:
 
 
 Block: TypeAlias = "str | Headline | Items | Table | Plot | Switch"
-
-
-class Figures(Protocol):
-    """The figures for a place in the report, where page one shows `most` methods."""
-
-    def __call__(self, place: str, most: int | None = None) -> Sequence[Block]: ...
 
 
 @dataclass(frozen=True)
@@ -87,8 +78,8 @@ def within_pages(tables: Iterable[Table], pages: float, elsewhere: str) -> list[
         else:
             n = next(i for i in range(len(heights)) if (room := room - heights[i]) < 0) or 1
             columns = [replace(c, cells=c.cells[:n], marks=c.marks[:n], bold=c.bold[:n]) for c in table.columns]
-            note = f"The first {n:,} of {table.n_rows:,} rows; the rest is in {elsewhere}. {table.note}"
-            return [Table(table.title, columns, note)]
+            cut = f"The first {n:,} of {table.n_rows:,} rows; the rest is in {elsewhere}."
+            return [Table(table.title, columns, f"{cut} {table.note}", f"{cut} {table.paper_note or table.note}")]
     return kept
 
 

@@ -3,33 +3,31 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 
-from mccstats.analysis.checks import FAULT
-from mccstats.analysis.comparison import FIRMNESS, LIMITS, Comparison
-from mccstats.analysis.findings import metrics_sentence, trend_sentence, windows_sentence
-from mccstats.analysis.overview import (
-    MOST_SHOWN,
-    counts_table,
-    further_tables,
-    how_read,
-    overview_pairs,
-    overview_tables,
-    ranking_table,
-    scope,
-)
-from mccstats.display.table import Table, text_column
+from mccstats.analysis.design import Kind
+from mccstats.analysis.evidence import MOST_SHOWN
+from mccstats.display.table import Table
 from mccstats.display.words import capital, count
-from mccstats.reporting.document import Block, Document, Figures, Headline, Items, Section, Switch, within_pages
-from mccstats.reporting.methods_text import cited_in, methods_paragraph
-from mccstats.reporting.provenance import provenance_table
-from mccstats.reporting.tables import datasets, firmness, imbalance, metrics, overall
+from mccstats.reporting.document import Block, Document, Headline, Items, Section, Switch, within_pages
+from mccstats.reporting.sections.registry import MOST_DRAWN, figures, tables
+from mccstats.reporting.sections.tables.datasets import score_tables
+from mccstats.reporting.sections.tables.metrics import metric_ranking_table
+from mccstats.reporting.sections.tables.overview import overview_tables
+from mccstats.reporting.wording.design import how_read, scope_line
+from mccstats.reporting.wording.findings import metrics_sentence, trend_sentence, windows_sentence
+from mccstats.reporting.wording.methods import methods_text
+from mccstats.reporting.wording.worded import Worded
 
 TITLE = "Is this classifier really better?"
+_FIRMNESS, _LIMITS, _READ = "How firm these findings are", "What limits these findings", "How the input was read"
 _KEY = (
     "How to read this page: p is the chance of so clear a gap between two methods that are in truth equally good. "
     "A method is called better only where p is at most {alpha:g}. “Undecided” does not mean equal: the interval "
     "gives the differences that fit the data."
 )
+_TALLEST_PLOT = 700  # points
+_MOST_PRINTED = 40  # methods, in a terminal or a notebook
 
 
 @dataclass(frozen=True)
@@ -38,134 +36,144 @@ class Room:
 
     pages: float
     elsewhere: str
+    figures: bool = True
     interactive: bool = False
-
-    def fit(self, series: Iterable[Table], pages: float) -> list[Block]:
-        return within_pages(series, pages * self.pages, self.elsewhere)
 
 
 PRINT = Room(1, "the HTML and JSON reports")
-TEXT = Room(40, "the JSON report")
+TEXT = Room(40, "the JSON report", figures=False)
 SCREEN = Room(40, "the JSON report", interactive=True)
 
 
-def no_figures(place: str, most: int | None = None) -> list[Block]:
-    return []
+@dataclass(frozen=True)
+class Look:
+    """What the user chose: a title, and a folder of templates."""
+
+    title: str | None = None
+    template: Path | None = None
 
 
-def outline(
-    c: Comparison,
-    room: Room,
-    figures: Figures = no_figures,
-    title: str | None = None,
-    most: int = MOST_SHOWN,
-    most_limits: int | None = None,
-) -> Document:
+def summary(c: Worded) -> list[Table | Items]:
+    """What a terminal or a notebook shows."""
+    lists = [Items(c.firmness, title=_FIRMNESS), Items(c.limits, title=_LIMITS), Items(how_read(c), title=_READ)]
+    shown = [*overview_tables(c, _MOST_PRINTED), *tables(c, "further")]
+    return [Items(c.findings, title=c.headline), *shown, *(items for items in lists if items.items)]
+
+
+@dataclass(frozen=True)
+class Outline:
     """`most` methods and `most_limits` limits go on page one."""
-    sections = [
-        Section("Across datasets" if len(c.datasets) > 1 else "All methods", list(_across(c, room, figures, most))),
-        Section("How firm are the findings?", list(_firmness(c, room))),
-        Section(
-            "Is it as good?",
-            [*room.fit([firmness.equivalence_table(c)], 1), *figures("simplex")] if len(c.equivalence) else [],
-        ),
-        Section("Dataset by dataset", list(_by_dataset(c, room, figures))),
-        Section("By imbalance ratio", list(_by_imbalance(c, room, figures))),
-        Section("Other metrics", list(_other_metrics(c, room))),
-        Section("Time", room.fit(metrics.time_tables(c), 1.5)),
-        Section("Checks", list(_checks(c, room, most_limits))),
-        Section("Methods", [text := methods_paragraph(c), Items(cited_in(text), "references")]),
-        Section(
-            "Provenance", [Items(how_read(c), title="How the input was read"), *room.fit([provenance_table(c)], 1)]
-        ),
-        Section("Appendix: further tests", list(_further(c, room))),
-    ]
-    front = front_page(c, figures, title, most, most_limits)
-    return Document(front.title, front.subtitle, front.front, [section for section in sections if section.blocks])
 
+    c: Worded
+    room: Room
+    look: Look
+    most: int = MOST_SHOWN
+    most_limits: int | None = None
 
-def front_page(c: Comparison, figures: Figures, title: str | None, most: int, most_limits: int | None) -> Document:
-    blocks: list[Block] = [Headline(c.headline), Items(c.findings, "findings")]
-    if c.firmness and most_limits is None:
-        blocks.append(Items(c.firmness, "firmness", FIRMNESS))
-    if limits := list(c.limits[:most_limits]):
-        if rest := len(c.limits) - len(limits):
-            limits.append(f"See “Checks” for {count(rest, 'more limit')}.")
-        blocks.append(Items(limits, "limits", LIMITS, [limit for limit in limits if limit.startswith(FAULT)]))
-    blocks += [*overview_tables(c, most), *figures("front", most)]
-    if c.test:
-        blocks.append(Items([_KEY.format(alpha=c.alpha)], "key"))
-    return Document(title or TITLE, f"{c.results.name}: {scope(c)}", blocks, [])
+    def document(self) -> Document:
+        c, front, methods = self.c, self.front_page(), methods_text(self.c, self.look.template)
+        sections: dict[str, Iterable[Block]] = {
+            "Across datasets" if len(c.datasets) > 1 else "All methods": self._across(),
+            "How firm are the findings?": self._firmness(),
+            "Is it as good?": [*self._tables("equivalence", 1), *self._figures("simplex")],
+            "Dataset by dataset": self._by_dataset(),
+            "By imbalance ratio": self._by_imbalance(),
+            "Other metrics": self._other_metrics(),
+            "Time": self._tables("times", 1.5),
+            "Checks": self._checks(),
+            "Methods": [methods.paragraph, Items(methods.references, "references")],
+            "Provenance": [Items(how_read(c), title=_READ), *self._tables("provenance", 1)],
+            "Appendix: further tests": self._each(chain(tables(c, "further"), tables(c, "cv5x2")), 1.2),
+        }
+        filled = [Section(title, own) for title, blocks in sections.items() if (own := list(blocks))]
+        return Document(front.title, front.subtitle, front.front, filled)
 
+    def front_page(self) -> Document:
+        c = self.c
+        blocks: list[Block] = [Headline(c.headline), Items(c.findings, "findings")]
+        if c.firmness and self.most_limits is None:
+            blocks.append(Items(c.firmness, "firmness", _FIRMNESS))
+        if limits := list(c.limits[: self.most_limits]):
+            if rest := len(c.limits) - len(limits):
+                limits.append(f"See “Checks” for {count(rest, 'more limit')}.")
+            faults = [remark.as_limit for remark in c.remarks if remark.severity == "fault"]
+            blocks.append(Items(limits, "limits", _LIMITS, faults))
+        blocks += [*overview_tables(c, self.most), *self._figures("ranks", self.most)]
+        if c.procedure:
+            blocks.append(Items([_KEY.format(alpha=c.alpha)], "key"))
+        return Document(self.look.title or TITLE, f"{c.results.name}: {scope_line(c)}", blocks, [])
 
-def _across(c: Comparison, room: Room, figures: Figures, most: int) -> Iterator[Block]:
-    if len(c.methods) > most:
-        yield from room.fit([ranking_table(c)], 2.5)
-    if len(c.omnibus):
-        yield from room.fit([overall.best_table(c)], 2) if c.n_ranked else ()
-        yield overall.omnibus_table(c)
-    yield from figures("across", most)
-    for test in c.pairwise["test"].unique():
-        yield from room.fit([overall.pairwise_table(c, test)], 2 if test == c.test else 1)
-    if c.design.kind != "test-set" and len(overview_pairs(c, most)) < len(c.verdicts):
-        yield from room.fit([counts_table(c, c.verdicts)], 1.5)
+    def _fit(self, series: Iterable[Table], pages: float) -> list[Block]:
+        return within_pages(series, pages * self.room.pages, self.room.elsewhere)
 
+    def _each(self, series: Iterable[Table], pages: float) -> list[Block]:
+        return [block for table in series for block in self._fit([table], pages)]
 
-def _firmness(c: Comparison, room: Room) -> Iterator[Block]:
-    if len(c.robustness) and len((table := firmness.robustness_table(c)).columns) > 1:
-        yield from room.fit([table, firmness.exceptions_table(c)], 1.5)
-    if len(c.rank_intervals):
-        yield from room.fit([firmness.rank_intervals_table(c)], 1)
+    def _tables(self, name: str, pages: float) -> list[Block]:
+        return self._fit(tables(self.c, name), pages)
 
+    def _figures(self, name: str, most: int = MOST_DRAWN) -> list[Block]:
+        return (
+            [plot for plot in figures(self.c, name, most) if plot.height <= _TALLEST_PLOT] if self.room.figures else []
+        )
 
-def _by_dataset(c: Comparison, room: Room, figures: Figures) -> Iterator[Block]:
-    if len(c.datasets) > 1:
-        yield from room.fit(datasets.score_tables(c, c.metric), 9)
-        yield from figures("datasets")
-        yield from room.fit(datasets.difference_tables(c), 5)
+    def _across(self) -> Iterator[Block]:
+        c, cut_short = self.c, len(self.c.methods) > self.most
+        if cut_short:
+            yield from self._tables("ranking", 2.5)
+        yield from self._tables("best", 2)
+        yield from tables(c, "omnibus")
+        if cut_short and len(c.methods) <= MOST_DRAWN:
+            yield from self._figures("ranks")
+        yield from self._figures("matrix")
+        yield from self._tables("pairwise", 2)
+        yield from self._each(tables(c, "other_tests"), 1)
+        if c.design.kind is not Kind.TEST_SET and len(c.shown_verdicts(self.most)) < len(c.verdicts):
+            yield from self._tables("win_tie_loss", 1.5)
 
+    def _firmness(self) -> Iterator[Block]:
+        if telling := [table for table in tables(self.c, "robustness") if len(table.columns) > 1]:
+            yield from self._fit(chain(telling, tables(self.c, "exceptions")), 1.5)
+        yield from self._tables("rank_intervals", 1)
 
-def _by_imbalance(c: Comparison, room: Room, figures: Figures) -> Iterator[Block]:
-    if not len(c.by_imbalance) or len(c.datasets) == 1:
-        return
-    sentences = ["The imbalance ratio (IR) is the size of the largest class over that of the smallest."]
-    if len(c.imbalance_trend):
-        sentences.append(trend_sentence(c))
-    if len(c.imbalance_windows) and c.test:
-        sentences.append(windows_sentence(c))
-    yield " ".join(sentences)
-    yield from figures("imbalance")
-    yield from room.fit(imbalance.bin_tables(c), 1.5)
-    yield from room.fit([imbalance.trend_table(c)], 1)
+    def _by_dataset(self) -> Iterator[Block]:
+        if len(self.c.datasets) > 1:
+            yield from self._tables("scores", 9)
+            yield from self._figures("differences")
+            yield from self._tables("differences", 5)
 
+    def _by_imbalance(self) -> Iterator[Block]:
+        c = self.c
+        if not len(c.by_imbalance) or len(c.datasets) == 1:
+            return
+        sentences = ["The imbalance ratio (IR) is the size of the largest class over that of the smallest."]
+        if c.trend:
+            sentences.append(trend_sentence(c, c.trend))
+        if len(c.imbalance_windows) and c.procedure:
+            sentences.append(windows_sentence(c))
+        yield " ".join(sentences)
+        for name in ("bins", "windows", "trend"):
+            yield from self._figures(name)
+        yield from self._tables("bins", 1.5)
+        yield from self._tables("trend", 1)
 
-def _other_metrics(c: Comparison, room: Room) -> Iterator[Block]:
-    if len(c.metric_agreement):
-        yield f"{metrics_sentence(c)} For all tests on another metric, make the report again with --metric."
-        yield from room.fit([metrics.agreement_table(c)], 1)
-    if sum(metric.kind == c.metric.kind for metric in c.metrics) > 1:
-        yield from room.fit(metrics.metric_tables(c), 3.5)
-    if c.metric_agreement["n_changed"].any():
-        yield from room.fit([metrics.changed_winners_table(c)], 1)
-    if room.interactive and len(c.metrics) > 1:
-        views = {}
-        for metric in c.metrics:
-            scores = datasets.score_tables(c, metric) if len(c.datasets) > 1 else ()
-            views[capital(metric.label)] = room.fit(
-                chain([metrics.metric_ranking_table(c, metric)], scores), 5 / len(c.metrics)
-            )
-        yield Switch("Choose a metric", views)
+    def _other_metrics(self) -> Iterator[Block]:
+        c = self.c
+        if len(c.metric_agreement):
+            yield f"{metrics_sentence(c)} For all tests on another metric, make the report again with --metric."
+        yield from self._tables("metric_agreement", 1)
+        yield from self._tables("metrics", 3.5)
+        yield from self._tables("changed_winners", 1)
+        if self.room.interactive and len(c.metrics) > 1:
+            views = {}
+            for metric in c.metrics:
+                scores = score_tables(c, metric) if len(c.datasets) > 1 else ()
+                views[capital(metric.label)] = self._fit(
+                    chain([metric_ranking_table(c, metric)], scores), 5 / len(c.metrics)
+                )
+            yield Switch("Choose a metric", views)
 
-
-def _checks(c: Comparison, room: Room, most_limits: int | None) -> Iterator[Block]:
-    if most_limits is not None and c.limits[most_limits:]:
-        yield Items(c.limits[most_limits:], "limits", "Further limits")
-    if not c.checks["message"].isin(c.limits).all():
-        rows = c.checks.drop_duplicates("message")
-        columns = [text_column("Severity", rows["severity"]), text_column("What was found", rows["message"])]
-        yield from room.fit([Table("Checks of the input", columns)], 1)
-
-
-def _further(c: Comparison, room: Room) -> Iterator[Block]:
-    for table in [*further_tables(c, c.further), datasets.cv5x2_table(c)]:
-        yield from room.fit([table], 1.2)
+    def _checks(self) -> Iterator[Block]:
+        if self.most_limits is not None and (rest := self.c.limits[self.most_limits :]):
+            yield Items(rest, "limits", "Further limits")
+        yield from self._tables("checks", 1)

@@ -1,8 +1,8 @@
 """What a user can say about how to read a file."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import TypeAlias
+from dataclasses import dataclass
+from typing import TypeAlias, TypedDict
 
 from mccstats.errors import InputError
 from mccstats.tabular.sources import Source
@@ -29,7 +29,7 @@ class ReadOptions:
     where: Assignments = ()
     include: Names = ()
     exclude: Names = ()
-    rename: Assignments = field(default_factory=dict)
+    rename: Assignments = ()
 
     def __post_init__(self) -> None:
         if self.layout not in (None, "long", "wide"):
@@ -46,6 +46,29 @@ class ReadOptions:
             "imbalance_ratio": self.ir_col or (),
         }
         return {role: as_list(names) for role, names in named.items() if as_list(names)}
+
+
+class LayoutKeywords(TypedDict, total=False):
+    """The same keywords for a type checker, but for `metric`, which `compare` has too."""
+
+    datasets: Source | None
+    method_col: Names
+    dataset_col: Names
+    repeat_col: Names
+    fold_col: Names
+    ir_col: str | None
+    positive: object
+    sheet: str | None
+    layout: str | None
+    transpose: bool
+    where: Assignments
+    include: Names
+    exclude: Names
+    rename: Assignments
+
+
+class ReadKeywords(LayoutKeywords, total=False):
+    metric: str | None
 
 
 def as_list(names: Names) -> list[str]:

@@ -6,19 +6,20 @@ from dataclasses import fields, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
 import pandas as pd
 
 from mccstats.display.words import choices
 from mccstats.errors import InputError
+from mccstats.keywords import spelled_out
 from mccstats.metrics.catalog import match_metric
 from mccstats.results.combine import checksum, combine, keyed_by_file
 from mccstats.results.inputs import list_sources
 from mccstats.results.layouts.detect import read_layout
 from mccstats.results.method_selection import refine
 from mccstats.results.model import Results
-from mccstats.results.options import ReadOptions
+from mccstats.results.options import ReadKeywords, ReadOptions
 from mccstats.results.repeated_keys import refuse_repeats
 from mccstats.results.roles import text_columns
 from mccstats.tabular.sheet import clean_text
@@ -29,7 +30,8 @@ Sources: TypeAlias = Results | Source | Sequence[Source] | Mapping[str, Any]
 _REFINING = {"metric", "datasets", "include", "exclude", "rename"}
 
 
-def read_results(source: Sources, **options: Any) -> Results:
+@spelled_out(ReadOptions)
+def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
     """Read results, and print them to see how they were understood.
 
     `source` is a file, a folder, "-" for standard input, a DataFrame, a fitted search, the output of

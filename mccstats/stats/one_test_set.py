@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from mccstats.arrays import Bools, Floats
+from mccstats.arrays import Bools, Floats, Ints
 from mccstats.errors import InputError
 from mccstats.metrics.labels import encode, scored_class
 from mccstats.stats.inputs import Alternative, as_floats, check_test_options
@@ -40,7 +40,18 @@ def mcnemar_test(
     The interval of the difference is Bonett and Price's (2012) adjusted Wald interval.
     """
     check_test_options(alternative, conf_level)
+    from statsmodels.stats.contingency_tables import mcnemar as exact_test
+
     truth, a, b = encode(y, pred_a, pred_b, flat=True)[1]
+    result = mcnemar(truth, a, b, conf_level, alternative)
+    if alternative != "two-sided":  # which is the only one that statsmodels has
+        return result
+    only_b = np.count_nonzero((b == truth) & (a != b))
+    return replace(result, p_value=float(exact_test([[0, result.statistic], [only_b, 0]], exact=True).pvalue))
+
+
+def mcnemar(truth: Ints, a: Ints, b: Ints, conf_level: float, alternative: str = "two-sided") -> HTest:
+    """On class numbers. Its p is the sign test's, which spares a report the import of statsmodels."""
     only_a, only_b = (np.array(np.count_nonzero((one == truth) & (a != b)), dtype=float) for one in (a, b))
     p, q = (only_a + 1) / (truth.size + 2), (only_b + 1) / (truth.size + 2)
     reach = -special.ndtri(tail_area(conf_level, alternative)) * np.sqrt((p + q - (p - q) ** 2) / (truth.size + 2))

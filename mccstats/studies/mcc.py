@@ -73,7 +73,7 @@ def mcc_study(
     remarks = [
         "The paper leaves the splits, the scaling, the penalty and the SVM's grid open. Section 1 lists the choices "
         "made here; a difference may come from them. None was made with a view to the published numbers.",
-        *(limit for limit in c.limits if "datasets come from" in limit),
+        *c.checks["message"][c.checks["kind"] == "related_datasets"],
         beyond,
     ]
     found = [*(claim for _, some in simulated for claim in some), *claims(own, c, timed)]

@@ -1,0 +1,23 @@
+"""What every check reports."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+Severity = Literal["fault", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("fault", "warning", "note")
+
+
+@dataclass(frozen=True)
+class Check:
+    """A fault means that the input is wrong, a warning limits the findings, and a note is for the record.
+
+    Each subclass holds the facts of one kind of thing that can be found.
+    """
+
+    kind: ClassVar[str]
+    severity: Severity = field(default="warning", kw_only=True)
+
+
+def by_severity(checks: Iterable[Check]) -> tuple[Check, ...]:
+    return tuple(sorted(checks, key=lambda check: SEVERITIES.index(check.severity)))

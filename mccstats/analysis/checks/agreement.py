@@ -1,0 +1,68 @@
+"""Where another test tells another story than the deciding one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mccstats.analysis.check import Check
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.requested_tests import Requested
+
+
+@dataclass(frozen=True)
+class Dissent:
+    """The first pair on which a test gives another outcome."""
+
+    test: NamedTest
+    method_a: str
+    method_b: str
+    outcome: str
+    p: float
+
+
+@dataclass(frozen=True)
+class TestsDisagree(Check):
+    kind = "tests_disagree"
+    n_pairs: int
+    dissents: list[Dissent]
+
+
+@dataclass(frozen=True)
+class OmnibusDisagrees(Check):
+    kind = "omnibus_disagrees"
+    p: float
+
+
+@dataclass(frozen=True)
+class RequestedDisagree(Check):
+    kind = "further_disagree"
+    n_pairs: int
+    requested: list[Requested]
+
+
+def check_agreement(e: Evidence) -> Iterator[Check]:
+    if not e.procedure:
+        return
+    outcomes = e.verdicts["outcome"].to_numpy()
+    dissents, disputed = [], np.zeros(outcomes.size, dtype=bool)
+    for test in e.procedure.rival_tests:
+        rows = e.pairwise[e.pairwise["test"] == test.key]
+        differs = (rows["outcome"].to_numpy() != outcomes) & (rows["outcome"].to_numpy() != "untested")
+        disputed |= differs
+        if differs.any():
+            row = rows[differs].iloc[0]
+            dissents.append(Dissent(test, row["method_a"], row["method_b"], row["outcome"], row["p_adjusted"]))
+    if dissents:
+        yield TestsDisagree(int(disputed.sum()), dissents)
+    if len(e.omnibus):
+        p = e.omnibus["p_value"][0]
+        if np.isin(outcomes, ["win", "loss"]).any() == (p > e.alpha):
+            yield OmnibusDisagrees(p)
+
+
+def check_requested(e: Evidence, requested: Sequence[Requested]) -> Iterator[Check]:
+    differs = [one.rows["outcome"].to_numpy() != e.verdicts["outcome"].to_numpy() for one in requested]
+    if dissenting := [one for one, pairs in zip(requested, differs, strict=True) if pairs.any()]:
+        yield RequestedDisagree(int(np.count_nonzero(np.any(differs, axis=0))), dissenting)

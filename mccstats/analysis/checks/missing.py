@@ -1,0 +1,174 @@
+"""What is missing from the results, and what was left out because of it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.check import Check
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.scores import Scores
+from mccstats.metrics.catalog import Metric
+
+_PATCHY_SHARE = 0.1  # of the datasets
+
+
+class Cell(NamedTuple):
+    dataset: str
+    method: str
+
+
+@dataclass(frozen=True)
+class EmptyMethods(Check):
+    kind = "empty_method"
+    methods: list[str]
+
+
+@dataclass(frozen=True)
+class MissingCells(Check):
+    kind = "missing_cell"
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class PatchyMethod(Check):
+    """It alone keeps `n` datasets out of the ranking."""
+
+    kind = "patchy_method"
+    method: str
+    n: int
+
+
+@dataclass(frozen=True)
+class PartialCells(Check):
+    """For each cell, the resamples that it has and those of its dataset."""
+
+    kind = "partial_cell"
+    cells: dict[Cell, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class NearNames(Check):
+    kind = "near_names"
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class UnpairedResamples(Check):
+    """`datasets` has an entry for each pair that shares fewer than two; `example` is the first of those pairs."""
+
+    kind = "unpaired"
+    datasets: list[str]
+    example: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class FailedFits(Check):
+    kind = "failed_fit"
+    by_method: dict[str, int]
+
+
+@dataclass(frozen=True)
+class ReaderWarning(Check):
+    """One of `Results.warnings`."""
+
+    kind = "input"
+    warning: str
+
+
+@dataclass(frozen=True)
+class UndefinedScores(Check):
+    """How often the rule for 0/0 applied, among `n_scores`."""
+
+    kind = "undefined"
+    metric: Metric
+    by_method: dict[str, int]
+    n_scores: int
+
+
+@dataclass(frozen=True)
+class Selection(Check):
+    kind = "selection"
+    options: Sequence[str]
+
+
+@dataclass(frozen=True)
+class MissingRatios(Check):
+    kind = "missing_ratio"
+    datasets: list[str]
+
+
+def check_missing(e: Evidence) -> Iterator[Check]:
+    scores, frame = e.contest.scores, e.results.frame
+    if empty := [method for method in e.results.methods if method not in scores.methods]:
+        yield EmptyMethods(empty)
+    yield from _missing_cells(scores)
+    yield from _partial_cells(e)
+    yield from _near_names(e)
+    yield from _unpaired(e)
+    if "failure" in frame and (failed := _tally(frame["method"][frame["failure"].notna()])):
+        yield FailedFits(failed)
+    yield from map(ReaderWarning, e.results.warnings)
+    yield from _undefined_scores(e)
+    if asked := [name for name in ("where", "include", "exclude") if name in e.results.options]:
+        yield Selection(asked)
+    if 0 < (unknown := np.isnan(e.contest.ratios)).sum() < unknown.size:
+        yield MissingRatios(list(scores.datasets[unknown]))
+
+
+def _cells(scores: Scores, where: np.ndarray) -> list[Cell]:
+    dataset, method = np.nonzero(where)
+    return list(map(Cell, scores.datasets[dataset].tolist(), scores.methods[method].tolist()))
+
+
+def _missing_cells(scores: Scores) -> Iterator[Check]:
+    if not (missing := scores.n == 0).any():
+        return
+    yield MissingCells(_cells(scores, missing))
+    cost = missing[missing.sum(axis=1) == 1].sum(axis=0)
+    if cost.max() >= max(2, _PATCHY_SHARE * len(scores.datasets)) and len(scores.methods) > 2:
+        yield PatchyMethod(scores.methods[cost.argmax()], cost.max())
+
+
+def _partial_cells(e: Evidence) -> Iterator[Check]:
+    scores, grid = e.contest.scores, e.contest.grid
+    if scores.resampled and (partial := scores.partial(grid)).any():
+        full = np.broadcast_to(grid.n_resamples[:, None], scores.n.shape)
+        sizes = zip(scores.n[partial].astype(int).tolist(), full[partial].tolist(), strict=True)
+        yield PartialCells(dict(zip(_cells(scores, partial), sizes, strict=True)))
+
+
+def _unpaired(e: Evidence) -> Iterator[Check]:
+    rows = e.per_dataset[e.per_dataset["n"] < 2] if e.resampled else e.per_dataset[:0]
+    if len(rows := rows[rows["test"] == "corrected"]):
+        yield UnpairedResamples(list(rows["dataset"]), (rows["method_a"].iloc[0], rows["method_b"].iloc[0]))
+
+
+def _near_names(e: Evidence) -> Iterator[Check]:
+    """'svm' beside 'SVM' is likely one name, if it leaves cells empty."""
+    for names in (e.methods, e.results.datasets) if e.n_ranked < len(e.datasets) else ():
+        spellings = defaultdict(list)
+        for name in names:
+            spellings[re.sub(r"[\s_-]", "", name.casefold())].append(name)
+        if twins := next((group for group in spellings.values() if len(group) > 1), None):
+            yield NearNames(twins)
+
+
+def _undefined_scores(e: Evidence) -> Iterator[Check]:
+    """A limit for the main metric, and a note for the others."""
+    frame = e.results.frame
+    for metric in e.metrics if "undefined" in frame else ():
+        labels = [label for label in frame["undefined"].cat.categories if metric.key in label.split()]
+        if by_method := _tally(frame["method"][frame["undefined"].isin(labels)]):
+            n_scores = frame[metric.name].count()
+            yield UndefinedScores(metric, by_method, n_scores, severity="warning" if metric == e.metric else "note")
+
+
+def _tally(methods: "pd.Series[str]") -> dict[str, int]:
+    """The commonest first."""
+    counts = methods.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    return {str(method): n for method, n in counts.items() if n}

@@ -1,0 +1,113 @@
+"""`Analysis`: the evidence with its findings and checks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from mccstats.analysis.across_metrics import stacked_by_metric
+from mccstats.analysis.check import Check, by_severity
+from mccstats.analysis.checks.agreement import check_agreement, check_requested
+from mccstats.analysis.checks.assumptions import check_assumptions
+from mccstats.analysis.checks.copies import check_copies
+from mccstats.analysis.checks.missing import check_missing
+from mccstats.analysis.checks.ranges import check_ranges
+from mccstats.analysis.checks.reach import check_reach
+from mccstats.analysis.checks.split_sizes import check_split_sizes
+from mccstats.analysis.checks.summary_rows import check_summary_rows
+from mccstats.analysis.checks.weak_scores import check_weak_scores
+from mccstats.analysis.equivalence import Equivalence
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.findings import Finding, clearest_trend, told_differences
+from mccstats.analysis.five_by_two import cv5x2_table
+from mccstats.analysis.metric_verdicts import metric_verdicts_table, on_other_metrics
+from mccstats.analysis.rank_intervals import rank_intervals_table
+from mccstats.analysis.requested_tests import Requested, further_table
+from mccstats.analysis.robustness import firm_findings, robustness_table
+from mccstats.analysis.scores import summary_table
+from mccstats.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Analysis(Evidence):
+    """The evidence with its findings and checks. What only a report needs is computed when first used."""
+
+    requested: tuple[Requested, ...]
+
+    @cached_property
+    def told(self) -> list[Finding]:
+        """The differences that page one puts into words."""
+        return told_differences(self)
+
+    @cached_property
+    def trend(self) -> Finding | None:
+        return clearest_trend(self)
+
+    @cached_property
+    def firm_findings(self) -> tuple[Finding, ...]:
+        """The findings of page one, each with what it rests on."""
+        return firm_findings(self, self.told, self._on_other_metrics)
+
+    @cached_property
+    def _of_input(self) -> list[Check]:
+        checks = (check_ranges, check_summary_rows, check_copies, check_split_sizes, check_weak_scores, check_missing)
+        return [found for check in checks for found in check(self)]
+
+    @property
+    def found_in_input(self) -> tuple[Check, ...]:
+        """What the checks find in the input itself."""
+        return by_severity(self._of_input)
+
+    @cached_property
+    def found(self) -> tuple[Check, ...]:
+        """What all the checks find."""
+        later = [*check_reach(self), *check_agreement(self), *check_requested(self, self.requested)]
+        return by_severity([*check_assumptions(self), *self._of_input, *later])
+
+    @cached_property
+    def further(self) -> pd.DataFrame:
+        """The tests and adjustments asked for with `also`."""
+        return further_table(self.requested)
+
+    @cached_property
+    def robustness(self) -> pd.DataFrame:
+        """For each finding of page one: the datasets it rests on, or the difference that could have been detected."""
+        return robustness_table(self.firm_findings)
+
+    @cached_property
+    def rank_intervals(self) -> pd.DataFrame:
+        """Bootstrap intervals of the mean ranks and the places."""
+        return rank_intervals_table(self.contest.scores, self.alpha)
+
+    @cached_property
+    def _on_other_metrics(self) -> dict[str, Ints]:
+        return on_other_metrics(self, self.procedure.on_metric) if self.procedure else {}
+
+    @cached_property
+    def metric_verdicts(self) -> pd.DataFrame:
+        """Each pair's outcome on each metric."""
+        return metric_verdicts_table(self, self._on_other_metrics)
+
+    @cached_property
+    def summary_by_metric(self) -> pd.DataFrame:
+        """As `summary`, for every metric."""
+        return stacked_by_metric(self.all_scores, summary_table)
+
+    @cached_property
+    def as_good(self) -> Equivalence:
+        return self.procedure.equivalence(self.rope) if self.procedure and self.rope else Equivalence()
+
+    @property
+    def equivalence(self) -> pd.DataFrame:
+        """The Bayesian test and TOST of the reference, or the best, against each other method."""
+        return self.as_good.table
+
+    @property
+    def posterior_draws(self) -> dict[str, Floats]:
+        """For each of those methods, draws of the masses of 'the focus is better', the rope and 'it is better'."""
+        return self.as_good.draws
+
+    @cached_property
+    def cv5x2(self) -> pd.DataFrame:
+        """The 5×2cv t and F tests on each dataset, where that is the design."""
+        return cv5x2_table(self.contest)

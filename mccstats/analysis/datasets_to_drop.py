@@ -1,0 +1,72 @@
+"""How few datasets would have to go for a finding to fall."""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from mccstats.analysis.contest import Contest, run_on
+from mccstats.analysis.imbalance import decide_trend
+from mccstats.analysis.pairs import WIN
+from mccstats.analysis.sample import Sample, SampleTest
+from mccstats.arrays import Floats, Ints
+
+_MOST_SEARCHED = 150  # datasets
+_SORTED_DECIMALS = 12  # so that float noise does not order equal differences
+
+
+def difference_rests_on(contest: Contest, test: SampleTest, pair: int, outcome: int) -> Ints:
+    gaps = contest.sample.a[pair] - contest.sample.b[pair]
+    return _most_favourable(contest, test, pair, outcome, gaps)
+
+
+def trend_rests_on(contest: Contest, pair: int, outcome: int) -> Ints:
+    gaps = contest.sample.a[pair] - contest.sample.b[pair]
+    if gaps.size <= _MOST_SEARCHED:
+        return _most_harmful(contest, pair, outcome)
+    x, y = np.where(np.isnan(gaps + contest.ratios), np.nan, [np.log(contest.ratios), gaps])
+    return _most_favourable(contest, decide_trend, pair, outcome, (x - np.nanmean(x)) * (y - np.nanmean(y)))
+
+
+def _most_favourable(contest: Contest, test: SampleTest, pair: int, outcome: int, support: Floats) -> Ints:
+    """The fewest of the datasets that favour the finding most, without which it is no longer significant.
+
+    `support` says how much each favours method a. Holm's p lies between the pair's own and Bonferroni's, so the whole
+    family is tested only between those two.
+    """
+    own, side = contest.sample.pair(pair), 1 if outcome == WIN else -1
+    order = np.argsort(-side * support.round(_SORTED_DECIMALS), kind="stable")[: np.count_nonzero(~np.isnan(support))]
+
+    def fewest_for(level: float) -> int:
+        def falls(n: int) -> bool:
+            alone = run_on(test, own.without(order[:n]), (level, level))
+            return not (alone.p[0] <= level and side * alone.advantage[0] > 0)
+
+        return bisect_left(range(order.size), True, lo=1, key=falls)
+
+    def falls_in_family(n: int) -> bool:
+        p = run_on(test, own.without(order[:n])).p[0]
+        return bool(contest.outcomes(contest.decide(test, contest.sample.without(order[:n]), upto=p))[pair] != outcome)
+
+    most = fewest_for(contest.alpha)
+    least = min(fewest_for(contest.strictest_level), most)
+    return order[: bisect_left(range(most), True, lo=least, key=falls_in_family)]
+
+
+def _most_harmful(contest: Contest, pair: int, outcome: int) -> Ints:
+    """A slope's p does not rise steadily as datasets go, so each step tries every one and takes the most harmful."""
+    own, dropped = contest.sample.pair(pair), np.empty(0, dtype=np.intp)
+    while contest.outcomes(contest.decide(decide_trend, contest.sample.without(dropped)))[pair] == outcome:
+        left = np.setdiff1d(np.flatnonzero(~np.isnan(own.a - own.b + own.ratios)), dropped)
+        trials = np.where(np.eye(left.size, dtype=bool), np.nan, own.a[:, left])
+        p = decide_trend(Sample(trials, own.b[:, left], own.ratios[left])).p
+        dropped = np.append(dropped, left[np.nan_to_num(p, nan=1).argmax()])
+    return dropped
+
+
+def first_place_rests_on(ranks: Floats) -> Ints:
+    """The fewest rows without which another column's mean rank is as good as the first column's."""
+    leads = ranks[:, 1:] - ranks[:, :1]
+    order = np.argsort(-leads, axis=0, kind="stable")
+    left = leads.sum(axis=0) - np.take_along_axis(leads, order, axis=0).cumsum(axis=0)
+    needed = (left <= 0).argmax(axis=0) + 1
+    return order[: needed.min(), needed.argmin()]

@@ -1,0 +1,24 @@
+"""Whether the methods differ at all, over the datasets."""
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.scores import Scores
+from mccstats.stats.omnibus import aligned_ranks_test, friedman_test, quade_test, skillings_mack_test
+from mccstats.stats.result import HTest
+
+_MOST_METHODS_SKILLINGS_MACK = 1_000  # it solves a system of that size
+_OMNIBUS_COLUMNS = ["test", "statistic", "df", "df2", "p_value", "effect_size", "n"]
+
+
+def omnibus_table(scores: Scores) -> pd.DataFrame:
+    means, tests = scores.mean[scores.complete], dict[str, HTest]()
+    if min(means.shape) >= 2:
+        friedman = friedman_test(means)
+        tests = {"friedman": friedman, "iman_davenport": friedman.iman_davenport}
+        tests |= {"quade": quade_test(means), "aligned_ranks": aligned_ranks_test(means)}
+    usable = np.count_nonzero(np.count_nonzero(scores.n, axis=1) > 1)
+    if not scores.complete.all() and usable > 1 and len(scores.methods) <= _MOST_METHODS_SKILLINGS_MACK:
+        tests["skillings_mack"] = skillings_mack_test(scores.mean)
+    rows = [[name, *(getattr(result, column) for column in _OMNIBUS_COLUMNS[1:])] for name, result in tests.items()]
+    return pd.DataFrame(rows, columns=_OMNIBUS_COLUMNS).astype(dict.fromkeys(_OMNIBUS_COLUMNS[1:-1], float))

@@ -1,0 +1,1 @@
+"""How each kind of evidence is judged. `choice.py` lists the procedures."""

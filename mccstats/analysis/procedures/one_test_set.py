@@ -1,0 +1,137 @@
+"""Predictions for one test set: McNemar's test of accuracy, DeLong's of ROC AUC, else a paired bootstrap."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis import citations
+from mccstats.analysis.check import Check
+from mccstats.analysis.contest import Contest
+from mccstats.analysis.design import Design, Kind
+from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.procedures.base import Power, Procedure, Scope
+from mccstats.analysis.scores import Scores
+from mccstats.analysis.test_rows import TestSet
+from mccstats.analysis.verdicts import Decision
+from mccstats.metrics.confusion import FORMULAS
+from mccstats.stats.bootstrap import N_RESAMPLES, bootstrap_test
+from mccstats.stats.one_test_set import delong_test, mcnemar
+from mccstats.stats.result import Batch, HTest
+
+_MCNEMAR = NamedTest(
+    "mcnemar",
+    "McNemar test",
+    estimate="accuracy",
+    described=f"by the exact McNemar test ({citations.MCNEMAR.key})",
+    citations=(citations.MCNEMAR,),
+)
+_DELONG = NamedTest(
+    "delong",
+    "DeLong test",
+    statistic="z",
+    estimate="ROC AUC",
+    described=f"by the DeLong test ({citations.DELONG.key})",
+    citations=(citations.DELONG,),
+)
+_BOOTSTRAP = NamedTest(
+    "bootstrap",
+    "paired bootstrap",
+    estimate="the score",
+    described="by a paired percentile bootstrap of the test rows; for a metric of the labels, p is the larger of the "
+    "bootstrap's and a paired permutation test's",
+)
+_TEST_OF_METRIC = {"accuracy": _MCNEMAR, "roc_auc": _DELONG}
+_MOST_RESAMPLES = 200_000
+_DRAWS_BEYOND = 4  # that each tail should hold at the level of Holm's first step
+_FEW_ROWS = 20
+_FEWEST_DISCORDANT = 30  # test rows that only one of two gets right; with fewer, the normal curve overstates power
+
+
+@dataclass(frozen=True)
+class OnlyTheseModels(Check):
+    kind = "one_test_set"
+
+
+@dataclass(frozen=True)
+class FewTestRows(Check):
+    """Of the rarest class."""
+
+    kind = "few_test_rows"
+    n: int
+
+
+@dataclass(frozen=True)
+class TooFewResamples(Check):
+    kind = "too_few_resamples"
+
+
+class OneTestSet(Procedure):
+    scope = Scope.TEST_SET
+    most_methods = 20
+
+    @staticmethod
+    def applies(scores: Scores, design: Design) -> bool:
+        return design.kind is Kind.TEST_SET
+
+    @property
+    def _rows(self) -> TestSet:
+        assert self.contest.test_set
+        return self.contest.test_set
+
+    @property
+    def _n_resamples(self) -> int:
+        enough = math.ceil(2 * _DRAWS_BEYOND * self.contest.pairs.family_size / self.contest.alpha)
+        return min(max(N_RESAMPLES, enough), _MOST_RESAMPLES)
+
+    def run(self) -> dict[NamedTest, Batch]:
+        """The deciding test, then McNemar's and, where there are scores, DeLong's."""
+        pairs, deciding = self.contest.pairs, _TEST_OF_METRIC.get(self.contest.scores.metric.key, _BOOTSTRAP)
+        found = {
+            test: [self._one(test, i, j) for i, j in zip(pairs.a, pairs.b, strict=True)]
+            for test in dict.fromkeys([deciding, *_TEST_OF_METRIC.values()])
+        }
+        return {test: Batch.of(results) for test, results in found.items() if any(results)}
+
+    def _one(self, test: NamedTest, i: int, j: int) -> HTest | None:
+        rows, metric, level = self._rows, self.contest.scores.metric.key, 1 - self.contest.alpha
+        if test is _MCNEMAR:
+            return mcnemar(rows.truth, rows.predicted[i], rows.predicted[j], level)
+        outputs = rows.predicted if test is _BOOTSTRAP and metric in FORMULAS else rows.scores
+        if (a := outputs[i]) is None or (b := outputs[j]) is None:
+            return None
+        if test is _DELONG:
+            return delong_test(rows.truth, a, b, pos_label=rows.positive, conf_level=level)
+        return bootstrap_test(
+            rows.truth, a, b, metric=metric, pos_label=rows.positive, conf_level=level, n_resamples=self._n_resamples
+        )
+
+    def on_metric(self, contest: Contest) -> Decision | None:
+        """Accuracy and ROC AUC have been tested already. A bootstrap for each other metric would take too long."""
+        test = _TEST_OF_METRIC.get(contest.scores.metric.key)
+        if test not in self.results:
+            return None
+        there = self.contest.on_metric(contest.scores)[1]
+        whole = Decision.of(self.results[test], contest.scores.metric.sign)
+        return Decision(whole.p[there], whole.advantage[there])
+
+    @property
+    def rival_tests(self) -> list[NamedTest]:
+        return []
+
+    def power(self, pair: int, detect: float | None) -> Power:
+        rows, pairs = self._rows, self.contest.pairs
+        a_right, b_right = (rows.predicted[side[pair]] == rows.truth for side in (pairs.a, pairs.b))
+        if self.contest.scores.metric.key in FORMULAS and np.count_nonzero(a_right != b_right) < _FEWEST_DISCORDANT:
+            return Power()
+        return super().power(pair, detect)
+
+    def limits(self, verdicts: pd.DataFrame) -> Iterator[Check]:
+        yield OnlyTheseModels()
+        rarest = int(np.unique(self._rows.truth, return_counts=True)[1].min())
+        if rarest < _FEW_ROWS and self.test is not _MCNEMAR:
+            yield FewTestRows(rarest)
+        if self.test is _BOOTSTRAP and 2 / self._n_resamples > self.contest.strictest_level:
+            yield TooFewResamples()

@@ -1,0 +1,46 @@
+"""Which datasets come from the same source."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Floats, Ints
+from mccstats.stats.moments import divide
+
+_STEM = re.compile(r"([^\W\d_]{3,}(?:-[^\W\d_]{3,})*)[-_]?c?\d")
+MARKED = 0.75  # groups for each dataset, at or under which the relatedness is marked
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Each dataset's place among `names`. `guessed` where there is no group column."""
+
+    codes: Ints
+    names: pd.Index
+    guessed: bool
+
+
+def find_sources(names: pd.Index, groups: "pd.Series[Any]") -> Sources | None:
+    """From the group column, else from the letters that names such as 'ecoli-0_vs_1' start with. None if unrelated."""
+    guessed = bool(groups.isna().all())
+    if guessed:
+        sources = pd.Series([stem[1].casefold() if (stem := _STEM.match(name)) else name for name in names])
+    else:
+        sources = groups.astype(object).fillna(pd.Series(names)).astype(str)
+    codes, found = pd.factorize(sources, sort=True)
+    # 'data1', 'data2', … are only numbered
+    related = 2 < len(found) <= MARKED * len(names) if guessed else len(found) < len(names)
+    return Sources(codes, pd.Index(found), guessed) if related else None
+
+
+def group_means(values: Floats, codes: Ints) -> Floats:
+    """Along the last axis, over the values that are there."""
+    order = np.argsort(codes, kind="stable")
+    starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
+    total, n = (
+        np.add.reduceat(x[..., order], starts, axis=-1) for x in (np.nan_to_num(values), 1.0 * ~np.isnan(values))
+    )
+    return divide(total, n)

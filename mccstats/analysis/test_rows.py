@@ -1,0 +1,46 @@
+"""The predictions that several methods made for one test set, paired row by row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.scores import Scores
+from mccstats.arrays import Floats, Ints
+from mccstats.metrics.catalog import FROM_SCORES
+from mccstats.metrics.confusion import FORMULAS
+from mccstats.results.model import Results
+
+
+@dataclass(frozen=True)
+class TestSet:
+    """Class numbers for the same rows, in the order of `Scores.methods`."""
+
+    truth: Ints
+    predicted: list[Ints]
+    scores: list[Floats | None]
+    positive: int | None
+
+
+def shared_test_set(results: Results, scores: Scores) -> TestSet | None:
+    """None unless every method predicts the same rows: by ID where all have one, else in the same order."""
+    key = scores.metric.key
+    if len(scores.methods) < 2 or len(scores.datasets) > 1 or not set(scores.methods) <= results.predictions.keys():
+        return None
+    own = [results.predictions[method] for method in scores.methods]
+    first = own[0]
+    if first.ids is not None and all(p.ids is not None for p in own):
+        places = [pd.Index(np.asarray(p.ids)).get_indexer(pd.Index(first.ids)) for p in own]
+        if any(p.truth.size != first.truth.size or (rows < 0).any() for p, rows in zip(own, places, strict=True)):
+            return None
+        own = [p.take(rows) for p, rows in zip(own, places, strict=True)]
+    if not all(np.array_equal(p.truth, first.truth) for p in own):
+        return None
+    codes, classes = pd.factorize(np.concatenate([first.truth, *(p.predicted for p in own)]), sort=True)
+    truth, *predicted = codes.reshape(len(own) + 1, -1)
+    rankable = len(classes) == 2 and np.bincount(truth).min() > 1
+    given = [p.scores if rankable else None for p in own]
+    if key not in FORMULAS and (key not in FROM_SCORES or any(s is None for s in given)):
+        return None
+    positive = None if first.positive is None else list(classes).index(first.positive)
+    return TestSet(truth, predicted, given, positive)

@@ -1,1 +1,0 @@
-"""Figures. Each function draws a `Comparison` on a matplotlib `Axes`."""

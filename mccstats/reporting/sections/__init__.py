@@ -1,0 +1,1 @@
+"""The report's tables and figures. `registry.py` has them by name."""

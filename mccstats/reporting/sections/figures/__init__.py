@@ -1,0 +1,1 @@
+"""The figures. Each is drawn on a matplotlib `Axes`, and computes nothing."""

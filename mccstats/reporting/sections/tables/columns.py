@@ -1,0 +1,69 @@
+"""Columns that several tables share."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.named_test import NamedTest
+from mccstats.display.numbers import ABSENT, fixed, interval, p_cell
+from mccstats.display.table import Column, text_column
+
+T = TypeVar("T")
+MARKS = {"win": "▲", "loss": "▼"}
+AGAINST = {"win": "worse", "loss": "better", "tie": "undecided", "untested": "untested"}  # method b's verdict
+_LONGEST_PAIRED_NAME = 32
+
+
+def blocks(items: Sequence[T], most: int) -> Iterator[tuple[Sequence[T], str]]:
+    """Even blocks of at most `most` items, each with the words that tell it from the others."""
+    n = math.ceil(len(items) / most)
+    for i in range(n):
+        start, end = math.ceil(i * len(items) / n), math.ceil((i + 1) * len(items) / n)
+        yield items[start:end], f", part {i + 1} of {n}" if n > 1 else ""
+
+
+def numbers(heading: str, values: Any, decimals: int, *, sign: bool = False, **more: Any) -> Column:
+    return Column(heading, [fixed(value, decimals, sign=sign) for value in values], **more)
+
+
+def p_values(c: Evidence, heading: str, values: Any, **more: Any) -> Column:
+    return Column(heading, [p_cell(p, c.alpha) for p in values], **more)
+
+
+def intervals(c: Evidence, rows: pd.DataFrame, decimals: int, sign: bool = True, **more: Any) -> Column:
+    ends = zip(rows["conf_low"], rows["conf_high"], strict=True)
+    return Column(f"{c.level} interval", [interval(low, high, decimals, sign=sign) for low, high in ends], **more)
+
+
+def paired(first: Sequence[str], second: Sequence[str], form: str) -> list[str]:
+    """Two numbers in one cell, the second padded with figure spaces so that both line up."""
+    width = max(map(len, second))
+    return [a if a == ABSENT else form.format(a, b.rjust(width, "\u2007")) for a, b in zip(first, second, strict=True)]
+
+
+def test_columns(c: Evidence, rows: pd.DataFrame, estimate: str, test: NamedTest) -> list[Column]:
+    """A test with no statistic or no effect size has no column for it."""
+    return [
+        *pair_columns(c, rows),
+        numbers("n", rows["n"], 0),
+        numbers(estimate, rows["estimate"], c.decimals, sign=True),
+        intervals(c, rows, c.decimals),
+        *([numbers(test.statistic, rows["statistic"], test.statistic_decimals)] if test.statistic else []),
+        *([numbers("Effect", rows["effect_size"], 2, sign=True)] if test.effect else []),
+        p_values(c, "p", rows["p_value"]),
+        p_values(c, "Holm p", rows["p_adjusted"]),
+    ]
+
+
+def pair_columns(e: Evidence, pairs: pd.DataFrame) -> list[Column]:
+    """The two methods of each pair. Names too long to stand side by side give way to their place in the ranking."""
+    if max(map(len, e.methods)) <= _LONGEST_PAIRED_NAME or not e.n_ranked:
+        return [text_column("Method", pairs["method_a"]), text_column("Against", pairs["method_b"])]
+    place = {method: f"#{i + 1}" for i, method in enumerate(e.methods)}
+    sides = (("Method", "method_a"), ("Against", "method_b"))
+    return [
+        Column(heading, list(pairs[side].map(place)), text=True, group="# in the ranking") for heading, side in sides
+    ]

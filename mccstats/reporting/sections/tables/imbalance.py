@@ -1,0 +1,37 @@
+"""Tables by imbalance ratio."""
+
+import math
+from collections.abc import Iterator
+
+from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.imbalance import FEWEST_DATASETS, SLOPE
+from mccstats.display.table import Table, text_column
+from mccstats.reporting.sections.tables.columns import blocks, intervals, numbers, test_columns
+
+_TRENDS = {"win": "gains", "loss": "falls back", "tie": "undecided"}
+
+
+def bin_name(low: float, high: float) -> str:
+    return f"{low:g} and over" if math.isinf(high) else f"[{low:g}, {high:g})"
+
+
+def bin_tables(c: Analysis) -> Iterator[Table]:
+    bins = [rows for _, rows in c.by_imbalance.groupby("ir_low")]
+    note = f"Intervals are for the mean over the bin's n datasets. † fewer than {FEWEST_DATASETS}: no conclusion."
+    for block, part in blocks(bins, 4):
+        columns = [text_column("Method", c.methods)]
+        for rows in block:
+            first = rows.iloc[0]
+            group = f"IR {bin_name(first['ir_low'], first['ir_high'])}, n = {first['n_datasets']}"
+            group += "" if first["enough"] else " †"
+            columns.append(numbers("Mean", rows["mean"], c.decimals, group=group))
+            ends = rows[["conf_low", "conf_high"]].where(rows["enough"])
+            columns.append(intervals(c, ends, c.decimals, sign=False, group=group))
+        yield Table(f"Mean {c.metric.label} by imbalance ratio{part}", columns, note)
+
+
+def trend_table(c: Analysis) -> Table:
+    rows = c.imbalance_trend
+    columns = [*test_columns(c, rows, "Slope", SLOPE), text_column("Verdict", rows["outcome"].map(_TRENDS))]
+    note = "Slope: how the first method minus the second changes when the imbalance ratio doubles. Effect: Pearson's r."
+    return Table("Whether a difference changes with imbalance", columns, note)

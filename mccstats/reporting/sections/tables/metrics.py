@@ -1,0 +1,98 @@
+"""Tables of the other metrics, and of time."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from mccstats.analysis.conclusions import Analysis
+from mccstats.display.numbers import decimals_for, fixed
+from mccstats.display.table import Column, Table, text_column
+from mccstats.display.words import capital
+from mccstats.metrics.catalog import Metric
+from mccstats.reporting.sections.tables.columns import AGAINST, blocks, numbers, paired
+
+
+def _by_metric(c: Analysis, metric: str) -> pd.DataFrame:
+    return c.by_metric[c.by_metric["metric"] == metric].set_index("method").reindex(c.methods)
+
+
+def metric_tables(c: Analysis) -> Iterator[Table]:
+    note = "Mean, and in brackets mean rank; bold marks the best rank. ↓ lower is better. n counts the datasets."
+    scored = set(c.by_metric["metric"][c.by_metric["method"].isin(c.methods)])
+    for block, part in blocks([m for m in c.metrics if m.kind == c.metric.kind and m.name in scored], 6):
+        columns = [text_column("Method", c.methods)]
+        for metric in block:
+            rows = _by_metric(c, metric.name)
+            decimals = decimals_for(rows["mean"])
+            cells = paired(
+                [fixed(m, decimals) for m in rows["mean"]], [f"({r:.2f})" for r in rows["mean_rank"]], "{} {}"
+            )
+            heading = f"{capital(metric.label)}{'' if metric.higher_is_better else ' ↓'}"
+            size = "" if (n := rows["n_datasets"].max()) == c.n_ranked else f", n = {n:g}"
+            columns.append(Column(heading + size, cells, bold=(rows["mean_rank"] == rows["mean_rank"].min()).tolist()))
+        yield Table(f"Methods × metrics{part}", columns, note)
+
+
+def agreement_table(c: Analysis) -> Table:
+    rows = c.metric_agreement
+    columns = [
+        text_column("Metric", map(c.label_of, rows["metric"])),
+        text_column("Ranks first", rows["leader"]),
+        numbers("Kendall's τ", rows["kendall_tau"], 2),
+        numbers("Datasets", rows["n_datasets"], 0),
+        numbers("With another winner", rows["n_changed"], 0),
+    ]
+    note = "τ is 1 where a metric orders the methods as the main one does. This describes the data and tests nothing."
+    return Table(f"Agreement with {c.metric.label}", columns, note)
+
+
+def changed_winners_table(c: Analysis) -> Table:
+    """For each dataset, the metrics under which none of the main metric's winners wins."""
+    winners = c.winners
+    main = winners[winners["metric"] == c.metric.name]
+    kept = winners.merge(main[["dataset", "method"]])[["dataset", "metric"]].drop_duplicates()
+    changed = winners.merge(kept, how="left", indicator=True).query("_merge == 'left_only'")
+    labels = {metric.name: metric.label for metric in c.metrics}
+    found: dict[str, dict[str, list[str]]] = {}
+    for dataset, metric, method in zip(changed["dataset"], changed["metric"], changed["method"], strict=True):
+        found.setdefault(dataset, {}).setdefault(method, []).append(labels[metric])
+    first: dict[str, list[str]] = {}
+    for dataset, method in zip(main["dataset"], main["method"], strict=True):
+        first.setdefault(dataset, []).append(method)
+    datasets = [dataset for dataset in first if dataset in found]
+    others = ["; ".join(f"{m} ({', '.join(metrics)})" for m, metrics in found[d].items()) for d in datasets]
+    columns = [
+        text_column("Dataset", datasets),
+        text_column(f"Best by {c.metric.label}", (", ".join(first[dataset]) for dataset in datasets)),
+        text_column("Best by another metric", others),
+    ]
+    return Table("Where the winner changes with the metric", columns, "By the best mean, however small its lead.")
+
+
+def time_tables(c: Analysis) -> Iterator[Table]:
+    for block, part in blocks([metric for metric in c.metrics[1:] if metric.kind != c.metric.kind == "quality"], 2):
+        columns = [text_column("Method", c.methods)]
+        for metric in block:
+            rows, group = _by_metric(c, metric.name), capital(metric.label)
+            decimals = decimals_for([rows["median"].min()])
+            columns += [
+                numbers("Median", rows["median"], decimals, group=group),
+                numbers("Mean", rows["mean"], decimals, group=group),
+                numbers("Mean rank", rows["mean_rank"], 2, group=group),
+            ]
+        yield Table(f"Time{part}", columns, "Over the per-dataset means, in the input's unit. Rank 1 is fastest.")
+
+
+def metric_ranking_table(c: Analysis, metric: Metric) -> Table:
+    rows = c.by_metric[c.by_metric["metric"] == metric.name]
+    decimals = decimals_for(rows["mean"])
+    columns = [text_column("Method", rows["method"]), numbers("Mean", rows["mean"], decimals)]
+    if len(c.datasets) > 1:
+        columns += [numbers("SD", rows["sd"], decimals), numbers("Mean rank", rows["mean_rank"], 2)]
+    note, verdicts = f"{capital(metric.direction)}.", c.metric_verdicts
+    verdicts = verdicts[(verdicts["metric"] == metric.name) & (verdicts["method_a"] == c.focus)]
+    if len(verdicts):
+        words = dict(zip(verdicts["method_b"], verdicts["outcome"].map(AGAINST), strict=True))
+        columns.append(text_column(f"Against {c.focus}", (words.get(method, "") for method in rows["method"])))
+        note += " Verdicts allow for the number of pairs, but not for the number of metrics."
+    return Table(f"Ranking by {metric.label}", columns, note)

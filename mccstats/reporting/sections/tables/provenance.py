@@ -1,0 +1,31 @@
+"""What is needed to make the same report again."""
+
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+
+from mccstats import __version__
+from mccstats.analysis.conclusions import Analysis
+from mccstats.display.table import Table, text_column
+from mccstats.display.words import printable
+
+
+def versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "matplotlib", "weasyprint")}
+    return {"mccstats": __version__, "python": platform.python_version(), **libraries}
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}={_shown(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return ",".join(map(_shown, value))
+    return f"{value:g}" if isinstance(value, float) else printable(str(value))
+
+
+def provenance_table(c: Analysis) -> Table:
+    rows = [(origin.name, f"SHA-256 {origin.sha256}") for origin in c.results.origins]
+    options = (f"--{name.replace('_', '-')} {_shown(value)}".removesuffix(" True") for name, value in c.options.items())
+    rows += [("Options", " ".join(options)), ("Versions", ", ".join(f"{n} {v}" for n, v in versions().items()))]
+    items, values = zip(*rows, strict=True)
+    return Table("Input, options and versions", [text_column("Item", items), text_column("Value", values)])

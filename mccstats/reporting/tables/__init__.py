@@ -1,1 +1,0 @@
-"""The tables after page one. Those that can be wide come as a series of blocks."""

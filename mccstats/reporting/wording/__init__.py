@@ -1,0 +1,1 @@
+"""From findings, checks and the design to sentences."""

@@ -1,0 +1,89 @@
+"""What was compared and how it was split, in words."""
+
+from mccstats.analysis.design import Basis, Design, Kind, Span, Splits
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.sources import Sources
+from mccstats.display.words import count, listing
+
+_BASES = {Basis.STATED: ", as stated", Basis.SIZES: ", from the split sizes", Basis.FOLDS: ", from the fold column"}
+
+
+def scope_line(e: Evidence) -> str:
+    """What was compared, in one line."""
+    size = f"{count(len(e.methods), 'method')} on {count(len(e.datasets), 'dataset')}"
+    return f"{size}; {describe_design(e.design)}. Metric: {e.metric.label} ({e.metric.direction}). α = {e.alpha:g}."
+
+
+def how_read(e: Evidence) -> list[str]:
+    by_direction: dict[str, list[str]] = {}
+    for metric in e.metrics:
+        by_direction.setdefault(metric.direction, []).append(metric.label)
+    directions = "; ".join(f"{listing(labels, len(labels))} ({way})" for way, labels in by_direction.items())
+    unnamed = e.results.unnamed == e.metric.name and e.metric.key
+    source = ["The table does not name its metric; the name is taken from the file's."] if unnamed else []
+    return [*e.results.notes, *source, f"Design: {describe_design(e.design)}.", f"Metrics: {directions}."]
+
+
+def describe_design(design: Design, *, with_basis: bool = True) -> str:
+    """`with_basis` adds where that knowledge comes from."""
+    if design.kind is Kind.MEANS:
+        return "one value for each method and dataset"
+    if design.kind is Kind.TEST_SET:
+        return f"predictions for one test set of {design.n_rows:,} rows"
+    parts = []
+    for splits in design.splits:
+        basis = _BASES.get(splits.basis, "") if with_basis else ""
+        share = f" ({count(splits.n_datasets, 'dataset')})" if len(design.splits) > 1 else ""
+        parts.append(_splits(design.kind, splits) + basis + share)
+    return listing(parts)
+
+
+def _splits(kind: Kind, splits: Splits) -> str:
+    match splits.basis:
+        case Basis.STATED:
+            return _stated(kind, splits)
+        case Basis.SIZES:
+            return _sized(splits) + _kept_together(splits)
+        case Basis.FOLDS:
+            return _resamples(splits)
+        case Basis.ASSUMED:
+            return f"{_resamples(splits)}, assumed to be random 70/30 splits"
+
+
+def _stated(kind: Kind, splits: Splits) -> str:
+    n, percent = span(splits.resamples), 100 * splits.test_share.low
+    if kind is Kind.FIXED_SPLIT:
+        return f"{n} reruns on one fixed split"
+    if kind is Kind.HOLDOUT:
+        return f"{n} random {100 - percent:.4g}/{percent:.4g} splits"
+    return f"{n} folds of {span(splits.folds)}-fold cross-validation"
+
+
+def _sized(splits: Splits) -> str:
+    if splits.by_time:
+        return f"{span(splits.resamples)} splits by time, each tested on rows later than those it trains on"
+    percent = Span(round(100 * splits.test_share.low), round(100 * splits.test_share.high))
+    return f"{_resamples(splits)} with {span(percent)}% of the rows tested"
+
+
+def _kept_together(splits: Splits) -> str:
+    kept = splits.kept_together
+    units = ["copies of a row" if name == "copies" else f"rows with the same {name}" for name in sorted(set(kept))]
+    where = f" in {count(len(kept), 'dataset')}" if len(kept) < splits.n_datasets else ""
+    return f", keeping {listing(units, 3)} together{where}" if kept else ""
+
+
+def _resamples(splits: Splits) -> str:
+    if splits.folds.high == 1:
+        return f"{span(splits.resamples)} resamples"
+    repeats = f"{span(splits.repeats)} × " if splits.repeats.high > 1 else ""
+    return f"{repeats}{span(splits.folds)}-fold cross-validation"
+
+
+def span(values: Span, form: str = "g") -> str:
+    """'10', '5 to 10'."""
+    return " to ".join(dict.fromkeys(format(end, form) for end in (values.low, values.high)))
+
+
+def describe_sources(sources: Sources) -> str:
+    return count(len(sources.names), "group") + (", judging by the names" if sources.guessed else "")

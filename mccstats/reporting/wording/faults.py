@@ -1,0 +1,156 @@
+"""The words for what is wrong with the input: impossible values, copies, unequal splits and weak scores."""
+
+import math
+
+from mccstats.analysis.checks import copies, ranges, split_sizes, summary_rows, weak_scores
+from mccstats.analysis.evidence import Evidence
+from mccstats.display.numbers import plain
+from mccstats.display.words import count, listing
+from mccstats.reporting.wording.design import span
+from mccstats.reporting.wording.remark import Place, places, say
+
+_UPSHOTS = {
+    "n_test": "so they were not tested on the same rows, and paired tests do not apply",
+    "n_train": "so they did not learn from the same rows, unless by resampling them",
+}
+
+
+def _problem_and_mend(check: ranges.ImpossibleValues) -> tuple[str, str]:
+    if isinstance(check, ranges.MixedScale):
+        odd = "a fraction among percentages" if check.among_percentages else "a percentage among fractions"
+        return f"looks like {odd}", "Put all on one scale."
+    if isinstance(check, ranges.OutOfRange):
+        negative = check.low == 0 and math.isinf(check.high)
+        problem = "is negative" if negative else f"lies outside [{plain(check.low)}, {plain(check.high)}]"
+        return problem, "Check that the column holds what its name says."
+    return (
+        f"has an SD that is impossible for that mean and range (with up to {ranges.MOST_RUNS} runs)",
+        "Check the SDs.",
+    )
+
+
+def _impossible(check: ranges.ImpossibleValues, typed: ranges.Typed) -> str:
+    value = plain(typed.value) + ("" if math.isnan(typed.sd) else f" ± {plain(typed.sd)}")
+    return f"The {check.metric.label} of {typed.method} on {typed.dataset}, {value}, {_problem_and_mend(check)[0]}."
+
+
+@say.register
+def _(check: ranges.ImpossibleValues, e: Evidence) -> str:
+    others = f" The same goes for {count(check.n - 1, 'more value')}." if check.n > 1 else ""
+    return f"{_impossible(check, check.examples[0])}{others} {_problem_and_mend(check)[1]}"
+
+
+@places.register
+def _(check: ranges.ImpossibleValues, e: Evidence) -> list[Place]:
+    return [Place(typed.dataset, typed.method, _impossible(check, typed)) for typed in check.examples]
+
+
+@say.register
+def _(check: summary_rows.UnsupportedSummary, e: Evidence) -> str:
+    first, *rest = places(check, e)
+    more = f" The cells do not support {count(len(rest), 'more such figure')} either." if rest else ""
+    return f"{first.message}{more} The findings use the cells."
+
+
+@places.register
+def _(check: summary_rows.UnsupportedSummary, e: Evidence) -> list[Place]:
+    found = []
+    for figure in check.figures:
+        stated = figure.stated
+        ends = [(figure.low + figure.high) / 2] if stated.kind == "mean" else [figure.low, figure.high]
+        given = " to ".join(dict.fromkeys(f"{end:.4g}" for end in ends))
+        message = f"'{stated.label}' gives {plain(stated.value)} for {stated.method}, but its cells give {given}."
+        found.append(Place(None, stated.method, message))
+    return found
+
+
+@say.register
+def _(check: summary_rows.ReversedSummary, e: Evidence) -> str:
+    way = "lower" if e.metric.higher_is_better else "higher"
+    return (
+        f"The table's own ranks or wins fit only if {way} is better, which reverses every finding. If so, use "
+        f"--direction {way}."
+    )
+
+
+def _same_throughout(methods: list[str], e: Evidence) -> str:
+    return f"{listing(methods, 4)} have the same {e.metric.label} throughout."
+
+
+@say.register
+def _(check: copies.CopiedMethods, e: Evidence) -> str:
+    first, *rest = check.sets
+    more = f" So do {count(len(rest), 'more set')} of methods." if rest else ""
+    return f"{_same_throughout(first, e)}{more} If one is a copy, mend it or leave it out with --exclude."
+
+
+@places.register
+def _(check: copies.CopiedMethods, e: Evidence) -> list[Place]:
+    return [Place(None, method, _same_throughout(methods, e)) for methods in check.sets for method in methods[1:]]
+
+
+@say.register
+def _(check: copies.CopiedDatasets, e: Evidence) -> str:
+    return (
+        f"The datasets {listing(check.datasets, 4)} have the same {e.metric.label} for every method. "
+        "If they are one dataset, it counts more than once."
+    )
+
+
+@say.register
+def _(check: copies.CopiedColumn, e: Evidence) -> str:
+    by_labels = "That happens where AUC is computed from labels and not from scores."
+    cause = by_labels if check.from_labels else "One may be a copy."
+    return f"The columns {listing(metric.label for metric in check.metrics)} hold the same values. {cause}"
+
+
+@say.register
+def _(check: copies.TimesLikeScores, e: Evidence) -> str:
+    names = listing(metric.label for metric in check.metrics)
+    return f"The columns {names} are nearly the same numbers (r = {check.r:.3f}), so the times look like scores."
+
+
+@say.register
+def _(check: split_sizes.UnequalSplits, e: Evidence) -> str:
+    return (
+        f"On {listing(check.datasets, 3)}, the methods' {check.column} differ for the same resample, "
+        f"{_UPSHOTS[check.column]}."
+    )
+
+
+@places.register
+def _(check: split_sizes.UnequalSplits, e: Evidence) -> list[Place]:
+    return [
+        Place(d, None, f"On {d}, the methods' {check.column} differ for the same resample.") for d in check.datasets
+    ]
+
+
+@say.register
+def _(check: split_sizes.UnequalResamples, e: Evidence) -> str:
+    return f"The datasets have from {span(check.resamples)} resamples; each counts once."
+
+
+@say.register
+def _(check: weak_scores.AccuracyOnly, e: Evidence) -> str:
+    n = check.n_imbalanced
+    return (
+        f"The only metric is {e.metric.label}, and {count(n, 'dataset')} of {len(e.datasets)} "
+        f"{'is' if n == 1 else 'are'} imbalanced (up to {check.largest_ratio:.3g} to 1). There, ignoring the rare "
+        "class scores well. Add MCC or balanced accuracy."
+    )
+
+
+@say.register
+def _(check: weak_scores.NoBetterThanMajority, e: Evidence) -> str:
+    first, *rest = places(check, e)
+    return first.message + (f" The same goes for {listing([place.method for place in rest], 3)}." if rest else "")
+
+
+@places.register
+def _(check: weak_scores.NoBetterThanMajority, e: Evidence) -> list[Place]:
+    proviso = " (if there are two classes)" if check.metric.key in ("accuracy", "balanced_accuracy") else ""
+    weak = f"does no better than always predicting the majority class{proviso}"
+    return [
+        Place(None, method, f"By {check.metric.label}, {method} {weak}, on {n} of {count(total, 'dataset')}.")
+        for method, (n, total) in check.methods.items()
+    ]

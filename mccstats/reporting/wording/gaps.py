@@ -1,0 +1,119 @@
+"""The words for what is missing from the input."""
+
+import shlex
+
+from mccstats.analysis.checks import missing
+from mccstats.analysis.evidence import Evidence
+from mccstats.display.words import count, listing
+from mccstats.reporting.wording.remark import Place, places, say
+
+
+@say.register
+def _(check: missing.EmptyMethods, e: Evidence) -> str:
+    return f"Left out, with no {e.metric.label} score at all: {listing(check.methods, 4)}."
+
+
+@places.register
+def _(check: missing.EmptyMethods, e: Evidence) -> list[Place]:
+    return [Place(None, method, f"{method} has no {e.metric.label} score.") for method in check.methods]
+
+
+@say.register
+def _(check: missing.MissingCells, e: Evidence) -> str:
+    return (
+        f"There is no score for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. Ranks and overall means use the "
+        f"{e.n_ranked} of {len(e.datasets)} datasets that every method has; each pair is tested on what that pair has."
+    )
+
+
+@places.register
+def _(check: missing.MissingCells, e: Evidence) -> list[Place]:
+    return [Place(d, m, f"{m} has no score on {d}.") for d, m in check.cells]
+
+
+@say.register
+def _(check: missing.PatchyMethod, e: Evidence) -> str:
+    return (
+        f"{check.method} alone keeps {count(check.n, 'dataset')} out of the ranking. "
+        f"--exclude {shlex.quote(check.method)} leaves it out instead."
+    )
+
+
+@places.register
+def _(check: missing.PatchyMethod, e: Evidence) -> list[Place]:
+    return [Place(None, check.method, say(check, e))]
+
+
+@say.register
+def _(check: missing.PartialCells, e: Evidence) -> str:
+    return (
+        f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. "
+        "Means and ranks use those that are there, and a pair's tests those that both methods have."
+    )
+
+
+@places.register
+def _(check: missing.PartialCells, e: Evidence) -> list[Place]:
+    return [Place(d, m, f"{m} has {n} of {most} resamples on {d}.") for (d, m), (n, most) in check.cells.items()]
+
+
+@say.register
+def _(check: missing.NearNames, e: Evidence) -> str:
+    names = listing([f"'{name}'" for name in check.names])
+    return f"{names} count as different names. If they are one, spell them alike."
+
+
+@say.register
+def _(check: missing.UnpairedResamples, e: Evidence) -> str:
+    return (
+        f"In {count(len(check.datasets), 'case')} two methods share fewer than two resamples of a dataset, such as "
+        f"{listing(check.example)} on {check.datasets[0]}, so there is no paired test. "
+        "Methods must be run on the same splits, under the same labels."
+    )
+
+
+@places.register
+def _(check: missing.UnpairedResamples, e: Evidence) -> list[Place]:
+    return [Place(d, None, f"Some methods on {d} cannot be paired.") for d in dict.fromkeys(check.datasets)]
+
+
+@say.register
+def _(check: missing.FailedFits, e: Evidence) -> str:
+    n = sum(check.by_method.values())
+    return f"{count(n, 'fit')} failed, with no scores ({_tally(check.by_method)}); see the 'failure' column."
+
+
+@say.register
+def _(check: missing.ReaderWarning, e: Evidence) -> str:
+    return check.warning
+
+
+@say.register
+def _(check: missing.UndefinedScores, e: Evidence) -> str:
+    cause = ", as when a classifier predicts one class" if check.metric.key == "mcc" else ""
+    return (
+        f"In {sum(check.by_method.values()):,} of {count(check.n_scores, 'score')} {check.metric.label} divides by zero"
+        f"{cause} ({_tally(check.by_method)}). Such a ratio counts as 0."
+    )
+
+
+def _tally(by_method: dict[str, int]) -> str:
+    return listing([f"{method}: {n:,}" for method, n in by_method.items()], 3)
+
+
+@say.register
+def _(check: missing.Selection, e: Evidence) -> str:
+    return f"Only part of the input is compared, chosen with {listing(f'--{name}' for name in check.options)}."
+
+
+@say.register
+def _(check: missing.MissingRatios, e: Evidence) -> str:
+    return (
+        f"The results by imbalance leave out {count(len(check.datasets), 'dataset')} with no imbalance ratio: "
+        f"{listing(check.datasets, 3)}."
+    )
+
+
+@places.register
+def _(check: missing.MissingRatios, e: Evidence) -> list[Place]:
+    return [Place(dataset, None, f"{dataset} has no imbalance ratio.") for dataset in check.datasets]

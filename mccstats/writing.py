@@ -1,0 +1,74 @@
+"""`write_report` and `write_figures`."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from mccstats.analysis.options import Options
+from mccstats.comparison import CompareKeywords, Comparison, compare
+from mccstats.errors import InputError
+from mccstats.files import check_target, write_atomically
+from mccstats.keywords import spelled_out
+from mccstats.reporting.formats.registry import check_figure_format, in_writing_order, render_comparison
+from mccstats.reporting.outline import Look
+from mccstats.reporting.sections.registry import all_figures
+from mccstats.reporting.templating import template_folder
+from mccstats.results.options import ReadOptions
+from mccstats.results.read import Sources
+
+
+def _comparison(results: Comparison | Sources, options: CompareKeywords) -> Comparison:
+    if isinstance(results, Comparison) and options:
+        raise InputError(f"'{min(options)}' cannot change a finished comparison. Give it to compare.")
+    return results if isinstance(results, Comparison) else compare(results, **options)
+
+
+def _check_targets(c: Comparison, paths: Sequence[Path]) -> None:
+    for target in paths:
+        check_target(target, [origin.path for origin in c.results.origins if origin.path])
+
+
+@spelled_out(Options, ReadOptions)
+def write_report(
+    results: Comparison | Sources,
+    path: str | PathLike[str] | Sequence[str | PathLike[str]],
+    *,
+    title: str | None = None,
+    template: str | PathLike[str] | None = None,
+    **options: Unpack[CompareKeywords],
+) -> Comparison:
+    """Write a report to one path or several, and return the comparison behind it.
+
+    The extension picks the format: .html, .pdf, .md, .json, or the tables as .tex or .xlsx. An .svg or .png is the
+    figure that its name ends with, as in 'matrix.png', or else the critical-difference diagram.
+
+    `results` is a `Comparison`, or anything that `compare` takes, with its options. Files in the folder `template`
+    replace the bundled templates of their names. Raises `OutputError` where a file cannot be made.
+    """
+    paths, folder = in_writing_order([path] if isinstance(path, str | PathLike) else path), template_folder(template)
+    c = _comparison(results, options)
+    _check_targets(c, paths)
+    for target in paths:
+        write_atomically(target, render_comparison(c, target, Look(title, folder)))
+    return c
+
+
+@spelled_out(Options, ReadOptions)
+def write_figures(
+    results: Comparison | Sources,
+    folder: str | PathLike[str],
+    *,
+    format: str = "pdf",
+    **options: Unpack[CompareKeywords],
+) -> list[Path]:
+    """Write each of the report's figures into `folder` as "pdf", "svg" or "png", and return the paths."""
+    check_figure_format(format)
+    c = _comparison(results, options)
+    plots = {Path(folder, f"{name}.{format}"): plot for name, plot in all_figures(c).items()}
+    if not plots:
+        raise InputError(f"{c.results.name} gives no figure. {c.headline}")
+    _check_targets(c, list(plots))
+    for path, plot in plots.items():
+        write_atomically(path, plot.render(format))
+    return list(plots)
