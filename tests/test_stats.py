@@ -11,6 +11,7 @@ from statsmodels.stats.multitest import multipletests
 
 import mccstats as ms
 from mccstats.stats.association import kendall_tau, slopes
+from mccstats.stats.sign_flip_bounds import lower_bound, upper_bound
 from mccstats.stats.ties import midranks
 
 PAIRED = [ms.paired_t_test, ms.wilcoxon_test, ms.sign_test]
@@ -145,3 +146,17 @@ def test_a_result_prints_like_htest_and_is_frozen():
     assert result.to_frame().loc[0, "conf_low"] == approx(-2.4598858)
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.p_value = 0
+
+
+@pytest.mark.parametrize("n", [1, 5, 30, 120, 400])
+def test_the_bounds_on_flipped_signs_hold_at_every_sum(n):
+    weights = np.random.default_rng(n).integers(1, 30, n)
+    chances = np.ones(1)
+    for weight in weights:  # of the sum of the weights that get a plus
+        chances = np.convolve(chances, np.r_[0.5, np.zeros(weight - 1), 0.5])
+    s = 2.0 * np.arange(chances.size) - weights.sum()
+    exact, s = 2 * np.cumsum(chances[::-1])[::-1][s > 0], s[s > 0]
+    rows = np.tile(weights.astype(float), (s.size, 1))
+    assert (lower_bound(rows, s) <= exact).all()
+    assert (upper_bound(rows, s) >= exact).all()
+    assert n < 400 or (lower_bound(rows, s) > exact / 20)[exact > 1e-5].all()

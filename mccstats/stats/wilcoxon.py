@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from mccstats.arrays import Floats, Ints
 from mccstats.stats import signrank
 from mccstats.stats.inputs import Alternative, as_pairs, check_choice, check_test_options
 from mccstats.stats.moments import divide
 from mccstats.stats.result import Batch, HTest, choose_tail, open_end, tail_area
+from mccstats.stats.sign_flip_bounds import lower_bound, upper_bound
 from mccstats.stats.ties import differences, midranks, snap
 
 _LISTED_WALSH_LIMIT = 1000  # differences; above it, the Walsh averages are searched and not listed
@@ -67,17 +67,17 @@ def signed_rank(
 ) -> tuple[Floats, Floats, Floats]:
     """V, the rank-biserial correlation and the p-value, for each row of differences.
 
-    A two-sided p that lies well outside `matters` gives way to a bound on the same side, which is quicker:
-    Hoeffding's from above; from below, for many ranks, half the normal tail under twice its kurtosis correction.
+    A two-sided p that is proved to lie outside `matters` gives way to the bound that proves it, which is quicker.
     """
     ranks = np.where(np.abs(d) > 0, midranks(np.abs(d), noise), 0.0)
     v, total = np.where(d > 0, ranks, 0.0).sum(axis=-1), ranks.sum(axis=-1)
-    sd = np.sqrt(np.vecdot(ranks, ranks))
-    z = divide(np.abs(2 * v - total), sd, 0.0)
-    at_most = 2 * np.exp(-(z**2) / 2)
-    kurtosis = -2 * divide(np.vecdot(ranks**2, ranks**2), sd**4, 1.0)
-    at_least = np.where(kurtosis > -0.04, special.ndtr(-z) * np.exp(kurtosis * z**4 / 12), 0.0) * (z < 6)
-    p, needed = np.where(at_most < matters[0], at_most, at_least), (at_most >= matters[0]) & (at_least <= matters[1])
+    p, needed = np.empty_like(v), np.ones(v.shape, dtype=bool)
+    if matters != (0, 1):
+        at_least, at_most = (bound(ranks, np.abs(2 * v - total)) for bound in (lower_bound, upper_bound))
+        p, needed = (
+            np.where(at_most < matters[0], at_most, at_least),
+            (at_most >= matters[0]) & (at_least <= matters[1]),
+        )
     tails = [signrank.tails(row[row > 0], w) for row, w in zip(ranks[needed], v[needed], strict=True)]
     less, greater = np.array(tails).reshape(-1, 2).T
     p[needed] = choose_tail(less, greater, alternative)
