@@ -188,3 +188,11 @@ def test_mcnemars_interval_covers():
 def test_refusals(call, message):
     with pytest.raises(ms.InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("n", [2, 3, 30, 10**9])
+@pytest.mark.parametrize("alpha", [0.05, 1e-4, 1e-9])
+def test_the_detectable_difference_has_its_power_at_the_extremes(n, alpha):
+    shift, rng = ms.detectable_difference(1, n, alpha=alpha, test="paired_t") * n**0.5, np.random.default_rng(0)
+    t = (shift + rng.normal(size=20_000)) / np.sqrt(rng.chisquare(n - 1, 20_000) / (n - 1))
+    assert (t > stats.t.isf(alpha / 2, n - 1)).mean() == pytest.approx(0.8, abs=0.01)

@@ -43,7 +43,8 @@ def detectable_difference(
     if test == "wilcoxon" and n <= _MOST_SIMULATED:
         return _simulated_shift(n, alpha, power) * sd
     df = n * _EFFICIENCY[test] - 1
-    return _noncentrality(df, alpha, power) * sd * math.sqrt(1 / (df + 1) + test_train_ratio)
+    solve = _by_statsmodels if test == "paired_t" else _noncentrality
+    return solve(df, alpha, power) * sd * math.sqrt(1 / (df + 1) + test_train_ratio)
 
 
 @lru_cache(maxsize=64)
@@ -65,6 +66,24 @@ def _noncentrality(df: float, alpha: float, power: float) -> float:
     if critical > _LARGE_T:  # the estimate's own noise no longer counts, and the search for the exact value is slow
         return critical * math.sqrt(special.chdtri(df, 1 - power) / df)
     return float(special.nctdtrinc(df, 1 - power, critical))
+
+
+def _by_statsmodels(df: float, alpha: float, power: float) -> float:
+    """The same from statsmodels, which a report is spared. Its own solver stops at four digits, and its power is wrong
+    where the critical t is huge."""
+    from scipy.optimize import brentq
+    from statsmodels.stats.power import ttest_power
+
+    if (critical := -float(special.stdtrit(df, alpha / 2))) > _LARGE_T or power <= alpha:
+        return _noncentrality(df, alpha, power)
+
+    def shortfall(noncentrality: float) -> float:
+        return power - float(ttest_power(noncentrality / math.sqrt(df + 1), df + 1, alpha / 2, alternative="larger"))
+
+    enough = critical
+    while shortfall(enough) > 0:
+        enough *= 2
+    return float(brentq(shortfall, 0, enough))
 
 
 def datasets_needed(
