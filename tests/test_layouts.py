@@ -369,3 +369,13 @@ def test_a_search_keeps_its_scoring():
     with pytest.raises(ms.InputError, match="no metric 'mcc'"):
         ms.compare(search(scoring="f1"), metric="mcc")
     assert ms.compare(search(scoring={"AUC": "roc_auc", "acc": "accuracy"}, refit="AUC")).metric.key == "roc_auc"
+
+
+def test_markdown_cells_are_read_as_a_viewer_shows_them(save):
+    text = "| Data | [A](u) &amp; co | my_net_v2 | a\\|b |\n|--|--|--|--|\n| *iris* | **0.5** &pm; 0.1 | `0.25` | 1 |\n"
+    assert means_of(ms.read_results(save(text + "| wine | 1 | 1 | 1 |", "t.md"))) == {
+        ("iris", "A & co"): 0.5,
+        ("iris", "my_net_v2"): 0.25,
+        ("iris", "a|b"): 1,
+        **{("wine", method): 1 for method in ("A & co", "my_net_v2", "a|b")},
+    }

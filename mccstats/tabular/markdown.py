@@ -8,20 +8,30 @@ from mccstats.tabular.request import Request
 from mccstats.tabular.sheet import Sheet
 
 _RULE = re.compile(r"^(?=[^|\n]*\|)(?=[^-\n]*-)[ \t|:+-]+$", re.MULTILINE)
-_EMPHASIS = re.compile(r"(\*\*|__|\*|_|`)(.+)\1")
+_MARKUP = re.compile(r"[*_`\[\\&~]")
+_LONGEST_MARKED = 2_000  # letters
 
 
 def is_markdown(head: str) -> bool:
     return _RULE.search(head) is not None
 
 
-def _plain(cell: str) -> str:
-    cell = cell.strip().replace("&plusmn;", "±")
-    if link := re.fullmatch(r"\[([^\]]+)\]\([^)]*\)", cell):
-        cell = link[1]
-    while len(cell) < 2000 and (marked := _EMPHASIS.fullmatch(cell)):
-        cell = marked[2]
-    return re.sub(r"\\([|*_`\\])", r"\1", cell)
+def _cells(lines: list[str]) -> list[list[str]]:
+    """The text that a Markdown viewer would show in each cell.
+
+    markdown-it's own table rule would drop surplus cells in silence, and takes only one row of headings.
+    """
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block.table import escapedSplit
+
+    parser = MarkdownIt("commonmark", {"html": False})
+
+    def plain(cell: str) -> str:
+        if len(cell) > _LONGEST_MARKED or not _MARKUP.search(cell):
+            return cell
+        return "".join(token.content for token in parser.parseInline(cell)[0].children or ())
+
+    return [[plain(cell.strip()) for cell in escapedSplit(line.strip().removeprefix("|"))] for line in lines]
 
 
 def read_markdown(request: Request, text: str) -> Sheet:
@@ -37,5 +47,5 @@ def read_markdown(request: Request, text: str) -> Sheet:
             f"{request.name}, row {rules[-1]}: a second table starts here. Save each in a file of its own."
         )
     places = [i for i in range(start, end) if not _RULE.match(lines[i])]
-    rows = [[_plain(cell) for cell in re.split(r"(?<!\\)\|", lines[i].strip().removeprefix("|"))] for i in places]
+    rows = _cells([lines[i] for i in places])
     return sheet_of_rows(request.name, request.stem, rows, [i + 1 for i in places], request.header_optional)
