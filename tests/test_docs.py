@@ -4,6 +4,7 @@ A block with a file name after its language is saved under that name. Python blo
 blocks unless a word follows 'sh'. A block marked 'output' must be part of what was printed.
 """
 
+import inspect
 import re
 import shlex
 import shutil
@@ -14,6 +15,7 @@ from helpers import ROOT
 
 import mccstats as ms
 from mccstats.cli.flags import _FLAGS
+from mccstats.comparison import CompareKeywords
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
@@ -68,3 +70,13 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists()
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
+
+
+def test_public_functions_spell_out_their_keywords():
+    public = [getattr(ms, name) for name in ms.__all__]
+    public += [getattr(module, name) for module in (ms.metrics, ms.studies, ms.compose) for name in module.__all__]
+    signatures = {f.__name__: inspect.signature(f).parameters for f in public if inspect.isfunction(f)}
+    hidden = [name for name, own in signatures.items() if any(p.kind is p.VAR_KEYWORD for p in own.values())]
+    assert not hidden
+    assert set(signatures["check"]) == set(signatures["compare"]) == {"results", *CompareKeywords.__annotations__}
+    assert set(signatures["compare"]) == {"results", *_FLAGS}

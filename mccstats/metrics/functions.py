@@ -125,6 +125,11 @@ def _rate_scores(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any) -> dict[
     return values
 
 
+def given(**options: Any) -> dict[str, Any]:
+    """Those that are not None. A metric refuses one that it does not have."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
 def _counts(values: ArrayLike) -> Floats:
     counts = np.asarray(values, dtype=float)
     if not (np.isfinite(counts) & (counts >= 0)).all():
@@ -132,12 +137,14 @@ def _counts(values: ArrayLike) -> Floats:
     return counts
 
 
-def from_counts(metric: str, *, tp: ArrayLike, fp: ArrayLike, fn: ArrayLike, tn: ArrayLike, **options: Any) -> Any:
-    """A metric by name, for two-class counts of any shape. `options` is for the x of OAERP and OARP."""
-    return _plain(formula_for(metric)(Confusion.of_counts(*map(_counts, (tp, fp, fn, tn))), **options))
+def from_counts(
+    metric: str, *, tp: ArrayLike, fp: ArrayLike, fn: ArrayLike, tn: ArrayLike, x: float | None = None
+) -> Any:
+    """A metric by name, for two-class counts of any shape. `x` is that of OAERP and OARP."""
+    return _plain(formula_for(metric)(Confusion.of_counts(*map(_counts, (tp, fp, fn, tn))), **given(x=x)))
 
 
-def from_matrices(metric: str, matrices: ArrayLike, *, positive: int | None = None, **options: Any) -> Any:
+def from_matrices(metric: str, matrices: ArrayLike, *, positive: int | None = None, x: float | None = None) -> Any:
     """A metric by name, for matrices of shape (..., actual class, predicted class).
 
     Of two classes, the one with fewer rows over all matrices is positive, unless `positive` gives its place.
@@ -147,4 +154,4 @@ def from_matrices(metric: str, matrices: ArrayLike, *, positive: int | None = No
         raise InputError(f"Confusion matrices are square, with two classes or more; got the shape {counts.shape}.")
     sizes = counts.sum(axis=-1).reshape(-1, counts.shape[-1]).sum(axis=0)
     positive = positive_class(np.arange(sizes.size), sizes, positive)
-    return _plain(formula_for(metric)(Confusion.of_matrices(counts, positive), **options))
+    return _plain(formula_for(metric)(Confusion.of_matrices(counts, positive), **given(x=x)))

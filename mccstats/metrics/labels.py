@@ -13,8 +13,10 @@ from mccstats.metrics.confusion import Confusion
 
 def positive_class(classes: np.ndarray, counts: np.ndarray, pos_label: Any = None) -> int | None:
     """The place of `pos_label`; else of the rarer of two classes, the later on a tie; else None."""
+    if pos_label is None and len(classes) > 2:
+        return None
     if pos_label is None:
-        return None if len(classes) > 2 else 0 if len(classes) == 2 and counts[0] < counts[1] else 1
+        return 0 if len(classes) == 2 and counts[0] < counts[1] else 1
     if pos_label in (labels := classes.tolist()):
         return int(labels.index(pos_label))
     if len(classes) == 1:

@@ -58,7 +58,9 @@ class Scorer:
         return float(function(y, scores[:, present], **self.options)) if present.sum() > 1 else np.nan
 
 
-def scorer(metric: str, **options: Any) -> Scorer:
+def scorer(metric: str, *, pos_label: Any = None, x: float | None = None) -> Scorer:
     """For the `scoring` of a search or of `cross_validate`: `scorer("oaerp", x=2)`, `scorer("f1", pos_label="yes")`."""
     key = describe_metric(metric).key
-    return Scorer(key if key in FROM_SCORES else formula_for(metric).__name__, options)
+    return Scorer(
+        key if key in FROM_SCORES else formula_for(metric).__name__, functions.given(pos_label=pos_label, x=x)
+    )

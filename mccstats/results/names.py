@@ -56,8 +56,9 @@ def stem_of(name: str) -> list[str]:
 @lru_cache(maxsize=2**16)
 def summary_kind(name: str) -> str | None:
     """What a row or column such as 'Average rank' or 'Wins' states; None for any other name."""
-    match = _SUMMARY.fullmatch(squash(_AFTERWORD.sub("", name)))
-    return match.lastgroup if match else "other" if _LONGER_SUMMARY.match(name) else None
+    if match := _SUMMARY.fullmatch(squash(_AFTERWORD.sub("", name))):
+        return match.lastgroup
+    return "other" if _LONGER_SUMMARY.match(name) else None
 
 
 def is_generic(name: str) -> bool:

@@ -35,7 +35,14 @@ _SET_UP = [
 
 
 def mcc_study(
-    folder: str | PathLike[str] = "reports", *, quick: bool = False, seed: int = 0, data: Any = "keel64", **running: Any
+    folder: str | PathLike[str] = "reports",
+    *,
+    quick: bool = False,
+    seed: int = 0,
+    data: Any = "keel64",
+    jobs: int = -1,
+    scheduler: str | None = None,
+    progress: bool = True,
 ) -> list[Path]:
     """Run the study, write mcc-study.csv, .html and .pdf into `folder`, and return their paths. It resumes.
 
@@ -49,7 +56,12 @@ def mcc_study(
         raise ms.InputError("The study needs two or more datasets with two classes each. Check --data.")
     n_splits = 3 if quick else 10
     fits = study.fit(
-        datasets, dict(zip(METHODS, METHODS, strict=True)) | extension.METHODS, holdout=f"{n_splits}x0.3", **running
+        datasets,
+        dict(zip(METHODS, METHODS, strict=True)) | extension.METHODS,
+        holdout=f"{n_splits}x0.3",
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
     )
     own = fits[fits["method"].isin(METHODS)]
     c, timed = ms.compare(own, metric="mcc"), ms.compare(own, metric="fit_time")

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 import mccstats as ms
 from mccstats.compose import Block, Items, Section, fixed, p_text, tables
-from mccstats.studies.common import ALPHA, Claim, Study, datasets_table, holds_if, row_of, verdict_of
+from mccstats.studies.common import ALPHA, Claim, Study, Verdict, datasets_table, holds_if, row_of, verdict_of
 from mccstats.studies.oaerp_examples import example_claims, example_tables
 
 _PAPER = (
@@ -35,7 +34,13 @@ _SET_UP = [
 
 
 def oaerp_study(
-    folder: str | PathLike[str] = "reports", *, quick: bool = False, seed: int = 0, **running: Any
+    folder: str | PathLike[str] = "reports",
+    *,
+    quick: bool = False,
+    seed: int = 0,
+    jobs: int = -1,
+    scheduler: str | None = None,
+    progress: bool = True,
 ) -> list[Path]:
     """Run the study, write oaerp-study.csv, .html and .pdf into `folder`, and return their paths. It resumes.
 
@@ -43,7 +48,14 @@ def oaerp_study(
     """
     study = Study("oaerp", folder, quick, seed)
     medical, multiclass = (ms.load_datasets(name)[: 3 if quick else None] for name in ("medical", "multiclass"))
-    fits = study.fit([*medical, *multiclass], _METHODS, cv="2x5" if quick else "10x10", **running)
+    fits = study.fit(
+        [*medical, *multiclass],
+        _METHODS,
+        cv="2x5" if quick else "10x10",
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
+    )
     binary, several = (fits[fits["dataset"].isin([d.name for d in datasets])] for datasets in (medical, multiclass))
     two = binary[binary["method"].isin([_OLD, _NEW])]
     compared = {metric: ms.compare(two, metric=metric, reference=_NEW) for metric in _PUBLISHED}
@@ -96,11 +108,7 @@ def _claims(compared: dict[str, ms.Comparison]) -> Iterator[Claim]:
             f"{new:.4f} against {old:.4f}: {new - old:+.4f}",
             f"{means[_NEW]:.4f} against {means[_OLD]:.4f}: {fixed(t['estimate'], 4, sign=True)} "
             f"({fixed(t['conf_low'], 4)} to {fixed(t['conf_high'], 4)})",
-            holds_if(t["outcome"] == "win", "not shown")
-            if t["conf_high"] >= new - old
-            else "partly"
-            if t["outcome"] == "win"
-            else "differs",
+            _gain_verdict(t["outcome"] == "win", reaches_published=t["conf_high"] >= new - old),
             "The gain is significant, and its 95% interval reaches the published gain. It holds in part where only "
             "the first is so, and differs where neither is.",
         )
@@ -158,3 +166,9 @@ def _extension(fits: pd.DataFrame) -> list[Block]:
         c = ms.compare(fits, metric=metric, reference=_OLD)
         blocks += [c.headline, *tables(c, "ranking"), *tables(c, "scores")]
     return blocks
+
+
+def _gain_verdict(shown: bool, *, reaches_published: bool) -> Verdict:
+    if reaches_published:
+        return holds_if(shown, "not shown")
+    return "partly" if shown else "differs"

@@ -93,8 +93,9 @@ def _complaint(text: str, error: ValueError, mend: str) -> str:
 
 def resample_label(text: str) -> str:
     """'01' and '1.0' name the same fold as '1'."""
-    whole = re.fullmatch(r"0*([0-9]+)(?:[.,]0*)?", text)
-    return whole[1] if whole else "" if is_missing(text) else text
+    if whole := re.fullmatch(r"0*([0-9]+)(?:[.,]0*)?", text):
+        return whole[1]
+    return "" if is_missing(text) else text
 
 
 def class_label(text: str) -> str:

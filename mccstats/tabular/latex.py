@@ -95,8 +95,10 @@ def _without_commands(cell: str) -> str:
             return unicodedata.normalize("NFC", letter + _ACCENTS[accent])
         if word:
             return _SYMBOLS.get(word) or _greek(word)
+        if escaped and escaped in " ,;:\\\n":
+            return " "
         if escaped:
-            return " " if escaped in " ,;:\\\n" else "" if escaped in "!()-/" else escaped
+            return "" if escaped in "!()-/" else escaped
         return " " if special == "~" else ""
 
     pattern = r"""\\(["'`^~])\{?([A-Za-z])\}?|\\([A-Za-z]+)|\\(.)|([{}$~^]|_(?=\{))"""

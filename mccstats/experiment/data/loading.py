@@ -142,5 +142,7 @@ def input_files(data: Any) -> list[Path]:
     """The files and folders that `data` names, which an output must leave alone."""
     if isinstance(data, str | PathLike):
         return [Path(data)]
-    items = data.values() if isinstance(data, dict) else data if isinstance(data, list | tuple) else ()
+    if isinstance(data, dict):
+        data = list(data.values())
+    items = data if isinstance(data, list | tuple) else ()
     return [Path(item) for item in items if isinstance(item, str | PathLike)]

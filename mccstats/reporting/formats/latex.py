@@ -50,7 +50,9 @@ def escape(text: str) -> str:
 def _cell(column: Column, row: int) -> str:
     text, mark, bold = column.cell(row)
     text = f"\\textbf{{{escape(text)}}}" if bold else escape(text)
-    return text + (f"\\,{escape(mark)}" if mark else r"\,\phantom{$\uparrow$}" if column.marks else "")
+    if mark:
+        return f"{text}\\,{escape(mark)}"
+    return text + r"\,\phantom{$\uparrow$}" if column.marks else text
 
 
 @dataclass(frozen=True)

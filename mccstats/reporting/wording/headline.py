@@ -30,7 +30,8 @@ def headline(e: Evidence) -> str:
     if undecided:
         verb = "to be better than" if by_rank else "to differ from"
         clauses.append(f"is not shown {verb} {_names(e, undecided, any_of=True, remaining=bool(shown))}")
-    opening = f"{_first_place(e)} {'and' if shown else 'but'}" if by_rank else f"On {metric}, {e.focus}"
+    link = "and" if shown else "but"
+    opening = f"{_first_place(e)} {link}" if by_rank else f"On {metric}, {e.focus}"
     return f"{opening} {', but '.join(clauses)}."
 
 

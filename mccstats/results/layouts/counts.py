@@ -44,7 +44,9 @@ def confusion_counts(view: View, options: ReadOptions) -> View:
     codes, labels = undefined_labels(c)
     view = view.with_columns({**scores, "undefined": categorical(np.where(counted, codes, -1), labels)})
     if "imbalance_ratio" not in view.roles:
-        dataset = read_labels(sheet, view.roles["dataset"]).codes + 1 if "dataset" in view.roles else 0 * codes
+        dataset = (
+            read_labels(sheet, view.roles["dataset"]).codes + 1 if "dataset" in view.roles else np.zeros_like(codes)
+        )
         sizes = np.array([np.bincount(dataset, np.where(counted, size, 0)) for size in c.actual])
         ratios = sizes.max(axis=0) / np.where(sizes.min(axis=0) > 0, sizes.min(axis=0), np.nan)
         view = view.with_columns({"counts": ratios[dataset]}).with_roles(imbalance_ratio=["counts"])

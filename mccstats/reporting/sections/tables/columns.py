@@ -25,8 +25,17 @@ def blocks(items: Sequence[T], most: int) -> Iterator[tuple[Sequence[T], str]]:
         yield items[start:end], f", part {i + 1} of {n}" if n > 1 else ""
 
 
-def numbers(heading: str, values: Any, decimals: int, *, sign: bool = False, **more: Any) -> Column:
-    return Column(heading, [fixed(value, decimals, sign=sign) for value in values], **more)
+def numbers(
+    heading: str,
+    values: Any,
+    decimals: int,
+    *,
+    sign: bool = False,
+    group: str = "",
+    marks: Sequence[str] = (),
+    bold: Sequence[bool] = (),
+) -> Column:
+    return Column(heading, [fixed(value, decimals, sign=sign) for value in values], group=group, marks=marks, bold=bold)
 
 
 def p_values(c: Evidence, heading: str, values: Any, **more: Any) -> Column:

@@ -13,6 +13,8 @@ from mccstats.display.words import capital
 from mccstats.metrics.catalog import Metric
 from mccstats.reporting.sections.tables.columns import MARKS, blocks, intervals, numbers, p_values, paired
 
+_MOST_COLUMNS, _MOST_WITH_SDS, _MOST_WITH_LONG_SDS = 9, 6, 5  # methods in one table
+
 
 def _datasets(c: Analysis) -> tuple[pd.Index, list[Column]]:
     """The datasets, by imbalance ratio where that is known, and the columns that name them."""
@@ -52,7 +54,8 @@ def score_tables(c: Analysis, metric: Metric) -> Iterator[Table]:
         tests = tests.assign(lost=tests["outcome"] == "loss", won=tests["outcome"] == "win")
         lost, won = _spread(tests, order, methods, "method_b", "lost", "won")
         marks = np.select([lost == 1, won == 1], ["▲", "▼"], "").tolist()
-    for block, part in blocks(range(len(methods)), (5 if max(decimals) > 2 else 6) if with_sd else 9):
+    beside_sds = _MOST_WITH_LONG_SDS if max(decimals) > 2 else _MOST_WITH_SDS
+    for block, part in blocks(range(len(methods)), beside_sds if with_sd else _MOST_COLUMNS):
         columns = list(names)
         for i in block:
             text = list(map(fixed, means[i].tolist(), decimals))

@@ -48,6 +48,7 @@ def _role(e: Evidence) -> str:
 
 def _against_focus(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
     verdicts = e.focus_verdicts.set_index("method_b").to_dict("index")
+    own = ("", "", "", "reference" if e.reference else "")
     cells = [
         (
             fixed(-row["estimate"], e.decimals, sign=True),
@@ -56,7 +57,7 @@ def _against_focus(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
             AGAINST[row["outcome"]],
         )
         if (row := verdicts.get(method))
-        else ("", "", "", "reference" if e.reference else "")
+        else own
         for method in methods
     ]
     group = f"Against {e.focus if len(e.focus) <= _LONGEST_HEADING else 'the ' + _role(e)}"
