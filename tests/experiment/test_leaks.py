@@ -205,6 +205,7 @@ def test_an_unseeded_splitter_follows_the_seed():
         ({"cv": [(range(0, 300, 2), range(1, 300, 2))]}, "same patient_id.*groups='none'"),
         ({"cv": [(range(200), range(150, 300))]}, "tests rows that it trains on"),
         ({"cv": [(range(200), [300])]}, "out of bounds"),
+        ({"cv": selection.TimeSeriesSplit(6)}, "same patient_id"),
         ({"cv": []}, "gives no split"),
         ({"cv": selection.KFold(3), "time": "visit_date"}, "trains on rows with a later visit_date"),
         ({"cv": selection.GroupKFold(3), "groups": "none"}, "'groups' parameter"),
@@ -284,3 +285,12 @@ def test_a_feature_that_gives_the_class_away_is_named_before_fitting(column, cli
     err = cli("run", path, "-m", "knn(n_neighbors=999)")[2]
     assert "d: the feature 'status' alone all but gives the class away" in err.partition("Every fit failed")[0]
     assert "gives the class away" not in cli("run", path, "-m", "tree", "--drop", "status")[2]
+
+
+def test_a_time_series_splitter_keeps_its_order_where_there_are_copies(spied):
+    table = NUMBERED.drop(columns="patient_id")
+    table.iloc[[100, 200, 299]] = table.iloc[[0, 1, 2]].to_numpy()
+    pairs = spied(table, cv=selection.TimeSeriesSplit(3))[1]
+    assert [(train.max() < np.sort(test)[2], np.intersect1d(train, test).size) for train, test in pairs] == [
+        (True, 0)
+    ] * 3

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import LeaveOneOut
+from sklearn import model_selection as sk
 
 from mccstats.arrays import Ints
 from mccstats.classifiers.groups import split_groups, takes_groups
@@ -18,6 +18,16 @@ from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.splits.scheme import MAX_SPLITS, Pair, Scheme, without_test_groups
 
 MAX_GIVEN_ROWS = 200_000_000  # in all the splits that a user gives for one dataset
+# To these the rows' order means nothing, so they can as well deal out whole groups.
+_IN_ANY_ORDER = (
+    sk.KFold,
+    sk.StratifiedKFold,
+    sk.RepeatedKFold,
+    sk.RepeatedStratifiedKFold,
+    sk.ShuffleSplit,
+    sk.StratifiedShuffleSplit,
+    sk.LeaveOneOut,
+)
 
 
 @dataclass(frozen=True)
@@ -68,13 +78,12 @@ class GivenSplits(Scheme):
         if not hasattr(self.cv, "split"):
             return list(self.cv)
         splitter, groups, labels = copy.deepcopy(self.cv), dataset.groups, dataset.labels[dataset.y]
-        at_random = hasattr(splitter, "random_state")
-        if at_random and splitter.random_state is None:
-            splitter.random_state = self.seed if getattr(splitter, "shuffle", True) else None
+        if getattr(splitter, "random_state", self.seed) is None and getattr(splitter, "shuffle", True):
+            splitter.random_state = self.seed
         order = np.argsort(dataset.timeline.values, kind="stable") if dataset.timeline else np.arange(labels.size)
         if groups is not None and takes_groups(splitter):
             pairs = splitter.split(dataset.X[order], labels[order], groups[order])
-        elif groups is not None and (at_random or isinstance(splitter, LeaveOneOut)):
+        elif groups is not None and isinstance(splitter, _IN_ANY_ORDER):
             return split_groups(splitter, dataset.X, dataset.y, groups)
         else:
             pairs = splitter.split(dataset.X[order], labels[order])
@@ -92,7 +101,7 @@ class GivenSplits(Scheme):
         if grouping.subjects is not None and np.isin(grouping.subjects[train], grouping.subjects[test]).any():
             raise InputError(
                 f"{dataset.name}: this cv both trains and tests on rows with the same {grouping.name}, which makes "
-                "scores too high. Use a splitter such as GroupKFold, or pass groups='none' to keep these splits."
+                "scores too high. Use GroupKFold, or time= with no splitter; or pass groups='none' to keep these splits."
             )
         return without_test_groups(grouping.groups, train, test)
 
