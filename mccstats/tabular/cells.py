@@ -79,7 +79,7 @@ def _read_column(sheet: Sheet, column: str, mend: str) -> Floats:
                 raise sheet.refuse(_complaint(clean_text(cell), error, mend), column, codes == code) from None
         fields = parsed[codes].T
     if (huge := (fields[0] > _LARGEST) | (fields[0] < -_LARGEST)).any():
-        problem = f"{fields[0][huge][0]:g} is too large for a mean. Type a finite score, or leave the cell empty."
+        problem = f"{fields[0][huge][0]:g} is too large for a mean. Type a finite number, or leave the cell empty."
         raise sheet.refuse(problem, column, huge)
     return fields
 

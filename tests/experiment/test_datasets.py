@@ -217,3 +217,16 @@ def test_many_categories_on_many_rows_stay_small_and_carry_no_class(monkeypatch)
     assert (train.shape, test.shape) == ((2000, 20), (1000, 20))
     telling, *noise = np.corrcoef(dataset.y[:2000], train.T)[0, 1:]
     assert (telling > 0.6, max(noise) < 0.1, np.corrcoef(dataset.y[2000:], test[:, 0])[0, 1] > 0.6) == (True,) * 3
+
+
+def test_dates_as_numbers_are_left_out_and_versions_are_not():
+    i = np.arange(40)
+    columns = {"x": i / 7, "date": 20200101 + i % 20, "timestamp": 1_600_000_000 + i**3, "y": i % 2}
+    versions = pd.Categorical([f"1.{n % 3}.10" for n in i])
+    assert ms.load_datasets(pd.DataFrame(columns | {"app": versions}))[0].features == ["x", "app"]
+
+
+@pytest.mark.parametrize("times", [["Mar 2020", "Jan 2021", "Apr 2020"], ["2020Q1", "2021Q1", "2020Q2"]])
+def test_months_and_quarters_order_the_rows(times):
+    table = pd.DataFrame({"when": times * 2, "x": np.arange(6) / 7, "y": [0, 1] * 3})
+    assert list(ms.load_datasets(table, time="when")[0].timeline.values[:3]) == [1, 3, 2]

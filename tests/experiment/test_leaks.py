@@ -294,3 +294,38 @@ def test_a_time_series_splitter_keeps_its_order_where_there_are_copies(spied):
     assert [(train.max() < np.sort(test)[2], np.intersect1d(train, test).size) for train, test in pairs] == [
         (True, 0)
     ] * 3
+
+
+PLACE = np.arange(300) // 5
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("study_subject_id", PLACE % 8),
+        ("user_uid", PLACE % 8),
+        ("USUBJID", PLACE % 8),
+        ("speaker", PLACE // 10),
+        ("subject", 100 + PLACE / 1000),
+        ("patient_study_number", PLACE * 7919 % 9973),
+        ("patient_id", [f"{2000 + i // 12}-{i % 12 + 1:02}" for i in PLACE]),
+    ],
+)
+def test_a_subjects_name_outweighs_the_look_of_its_values(name, values):
+    table = PATIENTS.drop(columns="patient_id").assign(**{name: values})
+    assert list(ms.load_datasets(table)[0].groups) == list(pd.factorize(table[name])[0])
+
+
+def test_a_subject_in_the_index_or_kept_as_a_feature_still_groups():
+    indexed = PATIENTS.set_index("patient_id")
+    datasets = ms.load_datasets([indexed, (indexed.drop(columns="outcome"), indexed["outcome"])])
+    datasets += ms.load_datasets(PATIENTS, keep="patient_id")
+    assert [(d.grouping.name, "patient_id" in d.features) for d in datasets] == [("patient_id", x) for x in (0, 0, 1)]
+
+
+@pytest.mark.parametrize(("name", "values"), [("member", np.arange(300) % 3), ("name", [f"A B. Sm{i}" for i in PLACE])])
+def test_what_may_be_a_subject_is_asked_about(name, values):
+    table = PATIENTS.drop(columns="patient_id").assign(**{name: values}).iloc[::2]
+    with pytest.raises(ms.InputError, match=f"--groups '{name}'"):
+        ms.load_datasets(table)
+    assert (name in ms.load_datasets(table, groups="none")[0].features) == (name == "member")

@@ -26,13 +26,16 @@ _PROSE_WORDS, _PROSE_SHARE = 3, 0.2  # words to a cell, and distinct cells to a 
 _SAMPLE = 1_000  # cells
 
 _SUBJECTS = (
-    "patient|pat|pt|subject|subj|participant|person|individual|volunteer|respondent|user|customer|client|member|"
+    "patient|subject|subj|participant|person|individual|volunteer|respondent|user|customer|client|member|"
     "account|speaker|writer|author|student|pupil|child|employee|driver|player|athlete|donor|animal|mouse|household"
 )
-_SUBJECT = re.compile(rf"({_SUBJECTS})(id|identifier|no|nr|nbr|num|number|code|key|name|idx|index|hash|uuid|ref)?")
+_ID_WORDS = {"id", "identifier", "uuid", "guid", "uid"}
+_CODE_WORDS = {"number", "no", "nr", "nbr", "num", "code", "key"}
+_TAGS = "|".join([*sorted(_ID_WORDS | _CODE_WORDS), "name", "idx", "index", "hash", "ref"])
+_SUBJECT = re.compile(_SUBJECTS)
+_SUBJECT_ID = re.compile(rf"(\w+ )*(u?({_SUBJECTS}|pat|pt) ?({_TAGS})|id ({_SUBJECTS}))|mrn|pid|uid")
 _ROW_ID = re.compile(r"id|index|rowid|sampleid")
-_ID_WORDS = {"id", "identifier", "uuid", "guid", "uid", "pid", "mrn"}
-_CODE_WORDS = {"number", "no", "nr", "code", "key"}
+_DATE_WORDS = {"date", "datetime", "timestamp"}
 
 
 class Kind(Enum):
@@ -53,10 +56,16 @@ class Column:
     name: str
     kind: Kind
     codes: Ints | None = None
+    suspect: bool = False  # a feature with a subject's name and few values, such as 'speaker' or 'member'
 
     @property
     def n_values(self) -> int:
         return 0 if self.codes is None else int(self.codes.max()) + 1
+
+    @property
+    def in_runs(self) -> bool:
+        """Whether the rows with one value stand together."""
+        return self.codes is not None and _NEARLY_ALL * int(np.count_nonzero(np.diff(self.codes))) <= self.n_values
 
     @property
     def nearly_unique(self) -> bool:
@@ -78,11 +87,15 @@ def label_codes(cells: "pd.Series[Any]") -> Ints:
 
 def describe_column(sheet: Sheet, name: str) -> Column:
     cells = sheet.cells[name]
-    if name in sheet.nominal:
+    if name in sheet.nominal or names_subjects(name):
         return _named(name, label_codes(cells))
     if holds_dates(cells):
         return Column(name, Kind.DATES)
     return _of_numbers(sheet, name) if mostly_numbers(sheet, name) else _of_text(name, cells)
+
+
+def names_subjects(name: str) -> bool:
+    return bool(_SUBJECT_ID.fullmatch(" ".join(words_of(name))) or _SUBJECT.fullmatch(squash(name)))
 
 
 def _of_text(name: str, cells: "pd.Series[Any]") -> Column:
@@ -92,7 +105,7 @@ def _of_text(name: str, cells: "pd.Series[Any]") -> Column:
         return column
     words = np.mean([len(str(cell).split()) for cell in cells.dropna().head(_SAMPLE)])
     if words >= _PROSE_WORDS and column.n_values > _PROSE_SHARE * len(cells):
-        return Column(name, Kind.TEXT)
+        return replace(column, kind=Kind.TEXT)
     if 2 * column.n_values > len(cells):
         return replace(column, kind=Kind.ID if column.nearly_unique else Kind.TEXT)
     return column
@@ -111,13 +124,14 @@ def _of_numbers(sheet: Sheet, name: str) -> Column:
         return Column(name, Kind.FEATURE)
     dense = _NEARLY_ALL * (np.nanmax(numbers) - np.nanmin(numbers)) <= column.n_values
     long = np.nanmin(numbers) >= _LONG_CODE
+    if long and _DATE_WORDS.intersection(words_of(name)[-1:]):  # 20200131, seconds since 1970, or a spreadsheet's days
+        return Column(name, Kind.DATES)
     if column.nearly_unique and column.n_values > _FEWEST_ROWS and not pd.api.types.is_float_dtype(cells):
         rising = np.mean(np.diff(numbers) >= 0) >= _NEARLY_ALL
         first = name == sheet.columns[0]
         if dense or (first and rising) or (first and long and name == _FIRST_WITHOUT_HEADER):
             return replace(column, kind=Kind.ID)
-    in_runs = _NEARLY_ALL * np.count_nonzero(np.diff(numbers)) <= column.n_values
-    return column if dense or long or in_runs else Column(name, Kind.FEATURE)
+    return column if dense or long or column.in_runs else Column(name, Kind.FEATURE)
 
 
 def _whole(numbers: Floats) -> bool:
@@ -127,7 +141,10 @@ def _whole(numbers: Floats) -> bool:
 def _named(name: str, codes: Ints) -> Column:
     """The column, of the kind that its name says."""
     column, words = Column(name, Kind.FEATURE, codes), words_of(name)
-    if _SUBJECT.fullmatch(squash(name)) and column.n_values >= _FEWEST_SUBJECTS:
-        return replace(column, kind=Kind.SUBJECT)
-    coded = _ID_WORDS.intersection(words[:1] + words[-1:]) or (_CODE_WORDS & {*words[-1:]} and column.nearly_unique)
-    return replace(column, kind=Kind.ID) if is_row_id(name) or (coded and column.n_values >= FEWEST_IDS) else column
+    if names_subjects(name) and column.n_values >= _FEWEST_SUBJECTS:
+        sure = column.n_values >= FEWEST_IDS or column.in_runs or not _SUBJECT.fullmatch(squash(name))
+        return replace(column, kind=Kind.SUBJECT) if sure else replace(column, suspect=True)
+    tagged = _ID_WORDS.intersection(words[-1:]) or words[:1] == ["id"]
+    numbered = _CODE_WORDS.intersection(words[-1:]) and (column.nearly_unique or any(map(_SUBJECT.fullmatch, words)))
+    is_id = is_row_id(name) or ((tagged or numbered) and column.n_values >= FEWEST_IDS)
+    return replace(column, kind=Kind.ID) if is_id else column

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Floats
-from mccstats.tabular.cells import read_numbers
+from mccstats.tabular.cells import mostly_numbers, read_numbers
 from mccstats.tabular.numbers import is_missing
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
@@ -19,6 +19,7 @@ _DATE = re.compile(
     rf"([^\W\d_]{{3,9}},? )?({'|'.join(map(_GAP.join, _FORMS))})(,?[ t]{_CLOCK})?|(19|20)\d\d[-/][01]\d", re.IGNORECASE
 )
 _TWO_NUMBERS = re.compile(r"^(\d\d?)[-./ ]+\d\d?[-./ ]")  # a day and a month, in some order
+_VERSION = re.compile(r"\d\.\d\d?\.\d\d?")
 _SAMPLE = 200  # rows
 
 
@@ -26,13 +27,13 @@ def holds_dates(cells: "pd.Series[Any]") -> bool:
     if pd.api.types.is_numeric_dtype(cells):
         return False
     texts = [text for text in map(clean_text, cells.dropna().head(_SAMPLE)) if not is_missing(text)]
-    return 2 * sum(_DATE.fullmatch(text) is not None for text in texts) > len(texts)
+    return 2 * sum(bool(_DATE.fullmatch(text) and not _VERSION.fullmatch(text)) for text in texts) > len(texts)
 
 
 def read_times(sheet: Sheet, column: str) -> Floats:
     """Numbers as they are, and dates as their places in time."""
     cells = sheet.cells[column]
-    if holds_dates(cells):
+    if holds_dates(cells) or not mostly_numbers(sheet, column):
         codes, distinct = distinct_cells(cells)
         times = np.append(_places(sheet, column, codes, [clean_text(cell) for cell in distinct]), np.nan)[codes]
     else:

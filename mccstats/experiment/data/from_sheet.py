@@ -47,8 +47,8 @@ def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions) -> Dataset:
     dataset = replace(read_dataset(sheet, name, target, features, options), left_out=left_out)
     subjects = {column: label_codes(sheet.cells[column]) for column in options.columns("groups", others)}
     if not subjects and not options.plain and options.values("groups") is None:
-        settled = options.columns("time", others) + options.columns("keep", others)
-        open_columns = [column for column in columns if column.name not in settled]
+        kept, times = options.columns("keep", others), options.columns("time", others)
+        open_columns = [c for c in columns if c.name not in times and (c.name not in kept or c.kind is Kind.SUBJECT)]
         subjects = find_subjects(sheet, open_columns, dataset.X, features, dataset.y)
     if times := options.columns("time", others):
         dataset = replace(dataset, timeline=Timeline(times[0], read_times(sheet, times[0])))

@@ -14,6 +14,7 @@ from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.experiment.data.class_column import target_place
 from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
+from mccstats.experiment.data.column_kinds import names_subjects
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.from_sheet import dataset_of_sheet, with_structure
 from mccstats.experiment.data.options import DataOptions
@@ -45,7 +46,7 @@ def load_datasets(
 
 
 def read_datasets(data: Any, options: DataOptions, read: Callable[[Sheet, str, DataOptions], Dataset]) -> list[Dataset]:
-    tables = list(_sheets(data, None, options.target))
+    tables = list(_sheets(data, None, options))
     if not tables:
         raise InputError(
             f"No data was given. Name a file, a folder or a collection ({listing(COLLECTIONS, last='or')})."
@@ -83,37 +84,45 @@ def _regrouped(dataset: Dataset, options: DataOptions) -> Dataset:
     return timed if options.groups is not None else replace(timed, grouping=dataset.grouping)
 
 
-def _sheets(data: Any, name: str | None, target: str | None) -> Iterator[tuple[str, Sheet | Dataset]]:
+def _sheets(data: Any, name: str | None, options: DataOptions) -> Iterator[tuple[str, Sheet | Dataset]]:
     if isinstance(data, Dataset):
         yield name or data.name, data
     elif isinstance(data, pd.DataFrame):
-        yield name or "data", replace(sheet_of_frame(data.reset_index(drop=True), name or "DataFrame"), typed=True)
+        yield name or "data", replace(sheet_of_frame(_without_index(data, options), name or "DataFrame"), typed=True)
     elif isinstance(data, str | PathLike):
-        yield from _files(data, name, target)
+        yield from _files(data, name, options.target)
     elif isinstance(data, Mapping) and {"data", "target"} <= data.keys():  # scikit-learn's Bunch
-        yield from _sheets((data["data"], data["target"]), name, target)
+        yield from _sheets((data["data"], data["target"]), name, options)
     elif isinstance(data, Mapping):
         for key, item in data.items():
-            yield from _sheets(item, clean_text(key), target)
+            yield from _sheets(item, clean_text(key), options)
     elif isinstance(data, tuple) and len(data) == 2 and not isinstance(data[1], str | PathLike | tuple):
-        yield name or "data", _pair(*data, name or "data")
+        yield name or "data", _pair(data[0], data[1], name or "data", options)
     elif isinstance(data, Sequence):
         for i, item in enumerate(data, start=1):
-            yield from _sheets(item, None if isinstance(item, str | PathLike | Dataset) else f"data{i}", target)
+            yield from _sheets(item, None if isinstance(item, str | PathLike | Dataset) else f"data{i}", options)
     else:
         raise InputError(
             f"Data is a path, a DataFrame, an (X, y) pair, or a list or dict of these; got {type(data).__name__}."
         )
 
 
-def _pair(X: Any, y: Any, name: str) -> Sheet:
+def _without_index(frame: pd.DataFrame, options: DataOptions) -> pd.DataFrame:
+    """An index is no feature. The part that names the subjects or the time becomes a column."""
+    names = [name for name in frame.index.names if isinstance(name, str) and name not in frame.columns]
+    asked = options.columns("groups", names) + options.columns("time", names)
+    levels = [name for name in names if name in asked or names_subjects(name)]
+    return (frame.reset_index(levels) if levels else frame).reset_index(drop=True)
+
+
+def _pair(X: Any, y: Any, name: str, options: DataOptions) -> Sheet:
     if hasattr(X, "toarray"):
         raise InputError(f"{name}: X is sparse. Pass X.toarray().")
     if np.ndim(X) != 2 or np.size(y) != len(X):
         raise InputError(
             f"{name}: X must be a table with a row for each label; got the shapes {np.shape(X)} and {np.shape(y)}."
         )
-    table = X.reset_index(drop=True) if isinstance(X, pd.DataFrame) else pd.DataFrame(X).rename(columns="x{}".format)
+    table = _without_index(X, options) if isinstance(X, pd.DataFrame) else pd.DataFrame(X).rename(columns="x{}".format)
     labelled = pd.concat([table, pd.DataFrame(np.ravel(y))], axis="columns", ignore_index=True)
     sheet = make_sheet(name, "", [*table.columns, "(y)"], labelled)
     return replace(sheet, output="(y)", typed=True, bare=not isinstance(X, pd.DataFrame))

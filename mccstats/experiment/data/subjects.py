@@ -46,7 +46,7 @@ def find_subjects(sheet: Sheet, columns: Sequence[Column], X: Floats, features: 
         unnamed = [
             c.name for c in repeating if c not in ids and c.n_values >= FEWEST_IDS and c.name not in sheet.inputs
         ]
-        candidates = others or alike(unnamed)
+        candidates = others or [c.name for c in repeating if c.suspect] or alike(unnamed)
     if candidates:
         flags = listing([f"--groups '{name}'" for name in candidates], last="or")
         raise sheet.refuse(
