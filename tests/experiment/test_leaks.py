@@ -329,3 +329,11 @@ def test_what_may_be_a_subject_is_asked_about(name, values):
     with pytest.raises(ms.InputError, match=f"--groups '{name}'"):
         ms.load_datasets(table)
     assert (name in ms.load_datasets(table, groups="none")[0].features) == (name == "member")
+
+
+@pytest.mark.parametrize("times", [2, 3])
+@pytest.mark.parametrize(("n_values", "n_columns"), [(5, 5), (2, 10), (10_000, 1)])
+def test_copies_are_found_among_few_values_too(n_values, n_columns, times):
+    rows = np.random.default_rng(0).integers(n_values, size=(100, n_columns))
+    groups = ms.load_datasets((np.tile(rows, (times, 1)), np.arange(100 * times) % 2))[0].groups
+    assert list(groups[:100]) == list(groups[-100:])

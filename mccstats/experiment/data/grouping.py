@@ -15,6 +15,7 @@ from mccstats.display.words import count, listing
 COPIES = "copies"
 _RARE = 0.05  # a row is rare if chance would give it this many times in the dataset, or fewer
 _FLUKE = 0.01  # the chance under which so many repeats of rare rows are no fluke
+_UNEVEN_SDS = 5
 _MANY_RARE = 0.15  # the share of rare rows that repeat, beyond what related columns explain
 
 
@@ -80,15 +81,30 @@ def find_copies(X: Floats) -> Ints | None:
     """
     if any(pd.Index(column).is_unique for column in X.T[:1]) or not repeats(patterns := row_patterns(X)):
         return None
+    times = np.bincount(patterns)
+    if _counts_are_uneven(times):
+        return np.where(times[patterns] > 1, patterns, -1)
     log_chance = np.zeros(len(X))
     for column in map(numbered, X.T):
         log_chance += np.log(np.bincount(column) / len(X))[column]
     expected = np.empty(patterns.max() + 1)
     expected[patterns] = len(X) * np.exp(log_chance)
-    repeated, rare = np.bincount(patterns) > 1, expected <= _RARE
+    repeated, rare = times > 1, expected <= _RARE
     n_odd = np.count_nonzero(repeated & rare)
     if not n_odd or special.pdtrc(n_odd - 1, expected[rare].sum() / 2) > _FLUKE:
         return None
     if 2 * n_odd <= repeated.sum() and n_odd <= _MANY_RARE * rare.sum():
         return None
     return np.where((repeated & (expected < 1))[patterns], patterns, -1)
+
+
+def _counts_are_uneven(times: Ints) -> bool:
+    """Whether too many rows occur just twice, or just three times, and so on.
+
+    Independent draws from any distribution give a mixture of Poisson counts, for which the numbers fₖ of rows that
+    occur k times have k·fₖ² ≤ (k + 1)·fₖ₋₁·fₖ₊₁ (Cauchy–Schwarz). The root of a count has an SD of about ½.
+    """
+    f = np.bincount(times, minlength=times.max() + 2)
+    k = np.arange(2, f.size - 1)
+    most = np.sqrt((k + 1) / k * (f[k - 1] + 1.0) * (f[k + 1] + 1.0))
+    return bool((np.sqrt(f[k]) - np.sqrt(most) > _UNEVEN_SDS / 2).any())
