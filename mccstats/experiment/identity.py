@@ -24,6 +24,7 @@ _KNOWN_BY_VERSION = {"numpy", "scipy", "sklearn", "pandas"}  # no user edits and
 _WITHOUT_EFFECT = {"n_jobs", "verbose", "memory", "_random_state"}  # of a library's objects; a search seeds the last
 _BOOKKEEPING = {"__dict__", "__weakref__", "__doc__", "__module__", "__slotnames__", "__firstlineno__", "_abc_impl"}
 _BOOKKEEPING |= {"__annotations__", "__annotate_func__", "__annotations_cache__", "__static_attributes__"}
+_BY_NAME = {"globals", "eval", "exec", "__import__"}
 _CYCLE = "cycle"
 
 
@@ -93,6 +94,14 @@ def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
             yield from _instructions(constant)
+
+
+def _looks_names_up(function: types.FunctionType, names: list[str]) -> bool:
+    """Whether it finds code or values by names that are known only as it runs. `names` are the globals that it loads."""
+    steps = list(_instructions(function.__code__))
+    used = {step.argval for step in steps if isinstance(step.argval, str)}
+    in_query = not used.isdisjoint({"query", "eval"}) and any("@" in text for text in used)  # pandas reads '@name'
+    return in_query or not _BY_NAME.isdisjoint(names) or "import_module" in used or {"sys", "modules"} <= used
 
 
 def _imported_by(function: types.FunctionType) -> Iterator[types.ModuleType | str]:
@@ -186,6 +195,7 @@ class _Walk:
         names = [
             step.argval for step in _instructions(function.__code__) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
         ]
+        self.complete &= not _looks_names_up(function, names)
         reached = {name: space[name] for name in names if name in space}
         return ["function", function.__code__, *own, reached, [*_imported_by(function)], self._own_module(home)]
 

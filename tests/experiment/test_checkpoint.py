@@ -283,3 +283,11 @@ def test_two_runs_cannot_mix(cli, under_way, tmp_path):
     under_way.send_signal(signal.SIGCONT)
     assert b"was deleted or replaced during the run" in under_way.communicate()[1]
     assert (under_way.returncode, {path: path.read_bytes() for path in files}) == (1, files)
+
+
+@pytest.mark.parametrize(
+    "within",
+    ["WIDTH = globals()['W']", "WIDTH = eval('W')", "import sys; WIDTH = sys.modules['w'].W", "X.query('a < @W')"],
+)
+def test_code_that_looks_names_up_is_never_taken_for_the_same(within):
+    assert identify(without_file(0, "W = 1", within)).digest is None
