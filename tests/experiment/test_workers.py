@@ -1,4 +1,5 @@
 import faulthandler
+import multiprocessing
 import os
 import random
 import signal
@@ -32,7 +33,9 @@ class Unruly(GaussianNB):
             "crash": lambda: os.kill(os.getpid(), signal.SIGABRT),
             "hang": lambda: time.sleep(99),
         }
-        ways[self.how]()
+        if self.how.endswith(" with a child"):
+            multiprocessing.get_context("fork").Process(target=time.sleep, args=[99]).start()
+        ways[self.how.split()[0]]()
 
 
 class Gambler(GaussianNB):
@@ -121,3 +124,9 @@ def test_each_fit_has_one_thread_also_after_a_crash(tmp_path):
     with pytest.warns(UserWarning, match="exited"):
         ms.run(FRAME, {"count": Counter(), "quit": Unruly("quit")}, output=tmp_path / "r.csv", **QUIET)
     assert list(pd.read_csv(tmp_path / "r.csv")["best_params"].dropna()) == ['{"threads": 1}'] * 3
+
+
+def test_a_fits_own_processes_end_with_it():
+    methods = {how: Unruly(f"{how} with a child") for how in ("quit", "hang")}
+    with pytest.raises(ms.OutputError, match="(?s)quit: .* exited with code 3.*hang: .* Timeout"):
+        ms.run(FRAME, methods, timeout=3, **QUIET | {"holdout": 0.3})

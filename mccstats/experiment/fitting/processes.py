@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -53,8 +54,9 @@ class Fork:
             requests, answers = os.pipe(), os.pipe()
             for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
                 stream.flush()
-            self._pid = os.fork()
-            if not self._pid:
+            self.pid = os.fork()
+            if not self.pid:
+                os.setsid()
                 gc.freeze()
                 openmp.limit(limits=1)  # each thread has its own limit, and any may fork
                 sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__  # not those of a progress bar or a notebook
@@ -65,11 +67,11 @@ class Fork:
 
     def kill(self) -> None:
         if self._code is None:
-            os.kill(self._pid, signal.SIGKILL)
+            os.kill(self.pid, signal.SIGKILL)
 
     def wait(self) -> int:
         if self._code is None:
-            self._code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+            self._code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         return self._code
 
 
@@ -77,4 +79,14 @@ def spawn() -> "subprocess.Popen[bytes]":
     environment = os.environ | dict.fromkeys(_ONE_THREAD, "1")
     with _starting:
         command = [sys.executable, "-c", _START, *map(str, sys.path)]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        return subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
+        )
+
+
+def kill(worker: Any) -> None:
+    """With any processes that a fit has started."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(worker.pid, signal.SIGKILL)
+    worker.kill()

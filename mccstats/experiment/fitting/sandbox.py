@@ -10,7 +10,7 @@ from typing import Any
 
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.fitting.evaluate import FitOptions
-from mccstats.experiment.fitting.processes import Fork, spawn
+from mccstats.experiment.fitting.processes import Fork, kill, spawn
 from mccstats.experiment.fitting.worker import Holdings, Request, send
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Record
@@ -90,7 +90,7 @@ class Sandbox:
         with self._lock:
             self._expired = True
             if self._process:
-                self._process.kill()
+                kill(self._process)
 
     def _stop(self) -> int:
         """End the process, and return its exit code."""
@@ -98,7 +98,7 @@ class Sandbox:
             process, self._process = self._process, None
             if process is None:
                 return 0
-            process.kill()
+            kill(process)
             code = int(process.wait())
         for pipe in (process.stdin, process.stdout):
             with suppress(OSError):

@@ -52,6 +52,8 @@ def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings, parent: int) 
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
         threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+        if sys.platform != "win32":  # a fit's own processes must not hold the pipe open after a crash
+            os.register_at_fork(after_in_child=lambda: os.dup2(os.open(os.devnull, os.O_WRONLY), answers.fileno()))
         while True:
             _answer(pickle.load(requests), answers, held)
     except (EOFError, BrokenPipeError):
@@ -65,6 +67,8 @@ def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings, parent: int) 
 def _leave_with(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(_WATCH_SECONDS)
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(1)
 
 
