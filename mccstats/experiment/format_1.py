@@ -83,7 +83,8 @@ def _unaffected(dataset: Dataset, method: Method) -> bool:
     """Format 1 recoded the labels as 0, 1, …, misread margins for pairs, and gave every category a column."""
     recoded = dataset.labels.tolist() != list(range(len(dataset.classes)))
     in_order = bool((np.sort(dataset.labels) == dataset.labels).all())
-    if recoded and (method.names_labels or not in_order):
+    scored = any(getattr(part, "scoring", None) for part in parts_of(method.estimator))  # 'f1' means the label 1
+    if recoded and (method.names_labels or scored or not in_order):
         return False
     by_pairs = any(getattr(part, "decision_function_shape", "") == "ovo" for part in parts_of(method.estimator))
     return not (by_pairs and len(dataset.classes) > 2) and not coded_by_shares(dataset)

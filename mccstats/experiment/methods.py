@@ -45,7 +45,8 @@ _SPEC = re.compile(
     r"(?:(?P<name>(?:[^=()]|\([^=()]*\))+)=)?\s*(?P<path>[\w.:-]+)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL
 )
 _NOTHING = ("none", "passthrough")
-_ABOUT_LABELS = ("pos_label", "constant", "scoring", "outlier_label")  # parameters that hold a label, or may assume one
+_HOLD_LABELS = ("class_weight", "sampling_strategy")  # where they are dicts
+_ARE_LABELS = ("pos_label", "constant", "outlier_label")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +81,7 @@ class Method:
     @cached_property
     def names_labels(self) -> bool:
         """Whether a parameter may speak of particular labels, as class weights do."""
-        given = [item for part in parts_of(self.estimator) for item in part.get_params(deep=False).items()]
-        return any(isinstance(value, Mapping) or (name in _ABOUT_LABELS and value is not None) for name, value in given)
+        return any(_names_labels("", part.get_params(deep=False)) for part in parts_of(self.estimator))
 
     @cached_property
     def _open_parameters(self) -> tuple[list[str], list[str]]:
@@ -96,6 +96,19 @@ class Method:
         if seeds or jobs:
             model.set_params(**dict.fromkeys(seeds, seed), **dict.fromkeys(jobs, 1))
         return model
+
+
+def _names_labels(parameter: str, value: Any) -> bool:
+    """Looks into grids of parameters too."""
+    last = parameter.rpartition("__")[2]
+    if isinstance(value, list | tuple):
+        return any(_names_labels(parameter, item) for item in value)
+    if isinstance(value, Mapping):
+        return last in _HOLD_LABELS or any(_names_labels(str(key), item) for key, item in value.items())
+    scorer_options = getattr(value, "_kwargs", None) or getattr(value, "options", None)
+    return (last in _ARE_LABELS and value is not None) or (
+        isinstance(scorer_options, dict) and _names_labels("", scorer_options)
+    )
 
 
 def parts_of(value: Any) -> Iterator[Any]:
@@ -180,8 +193,16 @@ def _from_table(table: Mapping[str, Any]) -> Any:
         return make_pipeline([step for step in steps if step is not None], always=True)
     if not isinstance(table.get("use"), str):
         raise InputError("A method's table needs 'use', with a short name or an import path, or a list of 'steps'.")
-    nested = {key: _from_table(v) for key, v in table.items() if isinstance(v, Mapping) and v.keys() & {"use", "steps"}}
-    return _build(table["use"], {key: value for key, value in table.items() if key != "use"} | nested)
+    return _build(table["use"], {key: _parameter(value) for key, value in table.items() if key != "use"})
+
+
+def _parameter(value: Any) -> Any:
+    """A table is an estimator or a dict. TOML's keys are always text, so whole numbers are turned back into labels."""
+    if not isinstance(value, Mapping):
+        return value
+    if value.keys() & {"use", "steps"}:
+        return _from_table(value)
+    return {int(key) if re.fullmatch("-?[0-9]+", str(key)) else key: item for key, item in value.items()}
 
 
 def make_pipeline(steps: list[Any], *, always: bool = False) -> Any:

@@ -244,3 +244,16 @@ def test_a_slow_svm_is_announced_first(cli, save, monkeypatch):
     err = cli("run", save(FRAME.to_csv(index=False), "d.csv"), "-m", "tree,svm-imba", "--holdout", "0.3")[2]
     assert re.search(r"svm-imba on d will take roughly \d+ seconds for each split.* kernel-mcc takes seconds", err)
     assert "tree on d" not in err
+
+
+def test_numbers_stand_in_for_labels_only_where_no_parameter_names_one():
+    search = GridSearchCV(OnlyZeroOne(), {"var_smoothing": [0.1, 1]}, scoring="roc_auc")
+    assert ms.run((X, Y + 1), search, **QUIET).frame["mcc"].notna().all()
+    with pytest.raises(ms.OutputError, match="Every fit failed"):
+        ms.run((X, Y + 1), search.set_params(scoring=make_scorer(recall_score, pos_label=1)), **QUIET)
+
+
+def test_a_toml_table_can_weight_whole_number_labels():
+    methods = {"a": {"use": "logistic", "class_weight": {"1": 9}}, "b": "logistic(class_weight={1: 9})"}
+    recalls = ms.run(FRAME, methods, **QUIET).frame["recall"]
+    assert list(recalls[:3]) == list(recalls[3:])
