@@ -97,7 +97,7 @@ def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
 
 
 def _looks_names_up(function: types.FunctionType, names: list[str]) -> bool:
-    """Whether it finds code or values by names that are known only as it runs. `names` are the globals that it loads."""
+    """Whether it finds values by names that are known only as it runs. `names` are the globals that it loads."""
     steps = list(_instructions(function.__code__))
     used = {step.argval for step in steps if isinstance(step.argval, str)}
     in_query = not used.isdisjoint({"query", "eval"}) and any("@" in text for text in used)  # pandas reads '@name'

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -206,6 +207,14 @@ class TestStoredFormats:
         for methods in ("mcs-oaerp,logistic", "mcs-oaerp,logistic,tree"):
             ms.run("format-1/toy.csv", methods, cv="2x2", output="format-1/results.csv", progress=False)
             pd.testing.assert_frame_equal(pd.read_csv("format-1/results.csv")[stored.columns][:8], stored)
+
+    def test_format_2_opens_and_resumes(self):
+        paths = {"output": Path("format-2/results.csv"), "predictions": Path("format-2/predictions.csv")}
+        stored = {name: pd.read_csv(path) for name, path in paths.items()}
+        assert list(ms.read_results(paths["predictions"]).frame["mcc"]) == pytest.approx(list(stored["output"]["mcc"]))
+        ms.run("format-1-subjects/patients.csv", "mcs-acc,svm-imba", cv=2, progress=False, **paths)
+        for name, path in paths.items():
+            pd.testing.assert_frame_equal(pd.read_csv(path)[stored[name].columns], stored[name])
 
     def resume_patients(self, **options):
         methods = "tree,weighted=logistic(class_weight={1: 10})"

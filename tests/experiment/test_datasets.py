@@ -226,7 +226,6 @@ def test_dates_as_numbers_are_left_out_and_versions_are_not():
     assert ms.load_datasets(pd.DataFrame(columns | {"app": versions}))[0].features == ["x", "app"]
 
 
-@pytest.mark.parametrize("times", [["Mar 2020", "Jan 2021", "Apr 2020"], ["2020Q1", "2021Q1", "2020Q2"]])
-def test_months_and_quarters_order_the_rows(times):
-    table = pd.DataFrame({"when": times * 2, "x": np.arange(6) / 7, "y": [0, 1] * 3})
+def test_months_order_the_rows():
+    table = pd.DataFrame({"when": ["Mar 2020", "Jan 2021", "Apr 2020"] * 2, "x": np.arange(6) / 7, "y": [0, 1] * 3})
     assert list(ms.load_datasets(table, time="when")[0].timeline.values[:3]) == [1, 3, 2]

@@ -128,5 +128,5 @@ def test_each_fit_has_one_thread_also_after_a_crash(tmp_path):
 
 def test_a_fits_own_processes_end_with_it():
     methods = {how: Unruly(f"{how} with a child") for how in ("quit", "hang")}
-    with pytest.raises(ms.OutputError, match="(?s)quit: .* exited with code 3.*hang: .* Timeout"):
+    with pytest.raises(ms.OutputError, match=r"(?s)quit: .* exited with code 3.*hang: .* Timeout"):
         ms.run(FRAME, methods, timeout=3, **QUIET | {"holdout": 0.3})

@@ -101,7 +101,7 @@ class GivenSplits(Scheme):
         if grouping.subjects is not None and np.isin(grouping.subjects[train], grouping.subjects[test]).any():
             raise InputError(
                 f"{dataset.name}: this cv both trains and tests on rows with the same {grouping.name}, which makes "
-                "scores too high. Use GroupKFold, or time= with no splitter; or pass groups='none' to keep these splits."
+                "scores too high. Use GroupKFold, or time= with no cv; or pass groups='none' to keep these splits."
             )
         return without_test_groups(grouping.groups, train, test)
 
