@@ -24,6 +24,7 @@ from .results.model import Results as Results
 from .results.read import read_results as read_results
 from .stats.adjust import adjust_p as adjust_p
 from .stats.bootstrap import bootstrap_test as bootstrap_test
+from .stats.clustered_wilcoxon import clustered_wilcoxon_test as clustered_wilcoxon_test
 from .stats.cv5x2 import cv5x2_f_test as cv5x2_f_test
 from .stats.cv5x2 import cv5x2_t_test as cv5x2_t_test
 from .stats.equivalence import bayes_signed_rank_test as bayes_signed_rank_test
@@ -35,6 +36,8 @@ from .stats.omnibus import quade_test as quade_test
 from .stats.omnibus import skillings_mack_test as skillings_mack_test
 from .stats.one_test_set import delong_test as delong_test
 from .stats.one_test_set import mcnemar_test as mcnemar_test
+from .stats.pooled import pooled_t_test as pooled_t_test
+from .stats.pooled import summary_t_test as summary_t_test
 from .stats.posthoc import bonferroni_dunn_test as bonferroni_dunn_test
 from .stats.posthoc import critical_difference as critical_difference
 from .stats.posthoc import friedman_z_test as friedman_z_test

@@ -13,6 +13,7 @@ from mccstats.errors import InputError
 from mccstats.stats.dirichlet import signed_rank_posterior
 from mccstats.stats.inputs import as_pairs, check_share
 from mccstats.stats.moments import Moments, moments
+from mccstats.stats.pooled import Estimates
 from mccstats.stats.result import HTest
 from mccstats.stats.ties import differences, magnitude, noise_at, snap
 from mccstats.stats.ttest import check_ratio, paired_t_test, standard_error, standardised
@@ -67,8 +68,13 @@ def check_rope(rope: float) -> None:
 
 def beyond_rope(d: Moments, noise: Floats, ratio: Floats | float, rope: float) -> tuple[Floats, Floats]:
     """Student's t beyond +rope and beyond −rope: the posterior's two tails, and equally the p-values of TOST."""
-    error, df = standard_error(d, noise, ratio), np.where(d.n > 1, d.n - 1, np.nan)
-    above, below = (special.stdtr(df, standardised(snap(side * d.mean - rope, noise), error)) for side in (1, -1))
+    return tails_beyond(Estimates(d.mean, standard_error(d, noise, ratio), d.n - 1, np.zeros(1)), rope, noise)
+
+
+def tails_beyond(d: Estimates, rope: float, noise: Floats) -> tuple[Floats, Floats]:
+    df = np.where(d.df > 0, d.df, np.nan)
+    past = (snap(side * d.difference + d.slack - rope, noise) for side in (1, -1))
+    above, below = (special.stdtr(df, standardised(way, d.error)) for way in past)
     return above, below
 
 

@@ -10,10 +10,14 @@ from scipy import special
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.errors import InputError
 from mccstats.metrics.labels import encode, scored_class
-from mccstats.stats.inputs import Alternative, as_floats, check_test_options
+from mccstats.stats.clusters import as_clusters, cluster_sums
+from mccstats.stats.inputs import Alternative, as_floats, check_choice, check_test_options
 from mccstats.stats.result import HTest, open_end, tail_area
 from mccstats.stats.sign import fair_coin_p
+from mccstats.stats.signrank import whole_flip_p
 from mccstats.stats.ttest import t_batch
+
+FEW_ROWS = 20  # of a class, under which the normal curve is too bold
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -32,17 +36,24 @@ def mcnemar_test(
     pred_a: ArrayLike,
     pred_b: ArrayLike,
     *,
+    clusters: ArrayLike | None = None,
     alternative: Alternative = "two-sided",
     conf_level: float = 0.95,
 ) -> HTest:
     """McNemar's exact test of equal accuracy. The statistic counts the rows that only a gets right.
 
     The interval of the difference is Bonett and Price's (2012) adjusted Wald interval.
+
+    `clusters` gives each row's subject. The two predictions are then swapped for whole subjects. The test
+    is two-sided, and the interval is from the subjects' spread.
     """
     check_test_options(alternative, conf_level)
     from statsmodels.stats.contingency_tables import mcnemar as exact_test
 
     truth, a, b = encode(y, pred_a, pred_b, flat=True)[1]
+    if clusters is not None:
+        check_choice("alternative", alternative, ["two-sided"])
+        return clustered_mcnemar(truth, a, b, as_subjects(clusters, truth.size), conf_level)
     result = mcnemar(truth, a, b, conf_level, alternative)
     if alternative != "two-sided":  # which is the only one that statsmodels has
         return result
@@ -67,6 +78,34 @@ def mcnemar(truth: Ints, a: Ints, b: Ints, conf_level: float, alternative: str =
         conf_int=(low, high),
         conf_level=conf_level,
         alternative=alternative,
+    )
+
+
+def as_subjects(clusters: ArrayLike, n: int) -> Ints:
+    subjects = as_clusters("clusters", clusters, n)
+    if not subjects.any():
+        raise InputError("A test of clustered rows needs at least 2 subjects.")
+    return subjects
+
+
+def clustered_mcnemar(truth: Ints, a: Ints, b: Ints, subjects: Ints, conf_level: float) -> HTest:
+    """The variance of the difference is Obuchowski's (1998), with one more discordant row each way, as above."""
+    gains = (a == truth).astype(float) - (b == truth)
+    net, sizes = np.bincount(subjects, gains), np.bincount(subjects)
+    estimate, g = float(gains.mean()), sizes.size
+    error = np.sqrt(g / (g - 1) * ((net - sizes * estimate) ** 2).sum() + 2) / truth.size
+    reach = float(-special.stdtrit(g - 1, (1 - conf_level) / 2) * error)
+    return HTest(
+        method=f"McNemar's test with predictions swapped by subject ({g:,} subjects)",
+        statistic_name="only a right",
+        statistic=float(np.count_nonzero(gains > 0)),
+        p_value=whole_flip_p(net.astype(float)),
+        n=truth.size,
+        estimate=estimate,
+        estimate_name="difference in accuracy",
+        conf_int=(max(estimate - reach, -1), min(estimate + reach, 1)),
+        conf_level=conf_level,
+        alternative="two-sided",
     )
 
 
@@ -97,12 +136,33 @@ def _placements(positive: Bools, scores: Floats) -> Floats:
     return placements
 
 
+def fewest_units(truth: Ints, subjects: Ints | None) -> int:
+    """The rows of the rarest class, or the subjects that have any."""
+    classes = np.unique(truth)
+    units = np.arange(truth.size) if subjects is None else subjects
+    return min(int(np.count_nonzero(np.bincount(units[truth == label]))) for label in classes)
+
+
+def _covariance_by_subject(placements: Floats, positive: Bools, subjects: Ints) -> Floats:
+    """S₁₀/M + S₀₁/N + (S₁₁ + S₁₁′)·I/(MN) of Obuchowski (1997), from each subject's centred sum of placements."""
+    centred = placements - placements[:, positive].mean(axis=1, keepdims=True)
+    parts, factors = [], []
+    for rows in (positive, ~positive):
+        parts.append(cluster_sums(np.where(rows, centred, 0.0), subjects) / rows.sum())
+        g = np.unique(subjects[rows]).size
+        factors.append(g / (g - 1))
+    (first, second), n = parts, subjects.max() + 1
+    crossed = first @ second.T * n / (n - 1)
+    return np.asarray(factors[0] * first @ first.T + factors[1] * second @ second.T + crossed + crossed.T)
+
+
 def delong_test(
     y: ArrayLike,
     score_a: ArrayLike,
     score_b: ArrayLike,
     *,
     pos_label: Any = None,
+    clusters: ArrayLike | None = None,
     alternative: Alternative = "two-sided",
     conf_level: float = 0.95,
 ) -> DeLongResult:
@@ -110,28 +170,36 @@ def delong_test(
 
     The scores are those of `pos_label`: by default 1 where the labels are 0/1, ±1 or booleans, else the minority.
     The test is asymptotic, and too bold with only a few rows of a class.
+
+    `clusters` gives each row's subject, for Obuchowski's (1997) variance. It takes Student's t on the subjects that
+    have the rarer class.
     """
     check_test_options(alternative, conf_level)
     positive = scored_rows(y, pos_label)
-    if min(positive.sum(), (~positive).sum()) < 2:
-        raise InputError("DeLong's test needs at least 2 rows of each class.")
+    subjects = None if clusters is None else as_subjects(clusters, positive.size)
+    if (fewest := fewest_units(positive.astype(np.intp), subjects)) < 2:
+        raise InputError(f"DeLong's test needs at least 2 {'rows' if subjects is None else 'subjects'} of each class.")
     a, b = (
         _placements(positive, as_scores(name, s, positive.size))
         for name, s in (("score_a", score_a), ("score_b", score_b))
     )
     both = np.array([a, b, a - b])
-    cov = np.cov(both[:, positive]) / positive.sum() + np.cov(both[:, ~positive]) / (~positive).sum()
+    if subjects is None:
+        cov = np.cov(both[:, positive]) / positive.sum() + np.cov(both[:, ~positive]) / (~positive).sum()
+    else:
+        cov = _covariance_by_subject(both, positive, subjects)
+    freedom = np.inf if subjects is None else fewest - 1.0
     auc_a, auc_b, gap = both[:, positive].mean(axis=1).tolist()
-    estimate, error, df, n, none = np.array([[gap], [np.sqrt(cov[2, 2])], [np.inf], [positive.size], [np.nan]])
+    estimate, error, df, n, none = np.array([[gap], [np.sqrt(max(cov[2, 2], 0))], [freedom], [positive.size], [np.nan]])
     z = t_batch(estimate, error, df, n, none, conf_level, alternative).single(
-        method="DeLong's test",
-        statistic_name="z",
+        method="DeLong's test" if subjects is None else "DeLong's test for clustered rows",
+        statistic_name="z" if subjects is None else "t",
         estimate_name="difference in ROC AUC",
         alternative=alternative,
         conf_level=conf_level,
     )
     return DeLongResult(
-        **vars(replace(z, df=None, effect_size=None)),
+        **vars(replace(z, df=None if subjects is None else z.df, effect_size=None)),
         auc_a=auc_a,
         auc_b=auc_b,
         var_a=float(cov[0, 0]),

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from mccstats.arrays import Floats
+from mccstats.stats.sign_flips import flip_p
 
 EXACT_LIMIT = 500  # ranks; above it, the normal approximation
 
@@ -74,3 +75,11 @@ def critical_count(n: int, area: float) -> int:
 def fewest_pairs(alpha: float) -> int:
     """With fewer, not even differences of one sign give a two-sided p of at most alpha."""
     return math.ceil(1 - math.log2(alpha))
+
+
+def whole_flip_p(terms: Floats) -> float:
+    """The two-sided p of a sum of whole numbers whose signs are fair coins. Their sizes stand in for the ranks."""
+    sizes = np.abs(terms[terms != 0])
+    if sizes.sum() > EXACT_LIMIT**2:
+        return float(flip_p(terms[None])[0])
+    return min(2 * min(tails(sizes, float(terms[terms > 0].sum()))), 1.0)

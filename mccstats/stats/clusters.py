@@ -1,0 +1,41 @@
+"""Values that belong together, such as the datasets of one source or the rows of one subject."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Floats, Ints
+from mccstats.errors import InputError
+from mccstats.stats.moments import divide
+
+
+def as_clusters(name: str, labels: Any, n: int) -> Ints:
+    """A number from 0 for each of n values, by the sorted labels."""
+    values = np.asarray(labels)
+    if values.shape != (n,) or pd.isna(values).any():
+        raise InputError(f"{name} must have a label for each of the {n:,} values, with none missing.")
+    return pd.factorize(values if values.dtype.kind in "biuf" else values.astype(str), sort=True)[0]
+
+
+def cluster_sums(values: Floats, clusters: Ints) -> Floats:
+    """Along the last axis, for each cluster that occurs, in order. A missing value adds nothing."""
+    order = np.argsort(clusters, kind="stable")
+    starts = np.flatnonzero(np.diff(clusters[order], prepend=-1))
+    return np.add.reduceat(np.where(np.isnan(values), 0.0, values)[..., order], starts, axis=-1)
+
+
+def cluster_sizes(values: Floats, clusters: Ints) -> Floats:
+    """How many values each cluster has."""
+    return cluster_sums((~np.isnan(values)).astype(float), clusters)
+
+
+def cluster_means(values: Floats, clusters: Ints) -> Floats:
+    return divide(cluster_sums(values, clusters), cluster_sizes(values, clusters))
+
+
+def jackknife_error(estimate: Floats, without_each: Floats, present: np.ndarray) -> Floats:
+    """The standard error from an estimate's values without each cluster that is `present`."""
+    g = present.sum(axis=-1).astype(float)
+    squares = np.where(present, (without_each - estimate[..., None]) ** 2, 0.0).sum(axis=-1)
+    return np.asarray(np.sqrt(divide(g - 1, g) * squares))

@@ -1,0 +1,162 @@
+"""The mean difference over a fixed set of datasets, each measured with its own error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mccstats.arrays import Floats, Ints
+from mccstats.errors import InputError
+from mccstats.stats.clusters import as_clusters, cluster_sums
+from mccstats.stats.inputs import as_floats, as_pairs, check_share
+from mccstats.stats.moments import Moments, count_and_mean, divide, moments
+from mccstats.stats.result import Batch, HTest
+from mccstats.stats.ties import magnitude, noise_at, snap
+from mccstats.stats.ttest import check_ratio, standard_error, t_batch
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Differences with their standard errors and degrees of freedom. Rounding may have moved each by `slack`.
+
+    An error of NaN marks a difference that cannot be tested, such as one that is the same on every resample.
+    """
+
+    difference: Floats
+    error: Floats
+    df: Floats
+    slack: Floats
+
+    def test(self, n: Floats, conf_level: float) -> Batch:
+        """The t-test of each, with the rounding at its least favourable. The effect size is the difference."""
+        sure = np.sign(self.difference) * np.maximum(np.abs(self.difference) - self.slack, 0)
+        batch = t_batch(sure, self.error, self.df, n, self.difference, conf_level)
+        reach = batch.conf_high - sure + self.slack
+        return replace(
+            batch, estimate=self.difference, conf_low=self.difference - reach, conf_high=self.difference + reach
+        )
+
+
+def paired_estimates(d: Moments, noise: Floats, ratio: Floats | float) -> Estimates:
+    """From the moments of the differences on shared resamples, with Nadeau and Bengio's variance."""
+    mean, error = snap(d.mean, noise), standard_error(d, noise, ratio)
+    return Estimates(mean, np.where((error == 0) & (mean != 0), np.nan, error), d.n - 1, np.zeros_like(mean))
+
+
+def unpaired_estimates(
+    a: Moments, b: Moments, ratio: Floats | float, mean_slack: float = 0.0, sd_slack: Floats | float = 0.0
+) -> Estimates:
+    """From each side's mean and SD, with the variance s_a²(1/n_a + ratio) + s_b²(1/n_b + ratio).
+
+    Reruns on one split are independent, and get Welch's df. Others may share their splits, and get the fewer runs'.
+    """
+    first, second = ((side.sd + sd_slack) ** 2 * (divide(np.ones(1), side.n) + ratio) for side in (a, b))
+    welch = divide((first + second) ** 2, divide(first**2, a.n - 1) + divide(second**2, b.n - 1))
+    fewest = np.minimum(a.n, b.n) - 1
+    gap = snap(a.mean - b.mean, noise_at(np.maximum(np.abs(a.mean), np.abs(b.mean))))
+    untestable = ~(fewest > 0) | ((a.sd + b.sd == 0) & (gap != 0))
+    df = np.where((np.asarray(ratio) == 0) & ~np.isnan(welch), welch, fewest)
+    return Estimates(gap, np.where(untestable, np.nan, np.sqrt(first + second)), df, np.full_like(gap, 2 * mean_slack))
+
+
+def pool(each: Estimates, sources: Ints | None) -> Estimates:
+    """The mean along the last axis, with Satterthwaite's df.
+
+    Datasets of one source may share rows, so their errors add before they are squared. Those that cannot be tested
+    add no variance, and so may weaken the evidence but never add to it: the slack takes back what they would add.
+    """
+    tested = ~np.isnan(each.error + each.difference)
+    n, mean = count_and_mean(each.difference)
+    clusters = np.arange(tested.shape[-1]) if sources is None else sources
+    errors = np.where(tested, each.error, 0.0)
+    by_source = cluster_sums(errors, clusters)
+    # A source's df is a mean of its datasets', since their errors may move as one.
+    shares = cluster_sums(divide(errors, each.df, 0.0), clusters) * by_source**3
+    variance = (by_source**2).sum(axis=-1)
+    df = np.where(variance > 0, divide(variance**2, shares.sum(axis=-1)), np.fmax.reduce(each.df, axis=-1))
+    untested = np.nansum(np.where(tested, 0.0, each.difference), axis=-1)
+    slack = np.where(tested, each.slack, 0.0).sum(axis=-1) + np.maximum(np.sign(mean) * untested, 0)
+    error = np.where(tested.any(axis=-1), divide(np.sqrt(variance), n), np.nan)
+    return Estimates(snap(mean, noise_at(magnitude(each.difference))), error, df, divide(slack, n))
+
+
+def pooled_t_test(
+    a: Sequence[ArrayLike],
+    b: Sequence[ArrayLike],
+    *,
+    test_train_ratio: ArrayLike,
+    sources: ArrayLike | None = None,
+    conf_level: float = 0.95,
+) -> HTest:
+    """Test whether the mean of a − b over these very datasets is zero. It says nothing of other datasets.
+
+    `a` and `b` have a row of paired resamples for each dataset. Each dataset's mean difference has the corrected
+    variance of `paired_t_test`, with one `test_train_ratio` or one for each dataset; 0 is for reruns on one split.
+    The variances add, with Satterthwaite's df. Within one of the `sources`, the standard errors add first.
+    """
+    check_share("conf_level", conf_level)
+    rows_a, rows_b = (list(np.asarray(side) if hasattr(side, "shape") else side) for side in (a, b))
+    if not 0 < len(rows_a) == len(rows_b):
+        raise InputError(f"a and b must have a row for each dataset; got {len(rows_a)} and {len(rows_b)} rows.")
+    pairs = [as_pairs(x, y, least=2) for x, y in zip(rows_a, rows_b, strict=True)]
+    d = Moments(*np.array([list(vars(moments(x - y)).values()) for x, y in pairs]).T)
+    noise = noise_at(np.array([max(magnitude(x), magnitude(y)) for x, y in pairs]))
+    each = paired_estimates(d, noise, _ratios(test_train_ratio, len(pairs)))
+    return _pooled_result(each, sources, conf_level, "Pooled corrected t-test")
+
+
+def summary_t_test(
+    mean_a: ArrayLike,
+    sd_a: ArrayLike,
+    mean_b: ArrayLike,
+    sd_b: ArrayLike,
+    *,
+    runs: ArrayLike,
+    runs_b: ArrayLike | None = None,
+    test_train_ratio: ArrayLike,
+    rounding: float = 0.0,
+    sources: ArrayLike | None = None,
+    conf_level: float = 0.95,
+) -> HTest:
+    """Test a difference from means and SDs, on one dataset or pooled over several as in `pooled_t_test`.
+
+        variance = s_a²(1/runs + test_train_ratio) + s_b²(1/runs_b + test_train_ratio)
+
+    That is cautious where the two methods' scores correlate positively. A ratio of 0 gives Welch's test. `rounding`
+    is half a unit of the last decimal, such as 0.05 for '86.3 ± 0.1'; it is taken at its least favourable.
+    """
+    check_share("conf_level", conf_level)
+    given = {"mean_a": mean_a, "sd_a": sd_a, "runs": runs, "mean_b": mean_b, "sd_b": sd_b}
+    given["runs_b"] = runs if runs_b is None else runs_b
+    values = [as_floats(name, np.atleast_1d(value), 1) for name, value in given.items()]
+    if len({value.size for value in values} - {1}) > 1:
+        raise InputError("Give each mean, SD and number of runs once, or once for each dataset.")
+    m_a, s_a, n_a, m_b, s_b, n_b = np.broadcast_arrays(*values)
+    if not (np.minimum(n_a, n_b) >= 2).all() or not (np.minimum(s_a, s_b) >= 0).all() or not rounding >= 0:
+        raise InputError("This test needs 2 or more runs, and SDs and a rounding of 0 or more.")
+    ratio = _ratios(test_train_ratio, m_a.size)
+    each = unpaired_estimates(Moments(n_a, m_a, s_a), Moments(n_b, m_b, s_b), ratio, rounding, rounding)
+    return _pooled_result(each, sources, conf_level, "t-test from means and SDs" if ratio.any() else "Welch's t-test")
+
+
+def _ratios(given: ArrayLike, n: int) -> Floats:
+    ratios = as_floats("test_train_ratio", np.atleast_1d(given), 1)
+    if ratios.size not in (1, n):
+        raise InputError(f"Give one test_train_ratio, or one for each of the {n:,} datasets; got {ratios.size:,}.")
+    for ratio in ratios.tolist():
+        check_ratio(ratio)
+    return np.broadcast_to(ratios, n)
+
+
+def _pooled_result(each: Estimates, sources: ArrayLike | None, conf_level: float, method: str) -> HTest:
+    n = each.difference.size
+    pooled = pool(each, None if sources is None else as_clusters("sources", sources, n))
+    result = pooled.test(np.array(float(n)), conf_level).single(
+        method=method,
+        statistic_name="t",
+        estimate_name="mean difference",
+        alternative="two-sided",
+        conf_level=conf_level,
+    )
+    return replace(result, effect_size=None)

@@ -1,0 +1,66 @@
+"""The two-sided p of a sum whose terms keep or change their signs by fair coins."""
+
+import numpy as np
+from scipy import special
+
+from mccstats.arrays import Floats
+from mccstats.stats.moments import divide
+
+EXACT_LIMIT = 22  # terms that are not zero; above it, a saddlepoint approximation
+_SLACK = 1e-9  # of the largest sum, within which two sums are equal
+_BLOCK = 2**20  # sums at a time
+_NEWTON_STEPS = 30
+_NEAR_ZERO = 1e-3  # a z under which the saddlepoint formula is 0/0
+
+
+def flip_p(terms: Floats) -> Floats:
+    """P(|Σ ±tᵢ| ≥ |Σ tᵢ|) for each row."""
+    sizes, total = -np.sort(-np.abs(terms), axis=-1), np.abs(terms).sum(axis=-1)
+    sizes, observed = divide(sizes, total[:, None], 0.0), divide(np.abs(terms.sum(axis=-1)), total, 0.0)
+    n, p = np.count_nonzero(sizes > _SLACK**2, axis=-1), np.empty(len(terms))
+    if (few := n <= EXACT_LIMIT).any():
+        p[few] = _counted(sizes[few, : n[few].max()], observed[few])
+    if not few.all():
+        p[~few] = np.maximum(_saddlepoint(sizes[~few], observed[~few]), 0.5 ** n[~few])
+    return np.minimum(2 * p, 1.0)
+
+
+def _all_sums(sizes: Floats) -> Floats:
+    sums: Floats = np.zeros((len(sizes), 1))
+    for size in sizes.T:
+        sums = np.hstack([sums - size[:, None], sums + size[:, None]])
+    return np.sort(sums, axis=-1)
+
+
+def _counted(sizes: Floats, observed: Floats) -> Floats:
+    """The upper tail, exactly: for each sum of one half of the terms, the sums of the other half that suffice."""
+    half, tails = sizes.shape[1] // 2, np.empty(len(sizes))
+    step = max(_BLOCK >> (half + 1), 1)
+    for start in range(0, len(sizes), step):
+        rows = slice(start, start + step)
+        first, second = _all_sums(sizes[rows, :half]), _all_sums(sizes[rows, half:])
+        needed = (observed[rows, None] - _SLACK - first)[:, ::-1]
+        short = [np.searchsorted(own, least).sum() for own, least in zip(second, needed, strict=True)]
+        tails[rows] = 1 - np.array(short) / 2.0 ** sizes.shape[1]
+    return tails
+
+
+def _saddlepoint(sizes: Floats, observed: Floats) -> Floats:
+    """The upper tail by Lugannani and Rice (1980), for the cumulant function K(θ) = Σ log cosh θtᵢ.
+
+    K′ is concave, so Newton's steps rise to the root from 0. The sum is kept off its maximum, where θ is infinite.
+    """
+    smallest = np.where(sizes > _SLACK**2, sizes, np.inf).min(axis=-1)
+    s, theta = np.minimum(observed, 1 - smallest), np.zeros(len(sizes))
+    for _ in range(_NEWTON_STEPS):
+        t = np.tanh(theta[:, None] * sizes)
+        curvature = np.vecdot(sizes**2, 1 - t * t)
+        step = divide(s - np.vecdot(sizes, t), curvature, 0.0)
+        theta = theta + step
+        if (step <= _SLACK * theta).all():
+            break
+    x = theta[:, None] * sizes
+    w = np.sqrt(np.maximum(2 * (theta * s - (np.logaddexp(x, -x) - np.log(2)).sum(axis=-1)), 0))
+    u = theta * np.sqrt(curvature)
+    correction = np.where(w > _NEAR_ZERO, divide(w - u, w * u, 0.0), 0.0)
+    return np.asarray(special.ndtr(-w) + np.exp(-w * w / 2) / np.sqrt(2 * np.pi) * correction)
