@@ -79,7 +79,7 @@ def choose_metrics(results: Results, wanted: str | None, direction: Assignments 
         raise InputError(f"{results.name}: the metric '{main}' has no scores. Choose another with --metric.")
     hinted = [m.name for m in metrics if m.name == results.unnamed and not m.higher_is_better]
     metrics = [replace(m, assumed=True) if m.name in hinted else m for m in metrics]  # a file's name is only a hint
-    given = _directions(direction or (), main, results)
+    given = results.directions | _directions(direction or (), main, results)
     metrics = [
         replace(m, higher_is_better=given[m.name], assumed=False) if m.name in given else m
         for m in metrics

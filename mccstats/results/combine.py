@@ -47,6 +47,8 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
         tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
         parts[0].unnamed if len({part.unnamed for part in parts}) == 1 else None,
         {method: own for part in parts for method, own in part.predictions.items()},
+        directions={metric: up for part in parts for metric, up in part.directions.items() if metric in metrics},
+        design=parts[0].design if len({part.design for part in parts}) == 1 else None,
     )
 
 

@@ -1,6 +1,6 @@
 """`Results`: the table in which every reader ends."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from mccstats.errors import InputError
 from mccstats.tabular.sources import Origin
 
 KEYS = ["dataset", "method", "repeat", "fold"]
-FACTS = ["n_train", "n_test", "imbalance_ratio"]
+FACTS = ["n_train", "n_test", "imbalance_ratio", "n_runs", "sd_rounding"]
 ANNOTATIONS = ["group", "undefined", "failure", "split_design", "kept_together"]
 UNNAMED_DATASET = "data"
 UNNAMED_METRIC = "score"
@@ -39,17 +39,23 @@ class Stated:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """One method's output on a single test set. `scores` are those of the class `positive`."""
+    """One method's output on a single test set. `scores` are those of the class `positive`.
+
+    `subjects` has each row's label in the column `subject_column`, where some subject has several rows.
+    """
 
     truth: np.ndarray
     predicted: np.ndarray
     ids: np.ndarray | None = None
     scores: np.ndarray | None = None
     positive: str | None = None
+    subjects: np.ndarray | None = None
+    subject_column: str | None = None
 
     def take(self, rows: np.ndarray) -> "Predictions":
-        ids, scores = (None if values is None else values[rows] for values in (self.ids, self.scores))
-        return Predictions(self.truth[rows], self.predicted[rows], ids, scores, self.positive)
+        ids, scores, subjects = (None if v is None else v[rows] for v in (self.ids, self.scores, self.subjects))
+        truth, predicted = self.truth[rows], self.predicted[rows]
+        return replace(self, truth=truth, predicted=predicted, ids=ids, scores=scores, subjects=subjects)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -61,7 +67,12 @@ class Results:
     `undefined` (the metrics that were 0/0), `failure` (why a fit has no scores), `split_design` and `kept_together`.
     No key occurs twice. `notes` say how the input was understood, and `warnings` what limits it.
     `unnamed` is the metric that the input itself does not name, if there is one, and `preferred` the one that a
-    search was refitted by.
+    search was refitted by. `directions` (whether higher is better, by metric) and `design` (in the form of --design)
+    hold what the input itself says of these.
+
+    Where a row is a mean ± SD, the column `n_runs` has the number of runs behind it, and `sd_rounding` how far
+    rounding may have moved an SD that was worked out from another spread. With a second factor, `levels` has the
+    results at each of its levels, and `frame` their mean.
     """
 
     frame: pd.DataFrame
@@ -74,6 +85,9 @@ class Results:
     predictions: dict[str, Predictions] = field(default_factory=dict)
     preferred: str | None = None
     options: dict[str, object] = field(default_factory=dict)
+    directions: dict[str, bool] = field(default_factory=dict)
+    design: str | None = None
+    levels: dict[str, "Results"] = field(default_factory=dict)
 
     @property
     def datasets(self) -> list[str]:

@@ -22,6 +22,10 @@ class ReadOptions:
     repeat_col: Names = ()
     fold_col: Names = ()
     ir_col: str | None = None
+    cluster_col: str | None = None
+    within: str | None = None
+    runs: int | None = None
+    spread: str | None = None
     positive: object = None
     sheet: str | None = None
     layout: str | None = None
@@ -57,6 +61,10 @@ class LayoutKeywords(TypedDict, total=False):
     repeat_col: Names
     fold_col: Names
     ir_col: str | None
+    cluster_col: str | None
+    within: str | None
+    runs: int | None
+    spread: str | None
     positive: object
     sheet: str | None
     layout: str | None

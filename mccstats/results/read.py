@@ -42,6 +42,8 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
     - `method_col`, `dataset_col`, `repeat_col`, `fold_col`, `ir_col` name columns;
     - `layout` ("long" or "wide") and `transpose` settle the shape, and `sheet` picks one of a workbook;
     - `positive` names the positive class of per-row predictions;
+    - `cluster_col` names the subject of each predicted row, and `within` a second factor;
+    - `runs` and `spread` ("sd", "se" or "ci95") say what stands behind a ±;
     - `where={"split": "test"}` selects rows;
     - `include`, `exclude` and `rename={"old": "new"}` choose methods;
     - `metric` names the metric of a table that does not;

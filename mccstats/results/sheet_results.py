@@ -22,6 +22,8 @@ class Part:
     stated: list[Stated] = field(default_factory=list)
     unnamed: str | None = None
     predictions: dict[str, Predictions] = field(default_factory=dict)
+    directions: dict[str, bool] = field(default_factory=dict)
+    design: str | None = None
 
     def renaming(self, old: str, new: str, *, unnamed: bool = False) -> "Part":
         """With a metric under another name."""
