@@ -21,7 +21,8 @@ class Metric:
     """A metric as a results file names it.
 
     `key` is the same for all spellings of a known metric and empty for any other. `assumed` marks a
-    direction that neither the name nor the user settles.
+    direction that neither the name nor the user settles. `in_units` marks a metric in units of its own, such as RMSE
+    or a time, so that only its ratios can be compared across datasets.
     """
 
     name: str
@@ -32,6 +33,7 @@ class Metric:
     high: float = math.inf
     kind: Literal["quality", "time"] = "quality"
     assumed: bool = False
+    in_units: bool = False
 
     @property
     def sign(self) -> int:
@@ -53,7 +55,7 @@ class Metric:
 
 def _known(key: str, label: str, aliases: str, higher: bool, low: float, high: float) -> dict[str, Metric]:
     kind: Literal["quality", "time"] = "time" if key.endswith("time") else "quality"
-    metric = Metric(key, key, label, higher, low, high, kind)
+    metric = Metric(key, key, label, higher, low, high, kind, in_units=kind == "time" or key in ("rmse", "mse", "mae"))
     return dict.fromkeys([key.replace("_", ""), *aliases.split()], metric)
 
 
@@ -117,8 +119,22 @@ _SUFFIXES = {"mean", "avg", "test", "val", "score", "pct", "percent"}
 _NEUTRAL = _PREFIXES | _SUFFIXES | {"macro", "micro", "weighted", "binary", "ovr", "ovo", "top", "train", "training"}
 _NEUTRAL |= {"oof", "oob", "dev", "best", "final", "overall", "class", "minority", "majority", "rate", "fold", "i"}
 _TIME_WORDS = {"time", "times", "duration", "runtime", "latency", "seconds", "secs", "millis"}
-_LOWER_WORDS = {"errors", "cost", "regret", "rank", "perplexity", "ece", "mape", "smape", "rmsle", "fdr", "eer"}
-_LOWER_WORDS |= {"wer", "ber", "deviance", "aic", "bic", "memory", "incorrect", "misclassification"}
+
+
+def _terms(spellings: str, *, higher: bool, in_units: bool = False) -> dict[str, Metric]:
+    return {spelling: Metric(spelling, "", spelling, higher, in_units=in_units) for spelling in spellings.split()}
+
+
+# What a longer name can be made of: the known metrics, and terms that give no more than a direction.
+_TERMS = {
+    **_terms("errors regret rank perplexity ece fdr eer wer ber deviance aic bic memory incorrect", higher=False),
+    **_terms("misclassification mape smape absolutepercentageerror rmsle msle", higher=False),
+    **_terms("cost costs medae medianae medse maxae maxerror", higher=False, in_units=True),
+    **_terms("absoluteerror squarederror medianabsoluteerror maxabsoluteerror", higher=False, in_units=True),
+    **_terms(" ".join(_TIME_WORDS), higher=False, in_units=True),
+    **_BY_SPELLING,
+}
+_LONGEST_TERM = 5  # in words
 
 
 def words_of(name: str) -> list[str]:
@@ -147,30 +163,31 @@ def describe_metric(name: str) -> Metric:
     words = words_of(name)
     if negated := re.fullmatch(r"(?:test\W?_?|mean_test_)?neg_(.+)", name, re.IGNORECASE):  # scikit-learn's scorers
         loss = describe_metric(negated[1])
-        return Metric(name, "", name, assumed=loss.higher_is_better)
+        return Metric(name, "", name, assumed=loss.higher_is_better, in_units=loss.in_units)
     if words[-2:] == ["test", "score"]:  # and those always point up
         return Metric(name, "", name)
-    directions, rest = _parts(words)
+    terms, rest = _parts(words)
+    directions = [term.higher_is_better for term in terms]
     if _TIME_WORDS.intersection(words) and not any(directions):
-        return Metric(name, "", name, False, 0, kind="time")
+        return Metric(name, "", name, False, 0, kind="time", in_units=True)
     complement = re.match(r"1 ?[-−–]", name) is not None
     plain = len(set(directions)) == 1 and not complement and all(w in _NEUTRAL or w.isdigit() for w in rest)
-    return Metric(name, "", name, (directions[0] if directions else True) != complement, assumed=not plain)
+    higher = directions[0] if directions else True
+    in_units = plain and all(term.in_units for term in terms)
+    return Metric(name, "", name, higher != complement, assumed=not plain, in_units=in_units)
 
 
-def _parts(words: list[str]) -> tuple[list[bool], list[str]]:
-    """The directions of the metrics named among these words, and the other words."""
-    directions, rest, i = [], [], 0
+def _parts(words: list[str]) -> tuple[list[Metric], list[str]]:
+    """The terms among these words, the longest first at each place, and the other words."""
+    terms, rest, i = [], [], 0
     while i < len(words):
-        size = next((n for n in (4, 3, 2, 1) if "".join(words[i : i + n]) in _BY_SPELLING), 0)
+        size = next((n for n in range(_LONGEST_TERM, 0, -1) if "".join(words[i : i + n]) in _TERMS), 0)
         if size:
-            directions.append(_BY_SPELLING["".join(words[i : i + size])].higher_is_better)
-        elif words[i] in _TIME_WORDS | _LOWER_WORDS:
-            directions.append(False)
+            terms.append(_TERMS["".join(words[i : i + size])])
         else:
             rest.append(words[i])
         i += size or 1
-    return directions, rest
+    return terms, rest
 
 
 def bounds_of(metric: Metric) -> Metric:
