@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
+from itertools import dropwhile, takewhile
 from typing import Literal
 
 
@@ -79,17 +80,24 @@ _ROWS = [
     ("npv", "NPV", "", True, 0, 1),
     ("jaccard", "Jaccard index", "iou", True, 0, 1),
     ("r2", "R²", "rsq rsquared", True, -_INF, 1),
-    ("error_rate", "error rate", "mmce percentincorrect misclassificationrate zerooneloss", False, 0, 1),
+    ("error_rate", "error rate", "mmce merror percentincorrect misclassificationrate zerooneloss", False, 0, 1),
     ("error", "error", "err", False, 0, _INF),
     ("ce", "CE", "", False, 0, _INF),  # classification error or cross-entropy
-    ("log_loss", "log loss", "crossentropy nll mnlogloss negloglikelihood negativeloglikelihood", False, 0, _INF),
+    (
+        "log_loss",
+        "log loss",
+        "crossentropy nll mlogloss mnlogloss negloglikelihood negativeloglikelihood",
+        False,
+        0,
+        _INF,
+    ),
     ("brier", "Brier score", "brierscoreloss bbrier mbrier brierclass", False, 0, _INF),
     ("loss", "loss", "", False, -_INF, _INF),
     ("rmse", "RMSE", "rootmeansquarederror", False, 0, _INF),
     ("mse", "MSE", "meansquarederror", False, 0, _INF),
     ("mae", "MAE", "meanabsoluteerror", False, 0, _INF),
-    ("fpr", "false positive rate", "falsepositiverate falseposrate", False, 0, 1),
-    ("fnr", "false negative rate", "falsenegativerate falsenegrate", False, 0, 1),
+    ("fpr", "false positive rate", "falsepositiverate falseposrate fallout", False, 0, 1),
+    ("fnr", "false negative rate", "falsenegativerate falsenegrate missrate", False, 0, 1),
     (
         "fit_time",
         "training time",
@@ -119,6 +127,9 @@ _SUFFIXES = {"mean", "avg", "test", "val", "score", "pct", "percent"}
 _NEUTRAL = _PREFIXES | _SUFFIXES | {"macro", "micro", "weighted", "binary", "ovr", "ovo", "top", "train", "training"}
 _NEUTRAL |= {"oof", "oob", "dev", "best", "final", "overall", "class", "minority", "majority", "rate", "fold", "i"}
 _TIME_WORDS = {"time", "times", "duration", "runtime", "latency", "seconds", "secs", "millis"}
+# What may follow the word for a time, as in 'time_total_s'.
+_TIME_DETAILS = {"s", "sec", "ms", "us", "ns", "min", "minutes", "h", "hours", "milliseconds", "in", "taken", "spent"}
+_TIME_DETAILS |= {"total", "both", "fit", "predict", "prediction", "inference", "cpu", "gpu", "wall", "median", "max"}
 
 
 def _terms(spellings: str, *, higher: bool, in_units: bool = False) -> dict[str, Metric]:
@@ -129,12 +140,16 @@ def _terms(spellings: str, *, higher: bool, in_units: bool = False) -> dict[str,
 _TERMS = {
     **_terms("errors regret rank perplexity ece fdr eer wer ber deviance aic bic memory incorrect", higher=False),
     **_terms("misclassification mape smape absolutepercentageerror rmsle msle", higher=False),
+    **_terms("squaredlogerror rootmeansquaredlogerror poissondeviance gammadeviance", higher=False),
+    **_terms("negativelikelihoodratio", higher=False),
+    **_terms("positivelikelihoodratio reciprocalrank mrr", higher=True),
     **_terms("cost costs medae medianae medse maxae maxerror", higher=False, in_units=True),
     **_terms("absoluteerror squarederror medianabsoluteerror maxabsoluteerror", higher=False, in_units=True),
     **_terms(" ".join(_TIME_WORDS), higher=False, in_units=True),
     **_BY_SPELLING,
 }
 _LONGEST_TERM = 5  # in words
+_HIT_RATE = re.compile(r"rank\d+")  # how often the right answer is among the first so many
 
 
 def words_of(name: str) -> list[str]:
@@ -161,20 +176,40 @@ def describe_metric(name: str) -> Metric:
     if metric := known_metric(name):
         return metric
     words = words_of(name)
-    if negated := re.fullmatch(r"(?:test\W?_?|mean_test_)?neg_(.+)", name, re.IGNORECASE):  # scikit-learn's scorers
-        loss = describe_metric(negated[1])
-        return Metric(name, "", name, assumed=loss.higher_is_better, in_units=loss.in_units)
-    if words[-2:] == ["test", "score"]:  # and those always point up
-        return Metric(name, "", name)
+    core = list(dropwhile(_is_neutral, words))
+    if re.match(r"1 ?[-−–]", name):  # a complement, or only the first of a numbered list
+        return Metric(name, "", name, not _from_terms(name, words).higher_is_better, assumed=True)
+    if core[:1] == ["neg"]:
+        loss = describe_metric(" ".join(core[1:]))
+        return Metric(name, "", name, assumed=loss.higher_is_better or loss.assumed, in_units=loss.in_units)
+    if core[:1] == ["d2"] or "skill" in core:  # the share of a baseline's loss that is saved, whatever the loss
+        return Metric(name, "", name, assumed="score" not in core)
+    return _from_terms(name, words)
+
+
+def _is_neutral(word: str) -> bool:
+    return word in _NEUTRAL or word.isdigit()
+
+
+def _from_terms(name: str, words: list[str]) -> Metric:
+    """The direction is known if the terms agree on it, and no other word could turn it round."""
     terms, rest = _parts(words)
     directions = [term.higher_is_better for term in terms]
+    if not terms:
+        return Metric(name, "", name, assumed=words[-2:] != ["test", "score"])  # scikit-learn's name for any scorer
     if _TIME_WORDS.intersection(words) and not any(directions):
-        return Metric(name, "", name, False, 0, kind="time", in_units=True)
-    complement = re.match(r"1 ?[-−–]", name) is not None
-    plain = len(set(directions)) == 1 and not complement and all(w in _NEUTRAL or w.isdigit() for w in rest)
-    higher = directions[0] if directions else True
-    in_units = plain and all(term.in_units for term in terms)
-    return Metric(name, "", name, higher != complement, assumed=not plain, in_units=in_units)
+        sure = _is_duration(words)
+        return Metric(name, "", name, False, 0, kind="time", assumed=not sure, in_units=sure)
+    sure = len(set(directions)) == 1 and all(map(_is_neutral, rest))
+    in_units = sure and all(term.in_units for term in terms)
+    return Metric(name, "", name, directions[0], assumed=not sure, in_units=in_units)
+
+
+def _is_duration(words: list[str]) -> bool:
+    """'sampling_time' and 'seconds_per_epoch' are durations; 'time_saved' and 'rows_per_runtime' are not."""
+    measured = list(takewhile(lambda word: word != "per", words))
+    last = next((word for word in reversed(measured) if not _is_neutral(word) and word not in _TIME_DETAILS), None)
+    return last in _TIME_WORDS
 
 
 def _parts(words: list[str]) -> tuple[list[Metric], list[str]]:
@@ -182,7 +217,10 @@ def _parts(words: list[str]) -> tuple[list[Metric], list[str]]:
     terms, rest, i = [], [], 0
     while i < len(words):
         size = next((n for n in range(_LONGEST_TERM, 0, -1) if "".join(words[i : i + n]) in _TERMS), 0)
-        if size:
+        if _HIT_RATE.fullmatch("".join(words[i : i + 2])) or _HIT_RATE.fullmatch(words[i]):
+            size = 1
+            terms.append(_TERMS["accuracy"])
+        elif size:
             terms.append(_TERMS["".join(words[i : i + size])])
         else:
             rest.append(words[i])

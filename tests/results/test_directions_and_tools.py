@@ -1,6 +1,7 @@
 """What a metric's name says, and what scikit-learn, caret and mlr3 mean by their output."""
 
 import pytest
+from sklearn.metrics import get_scorer_names
 
 from mccstats.metrics.catalog import describe_metric
 
@@ -13,3 +14,29 @@ UNITLESS += " rmse_reduction d2_absolute_error_score"
 @pytest.mark.parametrize("name", [*IN_UNITS.split(), *UNITLESS.split()])
 def test_metrics_in_the_units_of_the_target(name):
     assert describe_metric(name).in_units == (name in IN_UNITS.split())
+
+
+LOWER = "classif.costs miss_rate fall_out mlogloss merror validation_0-mlogloss mean_rank sampling_time time_total_s"
+LOWER += " seconds_per_epoch val_neg_log_likelihood"
+HIGHER = "rank-1 Rank5 rank_1_accuracy val_neg_log_loss train_neg_mean_squared_error mean_reciprocal_rank"
+HIGHER += " brier_skill_score d2_log_loss_score test_d2_absolute_error_score mean_test_score"
+
+
+@pytest.mark.parametrize("name", [*LOWER.split(), *HIGHER.split()])
+def test_known_directions(name):
+    metric = describe_metric(name)
+    assert (metric.higher_is_better, metric.assumed) == (name in HIGHER.split(), False)
+
+
+@pytest.mark.parametrize(
+    "name", ["time_saved", "time_series_score", "error_reduction", "neg_error_reduction", "D2_error", "rank_1_error"]
+)
+def test_a_name_that_only_resembles_a_known_one_has_no_known_direction(name):
+    assert describe_metric(name).assumed
+
+
+@pytest.mark.parametrize("name", get_scorer_names())
+def test_the_names_of_scikit_learns_scorers_point_up(name):
+    metric = describe_metric(name)
+    assert metric.higher_is_better
+    assert not (metric.assumed and name.startswith(("neg_", "d2_")))
