@@ -10,12 +10,13 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.metrics.scorers import Scorer
+from mccstats.results.splitters import tested_share
 
 
 def as_source(item: Any) -> Any:
     """A fitted search and the dict from `cross_validate` become DataFrames."""
     if hasattr(item, "cv_results_"):
-        share = _test_share(getattr(item, "cv", None))
+        share = tested_share(item)
         name = _scoring_name(item)
         columns = {re.sub(r"(?<=_test_)score$", name, key): value for key, value in item.cv_results_.items()}
         item = {**columns, **({"n_train": 1 - share, "n_test": share} if share else {})}
@@ -31,13 +32,3 @@ def _scoring_name(search: Any) -> str:
     scoring = getattr(search, "scoring", None)
     name = scoring.metric if isinstance(scoring, Scorer) else scoring
     return name if isinstance(name, str) else "score"
-
-
-def _test_share(cv: Any) -> float | None:
-    """Of a search's splits, where its `cv` says."""
-    if cv is None or isinstance(cv, int):
-        return 1 / (cv or 5)
-    if type(cv).__name__.endswith("KFold"):
-        return 1 / int(getattr(cv, "cvargs", vars(cv))["n_splits"])
-    share = getattr(cv, "test_size", None)
-    return share if isinstance(share, float) and getattr(cv, "train_size", None) is None else None

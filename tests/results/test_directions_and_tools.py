@@ -1,9 +1,19 @@
 """What a metric's name says, and what scikit-learn, caret and mlr3 mean by their output."""
 
+import numpy as np
 import pytest
+from pytest import approx
+from sklearn import model_selection as sk
+from sklearn.datasets import make_classification
 from sklearn.metrics import get_scorer_names
+from sklearn.naive_bayes import GaussianNB
 
+import mccstats as ms
 from mccstats.metrics.catalog import describe_metric
+
+X, Y = make_classification(60, 4, random_state=0)
+GROUPS = np.arange(60) % 5
+GRID = {"var_smoothing": [1e-9, 100]}
 
 IN_UNITS = "RMSE regr.mae train_mse median_absolute_error max_error classif.costs fit_time latency_ms"
 IN_UNITS += " neg_root_mean_squared_error test_neg_median_absolute_error neg_max_error"
@@ -40,3 +50,35 @@ def test_the_names_of_scikit_learns_scorers_point_up(name):
     metric = describe_metric(name)
     assert metric.higher_is_better
     assert not (metric.assumed and name.startswith(("neg_", "d2_")))
+
+
+@pytest.mark.parametrize(
+    "cv",
+    [
+        np.int64(2),
+        sk.RepeatedKFold(n_splits=3, n_repeats=2),
+        sk.ShuffleSplit(3),
+        sk.StratifiedShuffleSplit(3, train_size=0.75),
+        sk.ShuffleSplit(3, test_size=0.2, train_size=0.5),
+        sk.ShuffleSplit(3, test_size=10, train_size=40),
+        sk.GroupShuffleSplit(3),
+        sk.LeaveOneOut(),
+        sk.LeaveOneGroupOut(),
+        sk.LeavePGroupsOut(2),
+        sk.TimeSeriesSplit(4),
+        sk.PredefinedSplit(GROUPS % 3 - 1),
+        [(group != GROUPS, group == GROUPS) for group in (0, 1)],
+        list(sk.KFold(3).split(X)),
+    ],
+    ids=lambda cv: type(cv).__name__,
+)
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+def test_a_search_has_the_ratio_of_its_splitter(cv):
+    splits = list(sk.check_cv(cv).split(X, Y, GROUPS))
+    n_train, n_test = (sum(len(Y[split[side]]) for split in splits) for side in (0, 1))
+    design = ms.compare(sk.GridSearchCV(GaussianNB(), GRID, cv=cv).fit(X, Y, groups=GROUPS)).design
+    assert (design.ratio[0], design.assumed) == (approx(n_test / n_train), False)
+
+
+def test_a_count_of_test_rows_alone_gives_no_ratio():
+    assert ms.compare(sk.GridSearchCV(GaussianNB(), GRID, cv=sk.ShuffleSplit(3, test_size=9)).fit(X, Y)).design.assumed
