@@ -1,6 +1,9 @@
 """What a metric's name says, and what scikit-learn, caret and mlr3 mean by their output."""
 
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from sklearn import model_selection as sk
@@ -11,6 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 import mccstats as ms
 from mccstats.metrics.catalog import describe_metric
 
+DESIGNS = Path(__file__).parents[1] / "data" / "cases" / "designs"
 X, Y = make_classification(60, 4, random_state=0)
 GROUPS = np.arange(60) % 5
 GRID = {"var_smoothing": [1e-9, 100]}
@@ -82,3 +86,15 @@ def test_a_search_has_the_ratio_of_its_splitter(cv):
 
 def test_a_count_of_test_rows_alone_gives_no_ratio():
     assert ms.compare(sk.GridSearchCV(GaussianNB(), GRID, cv=sk.ShuffleSplit(3, test_size=9)).fit(X, Y)).design.assumed
+
+
+def test_carets_pr_summary():
+    results, typed = ms.read_results(DESIGNS / "caret_pr.csv"), pd.read_csv(DESIGNS / "caret_pr.csv")
+    assert {describe_metric(name).key for name in results.metrics} == {"average_precision", "f1", "precision", "recall"}
+    glm = results.frame[results.frame["method"] == "glm"]
+    assert glm[["PR AUC", "F1"]].to_numpy() == approx(typed[["glm~AUC", "glm~F"]].to_numpy())
+
+
+def test_auc_is_roc_auc_without_the_rest_of_carets_pr_summary(save):
+    text = "Resample,A~AUC,A~Recall,B~AUC,B~Recall\nFold1,.7,.5,.6,.4\nFold2,.8,.6,.5,.3\n"
+    assert ms.compare(save(text)).metric.key == "roc_auc"

@@ -16,6 +16,7 @@ from mccstats.tabular.headings import is_unnamed, squash
 _WEKA_SCORES = "Percent_correct Kappa_statistic Matthews_correlation F_measure IR_precision IR_recall Area_under_ROC "
 _WEKA_SCORES += "Area_under_PRC True_negative_rate Root_mean_squared_error Elapsed_Time_training Elapsed_Time_testing"
 _WEKA_RATIOS = "Matthews_correlation F_measure IR_precision IR_recall True_negative_rate"
+_PR_SUMMARY = {"AUC": "PR AUC", "F": "F1"}
 _MLFLOW_PREFIX = re.compile(r"^(params?|metrics?|tags?)[./]", re.IGNORECASE)
 
 
@@ -103,6 +104,19 @@ def mlr3(view: View, options: ReadOptions) -> View:
     return replace(view, roles={"fold" if role == "repeat" else role: c for role, c in view.roles.items()})
 
 
+def caret_pr_summary(view: View, options: ReadOptions) -> View:
+    """caret's `prSummary`, for one model or in `resamples()`, where a heading is 'model~metric'."""
+    sheet = view.sheet
+    headings = {column: column.rpartition("~") for column in sheet.columns}
+    if not {"Resample", "Precision", "Recall", *_PR_SUMMARY} <= {metric for _, _, metric in headings.values()}:
+        return view
+    names = {c: model + tilde + _PR_SUMMARY.get(metric, metric) for c, (model, tilde, metric) in headings.items()}
+    if len(set(names.values())) < len(names):
+        return view
+    view = replace(view, sheet=replace(sheet, cells=sheet.cells.rename(columns=names)))
+    return view.noting("caret's prSummary: 'AUC' is the area under the precision-recall curve, and 'F' is F1.")
+
+
 def tidymodels(view: View, options: ReadOptions) -> View:
     """`collect_metrics()`, summarised or not."""
     if ".metric" not in map(str.casefold, view.sheet.columns):
@@ -137,4 +151,4 @@ def mlflow(view: View, options: ReadOptions) -> View:
     return view.with_roles(method=names).only([*scores, *_asked(view, options)]).noting("MLflow runs.")
 
 
-TOOLS = [weka, search_results, cross_validate_results, mlr3, tidymodels, mlflow]
+TOOLS = [weka, search_results, cross_validate_results, mlr3, caret_pr_summary, tidymodels, mlflow]
