@@ -98,3 +98,19 @@ def test_carets_pr_summary():
 def test_auc_is_roc_auc_without_the_rest_of_carets_pr_summary(save):
     text = "Resample,A~AUC,A~Recall,B~AUC,B~Recall\nFold1,.7,.5,.6,.4\nFold2,.8,.6,.5,.3\n"
     assert ms.compare(save(text)).metric.key == "roc_auc"
+
+
+def test_mlr3_pairs_no_iterations_of_different_resamplings():
+    frame = ms.read_results(DESIGNS / "unshared_splits.csv").frame
+    assert frame["repeat"].nunique() == len(frame) == 20
+
+
+def test_mlr3_asks_which_of_a_learners_resamplings_is_meant():
+    with pytest.raises(ms.InputError, match="--where 'resampling_id=cv'"):
+        ms.read_results(pd.read_csv(DESIGNS / "unshared_splits.csv").assign(learner_id="A", **{"classif.ce": 0.1}))
+
+
+def test_mlr3s_repeated_cv_is_not_one_cv():
+    frame = ms.read_results(DESIGNS / "mlr3_repeated.csv").frame
+    assert "fold" not in frame
+    assert frame["repeat"].nunique() == 100

@@ -95,13 +95,24 @@ def cross_validate_results(view: View, options: ReadOptions) -> View:
 
 
 def mlr3(view: View, options: ReadOptions) -> View:
-    """`resampling_id` tells whether the iterations are folds."""
+    """`resampling_id` tells whether the iterations are folds, and which of them are the same split."""
     kind = _named(view, "resampling_id")
     if not kind or "repeat" not in view.roles or "fold" in view.roles:
         return view
-    if list(read_labels(view.sheet, kind).categories) != ["cv"]:
-        return view
-    return replace(view, roles={"fold" if role == "repeat" else role: c for role, c in view.roles.items()})
+    if list(read_labels(view.sheet, kind).categories) == ["cv"]:
+        return replace(view, roles={"fold" if role == "repeat" else role: c for role, c in view.roles.items()})
+    # A learner under several resamplings is refused later, with the advice to choose one.
+    if _varies_within(view, kind, ["dataset"]) and not _varies_within(view, kind, ["dataset", "method"]):
+        view = replace(view, roles=view.roles | {"repeat": list(dict.fromkeys(kind + view.roles["repeat"]))})
+        return view.noting(f"mlr3: iterations are paired only where they have the same '{kind[0]}'.")
+    return view
+
+
+def _varies_within(view: View, columns: list[str], roles: list[str]) -> bool:
+    """Whether rows that agree in these roles differ in these columns."""
+    keys = [column for role in roles for column in view.roles.get(role, [])]
+    groups = len(read_labels(view.sheet, keys).categories) if keys else 1
+    return len(read_labels(view.sheet, keys + columns).categories) > groups
 
 
 def caret_pr_summary(view: View, options: ReadOptions) -> View:
