@@ -114,3 +114,26 @@ def test_mlr3s_repeated_cv_is_not_one_cv():
     frame = ms.read_results(DESIGNS / "mlr3_repeated.csv").frame
     assert "fold" not in frame
     assert frame["repeat"].nunique() == 100
+
+
+class Draws:
+    """A distribution that gives these values in turn."""
+
+    def __init__(self, *values):
+        self.values = list(values)
+
+    def rvs(self, random_state):
+        return self.values.pop(0)
+
+
+def test_a_candidate_that_was_drawn_twice(save):
+    search = sk.RandomizedSearchCV(GaussianNB(), {"var_smoothing": Draws(1, 100, 1)}, n_iter=3).fit(X, Y)
+    for source in (search, save(pd.DataFrame(search.cv_results_).to_csv())):
+        assert set(ms.read_results(source).methods) == {"{'var_smoothing': 1}", "{'var_smoothing': 100}"}
+
+
+def test_draws_with_other_scores_are_numbered_unless_a_column_tells_them_apart():
+    frame = pd.DataFrame({"params": "a", "split0_test_score": [0.5, 0.6], "split1_test_score": [0.7, 0.8]})
+    assert ms.read_results(frame).methods == ["a", "a / draw 2"]
+    with pytest.raises(ms.InputError, match="all have"):
+        ms.read_results(frame.assign(site=["north", "south"]))

@@ -16,6 +16,7 @@ from mccstats.tabular.headings import is_unnamed, squash
 _WEKA_SCORES = "Percent_correct Kappa_statistic Matthews_correlation F_measure IR_precision IR_recall Area_under_ROC "
 _WEKA_SCORES += "Area_under_PRC True_negative_rate Root_mean_squared_error Elapsed_Time_training Elapsed_Time_testing"
 _WEKA_RATIOS = "Matthews_correlation F_measure IR_precision IR_recall True_negative_rate"
+_SEARCH_OUTPUT = re.compile(r"(split\d+|mean|std|rank)_", re.IGNORECASE)
 _PR_SUMMARY = {"AUC": "PR AUC", "F": "F1"}
 _MLFLOW_PREFIX = re.compile(r"^(params?|metrics?|tags?)[./]", re.IGNORECASE)
 
@@ -78,7 +79,28 @@ def search_results(view: View, options: ReadOptions) -> View:
         if len(read_labels(view.sheet, rounds).categories) > 1:
             raise view.sheet.refuse("a halving search scores each round on other rows. Choose one with --where iter=0.")
         view = replace(view, roles={role: c for role, c in view.roles.items() if role != "repeat"})
-    return view.only(scores).noting("scikit-learn's cv_results_: each candidate is a method.")
+    view = view.noting("scikit-learn's cv_results_: each candidate is a method.")
+    return _with_distinct_draws(view, settings, scores).only(scores)
+
+
+def _with_distinct_draws(view: View, settings: list[str], scores: list[str]) -> View:
+    """A random search can draw a candidate again. The same scores count once, and others get a number."""
+    sheet = view.sheet
+    index = [c for c in sheet.columns[:1] if is_unnamed(c)]
+    stacked = any(sheet.cells[c].duplicated().any() for c in index)  # several searches in one table
+    if stacked or len(read_labels(sheet, settings).categories) == len(sheet.cells):
+        return view
+    given = [c for c in sheet.columns if c not in index and not _SEARCH_OUTPUT.match(c)]
+    cells = sheet.cells[given + scores].map(str)
+    if not cells.duplicated(given).any():
+        return view
+    fresh = ~cells.duplicated().to_numpy()
+    draws = cells[fresh].groupby(given).cumcount()
+    view = replace(view, sheet=sheet.rows(fresh))
+    if draws.any():
+        view = view.with_columns({"draw": [f"draw {earlier + 1}" if earlier else "" for earlier in draws]})
+        view = replace(view, roles=view.roles | {"method": [*view.roles["method"], "draw"]})
+    return view.noting("A candidate was drawn more than once. Draws with the same scores count as one method.")
 
 
 def cross_validate_results(view: View, options: ReadOptions) -> View:
