@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy import stats
 from sklearn import model_selection as sk
 from sklearn.datasets import make_classification
 from sklearn.metrics import get_scorer_names
@@ -137,3 +138,44 @@ def test_draws_with_other_scores_are_numbered_unless_a_column_tells_them_apart()
     assert ms.read_results(frame).methods == ["a", "a / draw 2"]
     with pytest.raises(ms.InputError, match="all have"):
         ms.read_results(frame.assign(site=["north", "south"]))
+
+
+def test_a_dict_of_cross_val_scores():
+    arrays = {name: sk.cross_val_score(GaussianNB(var_smoothing=v), X, Y) for name, v in (("AP", 0), ("wide", 100))}
+    gaps = arrays["AP"] - arrays["wide"]
+    t = gaps.mean() / np.sqrt((1 / 5 + 1 / 4) * gaps.var(ddof=1))  # Nadeau and Bengio's correction
+    mixed = arrays | {"AP": sk.cross_validate(GaussianNB(var_smoothing=0), X, Y)}
+    for source in (arrays, {name: list(scores) for name, scores in arrays.items()}, mixed):
+        assert ms.compare(source, design="cv").pairwise["p_value"][0] == approx(2 * stats.t.sf(abs(t), 4))
+
+
+def test_a_dict_of_columns_is_still_one_table():
+    scores = {"A": [0.9, 0.2, 0.7, 0.4], "B": [0.6, 0.7, 0.8, 0.1]}
+    assert set(ms.read_results({"y_true": [1.0, 0.0, 1.0, 0.0], **scores}).predictions) == {"A", "B"}
+    assert ms.read_results({"fold": [1.0, 2.0, 3.0, 4.0], **scores}).methods == ["A", "B"]
+    assert ms.read_results({"dataset": list("wxyz"), **scores}).datasets == list("wxyz")
+
+
+def test_a_dict_of_searches():
+    grids = {"narrow": [100, 1e-9], "wide": [10, 1000]}
+    searches = {name: sk.GridSearchCV(GaussianNB(), {"var_smoothing": v}, cv=3).fit(X, Y) for name, v in grids.items()}
+    c = ms.compare(searches)
+    assert dict(zip(c.methods, c.ranking["mean"], strict=True)) == approx(
+        {k: s.best_score_ for k, s in searches.items()}
+    )
+    assert c.design.ratio[0] == approx(1 / 2)
+    assert f"The search 'narrow' stands for its best candidate, {searches['narrow'].best_params_}." in c.results.notes
+
+
+def test_methods_that_cannot_share_their_splits_are_refused():
+    with pytest.raises(ms.InputError, match="'A' has 2 and 'B' has 3"):
+        ms.read_results({"A": [0.5, 0.6], "B": [0.5, 0.6, 0.7]})
+    splitters = {"A": 2, "B": sk.ShuffleSplit(2)}
+    with pytest.raises(ms.InputError, match="'A' has 50% and 'B' has 10%"):
+        ms.read_results({name: sk.GridSearchCV(GaussianNB(), GRID, cv=cv).fit(X, Y) for name, cv in splitters.items()})
+
+
+def test_a_search_without_a_best_candidate_is_refused():
+    search = sk.GridSearchCV(GaussianNB(), GRID, scoring=["f1", "accuracy"], refit=False).fit(X, Y)
+    with pytest.raises(ms.InputError, match="refit="):
+        ms.read_results({"A": search, "B": search})

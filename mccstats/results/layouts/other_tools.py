@@ -10,6 +10,7 @@ from mccstats.metrics.catalog import describe_metric, match_metric, names_a_metr
 from mccstats.results.layouts.view import View
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import find_roles
+from mccstats.results.sklearn_objects import BEST_CANDIDATE, PLACE_IN_ARRAY
 from mccstats.tabular.cells import categorical, read_labels, read_numbers, rows_labelled
 from mccstats.tabular.headings import is_unnamed, squash
 
@@ -103,6 +104,32 @@ def _with_distinct_draws(view: View, settings: list[str], scores: list[str]) -> 
     return view.noting("A candidate was drawn more than once. Draws with the same scores count as one method.")
 
 
+def best_candidate(view: View, options: ReadOptions) -> View:
+    """One of a dict of fitted searches."""
+    if BEST_CANDIDATE not in view.sheet.columns or len(view.sheet.cells) != 1:
+        return view
+    settings = view.sheet.cells[BEST_CANDIDATE].iloc[0]
+    warning = (
+        "Each search's best candidate was chosen on the splits that score it, which favours the larger search. "
+        "For a fair comparison, pass each search's cross_val_score."
+    )
+    view = replace(view.without([BEST_CANDIDATE]), unused=view.unused, warnings=(*view.warnings, warning))
+    return _without_stem(view).noting(f"The search '{view.sheet.stem}' stands for its best candidate, {settings}.")
+
+
+def score_array(view: View, options: ReadOptions) -> View:
+    """One of a dict of arrays from `cross_val_score`."""
+    if PLACE_IN_ARRAY not in view.sheet.columns:
+        return view
+    note = "Each array is read as from cross_val_score: one method's scores on the same splits, in order."
+    return _without_stem(view).with_roles(repeat=[PLACE_IN_ARRAY]).noting(note)
+
+
+def _without_stem(view: View) -> View:
+    """A file's name hints at its metric, but a method's name, such as 'focal_loss', does not."""
+    return replace(view, sheet=replace(view.sheet, stem=""))
+
+
 def cross_validate_results(view: View, options: ReadOptions) -> View:
     """scikit-learn's `cross_validate`, whose rows are its splits, in order."""
     if len(_named(view, "fit_time score_time")) < 2 or view.roles.keys() & {"repeat", "fold"}:
@@ -184,4 +211,14 @@ def mlflow(view: View, options: ReadOptions) -> View:
     return view.with_roles(method=names).only([*scores, *_asked(view, options)]).noting("MLflow runs.")
 
 
-TOOLS = [weka, search_results, cross_validate_results, mlr3, caret_pr_summary, tidymodels, mlflow]
+TOOLS = [
+    weka,
+    search_results,
+    best_candidate,
+    score_array,
+    cross_validate_results,
+    mlr3,
+    caret_pr_summary,
+    tidymodels,
+    mlflow,
+]
