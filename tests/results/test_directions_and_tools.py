@@ -14,6 +14,10 @@ from sklearn.naive_bayes import GaussianNB
 
 import mccstats as ms
 from mccstats.metrics.catalog import describe_metric
+from mccstats.results.layouts.detect import read_layout
+from mccstats.results.options import ReadOptions
+from mccstats.results.scorer_directions import with_scorer_directions
+from mccstats.tabular.sheet import sheet_of_frame
 
 DESIGNS = Path(__file__).parents[1] / "data" / "cases" / "designs"
 X, Y = make_classification(60, 4, random_state=0)
@@ -179,3 +183,22 @@ def test_a_search_without_a_best_candidate_is_refused():
     search = sk.GridSearchCV(GaussianNB(), GRID, scoring=["f1", "accuracy"], refit=False).fit(X, Y)
     with pytest.raises(ms.InputError, match="refit="):
         ms.read_results({"A": search, "B": search})
+
+
+def scored(columns):
+    sheet = sheet_of_frame(pd.DataFrame(columns))
+    return with_scorer_directions(read_layout(sheet, ReadOptions())[0], sheet)
+
+
+def test_scorers_point_up_under_any_name():
+    scoring = {"loss": "neg_log_loss"}
+    search = scored(sk.GridSearchCV(GaussianNB(), GRID, scoring=scoring, refit=False).fit(X, Y).cv_results_)
+    assert (search.directions, search.warnings) == ({"test_loss": True}, ())
+    run = scored(sk.cross_validate(GaussianNB(), X, Y, scoring=scoring, return_train_score=True))
+    assert run.directions == {"test_loss": True, "train_loss": True}
+
+
+def test_a_loss_that_no_scorer_negated():
+    losses = {"fold": [1, 2], "test_loss": [0.3, 0.4]}
+    assert scored(losses).directions == {}
+    assert "--direction test_loss=lower" in scored(losses | {"fit_time": 0.1, "score_time": 0.1}).warnings[0]
