@@ -43,6 +43,7 @@ class CompareKeywords(ReadKeywords, total=False):
     rope: float | None
     detect: float | None
     also: Names | None
+    independent: bool
 
 
 @spelled_out(ReadOptions)
@@ -58,6 +59,7 @@ def compare(
     rope: float | None = None,
     detect: float | None = None,
     also: Names | None = None,
+    independent: bool = False,
     **reading: Unpack[LayoutKeywords],
 ) -> Comparison:
     """Compare the methods in `results`: a `Results`, or anything that `read_results` takes.
@@ -69,8 +71,10 @@ def compare(
     - `design`: "cv", "cv:10", "holdout:0.3" or "fixed-split".
     - `direction`: "higher" or "lower" for the main metric, or a mapping such as `{"cost": "lower"}`.
     - `rope`: differences up to this size count as practically none; 0.01 for a metric that ends at 1.
+      For a metric that is compared by ratios, it is in percent.
     - `detect`: the difference for which undecided pairs get a number of datasets; by default the rope.
     - `also`: further tests and adjustments, such as `["nemenyi", "hommel"]` or "all". They change no finding.
+    - `independent`: count every dataset as its own source.
 
     The other keywords are those of `read_results`.
     """
@@ -84,6 +88,7 @@ def compare(
         rope=rope,
         detect=detect,
         also=also,
+        independent=independent,
     )
     return analyse(Comparison, read_results(results, metric=metric, **reading), options)
 

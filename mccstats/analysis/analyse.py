@@ -1,5 +1,6 @@
 """From results and options to an `Analysis`."""
 
+from dataclasses import replace
 from typing import TypeVar
 
 import pandas as pd
@@ -7,19 +8,20 @@ import pandas as pd
 from mccstats.analysis import across_metrics, imbalance
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.contest import Contest
-from mccstats.analysis.design import find_design
+from mccstats.analysis.design import Design, Kind, find_design
 from mccstats.analysis.grid import Grid, make_grid
+from mccstats.analysis.judgement import judge
+from mccstats.analysis.levels import find_levels
 from mccstats.analysis.omnibus import omnibus_table
 from mccstats.analysis.options import Options, choose_metrics
 from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, choose_pairs
 from mccstats.analysis.percent_scale import default_rope
-from mccstats.analysis.procedures.base import Procedure
-from mccstats.analysis.procedures.choice import choose_procedure
+from mccstats.analysis.procedures.choice import choose_procedures
 from mccstats.analysis.requested_tests import run_requested
 from mccstats.analysis.scores import Scores, make_scores, ranking_table, summary_table
 from mccstats.analysis.sources import find_sources
 from mccstats.analysis.test_rows import shared_test_set
-from mccstats.analysis.verdicts import pairwise_table, undecided_groups
+from mccstats.analysis.verdicts import undecided_groups
 from mccstats.analysis.within_datasets import per_dataset_table, win_tie_loss_table
 from mccstats.results.dataset_facts import per_dataset
 from mccstats.results.model import Results
@@ -30,15 +32,16 @@ A = TypeVar("A", bound=Analysis)
 def analyse(kind: type[A], results: Results, options: Options) -> A:
     """`kind` is `Analysis` or a subclass."""
     grid = make_grid(results)
-    all_scores = [make_scores(grid, metric) for metric in choose_metrics(results, options.metric, options.direction)]
-    contest, procedure = _set_up(grid, all_scores[0], options)
-    scores, pairs, within, alpha, ratios = contest.scores, contest.pairs, contest.within, contest.alpha, contest.ratios
-    batches = {test.key: batch for test, batch in procedure.results.items()} if procedure else {}
-    ranking, pairwise = ranking_table(scores), pairwise_table(batches, scores, pairs, alpha)
+    metrics = choose_metrics(results, options.metric, options.direction)
+    design = find_design(grid, metrics[0].name, options.design)
+    all_scores = [make_scores(grid, metric, design) for metric in metrics]
+    contest = _set_up(grid, all_scores[0], design, options)
+    scores, pairs, within, alpha = contest.scores, contest.pairs, contest.within, contest.alpha
+    judgement, ranking = judge(contest), ranking_table(scores)
     rope = default_rope(scores.metric, scores.mean) if options.rope is None else options.rope
     return kind(
         contest=contest,
-        procedure=procedure,
+        judgement=judgement,
         all_scores=all_scores,
         rope=rope,
         detect=options.detect or rope,
@@ -49,31 +52,29 @@ def analyse(kind: type[A], results: Results, options: Options) -> A:
         per_dataset=per_dataset_table(within, scores, pairs),
         win_tie_loss=win_tie_loss_table(within, scores, pairs, alpha),
         omnibus=omnibus_table(scores),
-        pairwise=pairwise,
-        groups=undecided_groups(ranking, pairwise[: len(pairs)]),
-        by_imbalance=imbalance.bins_table(scores, ratios, options.edges, alpha),
-        imbalance_windows=imbalance.windows_table(scores, ratios, alpha),
-        imbalance_trend=imbalance.trend_table(scores, ratios, pairs, within, alpha),
+        pairwise=judgement.pairwise,
+        groups=undecided_groups(ranking, judgement.pairwise[: len(pairs)]),
+        by_imbalance=imbalance.bins_table(contest, options.edges),
+        imbalance_windows=imbalance.windows_table(contest),
+        imbalance_trend=imbalance.trend_table(contest),
         by_metric=across_metrics.stacked_by_metric(all_scores, ranking_table),
         metric_agreement=across_metrics.agreement_table(all_scores),
         winners=across_metrics.winners_table(all_scores),
-        requested=run_requested(contest, procedure, options.asked),
+        requested=run_requested(contest, judgement.lead, options.asked),
+        levels=find_levels(contest),
     )
 
 
-def _set_up(grid: Grid, scores: Scores, options: Options) -> tuple[Contest, Procedure | None]:
+def _set_up(grid: Grid, scores: Scores, design: Design, options: Options) -> Contest:
     results = grid.results
-    test_set = shared_test_set(results, scores)
-    design = find_design(
-        grid, options.design, resampled=scores.resampled, n_test_rows=test_set.truth.size if test_set else 0
-    )
-    chosen = choose_procedure(scores, design)
-    most = chosen.most_methods if chosen else MAX_METHODS_ALL_PAIRS
+    if test_set := shared_test_set(results, scores):
+        n_subjects = 0 if test_set.subjects is None else int(test_set.subjects.max()) + 1
+        design = replace(design, kind=Kind.TEST_SET, n_rows=test_set.truth.size, n_subjects=n_subjects)
+    most = min((chosen.most_methods for chosen in choose_procedures(scores, design)), default=MAX_METHODS_ALL_PAIRS)
     pairs = choose_pairs(scores, options.reference, grid.shape[2] * grid.shape[3], results.methods, most)
     ratios = per_dataset(results, "imbalance_ratio").to_numpy(dtype=float)
-    sources = find_sources(scores.datasets, per_dataset(results, "group"))
-    contest = Contest(grid, scores, pairs, design, options.alpha, ratios, sources, test_set)
-    return contest, chosen(contest) if chosen else None
+    sources = None if options.independent else find_sources(scores.datasets, per_dataset(results, "group"))
+    return Contest(grid, scores, pairs, design, options.alpha, ratios, sources, test_set)
 
 
 def _datasets_table(contest: Contest) -> pd.DataFrame:
@@ -82,6 +83,7 @@ def _datasets_table(contest: Contest) -> pd.DataFrame:
             "dataset": contest.scores.datasets,
             "imbalance_ratio": contest.ratios,
             "group": per_dataset(contest.grid.results, "group").to_numpy(),
+            "source": contest.unit_names[contest.sample.units],
             "test_train_ratio": contest.design.ratio,
             "complete": contest.scores.complete,
         }

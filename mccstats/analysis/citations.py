@@ -56,10 +56,24 @@ NADEAU_BENGIO = Citation(
     "Nadeau and Bengio, 2003",
     "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. Machine Learning 52(3), 239–281.",
 )
+OBUCHOWSKI = Citation(
+    "Obuchowski, 1997",
+    "Obuchowski, N. A. (1997). Nonparametric analysis of clustered ROC curve data. Biometrics 53(2), 567–578.",
+)
 PRATT = Citation(
     "Pratt, 1959",
     "Pratt, J. W. (1959). Remarks on zeros and ties in the Wilcoxon signed rank procedures. Journal of the American "
     "Statistical Association 54(287), 655–667.",
+)
+ROSNER = Citation(
+    "Rosner et al., 2006",
+    "Rosner, B., Glynn, R. J. and Lee, M.-L. T. (2006). The Wilcoxon signed rank test for paired comparisons of "
+    "clustered data. Biometrics 62(1), 185–192.",
+)
+SATTERTHWAITE = Citation(
+    "Satterthwaite, 1946",
+    "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. Biometrics "
+    "Bulletin 2(6), 110–114.",
 )
 SCHUIRMANN = Citation(
     "Schuirmann, 1987",

@@ -16,16 +16,17 @@ from mccstats.analysis.checks.reach import check_reach
 from mccstats.analysis.checks.split_sizes import check_split_sizes
 from mccstats.analysis.checks.summary_rows import check_summary_rows
 from mccstats.analysis.checks.weak_scores import check_weak_scores
-from mccstats.analysis.equivalence import Equivalence
+from mccstats.analysis.equivalence import Equivalence, equivalence_of
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import Finding, clearest_trend, told_differences
 from mccstats.analysis.five_by_two import cv5x2_table
-from mccstats.analysis.metric_verdicts import metric_verdicts_table, on_other_metrics
+from mccstats.analysis.levels import Levels
+from mccstats.analysis.metric_verdicts import OnMetrics, metric_verdicts_table, on_other_metrics
 from mccstats.analysis.rank_intervals import rank_intervals_table
 from mccstats.analysis.requested_tests import Requested, further_table
 from mccstats.analysis.robustness import firm_findings, robustness_table
 from mccstats.analysis.scores import summary_table
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Floats
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -33,6 +34,7 @@ class Analysis(Evidence):
     """The evidence with its findings and checks. What only a report needs is computed when first used."""
 
     requested: tuple[Requested, ...]
+    levels: Levels | None
 
     @cached_property
     def told(self) -> list[Finding]:
@@ -77,11 +79,11 @@ class Analysis(Evidence):
     @cached_property
     def rank_intervals(self) -> pd.DataFrame:
         """Bootstrap intervals of the mean ranks and the places."""
-        return rank_intervals_table(self.contest.scores, self.alpha)
+        return rank_intervals_table(self.contest)
 
     @cached_property
-    def _on_other_metrics(self) -> dict[str, Ints]:
-        return on_other_metrics(self, self.procedure.on_metric) if self.procedure else {}
+    def _on_other_metrics(self) -> OnMetrics:
+        return on_other_metrics(self, self.judgement.on_metric) if self.procedure else {}
 
     @cached_property
     def metric_verdicts(self) -> pd.DataFrame:
@@ -95,7 +97,9 @@ class Analysis(Evidence):
 
     @cached_property
     def as_good(self) -> Equivalence:
-        return self.procedure.equivalence(self.rope) if self.procedure and self.rope else Equivalence()
+        if not (self.procedure and self.rope and self.margin and self.margins):
+            return Equivalence()
+        return equivalence_of(self.contest, self.rope, self.margins, self.procedure.posterior(self.margin))
 
     @property
     def equivalence(self) -> pd.DataFrame:
@@ -111,3 +115,13 @@ class Analysis(Evidence):
     def cv5x2(self) -> pd.DataFrame:
         """The 5×2cv t and F tests on each dataset, where that is the design."""
         return cv5x2_table(self.contest)
+
+    @property
+    def by_level(self) -> pd.DataFrame:
+        """With `within`, each pair's verdict at each level."""
+        return self.levels.by_level if self.levels else self.verdicts[:0]
+
+    @property
+    def interaction(self) -> pd.DataFrame:
+        """With `within`, whether a pair's difference at one level differs from that at another."""
+        return self.levels.interaction if self.levels else self.verdicts[:0]

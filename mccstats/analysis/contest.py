@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from mccstats.analysis.design import Design
+from mccstats.analysis.failures import Failures, find_failures
 from mccstats.analysis.grid import Grid
 from mccstats.analysis.pairs import Pairs
 from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
@@ -15,11 +17,16 @@ from mccstats.analysis.test_rows import TestSet
 from mccstats.analysis.verdicts import Decision
 from mccstats.analysis.within_datasets import DatasetTests, run_dataset_tests
 from mccstats.arrays import Bools, Floats, Ints
+from mccstats.stats.pooled import Estimates
+from mccstats.stats.ties import differences
 
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """`ratios` has each dataset's imbalance ratio. `sources` is None where the datasets are unrelated."""
+    """`ratios` has each dataset's imbalance ratio. `sources` is None where the datasets are unrelated.
+
+    With `leaders`, which is positive for each pair that a leads, the leader's failures count as losses.
+    """
 
     grid: Grid
     scores: Scores
@@ -29,24 +36,56 @@ class Contest:
     ratios: Floats
     sources: Sources | None
     test_set: TestSet | None
+    leaders: Floats | None = None
 
     @cached_property
     def within(self) -> DatasetTests:
         return run_dataset_tests(self.grid, self.scores, self.pairs, self.design, self.alpha)
 
     @cached_property
+    def failures(self) -> Failures | None:
+        return find_failures(self.grid, self.scores, self.pairs)
+
+    @cached_property
     def means(self) -> tuple[Floats, Floats]:
-        """Of the two sides, as pairs × datasets. Their difference is that on the resamples which both have."""
+        """Of the two sides, as pairs × datasets, on the scale on which datasets are compared.
+
+        Their difference is that on the resamples which both have.
+        """
         if self.scores.partial(self.grid).any():
-            a, b = self.within.a, self.within.b
+            sides = self.within.a, self.within.b
         else:
-            a, b = self.scores.mean[:, self.pairs.a], self.scores.mean[:, self.pairs.b]
-        return np.ascontiguousarray(a.T), np.ascontiguousarray(b.T)
+            sides = self.scores.mean[:, self.pairs.a], self.scores.mean[:, self.pairs.b]
+        a, b = (np.ascontiguousarray(self.scores.scaled(side).T) for side in sides)
+        if self.leaders is not None and self.failures:
+            return self.failures.as_losses(a, b, self.leaders, self.scores.metric.sign)
+        return a, b
 
     @cached_property
     def sample(self) -> Sample:
         (a, b), sign = self.means, self.scores.metric.sign
-        return Sample(sign * a, sign * b, self.ratios)
+        return Sample(sign * a, sign * b, self.ratios, self.sources.codes if self.sources else None)
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        """The differences of `means`, each with its error; NaN where that is not known."""
+        gaps, own = differences(*self.means)[0], self.within.estimates
+        if own is None:
+            unknown = np.full_like(gaps, np.nan)
+            return Estimates(gaps, unknown, unknown, np.zeros_like(gaps))
+        error, slack = own.error, own.slack
+        if scale := self.scores.ratio_scale:  # by the slope of the log at the smaller mean, which is the steeper
+            size = np.maximum(np.minimum(np.abs(self.within.a), np.abs(self.within.b)), scale.floor)
+            error, slack = error / size, slack / size
+        return Estimates(gaps, error.T, own.df.T, slack.T)
+
+    @property
+    def unit_names(self) -> pd.Index:
+        """Of the sources, or else of the datasets."""
+        return self.sources.names if self.sources else self.scores.datasets
+
+    def of_pairs(self, places: Ints) -> "Contest":
+        return replace(self, pairs=replace(self.pairs, a=self.pairs.a[places], b=self.pairs.b[places]))
 
     @property
     def strictest_level(self) -> float:

@@ -1,34 +1,47 @@
-"""How few datasets would have to go for a finding to fall."""
+"""How few datasets, or sources, would have to go for a finding to fall."""
 
 from bisect import bisect_left
+from dataclasses import replace
 
 import numpy as np
 
 from mccstats.analysis.contest import Contest, run_on
 from mccstats.analysis.imbalance import decide_trend
 from mccstats.analysis.pairs import WIN
-from mccstats.analysis.sample import Sample, SampleTest
+from mccstats.analysis.sample import SampleTest
 from mccstats.arrays import Floats, Ints
+from mccstats.stats.clusters import cluster_sizes, cluster_sums
+from mccstats.stats.moments import divide
+from mccstats.stats.ties import midranks
 
 _MOST_SEARCHED = 150  # datasets
 _SORTED_DECIMALS = 12  # so that float noise does not order equal differences
 
 
-def difference_rests_on(contest: Contest, test: SampleTest, pair: int, outcome: int) -> Ints:
-    gaps = contest.sample.a[pair] - contest.sample.b[pair]
-    return _most_favourable(contest, test, pair, outcome, gaps)
+def difference_rests_on(contest: Contest, test: SampleTest, pair: int, outcome: int) -> tuple[Ints, bool]:
+    """The units, and whether as many of the least favourable ones would do too."""
+    sample, side = contest.sample, 1 if outcome == WIN else -1
+    support = sample.a[pair] - sample.b[pair]
+    if sample.sources is not None:  # as the test weighs them
+        signed_ranks = np.sign(support) * midranks(np.abs(support))
+        support = divide(cluster_sums(signed_ranks, sample.units), np.sqrt(cluster_sizes(support, sample.units)))
+    units = _most_favourable(contest, test, pair, outcome, support)
+    weakest = np.argsort(side * support, kind="stable")[: units.size]
+    return units, bool(contest.outcomes(contest.decide(test, sample.without(weakest)))[pair] != outcome)
 
 
 def trend_rests_on(contest: Contest, pair: int, outcome: int) -> Ints:
-    gaps = contest.sample.a[pair] - contest.sample.b[pair]
+    gaps, units = contest.sample.a[pair] - contest.sample.b[pair], contest.sample.units
     if gaps.size <= _MOST_SEARCHED:
         return _most_harmful(contest, pair, outcome)
     x, y = np.where(np.isnan(gaps + contest.ratios), np.nan, [np.log(contest.ratios), gaps])
-    return _most_favourable(contest, decide_trend, pair, outcome, (x - np.nanmean(x)) * (y - np.nanmean(y)))
+    pull = (x - np.nanmean(x)) * (y - np.nanmean(y))
+    support = np.where(cluster_sizes(pull, units) > 0, cluster_sums(pull, units), np.nan)
+    return _most_favourable(contest, decide_trend, pair, outcome, support)
 
 
 def _most_favourable(contest: Contest, test: SampleTest, pair: int, outcome: int, support: Floats) -> Ints:
-    """The fewest of the datasets that favour the finding most, without which it is no longer significant.
+    """The fewest of the units that favour the finding most, without which it is no longer significant.
 
     `support` says how much each favours method a. Holm's p lies between the pair's own and Bonferroni's, so the whole
     family is tested only between those two.
@@ -56,9 +69,9 @@ def _most_harmful(contest: Contest, pair: int, outcome: int) -> Ints:
     """A slope's p does not rise steadily as datasets go, so each step tries every one and takes the most harmful."""
     own, dropped = contest.sample.pair(pair), np.empty(0, dtype=np.intp)
     while contest.outcomes(contest.decide(decide_trend, contest.sample.without(dropped)))[pair] == outcome:
-        left = np.setdiff1d(np.flatnonzero(~np.isnan(own.a - own.b + own.ratios)), dropped)
-        trials = np.where(np.eye(left.size, dtype=bool), np.nan, own.a[:, left])
-        p = decide_trend(Sample(trials, own.b[:, left], own.ratios[left])).p
+        left = np.setdiff1d(own.units[~np.isnan(own.a - own.b + own.ratios)[0]], dropped)
+        trials = np.where((own.units == left[:, None]) | np.isin(own.units, dropped), np.nan, own.a)
+        p = decide_trend(replace(own, a=trials)).p
         dropped = np.append(dropped, left[np.nan_to_num(p, nan=1).argmax()])
     return dropped
 

@@ -1,7 +1,7 @@
 """How the data were split, which sets the correction of the t-test."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 import numpy as np
@@ -10,9 +10,11 @@ from mccstats.analysis.grid import Grid
 from mccstats.arrays import Bools, Floats
 from mccstats.errors import InputError
 from mccstats.results.dataset_facts import per_dataset
+from mccstats.results.model import sd_column
 from mccstats.stats.moments import count_and_mean, divide
 
-_ASSUMED_RATIO = 3 / 7
+_ASSUMED_RATIO = 1.0  # half-and-half splits, the most cautious usual ones
+_MOST_FOLDS = 20  # more, with no repeats, are more likely repeats of fewer
 _FORMS = "cv, cv:10 (folds to a repeat), holdout:0.3 (the test share) or fixed-split"
 
 
@@ -63,12 +65,17 @@ class Splits:
 
 @dataclass(frozen=True)
 class Design:
-    """`ratio` is each dataset's n_test / n_train. `n_rows` is the size of a single test set."""
+    """`ratio` is each dataset's n_test / n_train. `n_rows` and `n_subjects` count a single test set.
+
+    Where it is `summarised`, the input has the mean and SD of each cell's resamples, and not the resamples.
+    """
 
     kind: Kind
     ratio: Floats
     splits: tuple[Splits, ...] = ()
     n_rows: int = 0
+    n_subjects: int = 0
+    summarised: bool = False
 
     @property
     def assumed(self) -> bool:
@@ -83,17 +90,33 @@ class Design:
         return self.kind not in (Kind.MEANS, Kind.TEST_SET)
 
 
-def find_design(grid: Grid, given: str | None, *, resampled: bool, n_test_rows: int) -> Design:
-    """From --design, else from n_train and n_test, else from the folds, else 70/30 splits."""
+def find_design(grid: Grid, metric: str, given: str | None) -> Design:
+    """From --design, else from what the input says, from n_train and n_test, or from the folds; else assumed."""
+    resampled = np.count_nonzero(~np.isnan(grid.flat(metric)), axis=-1).max() > 1
+    runs = None if resampled else summarised_runs(grid, metric)
+    if runs is not None:
+        most = np.nan_to_num(np.fmax.reduce(runs, axis=1), nan=1).astype(np.intp)
+        grid = replace(grid, n_repeats=most, n_resamples=most)
+    given = given or grid.results.design
     stated = _stated(grid, given.strip().casefold()) if given else None
-    if not resampled:
-        kind = Kind.TEST_SET if n_test_rows else Kind.MEANS
-        return Design(kind, np.full(grid.shape[0], np.nan), n_rows=n_test_rows)
-    if stated:
-        return stated
+    if not resampled and runs is None:
+        return Design(Kind.MEANS, np.full(grid.shape[0], np.nan))
+    return replace(stated or _from_input(grid), summarised=runs is not None)
+
+
+def summarised_runs(grid: Grid, metric: str) -> Floats | None:
+    """The number of runs behind each mean ± SD, as datasets × methods; None where no cell has both."""
+    if not {"n_runs", sd_column(metric)} <= set(grid.results.frame):
+        return None
+    runs, sds = (np.fmax.reduce(grid.flat(column), axis=-1) for column in ("n_runs", sd_column(metric)))
+    usable = (runs > 1) & ~np.isnan(sds)
+    return np.where(usable, runs, np.nan) if usable.any() else None
+
+
+def _from_input(grid: Grid) -> Design:
     from_sizes = _ratio_of_sizes(grid)
     sized = ~np.isnan(from_sizes)
-    folded = ~sized & (grid.n_folds > 1)
+    folded = ~sized & (grid.n_folds > 1) & ((grid.n_folds <= _MOST_FOLDS) | (grid.n_repeats > 1))
     unknown = ~sized & ~folded & (grid.n_resamples > 1)
     ratio = np.select([sized, folded], [from_sizes, _ratio_of_folds(grid.n_folds)], _ASSUMED_RATIO)
     bases = {Basis.SIZES: sized, Basis.FOLDS: folded, Basis.ASSUMED: unknown}
@@ -136,6 +159,12 @@ def _stated(grid: Grid, given: str) -> Design:
         kind, ratio = Kind.HOLDOUT, np.full(grid.shape[0], share / (1 - share))
     elif (match := re.fullmatch(r"cv(?::([0-9]{1,9}))?", given)) and int(match[1] or 2) > 1:
         folds = int(match[1]) * everywhere if match[1] else np.where(grid.n_folds > 1, grid.n_folds, grid.n_resamples)
+        if not match[1] and (unclear := (folds > _MOST_FOLDS) & (folds == grid.n_resamples)).any():
+            n = folds[unclear].max()
+            raise InputError(
+                f"--design cv: the {n:,} resamples could be one cross-validation or repeats of a smaller one. "
+                f"Give the number of folds, such as --design cv:10, or cv:{n} for a single one."
+            )
         kind, ratio = Kind.CV, _ratio_of_folds(folds)
     else:
         raise InputError(f"--design takes {_FORMS}; got '{given}'.")

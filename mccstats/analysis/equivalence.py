@@ -7,27 +7,81 @@ import pandas as pd
 
 from mccstats.analysis.contest import Contest
 from mccstats.analysis.named_test import NamedTest
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Floats
 from mccstats.stats.adjust import holm
+from mccstats.stats.equivalence import tails_beyond
+from mccstats.stats.pooled import Estimates
+from mccstats.stats.ties import magnitude, noise_at
 
 _POSTERIOR = ["p_a_better", "p_rope", "p_b_better"]
 _COLUMNS = ["method_a", "method_b", "test", "rope", "n", *_POSTERIOR, "tost_p", "tost_p_adjusted"]
 
 
 @dataclass(frozen=True)
+class Margins:
+    """For each of the focus's pairs, the p of 'a is better by more than the rope', and that of 'worse by more'.
+
+    A small one rules that side out. NaN marks a pair with too little data.
+    """
+
+    above: Floats
+    below: Floats
+    n: Floats
+
+    @classmethod
+    def of(cls, gaps: Estimates, n: Floats, rope: float, contest: Contest) -> "Margins":
+        """From every pair's a − b."""
+        own, noise = contest.pairs.of_focus, noise_at(magnitude(np.hstack(contest.means)))
+        above, below = tails_beyond(gaps, rope, noise)[:: contest.scores.metric.sign]
+        return cls(above[own], below[own], n[own])
+
+    def despite_failures(self, contest: Contest) -> "Margins":
+        """A method that failed where the other did not is never shown to be as good."""
+        if (failures := contest.failures) is None:
+            return self
+        a, b = (side[contest.pairs.of_focus].any(axis=1) for side in (failures.a, failures.b))
+        return Margins(np.maximum(self.above, b), np.maximum(self.below, a), self.n)
+
+    def tost(self, family_size: int) -> tuple[Floats, Floats]:
+        """The p of equivalence, and Holm's."""
+        p = np.maximum(self.above, self.below)
+        return p, holm(p, family_size - p.size)
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """A row for each of the focus's pairs: a is better, within the rope, b is better. `draws` is for the simplex."""
+
+    test: NamedTest
+    shares: Floats
+    draws: dict[int, Floats] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Equivalence:
-    """`test` is the Bayesian one. `draws` has some of its posterior's draws for each rival, for the simplex plot."""
+    """`test` is the Bayesian one, if any. `draws` has some of its posterior's draws for each rival."""
 
     table: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=_COLUMNS))
     test: NamedTest | None = None
     draws: dict[str, Floats] = field(default_factory=dict)
 
 
-def equivalence_of(
-    contest: Contest, pairs: Ints, rope: float, test: NamedTest, n: Floats, posterior: Floats, tost: Floats
-) -> Equivalence:
-    """For some of the focus's pairs. `posterior` has a row for each: a is better, within the rope, b is better."""
-    a, b = (contest.scores.methods[side[pairs]] for side in (contest.pairs.a, contest.pairs.b))
-    adjusted = holm(tost, contest.pairs.family_size - tost.size)
-    columns = [a, b, test.key, rope, n.astype(int), *np.transpose(posterior), tost, adjusted]
-    return Equivalence(pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True))), test)
+def equivalence_of(contest: Contest, rope: float, margins: Margins, posterior: Posterior | None) -> Equivalence:
+    own = contest.pairs.of_focus
+    a, b = (contest.scores.methods[side[own]] for side in (contest.pairs.a, contest.pairs.b))
+    tost, adjusted = margins.tost(contest.pairs.family_size)
+    shares = posterior.shares if posterior else np.full((own.size, len(_POSTERIOR)), np.nan)
+    columns = [
+        a,
+        b,
+        posterior.test.key if posterior else "tost",
+        rope,
+        margins.n.astype(int),
+        *shares.T,
+        tost,
+        adjusted,
+    ]
+    table = pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))[~np.isnan(tost)].reset_index(drop=True)
+    if posterior is None:
+        return Equivalence(table)
+    return Equivalence(table, posterior.test, {b[i]: draws for i, draws in posterior.draws.items()})

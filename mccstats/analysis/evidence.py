@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from mccstats.analysis.contest import Contest
 from mccstats.analysis.design import Design
+from mccstats.analysis.equivalence import Margins
+from mccstats.analysis.judgement import Judgement
 from mccstats.analysis.procedures.base import Procedure, Scope
+from mccstats.analysis.ratios import gap_of
 from mccstats.analysis.scores import Scores
+from mccstats.analysis.sources import Sources
 from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Results
@@ -21,13 +26,13 @@ _ALL_PAIRS_SHOWN = 4  # methods
 class Evidence:
     """Tidy, unrounded tables. Each pair appears once, every difference is a − b, and outcomes are a's.
 
-    `procedure` is None where nothing can be tested. `groups` are the bars of the critical-difference diagram.
+    `groups` are the bars of the critical-difference diagram.
     `rope` is the half-width of practical equivalence, and `detect` the difference that sample sizes are given for.
     `all_scores` has the main metric first.
     """
 
     contest: Contest
-    procedure: Procedure | None
+    judgement: Judgement
     all_scores: list[Scores]
     rope: float | None
     detect: float | None
@@ -69,8 +74,31 @@ class Evidence:
         return self.contest.pairs.family_size
 
     @property
+    def procedure(self) -> Procedure | None:
+        """The leading one; None where nothing can be tested."""
+        return self.judgement.lead
+
+    @property
+    def sources(self) -> Sources | None:
+        return self.contest.sources
+
+    def as_gap(self, size: float | None) -> float | None:
+        """A size that the user gave, on the scale of the differences."""
+        return gap_of(size) if size and self.contest.scores.ratio_scale else size
+
+    @property
+    def margin(self) -> float | None:
+        return self.as_gap(self.rope)
+
+    @cached_property
+    def margins(self) -> Margins | None:
+        """The leading procedure's tests against the rope."""
+        found = self.procedure.margins(self.margin) if self.procedure and self.margin else None
+        return found.despite_failures(self.contest) if found else None
+
+    @property
     def test(self) -> str | None:
-        """The rows of `pairwise` on which the conclusions rest."""
+        """The leading test: the first in `pairwise`."""
         return self.procedure.test.key if self.procedure else None
 
     @property
@@ -117,8 +145,17 @@ class Evidence:
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
-        """The rows of `pairwise` for the deciding test. They come first, so their index is the pair's number."""
-        return self.pairwise[: len(self.contest.pairs)]
+        """Each pair's widest claim; the index is its number. `equivalent` where it is shown to lie within the rope."""
+        verdicts = self.judgement.verdicts
+        equivalent = np.zeros(len(verdicts), dtype=bool)
+        if self.margins:
+            equivalent[self.contest.pairs.of_focus] = self.margins.tost(self.family_size)[1] <= self.alpha
+        return verdicts.assign(equivalent=equivalent)
+
+    @property
+    def leading(self) -> pd.DataFrame:
+        """Each pair's row under the leading test alone, which the figures show."""
+        return self.pairwise[: len(self.verdicts)]
 
     @cached_property
     def focus_verdicts(self) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """What page one may say, as data."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -11,6 +11,7 @@ from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.pairs import LOSS, WIN
 from mccstats.analysis.procedures.base import Power, Scope
+from mccstats.arrays import Bools
 from mccstats.stats.moments import count_and_mean
 
 
@@ -28,7 +29,7 @@ class Varied(StrEnum):
 
 @dataclass(frozen=True)
 class Alternative:
-    """A finding's outcome under another test, on another metric, or with related datasets counted as one."""
+    """A finding's outcome under another test, on another metric, or with each source's datasets averaged."""
 
     varied: Varied
     outcome: str
@@ -42,10 +43,11 @@ class Finding:
 
     For a trend, a win means that it gains as imbalance grows. First place has no rival. `pair` is its row of the
     verdicts. `estimate`, `low`, `high` and `mean` are of method − rival, and `p` is adjusted. `leads` and `trails`
-    count datasets by their means.
+    count datasets by their means. `n_units` counts their sources. `equivalent` where it is shown to lie within the
+    rope.
 
-    The last three fields say what it rests on, and are filled in by `robustness`. Without the datasets in `rests_on`,
-    it falls.
+    The last fields say what it rests on, and are filled in by `robustness`. Without the datasets in `rests_on`, which
+    make up the units in `rests_on_units`, it falls; `by_count` where any as many units would do.
     """
 
     subject: Subject
@@ -62,7 +64,11 @@ class Finding:
     mean: float = math.nan
     leads: int = 0
     trails: int = 0
+    n_units: int = 0
+    equivalent: bool = False
     rests_on: tuple[str, ...] = ()
+    rests_on_units: tuple[str, ...] = ()
+    by_count: bool = False
     alternatives: tuple[Alternative, ...] = ()
     power: Power = Power()  # noqa: RUF009 - it is frozen
 
@@ -79,24 +85,46 @@ class Finding:
         return [alternative for alternative in self.alternatives if alternative.varied is varied]
 
 
-def difference(e: Evidence, pair: int) -> Finding:
-    assert e.scope
-    a, b = (side[pair] for side in e.contest.means)
+def difference(e: Evidence, pair: int, row: Any = None) -> Finding:
+    """The pair's verdict, or its `row` under another test."""
+    row = e.verdicts.iloc[pair] if row is None else row
+    gaps = np.subtract(*(side[pair] for side in e.contest.means))
     counts = np.bincount(e.contest.within.outcomes["means"][:, pair], minlength=LOSS + 1)
-    mean = float(count_and_mean(a - b)[1])
-    return _of_row(Subject.DIFFERENCE, e.verdicts.iloc[pair], e.scope, pair, mean, int(counts[WIN]), int(counts[LOSS]))
+    return replace(
+        _of_row(Subject.DIFFERENCE, row, Scope(row["scope"]), pair),
+        mean=float(count_and_mean(gaps)[1]),
+        leads=int(counts[WIN]),
+        trails=int(counts[LOSS]),
+        n_units=_n_units(e, ~np.isnan(gaps)),
+        equivalent=bool(row.get("equivalent", False)),
+    )
 
 
-def _of_row(subject: Subject, row: Any, scope: Scope, pair: int, *record: Any) -> Finding:
-    numbers = (float(row[column]) for column in ("estimate", "conf_low", "conf_high", "p_adjusted"))
-    fields: list[Any] = [*numbers, *record]
-    return Finding(subject, row["method_a"], row["method_b"], row["outcome"], scope, int(row["n"]), pair, *fields)
+def _n_units(e: Evidence, datasets: Bools) -> int:
+    return np.unique(e.contest.sample.units[datasets]).size
+
+
+def _of_row(subject: Subject, row: Any, scope: Scope, pair: int) -> Finding:
+    numbers: list[Any] = [float(row[column]) for column in ("estimate", "conf_low", "conf_high", "p_adjusted")]
+    return Finding(subject, row["method_a"], row["method_b"], row["outcome"], scope, int(row["n"]), pair, *numbers)
+
+
+def by_usual_count(e: Evidence) -> list[Finding]:
+    """What counting every dataset would claim in general, where the sources do not bear it out. The focus's first."""
+    procedure = next(iter(e.judgement.procedures), None)
+    if not procedure or not (usual := procedure.usual_test):
+        return []
+    rows, own = procedure.rows[usual], procedure.rows[procedure.test]
+    bolder = rows[rows["outcome"].isin(["win", "loss"]) & (rows["outcome"] != own["outcome"])]
+    return [difference(e, pair, rows.iloc[pair]) for pair in bolder.index]
 
 
 def told_differences(e: Evidence) -> list[Finding]:
-    """The verdicts that get a sentence: the focus's closest loss, win and tie, and the third pair of three methods."""
+    """The verdicts that get a sentence: the focus's closest of each kind, and the third pair of three methods."""
     own, rest = e.focus_verdicts, e.verdicts[e.verdicts["method_a"] != e.focus]
-    pairs = [pair for outcome in ("loss", "win", "tie") for pair in own.index[own["outcome"] == outcome][:1]]
+    closest = own.assign(equivalent=own["equivalent"] & (own["outcome"] == "tie"))
+    closest = closest.drop_duplicates(["outcome", "scope", "equivalent"])
+    pairs = [pair for outcome in ("loss", "win", "tie") for pair in closest.index[closest["outcome"] == outcome]]
     if len(rest) == 1:
         pairs += list(rest.index[rest["outcome"] != "untested"])
     return [difference(e, pair) for pair in pairs]
@@ -107,11 +135,14 @@ def clearest_trend(e: Evidence) -> Finding | None:
         return None
     row = trends.iloc[int(trends["p_value"].argmin())]
     same = (e.verdicts["method_a"] == row["method_a"]) & (e.verdicts["method_b"] == row["method_b"])
-    return _of_row(Subject.TREND, row, Scope.GENERAL, int(same.argmax()))
+    pair, sample = int(same.argmax()), e.contest.sample
+    n_units = _n_units(e, ~np.isnan(sample.a[pair] - sample.b[pair] + sample.ratios))
+    return replace(_of_row(Subject.TREND, row, Scope.GENERAL, pair), n_units=n_units)
 
 
 def first_place(e: Evidence) -> Finding | None:
     """None where it is shared, or rests on a single dataset."""
     if not e.procedure or e.n_ranked < 2 or e.ranking["mean_rank"][0] == e.ranking["mean_rank"][1]:
         return None
-    return Finding(Subject.FIRST, e.methods[0], None, "win", Scope.THESE_DATASETS, e.n_ranked)
+    n_units = _n_units(e, e.contest.scores.complete)
+    return Finding(Subject.FIRST, e.methods[0], None, "win", Scope.THESE_DATASETS, e.n_ranked, n_units=n_units)

@@ -9,31 +9,37 @@ from mccstats.analysis.across_metrics import comparable
 from mccstats.analysis.contest import Contest
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.pairs import OUTCOMES, UNTESTED
-from mccstats.analysis.verdicts import Decision
 from mccstats.arrays import Ints
 
+OnMetrics = dict[str, Ints]  # for each metric, a row of outcomes and one of the places of their procedures
 
-def on_other_metrics(e: Evidence, decide: Callable[[Contest], Decision | None]) -> dict[str, Ints]:
-    """By metric, leaving out those that `decide` has no test for."""
+
+def on_other_metrics(e: Evidence, decide: Callable[[Contest], tuple[Ints, Ints] | None]) -> OnMetrics:
+    """Leaving out the metrics that `decide` has no test for."""
     found = {}
     for scores in comparable(e.all_scores)[1:]:
         contest, there = e.contest.on_metric(scores)
-        outcomes = np.full(there.size, UNTESTED)
+        judged = np.array([[UNTESTED], [0]]).repeat(there.size, axis=1)
         if there.any():
-            if (decision := decide(contest)) is None:
+            if (decided := decide(contest)) is None:
                 continue
-            outcomes[there] = contest.outcomes(decision)
-        found[scores.metric.name] = outcomes
+            judged[:, there] = decided
+        found[scores.metric.name] = judged
     return found
 
 
-def metric_verdicts_table(e: Evidence, others: dict[str, Ints]) -> pd.DataFrame:
-    found = {e.metric.name: OUTCOMES.get_indexer(pd.Index(e.verdicts["outcome"])), **others} if e.procedure else {}
-    pairs = e.contest.pairs
+def metric_verdicts_table(e: Evidence, others: OnMetrics) -> pd.DataFrame:
+    found, pairs = {}, e.contest.pairs
+    if e.procedure:
+        found = {e.metric.name: np.array([OUTCOMES.get_indexer(pd.Index(e.verdicts["outcome"])), e.judgement.chosen])}
+    found |= others
+    outcomes, places = np.hstack([np.empty((2, 0), dtype=np.intp), *found.values()])
+    scopes = pd.Index([procedure.scope.value for procedure in e.judgement.procedures], dtype=str)
     return pd.DataFrame(
         {
             "metric": pd.Index(list(found), dtype=str).repeat(len(pairs)),
             **pairs.names(e.contest.scores.methods, len(found)),
-            "outcome": OUTCOMES[np.array(list(found.values()), dtype=np.intp).ravel()],
+            "outcome": OUTCOMES[outcomes],
+            "scope": scopes[places],
         }
     )

@@ -12,7 +12,7 @@ _OMNIBUS_COLUMNS = ["test", "statistic", "df", "df2", "p_value", "effect_size", 
 
 
 def omnibus_table(scores: Scores) -> pd.DataFrame:
-    means, tests = scores.mean[scores.complete], dict[str, HTest]()
+    means, tests = scores.scaled(scores.mean)[scores.complete], dict[str, HTest]()
     if min(means.shape) >= 2:
         friedman = friedman_test(means)
         tests = {"friedman": friedman, "iman_davenport": friedman.iman_davenport}

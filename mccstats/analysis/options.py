@@ -30,6 +30,7 @@ class Options:
     rope: float | None = None
     detect: float | None = None
     also: Names | None = None
+    independent: bool = False
     edges: tuple[float, ...] = field(init=False)
     asked: list[str] = field(init=False)
 
@@ -49,6 +50,7 @@ class Options:
         """What the provenance shows: the options that always apply, and those that were given."""
         given = {name: getattr(self, name) for name in ("design", "direction", "rope", "detect", "also")}
         chosen = {name: value for name, value in {"reference": reference, **given}.items() if value or value == 0}
+        chosen |= {"independent": True} if self.independent else {}
         return {"metric": metric, "alpha": self.alpha, "ir_bins": list(self.edges), **chosen}
 
 

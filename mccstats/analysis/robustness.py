@@ -3,21 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.contest import Contest
 from mccstats.analysis.datasets_to_drop import difference_rests_on, first_place_rests_on, trend_rests_on
 from mccstats.analysis.evidence import MOST_SHOWN, Evidence
 from mccstats.analysis.findings import Alternative, Finding, Varied, clearest_trend, difference, first_place
 from mccstats.analysis.imbalance import decide_trend
-from mccstats.analysis.metric_verdicts import on_other_metrics
+from mccstats.analysis.metric_verdicts import OnMetrics, on_other_metrics
 from mccstats.analysis.named_test import NamedTest
-from mccstats.analysis.pairs import OUTCOMES, UNTESTED
-from mccstats.analysis.procedures.base import Procedure, power_from_interval
-from mccstats.analysis.sample import SampleTest
-from mccstats.analysis.sources import group_means
+from mccstats.analysis.pairs import OUTCOMES, TIE, UNTESTED
+from mccstats.analysis.procedures.base import power_from_interval
 from mccstats.arrays import Floats, Ints
+from mccstats.stats.clusters import cluster_means, cluster_sums
 from mccstats.stats.ties import midranks
 
 _BY_MEANS = NamedTest("mean", "mean")
@@ -26,23 +27,22 @@ _COLUMNS = ["finding", "method_a", "method_b", "outcome", "n", "n_to_drop", "dat
 Judged = list[tuple[Alternative, Ints]]  # what was varied, and every pair's outcome then
 
 
-def firm_findings(e: Evidence, told: Sequence[Finding], on_metrics: dict[str, Ints]) -> tuple[Finding, ...]:
+def firm_findings(e: Evidence, told: Sequence[Finding], on_metrics: OnMetrics) -> tuple[Finding, ...]:
     """The findings of page one, each with what it rests on."""
     if not e.procedure:
         return ()
-    return (*_differences(e, e.procedure, told, on_metrics), *_trend(e), *_first_place(e))
+    return (*_differences(e, told, on_metrics), *_trend(e), *_first_place(e))
 
 
-def _by_metric(outcomes: dict[str, Ints]) -> Judged:
-    return [(Alternative(Varied.METRIC, "", metric=metric), codes) for metric, codes in outcomes.items()]
-
-
-def _by_source(e: Evidence, test: SampleTest | None) -> Judged:
-    contest = e.contest
-    if not (contest.sources and test):
-        return []
-    decision = contest.decide(test, contest.sample.grouped(contest.sources.codes))
-    return [(Alternative(Varied.GROUPS, ""), contest.outcomes(decision))]
+def _by_metric(on_metrics: OnMetrics, procedure: int = 0) -> Judged:
+    """A claim holds on another metric only if it reaches as far there."""
+    return [
+        (
+            Alternative(Varied.METRIC, "", metric=metric),
+            np.where((places > procedure) & (codes != UNTESTED), TIE, codes),
+        )
+        for metric, (codes, places) in on_metrics.items()
+    ]
 
 
 def _with_alternatives(finding: Finding, judged: Judged) -> Finding:
@@ -51,53 +51,66 @@ def _with_alternatives(finding: Finding, judged: Judged) -> Finding:
     return replace(finding, alternatives=tested)
 
 
-def _resting_on(e: Evidence, finding: Finding, datasets: Ints) -> Finding:
-    return replace(finding, rests_on=tuple(e.contest.scores.datasets[datasets]))
+def _resting_on(e: Evidence, finding: Finding, units: Ints, by_count: bool = False) -> Finding:
+    contest = e.contest
+    datasets = [name for unit in units for name in contest.scores.datasets[contest.sample.units == unit]]
+    return replace(
+        finding, rests_on=tuple(datasets), rests_on_units=tuple(contest.unit_names[units]), by_count=by_count
+    )
 
 
 def _code(finding: Finding) -> int:
     return list(OUTCOMES).index(finding.outcome)
 
 
-def _differences(
-    e: Evidence, procedure: Procedure, told: Sequence[Finding], on_metrics: dict[str, Ints]
-) -> Iterator[Finding]:
+def _differences(e: Evidence, told: Sequence[Finding], on_metrics: OnMetrics) -> Iterator[Finding]:
     """The pairs that page one shows, and the focus's weakest win, on which the headline's count depends."""
-    contest, test = e.contest, procedure.sample_test
-    judged = [(Alternative(Varied.TEST, "", test=other), contest.outcomes(d)) for other, d in procedure.other_tests()]
-    judged += _by_metric(on_metrics) + _by_source(e, test)
+
+    @cache
+    def judged(place: int) -> Judged:
+        others = e.judgement.procedures[place].other_tests()
+        tests = [(Alternative(Varied.TEST, "", test=other), e.contest.outcomes(d)) for other, d in others]
+        return tests + _by_metric(on_metrics, place)
+
     weakest = e.focus_verdicts[e.focus_verdicts["outcome"] == "win"].nlargest(1, "p_value")
     for pair in sorted({*e.shown_verdicts(MOST_SHOWN).index, *(finding.pair for finding in told), *weakest.index}):
-        finding = _with_alternatives(difference(e, pair), judged)
+        procedure = e.judgement.procedure_of(pair)
+        finding = _with_alternatives(difference(e, pair), judged(int(e.judgement.chosen[pair])))
         if finding.outcome == "tie":
-            yield replace(finding, power=procedure.power(pair, e.detect))
+            yield replace(finding, power=procedure.power(pair, e.as_gap(e.detect)))
+        elif finding.decided and (test := procedure.sample_test):
+            yield _resting_on(e, finding, *difference_rests_on(procedure.with_failures, test, pair, _code(finding)))
         elif finding.decided:
-            yield _resting_on(e, finding, difference_rests_on(contest, test, pair, _code(finding))) if test else finding
+            yield finding
 
 
 def _trend(e: Evidence) -> Iterator[Finding]:
     if (finding := clearest_trend(e)) is None:
         return
-    on_metrics = on_other_metrics(e, lambda contest: contest.decide(decide_trend, contest.sample))
-    finding = _with_alternatives(finding, _by_metric(on_metrics) + _by_source(e, decide_trend))
+
+    def decide(contest: Contest) -> tuple[Ints, Ints]:
+        outcomes = contest.outcomes(contest.decide(decide_trend, contest.sample))
+        return outcomes, np.zeros_like(outcomes)
+
+    finding = _with_alternatives(finding, _by_metric(on_other_metrics(e, decide)))
     if finding.decided:
         yield _resting_on(e, finding, trend_rests_on(e.contest, finding.pair, _code(finding)))
     else:
-        yield replace(finding, power=power_from_interval(finding.high - finding.low, finding.n - 2, e.contest))
+        df = finding.n_units - 1 if e.sources else finding.n - 2
+        yield replace(finding, power=power_from_interval(finding.high - finding.low, df, e.contest))
 
 
 def _first_place(e: Evidence) -> Iterator[Finding]:
     if (finding := first_place(e)) is None:
         return
     scores, sign = e.contest.scores, e.metric.sign
-    others = [Alternative(Varied.TEST, _place(midranks(-sign * e.ranking["mean"].to_numpy())), test=_BY_MEANS)]
+    means, units = scores.scaled(scores.mean)[scores.complete].T, e.contest.sample.units[scores.complete]
+    others = [Alternative(Varied.TEST, _place(midranks(-sign * means.mean(axis=1))), test=_BY_MEANS)]
     for metric, same in zip(e.metric_agreement["metric"], e.metric_agreement["same_leader"], strict=True):
         others.append(Alternative(Varied.METRIC, "win" if same else "loss", metric=metric))
-    if sources := e.contest.sources:
-        by_source = group_means(np.where(scores.complete, scores.mean.T, np.nan), sources.codes).T
-        by_source = by_source[~np.isnan(by_source[:, 0])]
-        others.append(Alternative(Varied.GROUPS, _place(midranks(-sign * by_source).sum(axis=0))))
-    dropped = np.flatnonzero(scores.complete)[first_place_rests_on(scores.ranks)]
+    if e.sources:
+        others.append(Alternative(Varied.GROUPS, _place(midranks(-sign * cluster_means(means, units).T).sum(axis=0))))
+    dropped = np.unique(units)[first_place_rests_on(cluster_sums(scores.ranks.T, units).T)]
     yield _resting_on(e, replace(finding, alternatives=tuple(others)), dropped)
 
 
@@ -119,7 +132,9 @@ def robustness_table(findings: Sequence[Finding]) -> pd.DataFrame:
             len(f.rests_on) or math.nan,
             f.rests_on,
             *vars(f.power).values(),
+            f.scope.value,
+            f.rests_on_units,
         )
         for f in findings
     ]
-    return pd.DataFrame(rows, columns=[*_COLUMNS, "detectable", "datasets_needed"])
+    return pd.DataFrame(rows, columns=[*_COLUMNS, "detectable", "datasets_needed", "scope", "sources_to_drop"])

@@ -1,13 +1,13 @@
 """Each pair's two means on each dataset, from which datasets can be dropped or merged."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mccstats.analysis.sources import group_means
 from mccstats.analysis.verdicts import Decision
 from mccstats.arrays import Floats, Ints
+from mccstats.stats.clusters import cluster_means
 
 Range = tuple[float, float]
 ANY_P: Range = (0, 1)
@@ -15,22 +15,35 @@ ANY_P: Range = (0, 1)
 
 @dataclass(frozen=True)
 class Sample:
-    """`a` and `b` are pairs × datasets, turned so that higher is better. `ratios` has each dataset's IR."""
+    """`a` and `b` are pairs × datasets, turned so that higher is better.
+
+    `ratios` has each dataset's IR, and `sources` its source, unless all are unrelated.
+    """
 
     a: Floats
     b: Floats
     ratios: Floats
+    sources: Ints | None = None
 
-    def without(self, datasets: Ints) -> "Sample":
-        return Sample(*(np.delete(values, datasets, axis=-1) for values in (self.a, self.b, self.ratios)))
+    @property
+    def units(self) -> Ints:
+        """The independent unit of each dataset."""
+        return np.arange(self.ratios.size) if self.sources is None else self.sources
+
+    def without(self, units: Ints) -> "Sample":
+        kept = ~np.isin(self.units, units)
+        sources = None if self.sources is None else self.sources[kept]
+        return Sample(self.a[:, kept], self.b[:, kept], self.ratios[kept], sources)
 
     def pair(self, i: int) -> "Sample":
-        return Sample(self.a[i : i + 1], self.b[i : i + 1], self.ratios)
+        return replace(self, a=self.a[i : i + 1], b=self.b[i : i + 1])
 
-    def grouped(self, groups: Ints) -> "Sample":
-        """Each group's mean, over the datasets that both sides have; for the IR, its geometric mean."""
-        a, b = np.where(np.isnan(self.a - self.b), np.nan, [self.a, self.b])
-        return Sample(group_means(a, groups), group_means(b, groups), np.exp(group_means(np.log(self.ratios), groups)))
+    def by_unit(self) -> tuple[Floats, Floats]:
+        """Each unit's mean for a and for b, over the datasets that both have."""
+        if self.sources is None:
+            return self.a, self.b
+        a, b = cluster_means(np.where(np.isnan(self.a - self.b), np.nan, [self.a, self.b]), self.sources)
+        return a, b
 
 
 # A test on a sample. Its p-values need be exact only within the range; outside it, a bound on the same side will do.

@@ -4,14 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from mccstats.arrays import Floats, Ints
-from mccstats.stats.moments import divide
+from mccstats.arrays import Ints
 
 _STEM = re.compile(r"([^\W\d_]{3,}(?:-[^\W\d_]{3,})*)[-_]?c?\d")
-MARKED = 0.75  # groups for each dataset, at or under which the relatedness is marked
+_MARKED = 0.75  # groups for each dataset, at or under which the relatedness is marked
 
 
 @dataclass(frozen=True)
@@ -32,15 +30,5 @@ def find_sources(names: pd.Index, groups: "pd.Series[Any]") -> Sources | None:
         sources = groups.astype(object).fillna(pd.Series(names)).astype(str)
     codes, found = pd.factorize(sources, sort=True)
     # 'data1', 'data2', … are only numbered
-    related = 2 < len(found) <= MARKED * len(names) if guessed else len(found) < len(names)
+    related = 2 < len(found) <= _MARKED * len(names) if guessed else len(found) < len(names)
     return Sources(codes, pd.Index(found), guessed) if related else None
-
-
-def group_means(values: Floats, codes: Ints) -> Floats:
-    """Along the last axis, over the values that are there."""
-    order = np.argsort(codes, kind="stable")
-    starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
-    total, n = (
-        np.add.reduceat(x[..., order], starts, axis=-1) for x in (np.nan_to_num(values), 1.0 * ~np.isnan(values))
-    )
-    return divide(total, n)

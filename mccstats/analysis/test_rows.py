@@ -10,6 +10,8 @@ from mccstats.arrays import Floats, Ints
 from mccstats.metrics.catalog import FROM_SCORES
 from mccstats.metrics.confusion import FORMULAS
 from mccstats.results.model import Results
+from mccstats.stats.clusters import as_clusters
+from mccstats.stats.one_test_set import fewest_units
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,13 @@ class TestSet:
     predicted: list[Ints]
     scores: list[Floats | None]
     positive: int | None
+    subjects: Ints | None
 
 
 def shared_test_set(results: Results, scores: Scores) -> TestSet | None:
     """None unless every method predicts the same rows: by ID where all have one, else in the same order."""
-    key = scores.metric.key
-    if len(scores.methods) < 2 or len(scores.datasets) > 1 or not set(scores.methods) <= results.predictions.keys():
+    key, single = scores.metric.key, len(scores.datasets) == 1 and not scores.resampled
+    if len(scores.methods) < 2 or not single or not set(scores.methods) <= results.predictions.keys():
         return None
     own = [results.predictions[method] for method in scores.methods]
     first = own[0]
@@ -38,9 +41,11 @@ def shared_test_set(results: Results, scores: Scores) -> TestSet | None:
         return None
     codes, classes = pd.factorize(np.concatenate([first.truth, *(p.predicted for p in own)]), sort=True)
     truth, *predicted = codes.reshape(len(own) + 1, -1)
-    rankable = len(classes) == 2 and np.bincount(truth).min() > 1
+    labels = next((p.subjects for p in own if p.subjects is not None), None)
+    subjects = None if labels is None else as_clusters("subjects", labels, truth.size)
+    rankable = len(classes) == 2 and np.bincount(truth).min() > 1 and fewest_units(truth, subjects) > 1
     given = [p.scores if rankable else None for p in own]
     if key not in FORMULAS and (key not in FROM_SCORES or any(s is None for s in given)):
         return None
     positive = None if first.positive is None else list(classes).index(first.positive)
-    return TestSet(truth, predicted, given, positive)
+    return TestSet(truth, predicted, given, positive, subjects)

@@ -28,15 +28,20 @@ class Decision:
         return significance_codes(holm(self.p, unseen), alpha, self.advantage)
 
 
-def pairwise_table(batches: dict[str, Batch], scores: Scores, pairs: Pairs, alpha: float) -> pd.DataFrame:
-    """Each test is a family of its own for Holm's method."""
-    if not batches:
-        numbers = dict.fromkeys([*Batch.__annotations__, "p_adjusted"], np.empty(0))
-        return pd.DataFrame(
-            {**pairs.names(scores.methods, 0), "test": OUTCOMES[:0], **numbers, "outcome": OUTCOMES[:0]}
-        )
-    frames = [adjusted_rows(batch, test, scores, pairs, alpha) for test, batch in batches.items()]
-    return pd.concat(frames, ignore_index=True)
+def empty_rows(scores: Scores, pairs: Pairs) -> pd.DataFrame:
+    numbers = dict.fromkeys([*Batch.__annotations__, "p_adjusted"], np.empty(0))
+    none = OUTCOMES[:0]
+    return pd.DataFrame({**pairs.names(scores.methods, 0), "test": none, **numbers, "outcome": none, "scope": none})
+
+
+def agreeing(rows: pd.DataFrame) -> pd.DataFrame:
+    """With intervals that hold 0 where the outcome is a tie, and do not cross it where it is decided."""
+    low, high = (rows[end].to_numpy() for end in ("conf_low", "conf_high"))
+    tie, decided = (rows["outcome"].isin(names).to_numpy() for names in (["tie"], ["win", "loss"]))
+    up = rows["effect_size"].to_numpy() > 0
+    low = np.select([tie, decided & up], [np.minimum(low, 0), np.maximum(low, 0)], low)
+    high = np.select([tie, decided & ~up], [np.maximum(high, 0), np.minimum(high, 0)], high)
+    return rows.assign(conf_low=low, conf_high=high)
 
 
 def adjusted_rows(batch: Batch, test: str, scores: Scores, pairs: Pairs, alpha: float) -> pd.DataFrame:

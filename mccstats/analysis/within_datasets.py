@@ -1,19 +1,21 @@
 """Paired t-tests within each dataset, and the win/tie/loss counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.design import Design
+from mccstats.analysis.design import Design, Kind, summarised_runs
 from mccstats.analysis.grid import Grid
 from mccstats.analysis.pairs import OUTCOMES, UNTESTED, Pairs, outcome_codes, significance_codes
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Floats, Ints
+from mccstats.display.numbers import rounding_of
 from mccstats.stats.moments import Moments, count_and_mean, moments
+from mccstats.stats.pooled import Estimates, paired_estimates, unpaired_estimates
 from mccstats.stats.result import Batch
-from mccstats.stats.ties import differences
-from mccstats.stats.ttest import t_of_mean
+from mccstats.stats.ties import differences, snap
+from mccstats.stats.ttest import standardised
 
 _BLOCK = 2**16  # differences at a time, to stay in the processor's cache
 
@@ -23,31 +25,73 @@ class DatasetTests:
     """Test → results and outcomes, as arrays of datasets × pairs.
 
     `a` and `b` are the pair's means, moved so that a − b is the difference on the resamples that both have.
+    `estimates` are those of the corrected test, where there is one.
     """
 
     a: Floats
     b: Floats
     batches: dict[str, Batch]
     outcomes: dict[str, Ints]
+    estimates: Estimates | None = None
 
 
 def run_dataset_tests(grid: Grid, scores: Scores, pairs: Pairs, design: Design, alpha: float) -> DatasetTests:
     sign, a, b = scores.metric.sign, scores.mean[:, pairs.a], scores.mean[:, pairs.b]
-    if not scores.resampled:
+    if scores.resampled and design.resampled:
+        estimates, batches = _of_resamples(grid, scores, pairs, design, 1 - alpha)
+        shared = batches["corrected"].n
+        uneven = (shared > 0) & ((shared != scores.n[:, pairs.a]) | (shared != scores.n[:, pairs.b]))
+        b = np.where(uneven, a - estimates.difference, b)
+    elif design.summarised and (runs := summarised_runs(grid, scores.metric.name)) is not None:
+        estimates, batches = _of_summaries(grid, scores, pairs, runs[:, scores.columns], design, 1 - alpha)
+    else:
         gap, outcome = _by_means(a, b, sign)
         none = np.full_like(gap, np.nan)
         batch = Batch(gap, none, none, none, none, none, none, 1.0 * ~np.isnan(gap))
         return DatasetTests(a, b, {"means": batch}, {"means": outcome})
+    outcomes = {test: significance_codes(t.p_value, alpha, sign * t.estimate) for test, t in batches.items()}
+    return DatasetTests(a, b, batches, outcomes | {"means": _by_means(a, b, sign)[1]}, estimates)
+
+
+def _of_resamples(
+    grid: Grid, scores: Scores, pairs: Pairs, design: Design, level: float
+) -> tuple[Estimates, dict[str, Batch]]:
     resamples, records = _difference_moments(grid, scores, pairs)
     noise = np.maximum(scores.noise[:, pairs.a], scores.noise[:, pairs.b])
-    batches = {
-        "corrected": t_of_mean(resamples, noise, 1 - alpha, ratio=design.ratio[:, None]),
-        "classic": t_of_mean(records, noise, 1 - alpha),
+    estimates, n = paired_estimates(resamples, noise, design.ratio[:, None]), resamples.n
+    effect = standardised(estimates.difference, snap(resamples.sd, noise))
+    if design.kind is Kind.FIXED_SPLIT:  # reruns are independent, so those that are not all shared get Welch's test
+        a, b = _sides(scores.n, scores, pairs)
+        unshared, welch = n < np.maximum(a.n, b.n), unpaired_estimates(a, b, 0.0)
+        estimates = Estimates(*np.where(unshared, list(vars(welch).values()), list(vars(estimates).values())))
+        n = np.where(unshared, np.minimum(a.n, b.n), n)
+        effect = np.where(unshared, standardised(welch.difference, np.hypot(a.sd, b.sd)), effect)
+    classic = paired_estimates(records, noise, 0.0)
+    plain_effect = standardised(classic.difference, snap(records.sd, noise))
+    return estimates, {
+        "corrected": replace(estimates.test(n, level), effect_size=effect),
+        "classic": replace(classic.test(records.n, level), effect_size=plain_effect),
     }
-    uneven = (resamples.n > 0) & (resamples.n < np.maximum(scores.n[:, pairs.a], scores.n[:, pairs.b]))
-    b = np.where(uneven, a - batches["corrected"].estimate, b)
-    outcomes = {test: significance_codes(t.p_value, alpha, sign * t.estimate) for test, t in batches.items()}
-    return DatasetTests(a, b, batches, outcomes | {"means": _by_means(a, b, sign)[1]})
+
+
+def _sides(runs: Floats, scores: Scores, pairs: Pairs) -> tuple[Moments, Moments]:
+    a, b = (Moments(runs[:, side], scores.mean[:, side], scores.sd[:, side]) for side in (pairs.a, pairs.b))
+    return a, b
+
+
+def _of_summaries(
+    grid: Grid, scores: Scores, pairs: Pairs, runs: Floats, design: Design, level: float
+) -> tuple[Estimates, dict[str, Batch]]:
+    def rounding(values: Floats) -> Floats:
+        """Datasets with their own units have their own decimals."""
+        return np.array([[rounding_of(row)] for row in (values if scores.ratio_scale else [values])])
+
+    (a, b), sd_slack = _sides(runs, scores, pairs), rounding(scores.sd)
+    if "sd_rounding" in grid.results.frame:
+        sd_slack = np.fmax(sd_slack, np.fmax.reduce(grid.flat("sd_rounding"), axis=(1, 2))[:, None])
+    estimates = unpaired_estimates(a, b, design.ratio[:, None], rounding(scores.mean), sd_slack)
+    batch = estimates.test(np.nan_to_num(np.minimum(a.n, b.n)), level)
+    return estimates, {"corrected": replace(batch, effect_size=standardised(batch.estimate, np.hypot(a.sd, b.sd)))}
 
 
 def _by_means(a: Floats, b: Floats, sign: int) -> tuple[Floats, Ints]:

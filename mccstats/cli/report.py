@@ -16,6 +16,7 @@ _OUTPUT_HELP = (
     "Where to write; the extension picks the format: .html, .pdf, .md, .json, tables as .tex or .xlsx, or a figure "
     "as .svg or .png. May be repeated."
 )
+_REQUIRE_HELP = "Exit with 1 unless that is shown for the reference against every other method."
 _TEMPLATE_HELP = "A folder with custom.css, or with files that replace the bundled templates."
 
 
@@ -56,9 +57,22 @@ def announce(path: Path) -> None:
 
 
 @with_compare_flags
-def compare(files: Files, **options: Any) -> None:
+def compare(
+    files: Files,
+    require: Annotated[str | None, Option(metavar="better|as-good", help=_REQUIRE_HELP)] = None,
+    **options: Any,
+) -> None:
     """Print the findings in the terminal."""
-    print(ms.compare(files, **options))
+    comparison = ms.compare(files, **options)
+    if require is None:
+        print(comparison)
+        return
+    from mccstats.analysis.gate import run_gate
+    from mccstats.reporting.wording.gate import gate_sentence
+
+    gate = run_gate(comparison, require)
+    print(comparison, "", printable(gate_sentence(comparison, gate)), sep="\n")
+    raise typer.Exit(0 if gate.passed else 1)
 
 
 @with_compare_flags

@@ -17,13 +17,16 @@ from mccstats.reporting.sections.tables.overview import overview_tables
 from mccstats.reporting.wording.design import how_read, scope_line
 from mccstats.reporting.wording.findings import metrics_sentence, trend_sentence, windows_sentence
 from mccstats.reporting.wording.methods import methods_text
+from mccstats.reporting.wording.terms import (
+    terms,
+)
 from mccstats.reporting.wording.worded import Worded
 
 TITLE = "Is this classifier really better?"
 _FIRMNESS, _LIMITS, _READ = "How firm these findings are", "What limits these findings", "How the input was read"
 _KEY = (
     "How to read this page: p is the chance of so clear a gap between two methods that are in truth equally good. "
-    "A method is called better only where p is at most {alpha:g}. “Undecided” does not mean equal: the interval "
+    "A method is called {better} only where p is at most {alpha:g}. “Undecided” does not mean equal: the interval "
     "gives the differences that fit the data."
 )
 _TALLEST_PLOT = 700  # points
@@ -56,7 +59,7 @@ class Look:
 def summary(c: Worded) -> list[Table | Items]:
     """What a terminal or a notebook shows."""
     lists = [Items(c.firmness, title=_FIRMNESS), Items(c.limits, title=_LIMITS), Items(how_read(c), title=_READ)]
-    shown = [*overview_tables(c, _MOST_PRINTED), *tables(c, "further")]
+    shown = [*overview_tables(c, _MOST_PRINTED), *tables(c, "by_level"), *tables(c, "further")]
     return [Items(c.findings, title=c.headline), *shown, *(items for items in lists if items.items)]
 
 
@@ -74,6 +77,7 @@ class Outline:
         c, front, methods = self.c, self.front_page(), methods_text(self.c, self.look.template)
         sections: dict[str, Iterable[Block]] = {
             "Across datasets" if len(c.datasets) > 1 else "All methods": self._across(),
+            "Level by level": self._each(chain(tables(c, "by_level"), tables(c, "interaction")), 1.5),
             "How firm are the findings?": self._firmness(),
             "Is it as good?": [*self._tables("equivalence", 1), *self._figures("simplex")],
             "Dataset by dataset": self._by_dataset(),
@@ -100,7 +104,7 @@ class Outline:
             blocks.append(Items(limits, "limits", _LIMITS, faults))
         blocks += [*overview_tables(c, self.most), *self._figures("ranks", self.most)]
         if c.procedure:
-            blocks.append(Items([_KEY.format(alpha=c.alpha)], "key"))
+            blocks.append(Items([_KEY.format(alpha=c.alpha, better=terms(c.metric).better)], "key"))
         return Document(self.look.title or TITLE, f"{c.results.name}: {scope_line(c)}", blocks, [])
 
     def _fit(self, series: Iterable[Table], pages: float) -> list[Block]:
@@ -126,7 +130,7 @@ class Outline:
         if cut_short and len(c.methods) <= MOST_DRAWN:
             yield from self._figures("ranks")
         yield from self._figures("matrix")
-        yield from self._tables("pairwise", 2)
+        yield from self._each(tables(c, "pairwise"), 2)
         yield from self._each(tables(c, "other_tests"), 1)
         if c.design.kind is not Kind.TEST_SET and len(c.shown_verdicts(self.most)) < len(c.verdicts):
             yield from self._tables("win_tie_loss", 1.5)

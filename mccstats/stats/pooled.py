@@ -45,7 +45,7 @@ def paired_estimates(d: Moments, noise: Floats, ratio: Floats | float) -> Estima
 
 
 def unpaired_estimates(
-    a: Moments, b: Moments, ratio: Floats | float, mean_slack: float = 0.0, sd_slack: Floats | float = 0.0
+    a: Moments, b: Moments, ratio: Floats | float, mean_slack: Floats | float = 0.0, sd_slack: Floats | float = 0.0
 ) -> Estimates:
     """From each side's mean and SD, with the variance s_a²(1/n_a + ratio) + s_b²(1/n_b + ratio).
 
@@ -57,7 +57,9 @@ def unpaired_estimates(
     gap = snap(a.mean - b.mean, noise_at(np.maximum(np.abs(a.mean), np.abs(b.mean))))
     untestable = ~(fewest > 0) | ((a.sd + b.sd == 0) & (gap != 0))
     df = np.where((np.asarray(ratio) == 0) & ~np.isnan(welch), welch, fewest)
-    return Estimates(gap, np.where(untestable, np.nan, np.sqrt(first + second)), df, np.full_like(gap, 2 * mean_slack))
+    return Estimates(
+        gap, np.where(untestable, np.nan, np.sqrt(first + second)), df, np.zeros_like(gap) + 2 * mean_slack
+    )
 
 
 def pool(each: Estimates, sources: Ints | None) -> Estimates:

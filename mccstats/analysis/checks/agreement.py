@@ -8,6 +8,7 @@ import numpy as np
 from mccstats.analysis.check import Check
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.requested_tests import Requested
 
 
@@ -32,6 +33,7 @@ class TestsDisagree(Check):
 @dataclass(frozen=True)
 class OmnibusDisagrees(Check):
     kind = "omnibus_disagrees"
+    test: str
     p: float
 
 
@@ -45,24 +47,26 @@ class RequestedDisagree(Check):
 def check_agreement(e: Evidence) -> Iterator[Check]:
     if not e.procedure:
         return
-    outcomes = e.verdicts["outcome"].to_numpy()
+    outcomes = e.procedure.verdicts["outcome"].to_numpy()
     dissents, disputed = [], np.zeros(outcomes.size, dtype=bool)
     for test in e.procedure.rival_tests:
-        rows = e.pairwise[e.pairwise["test"] == test.key]
+        rows = e.procedure.rows[test]
         differs = (rows["outcome"].to_numpy() != outcomes) & (rows["outcome"].to_numpy() != "untested")
+        differs &= ~e.procedure.lost_by_failing
         disputed |= differs
         if differs.any():
             row = rows[differs].iloc[0]
             dissents.append(Dissent(test, row["method_a"], row["method_b"], row["outcome"], row["p_adjusted"]))
     if dissents:
         yield TestsDisagree(int(disputed.sum()), dissents)
-    if len(e.omnibus):
-        p = e.omnibus["p_value"][0]
+    if len(e.omnibus) and e.scope is Scope.GENERAL and not e.sources and not e.procedure.lost_by_failing.any():
+        name, p = e.omnibus["test"][0], e.omnibus["p_value"][0]
         if np.isin(outcomes, ["win", "loss"]).any() == (p > e.alpha):
-            yield OmnibusDisagrees(p)
+            yield OmnibusDisagrees(name, p)
 
 
 def check_requested(e: Evidence, requested: Sequence[Requested]) -> Iterator[Check]:
-    differs = [one.rows["outcome"].to_numpy() != e.verdicts["outcome"].to_numpy() for one in requested]
+    leading = e.leading["outcome"].to_numpy()
+    differs = [one.rows["outcome"].to_numpy() != leading for one in requested]
     if dissenting := [one for one, pairs in zip(requested, differs, strict=True) if pairs.any()]:
         yield RequestedDisagree(int(np.count_nonzero(np.any(differs, axis=0))), dissenting)

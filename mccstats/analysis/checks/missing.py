@@ -138,12 +138,12 @@ def _partial_cells(e: Evidence) -> Iterator[Check]:
     scores, grid = e.contest.scores, e.contest.grid
     if scores.resampled and (partial := scores.partial(grid)).any():
         full = np.broadcast_to(grid.n_resamples[:, None], scores.n.shape)
-        sizes = zip(scores.n[partial].astype(int).tolist(), full[partial].tolist(), strict=True)
+        sizes = zip(scores.had[partial].astype(int).tolist(), full[partial].tolist(), strict=True)
         yield PartialCells(dict(zip(_cells(scores, partial), sizes, strict=True)))
 
 
 def _unpaired(e: Evidence) -> Iterator[Check]:
-    rows = e.per_dataset[e.per_dataset["n"] < 2] if e.resampled else e.per_dataset[:0]
+    rows = e.per_dataset[e.per_dataset["n"] < 2] if e.contest.scores.resampled else e.per_dataset[:0]
     if len(rows := rows[rows["test"] == "corrected"]):
         yield UnpairedResamples(list(rows["dataset"]), (rows["method_a"].iloc[0], rows["method_b"].iloc[0]))
 

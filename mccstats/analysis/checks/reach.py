@@ -8,7 +8,6 @@ import pandas as pd
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.sources import MARKED
 
 
 @dataclass(frozen=True)
@@ -35,15 +34,34 @@ class RelatedDatasets(Check):
     guessed: bool
 
 
+@dataclass(frozen=True)
+class LostByFailing(Check):
+    """Each pair, the leader first, whose lead does not hold with the leader's failures counted as losses."""
+
+    kind = "lost_by_failing"
+    pairs: list[tuple[str, str]]
+
+
 def check_reach(e: Evidence) -> Iterator[Check]:
     if not e.procedure:
         return
-    yield from e.procedure.limits(e.verdicts)
+    for procedure in e.judgement.procedures:
+        yield from procedure.limits()
+    yield from _lost_by_failing(e)
     if e.contest.pairs.unseen:
         yield BestOnly()
-    flat = e.per_dataset[np.isinf(e.per_dataset["statistic"])]
+    flat = e.per_dataset[np.isinf(e.per_dataset["effect_size"])]
     if len(flat := flat[flat["test"] == "corrected"]):
         yield ConstantDifference(list(flat["dataset"]))
-    if (sources := e.contest.sources) and len(sources.names) <= MARKED * len(e.datasets):
+    if sources := e.sources:
         sizes = pd.Series(np.bincount(sources.codes), sources.names).sort_values(ascending=False, kind="stable")
-        yield RelatedDatasets({str(name): n for name, n in sizes.items() if n > 1}, sources.guessed)
+        yield RelatedDatasets({str(name): n for name, n in sizes.items() if n > 1}, sources.guessed, severity="note")
+
+
+def _lost_by_failing(e: Evidence) -> Iterator[Check]:
+    if not e.contest.failures:
+        return
+    lost = np.any([procedure.lost_by_failing for procedure in e.judgement.procedures], axis=0)
+    if len(rows := e.verdicts[lost & (e.verdicts["outcome"] == "tie")]):
+        sides = zip(rows["method_a"], rows["method_b"], e.metric.sign * rows["effect_size"] > 0, strict=True)
+        yield LostByFailing([(a, b) if a_leads else (b, a) for a, b, a_leads in sides])

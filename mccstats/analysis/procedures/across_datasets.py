@@ -1,16 +1,16 @@
-"""Several datasets: Wilcoxon's test on each dataset's mean, as Demšar (2006) advises."""
+"""Several datasets: Wilcoxon's test on each dataset's mean, as Demšar (2006) advises, with sources as units."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from mccstats.analysis.check import Check
-from mccstats.analysis.citations import BENAVOLI, HODGES_LEHMANN, PRATT, WILCOXON
+from mccstats.analysis.citations import BENAVOLI, HODGES_LEHMANN, PRATT, ROSNER, WILCOXON
 from mccstats.analysis.design import Design
-from mccstats.analysis.equivalence import Equivalence, equivalence_of
+from mccstats.analysis.equivalence import Margins, Posterior
 from mccstats.analysis.imbalance import FEWEST_DATASETS
 from mccstats.analysis.mean_ranks import FRIEDMAN_Z, rank_gaps
 from mccstats.analysis.named_test import NamedTest
@@ -18,9 +18,12 @@ from mccstats.analysis.procedures.base import Power, Procedure, Scope
 from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.verdicts import Decision
+from mccstats.arrays import Floats, Ints
+from mccstats.stats.clustered_wilcoxon import clustered_signed_rank, clustered_wilcoxon
 from mccstats.stats.dirichlet import signed_rank_posterior
-from mccstats.stats.equivalence import N_SAMPLES, PRIOR, beyond_rope
+from mccstats.stats.equivalence import N_SAMPLES, PRIOR
 from mccstats.stats.moments import moments
+from mccstats.stats.pooled import paired_estimates
 from mccstats.stats.power import datasets_needed, detectable_difference
 from mccstats.stats.result import Batch
 from mccstats.stats.sign import sign
@@ -32,6 +35,25 @@ from mccstats.stats.wilcoxon import signed_rank, wilcoxon
 _PAIRED_T = NamedTest("paired_t", "paired t-test", "t", "mean", "Cohen's dz")
 _SIGN = NamedTest("sign", "sign test", "S", "median", "(above − below) / (above + below)", statistic_decimals=0)
 _BAYES = NamedTest("bayes_signed_rank", "Bayesian signed-rank test", citations=(BENAVOLI,))
+_ON_SOURCES: dict[NamedTest, Callable[[Floats, Floats, float], Batch]] = {
+    NamedTest("wilcoxon_of_sources", "Wilcoxon test of the sources' means"): wilcoxon,
+    NamedTest("paired_t_of_sources", "paired t-test of the sources' means"): paired_t,
+    NamedTest("sign_of_sources", "sign test of the sources' means"): sign,
+}
+_BY_SOURCE = NamedTest(
+    "wilcoxon_by_source",
+    "signed-rank test by source",
+    statistic="T",
+    estimate="Hodges–Lehmann estimate",
+    effect="rank-biserial correlation",
+    statistic_decimals=1,
+    typical="typical (Hodges–Lehmann)",
+    amount="typically",
+    described=f"over the per-dataset means by the signed-rank test ({WILCOXON.key}), with signs flipped for whole "
+    f"sources ({ROSNER.key}) and zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
+    f"({HODGES_LEHMANN.key})",
+    citations=(WILCOXON, ROSNER, PRATT, HODGES_LEHMANN),
+)
 
 
 def _wilcoxon(n_datasets: int) -> NamedTest:
@@ -55,7 +77,7 @@ def _wilcoxon(n_datasets: int) -> NamedTest:
 
 @dataclass(frozen=True)
 class TooFewDatasets(Check):
-    """Not even a win on each of the `n` could be significant; that takes `needed`."""
+    """Not even a win on each of the `n` units could be significant; that takes `needed`."""
 
     kind = "too_few_datasets"
     n: int
@@ -72,7 +94,10 @@ class SweptButUndecided(Check):
 
 def decide_by_signed_ranks(sample: Sample, matters: Range = ANY_P) -> Decision:
     d, noise = differences(sample.a, sample.b)
-    _, effect, p = signed_rank(d, noise, matters=matters)
+    if sample.sources is None:
+        _, effect, p = signed_rank(d, noise, matters=matters)
+    else:
+        _, effect, p = clustered_signed_rank(d, noise, sample.sources)
     return Decision(np.where(np.isnan(d).all(axis=1), np.nan, p), effect)
 
 
@@ -85,7 +110,9 @@ class AcrossDatasets(Procedure):
 
     def run(self) -> dict[NamedTest, Batch]:
         (a, b), level = self.contest.means, 1 - self.contest.alpha
+        sources = self.contest.sources
         return {
+            **({_BY_SOURCE: clustered_wilcoxon(a, b, sources.codes, level)} if sources else {}),
             _wilcoxon(a.shape[1]): wilcoxon(a, b, level),
             _PAIRED_T: paired_t(a, b, level),
             _SIGN: sign(a, b, level),
@@ -95,38 +122,61 @@ class AcrossDatasets(Procedure):
     def sample_test(self) -> SampleTest:
         return decide_by_signed_ranks
 
+    @property
+    def usual_test(self) -> NamedTest | None:
+        return list(self.results)[1] if self.contest.sources else None
+
+    @property
+    def rival_tests(self) -> list[NamedTest]:
+        return [] if self.contest.sources else super().rival_tests
+
     def other_tests(self) -> Iterator[tuple[NamedTest, Decision]]:
+        contest = self.contest
         yield from super().other_tests()
-        if self.contest.scores.complete.sum() > 1:
-            ranks = rank_gaps(self.contest)
+        if contest.sources:
+            a, b = contest.sample.by_unit()
+            yield from ((test, Decision.of(run(a, b, 1 - contest.alpha), 1)) for test, run in _ON_SOURCES.items())
+        elif contest.scores.complete.sum() > 1:
+            ranks = rank_gaps(contest)
             yield FRIEDMAN_Z, Decision(ranks.p, -ranks.gap)
 
+    @cached_property
+    def _gaps(self) -> tuple[Floats, Floats]:
+        """Each pair's advantage on each unit, and its noise."""
+        return differences(*self.contest.sample.by_unit())
+
+    @cached_property
+    def _n_units(self) -> Ints:
+        return np.asarray((~np.isnan(self._gaps[0])).sum(axis=1))
+
     def power(self, pair: int, detect: float | None) -> Power:
-        sample, level = self.contest.sample, self.contest.strictest_level
-        gaps = moments(sample.a[pair] - sample.b[pair])
+        gaps, level = moments(self._gaps[0][pair]), self.contest.strictest_level
         if not (sd := float(gaps.sd)) > 0:
             return Power()
         needed = datasets_needed(detect, sd, alpha=level) if detect else math.nan
         return Power(detectable_difference(sd, int(gaps.n), alpha=level), needed)
 
-    def equivalence(self, rope: float) -> Equivalence:
-        contest, own = self.contest, self.contest.pairs.of_focus
-        d, noise = differences(contest.sample.a[own], contest.sample.b[own])
-        enough = (~np.isnan(d)).sum(axis=1) >= FEWEST_DATASETS
-        d, noise = d[enough], noise[enough]
-        gaps = moments(d)
-        tost = np.maximum(*beyond_rope(gaps, np.fmax.reduce(noise, axis=1), 0.0, rope))
-        posterior, draws = signed_rank_posterior(d, noise, rope, PRIOR, N_SAMPLES, seed=0)
-        found = equivalence_of(contest, own[enough], rope, _BAYES, gaps.n, posterior, tost)
-        return replace(found, draws=dict(zip(found.table["method_b"], draws, strict=True)))
+    def margins(self, rope: float) -> Margins:
+        d, noise = self._gaps
+        gaps = moments(self.contest.scores.metric.sign * d)
+        each = paired_estimates(gaps, np.fmax.reduce(noise, axis=1), 0.0)
+        error = np.where(gaps.n >= FEWEST_DATASETS, np.nan_to_num(each.error), np.nan)
+        return Margins.of(replace(each, error=error), gaps.n, rope, self.contest)
+
+    def posterior(self, rope: float) -> Posterior:
+        own = self.contest.pairs.of_focus
+        enough, shares = np.flatnonzero(self._n_units[own] >= FEWEST_DATASETS), np.full((own.size, 3), np.nan)
+        d, noise = (values[own[enough]] for values in self._gaps)
+        shares[enough], draws = signed_rank_posterior(d, noise, rope, PRIOR, N_SAMPLES, seed=0)
+        return Posterior(_BAYES, shares, dict(zip(enough.tolist(), draws, strict=True)))
 
     @property
     def too_few_datasets(self) -> bool:
-        return bool(self.results[self.test].n.max() < fewest_pairs(self.contest.strictest_level))
+        return bool(self._n_units.max() < fewest_pairs(self.contest.strictest_level))
 
-    def limits(self, verdicts: pd.DataFrame) -> Iterator[Check]:
-        own = verdicts.iloc[self.contest.pairs.of_focus]
+    def limits(self) -> Iterator[Check]:
+        own = self.rows[self.test].assign(failing=self.lost_by_failing).iloc[self.contest.pairs.of_focus]
         if self.too_few_datasets:
-            yield TooFewDatasets(int(verdicts["n"].max()), fewest_pairs(self.contest.strictest_level))
-        elif len(swept := own[(own["outcome"] == "tie") & (own["effect_size"].abs() == 1)]):
+            yield TooFewDatasets(int(self._n_units.max()), fewest_pairs(self.contest.strictest_level))
+        elif len(swept := own[(own["outcome"] == "tie") & (own["effect_size"].abs() == 1) & ~own["failing"]]):
             yield SweptButUndecided(list(swept["method_b"]))

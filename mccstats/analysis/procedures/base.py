@@ -3,22 +3,24 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import ClassVar
 
+import numpy as np
 import pandas as pd
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.contest import Contest
 from mccstats.analysis.design import Design
-from mccstats.analysis.equivalence import Equivalence
+from mccstats.analysis.equivalence import Margins, Posterior
 from mccstats.analysis.named_test import NamedTest
-from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS
+from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, TIE
 from mccstats.analysis.sample import SampleTest
 from mccstats.analysis.scores import Scores
-from mccstats.analysis.verdicts import Decision
+from mccstats.analysis.verdicts import Decision, adjusted_rows, agreeing
+from mccstats.arrays import Bools, Ints
 from mccstats.stats.power import detectable_from_interval
 from mccstats.stats.result import Batch
 
@@ -61,13 +63,69 @@ class Procedure(ABC):
         """A result for each pair, by the deciding test and then by those that stand beside it."""
 
     @cached_property
-    def results(self) -> dict[NamedTest, Batch]:
+    def _plain(self) -> dict[NamedTest, Batch]:
         return self.run()
+
+    @cached_property
+    def with_failures(self) -> Contest:
+        """The contest with the failures of each pair's leader counted as losses."""
+        if not self.contest.failures:
+            return self.contest
+        leaders = Decision.of(self._plain[self.test], self.contest.scores.metric.sign).advantage
+        return replace(self.contest, leaders=np.nan_to_num(leaders))
+
+    @cached_property
+    def results(self) -> dict[NamedTest, Batch]:
+        """As `run`. A lead must also hold with the leader's failures as losses, so it gets the larger p of the two."""
+        if not self.contest.failures:
+            return self._plain
+        own, strict = self._plain[self.test], type(self)(self.with_failures).run()[self.test]
+        holds = np.sign(strict.effect_size) == np.sign(own.effect_size)
+        p = np.maximum(own.p_value, np.where(holds, strict.p_value, 1.0))
+        return self._plain | {self.test: replace(own, p_value=p)}
+
+    @cached_property
+    def lost_by_failing(self) -> Bools:
+        """The pairs that would be decided but for the leader's failures."""
+        plain = Decision.of(self._plain[self.test], self.contest.scores.metric.sign)
+        return np.asarray(self.contest.outcomes(plain) != self.outcomes)
+
+    @cached_property
+    def outcomes(self) -> Ints:
+        return self.contest.outcomes(self.decision(self.test))
+
+    @cached_property
+    def rows(self) -> dict[NamedTest, pd.DataFrame]:
+        """Each test is a family of its own for Holm's method."""
+        c = self.contest
+        return {
+            test: adjusted_rows(batch, test.key, c.scores, c.pairs, c.alpha).assign(scope=self.scope.value)
+            for test, batch in self.results.items()
+        }
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """The deciding test's rows, with intervals that agree with the outcomes.
+
+        An undecided pair whose interval leaves out 0 gets the one at the level at which Holm's method stopped.
+        """
+        rows, contest = self.rows[self.test], self.contest
+        narrow = np.flatnonzero((self.outcomes == TIE) & ((rows["conf_low"] > 0) | (rows["conf_high"] < 0)))
+        if narrow.size:
+            left = contest.pairs.unseen + np.count_nonzero(self.outcomes == TIE)
+            wider = replace(contest.of_pairs(narrow), alpha=contest.alpha / left)
+            if contest.failures:
+                wider = replace(wider, leaders=np.asarray(self.with_failures.leaders)[narrow])
+            batch = type(self)(wider).run()[self.test]
+            low, high = (rows[end].to_numpy(copy=True) for end in ("conf_low", "conf_high"))
+            low[narrow], high[narrow] = batch.conf_low.ravel(), batch.conf_high.ravel()
+            rows = rows.assign(conf_low=np.fmin(low, rows["conf_low"]), conf_high=np.fmax(high, rows["conf_high"]))
+        return agreeing(rows)
 
     @property
     def test(self) -> NamedTest:
         """The deciding one."""
-        return next(iter(self.results))
+        return next(iter(self._plain))
 
     @property
     def sample_test(self) -> SampleTest | None:
@@ -81,7 +139,7 @@ class Procedure(ABC):
         """The deciding test on another metric of the same input; None where it does not apply."""
         if not self.applies(contest.scores, contest.design):
             return None
-        if self.sample_test:
+        if self.sample_test and not contest.failures:
             return contest.decide(self.sample_test, contest.sample)
         other = type(self)(contest)
         return other.decision(other.test)
@@ -101,15 +159,24 @@ class Procedure(ABC):
         width = float(batch.conf_high.flat[pair] - batch.conf_low.flat[pair])
         return power_from_interval(width, float(batch.df.flat[pair]), self.contest)
 
-    def equivalence(self, rope: float) -> Equivalence:
-        return Equivalence()
+    @property
+    def usual_test(self) -> NamedTest | None:
+        """The one among `results` that papers use on such evidence, where it is too bold for it."""
+        return None
+
+    def margins(self, rope: float) -> Margins | None:
+        """`rope` is on the scale of the differences."""
+        return None
+
+    def posterior(self, rope: float) -> Posterior | None:
+        return None
 
     @property
     def too_few_datasets(self) -> bool:
         """Whether even a win on every dataset could not reach significance."""
         return False
 
-    def limits(self, verdicts: pd.DataFrame) -> Iterator[Check]:
+    def limits(self) -> Iterator[Check]:
         """How far its conclusions can go."""
         return iter(())
 

@@ -1,19 +1,19 @@
-"""Which procedure judges an input."""
+"""Which procedures judge an input."""
 
 from mccstats.analysis.design import Design
-from mccstats.analysis.procedures import across_datasets, one_dataset, one_test_set
-from mccstats.analysis.procedures.base import Procedure
+from mccstats.analysis.procedures import across_datasets, one_dataset, one_test_set, these_datasets
+from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.analysis.scores import Scores
 
 PROCEDURES: list[type[Procedure]] = [
     one_test_set.OneTestSet,
     across_datasets.AcrossDatasets,
+    these_datasets.TheseDatasets,
     one_dataset.OneDataset,
 ]
 
 
-def choose_procedure(scores: Scores, design: Design) -> type[Procedure] | None:
-    """The first that applies; None where nothing can be tested."""
-    if len(scores.methods) < 2:
-        return None
-    return next((procedure for procedure in PROCEDURES if procedure.applies(scores, design)), None)
+def choose_procedures(scores: Scores, design: Design) -> list[type[Procedure]]:
+    """The first that applies in each scope, the widest first."""
+    fitting = [p for p in PROCEDURES if len(scores.methods) > 1 and p.applies(scores, design)]
+    return [own[0] for scope in Scope if (own := [p for p in fitting if p.scope is scope])]

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from scipy import special
 
 from mccstats.analysis import citations
 from mccstats.analysis.check import Check
 from mccstats.analysis.contest import Contest
 from mccstats.analysis.design import Design, Kind
+from mccstats.analysis.equivalence import Margins
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Power, Procedure, Scope
 from mccstats.analysis.scores import Scores
@@ -18,7 +21,8 @@ from mccstats.analysis.test_rows import TestSet
 from mccstats.analysis.verdicts import Decision
 from mccstats.metrics.confusion import FORMULAS
 from mccstats.stats.bootstrap import N_RESAMPLES, bootstrap_test
-from mccstats.stats.one_test_set import delong_test, mcnemar
+from mccstats.stats.one_test_set import FEW_ROWS, clustered_mcnemar, delong_test, fewest_units, mcnemar
+from mccstats.stats.pooled import Estimates
 from mccstats.stats.result import Batch, HTest
 
 _MCNEMAR = NamedTest(
@@ -43,10 +47,29 @@ _BOOTSTRAP = NamedTest(
     described="by a paired percentile bootstrap of the test rows; for a metric of the labels, p is the larger of the "
     "bootstrap's and a paired permutation test's",
 )
+_BY_SUBJECT = {
+    _MCNEMAR: replace(
+        _MCNEMAR,
+        name="McNemar test by subject",
+        described=f"by the exact McNemar test ({citations.MCNEMAR.key}), with predictions swapped for whole subjects",
+    ),
+    _DELONG: replace(
+        _DELONG,
+        name="DeLong test by subject",
+        statistic="t",
+        described=f"by the DeLong test ({citations.DELONG.key}), with subjects as units ({citations.OBUCHOWSKI.key})",
+        citations=(citations.DELONG, citations.OBUCHOWSKI),
+    ),
+    _BOOTSTRAP: replace(
+        _BOOTSTRAP,
+        name="paired bootstrap of subjects",
+        described=_BOOTSTRAP.described.replace("the test rows", "whole subjects"),
+    ),
+}
 _TEST_OF_METRIC = {"accuracy": _MCNEMAR, "roc_auc": _DELONG}
 _MOST_RESAMPLES = 200_000
 _DRAWS_BEYOND = 4  # that each tail should hold at the level of Holm's first step
-_FEW_ROWS = 20
+_UNSEEN_ROWS = 2  # on which two models might differ, though they never did here
 _FEWEST_DISCORDANT = 30  # test rows that only one of two gets right; with fewer, the normal curve overstates power
 
 
@@ -57,7 +80,7 @@ class OnlyTheseModels(Check):
 
 @dataclass(frozen=True)
 class FewTestRows(Check):
-    """Of the rarest class."""
+    """The rows of the rarest class, or the subjects that have it."""
 
     kind = "few_test_rows"
     n: int
@@ -93,25 +116,48 @@ class OneTestSet(Procedure):
             test: [self._one(test, i, j) for i, j in zip(pairs.a, pairs.b, strict=True)]
             for test in dict.fromkeys([deciding, *_TEST_OF_METRIC.values()])
         }
-        return {test: Batch.of(results) for test, results in found.items() if any(results)}
+        return {self._named(test): Batch.of(results) for test, results in found.items() if any(results)}
+
+    def _named(self, test: NamedTest) -> NamedTest:
+        return test if self._rows.subjects is None else _BY_SUBJECT[test]
+
+    @cached_property
+    def _n_rarest(self) -> int:
+        return fewest_units(self._rows.truth, self._rows.subjects)
 
     def _one(self, test: NamedTest, i: int, j: int) -> HTest | None:
         rows, metric, level = self._rows, self.contest.scores.metric.key, 1 - self.contest.alpha
+        subjects = rows.subjects
+        if test is _MCNEMAR and subjects is not None:
+            return clustered_mcnemar(rows.truth, rows.predicted[i], rows.predicted[j], subjects, level)
         if test is _MCNEMAR:
             return mcnemar(rows.truth, rows.predicted[i], rows.predicted[j], level)
         outputs = rows.predicted if test is _BOOTSTRAP and metric in FORMULAS else rows.scores
         if (a := outputs[i]) is None or (b := outputs[j]) is None:
             return None
-        if test is _DELONG:
-            return delong_test(rows.truth, a, b, pos_label=rows.positive, conf_level=level)
-        return bootstrap_test(
-            rows.truth, a, b, metric=metric, pos_label=rows.positive, conf_level=level, n_resamples=self._n_resamples
-        )
+        shared: dict[str, Any] = {"pos_label": rows.positive, "conf_level": level}
+        if test is _BOOTSTRAP:
+            draws = self._n_resamples
+            return bootstrap_test(rows.truth, a, b, metric=metric, clusters=subjects, n_resamples=draws, **shared)
+        if subjects is None and self._n_rarest < FEW_ROWS:  # the same variance, with Student's t
+            subjects = np.arange(rows.truth.size)
+        return delong_test(rows.truth, a, b, clusters=subjects, **shared)
+
+    def margins(self, rope: float) -> Margins:
+        """Each side's error is read from that side of the interval, which need not be symmetric."""
+        batch, contest = self.results[self.test], self.contest
+        df = np.nan_to_num(batch.df, nan=np.inf)
+        unseen = 0.0 if self.test.key == _MCNEMAR.key else math.sqrt(_UNSEEN_ROWS) / self._n_rarest
+        sides = []
+        for end in (batch.conf_high, batch.conf_low)[:: contest.scores.metric.sign]:
+            error = np.hypot((end - batch.estimate) / special.stdtrit(df, contest.alpha / 2), unseen)
+            sides.append(Margins.of(Estimates(batch.estimate, error, df, np.zeros(1)), batch.n, rope, contest))
+        return replace(sides[0], below=sides[1].below)
 
     def on_metric(self, contest: Contest) -> Decision | None:
         """Accuracy and ROC AUC have been tested already. A bootstrap for each other metric would take too long."""
         test = _TEST_OF_METRIC.get(contest.scores.metric.key)
-        if test not in self.results:
+        if test is None or (test := self._named(test)) not in self.results:
             return None
         there = self.contest.on_metric(contest.scores)[1]
         whole = Decision.of(self.results[test], contest.scores.metric.sign)
@@ -128,10 +174,9 @@ class OneTestSet(Procedure):
             return Power()
         return super().power(pair, detect)
 
-    def limits(self, verdicts: pd.DataFrame) -> Iterator[Check]:
+    def limits(self) -> Iterator[Check]:
         yield OnlyTheseModels()
-        rarest = int(np.unique(self._rows.truth, return_counts=True)[1].min())
-        if rarest < _FEW_ROWS and self.test is not _MCNEMAR:
-            yield FewTestRows(rarest)
-        if self.test is _BOOTSTRAP and 2 / self._n_resamples > self.contest.strictest_level:
+        if self._n_rarest < FEW_ROWS and self.test.key != _MCNEMAR.key:
+            yield FewTestRows(self._n_rarest)
+        if self.test.key == _BOOTSTRAP.key and 2 / self._n_resamples > self.contest.strictest_level:
             yield TooFewResamples()

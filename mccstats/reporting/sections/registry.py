@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from mccstats.display.table import Table
 from mccstats.display.words import choices
 from mccstats.errors import InputError
-from mccstats.reporting.sections.tables import checks, datasets, firmness, imbalance, metrics, overall, overview
+from mccstats.reporting.sections.tables import checks, datasets, firmness, imbalance, levels, metrics, overall, overview
 from mccstats.reporting.sections.tables.provenance import provenance_table
 from mccstats.reporting.sections.tables.requested import requested_tables
 from mccstats.reporting.wording.worded import Worded
@@ -41,8 +41,10 @@ TABLES = {
     "win_tie_loss": TableSection(lambda c: overview.counts_table(c, c.verdicts), lambda c: c.procedure),
     "best": TableSection(overall.best_table, lambda c: len(c.omnibus) and c.n_ranked),
     "omnibus": TableSection(overall.omnibus_table, lambda c: len(c.omnibus)),
-    "pairwise": TableSection(overall.deciding_table, lambda c: c.procedure),
+    "pairwise": TableSection(overall.deciding_tables, lambda c: c.procedure),
     "other_tests": TableSection(overall.other_test_tables, lambda c: c.procedure),
+    "by_level": TableSection(levels.by_level_table, lambda c: c.levels),
+    "interaction": TableSection(levels.interaction_table, lambda c: c.levels),
     "robustness": TableSection(firmness.robustness_table),
     "exceptions": TableSection(firmness.exceptions_table),
     "rank_intervals": TableSection(firmness.rank_intervals_table, lambda c: len(c.rank_intervals)),

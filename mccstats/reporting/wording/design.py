@@ -4,6 +4,7 @@ from mccstats.analysis.design import Basis, Design, Kind, Span, Splits
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.sources import Sources
 from mccstats.display.words import count, listing
+from mccstats.metrics.catalog import Metric
 
 _BASES = {Basis.STATED: ", as stated", Basis.SIZES: ", from the split sizes", Basis.FOLDS: ", from the fold column"}
 
@@ -11,16 +12,25 @@ _BASES = {Basis.STATED: ", as stated", Basis.SIZES: ", from the split sizes", Ba
 def scope_line(e: Evidence) -> str:
     """What was compared, in one line."""
     size = f"{count(len(e.methods), 'method')} on {count(len(e.datasets), 'dataset')}"
-    return f"{size}; {describe_design(e.design)}. Metric: {e.metric.label} ({e.metric.direction}). α = {e.alpha:g}."
+    size += f" from {count(len(e.sources.names), 'source')}" if e.sources else ""
+    return f"{size}; {describe_design(e.design)}. Metric: {e.metric.label} ({direction(e.metric)}). α = {e.alpha:g}."
+
+
+def direction(metric: Metric) -> str:
+    return "direction unknown" if metric.assumed else metric.direction
 
 
 def how_read(e: Evidence) -> list[str]:
     by_direction: dict[str, list[str]] = {}
     for metric in e.metrics:
-        by_direction.setdefault(metric.direction, []).append(metric.label)
+        by_direction.setdefault(direction(metric), []).append(metric.label)
     directions = "; ".join(f"{listing(labels, len(labels))} ({way})" for way, labels in by_direction.items())
     unnamed = e.results.unnamed == e.metric.name and e.metric.key
-    source = ["The table does not name its metric; the name is taken from the file's."] if unnamed else []
+    source = (
+        ["The table does not name its metric; the name is taken from its caption or the file's name."]
+        if unnamed
+        else []
+    )
     return [*e.results.notes, *source, f"Design: {describe_design(e.design)}.", f"Metrics: {directions}."]
 
 
@@ -29,13 +39,14 @@ def describe_design(design: Design, *, with_basis: bool = True) -> str:
     if design.kind is Kind.MEANS:
         return "one value for each method and dataset"
     if design.kind is Kind.TEST_SET:
-        return f"predictions for one test set of {design.n_rows:,} rows"
+        subjects = f" from {count(design.n_subjects, 'subject')}" if design.n_subjects else ""
+        return f"predictions for one test set of {design.n_rows:,} rows{subjects}"
     parts = []
     for splits in design.splits:
         basis = _BASES.get(splits.basis, "") if with_basis else ""
         share = f" ({count(splits.n_datasets, 'dataset')})" if len(design.splits) > 1 else ""
         parts.append(_splits(design.kind, splits) + basis + share)
-    return listing(parts)
+    return "means and SDs of " * design.summarised + listing(parts)
 
 
 def _splits(kind: Kind, splits: Splits) -> str:
@@ -47,7 +58,7 @@ def _splits(kind: Kind, splits: Splits) -> str:
         case Basis.FOLDS:
             return _resamples(splits)
         case Basis.ASSUMED:
-            return f"{_resamples(splits)}, assumed to be random 70/30 splits"
+            return f"{span(splits.resamples)} resamples, assumed to be random half-and-half splits"
 
 
 def _stated(kind: Kind, splits: Splits) -> str:
@@ -86,4 +97,4 @@ def span(values: Span, form: str = "g") -> str:
 
 
 def describe_sources(sources: Sources) -> str:
-    return count(len(sources.names), "group") + (", judging by the names" if sources.guessed else "")
+    return count(len(sources.names), "source") + (", judging by the names" if sources.guessed else "")

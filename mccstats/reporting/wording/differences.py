@@ -3,11 +3,21 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import Finding
 from mccstats.analysis.procedures.base import Scope
-from mccstats.display.numbers import p_text, visible
-from mccstats.display.words import count
+from mccstats.display.numbers import p_text
+from mccstats.display.words import count, listing
+from mccstats.reporting.wording.terms import (
+    advantage,
+    reach,
+    size_given,
+    terms,
+)
+
+_MOST_LISTED = 6  # datasets
 
 
 @dataclass(frozen=True)
@@ -28,7 +38,8 @@ def _lead(e: Evidence, f: Finding) -> _Lead:
     sign = -e.metric.sign if turned else e.metric.sign
     leads, trails = (f.trails, f.leads) if turned else (f.leads, f.trails)
     low, high = sorted([sign * f.low, sign * f.high])
-    record = f"leads on {leads} of {count(f.n, 'dataset')} and trails on {trails}"
+    t = terms(e.metric)
+    record = f"{t.leads} on {leads} of {count(f.n, 'dataset')} and {t.trails} on {trails}"
     return _Lead(*f.winner_first, sign * f.estimate, sign * f.mean, low, high, record)
 
 
@@ -39,34 +50,56 @@ def difference_sentence(e: Evidence, f: Finding) -> str:
 
 
 def _decided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool) -> str:
-    assert e.procedure
-    p, general = p_text(f.p, e.alpha), f.scope is Scope.GENERAL
+    p, general, better = p_text(f.p, e.alpha), f.scope is Scope.GENERAL, terms(e.metric).better
     if general and lead.size <= 0:  # most datasets tie
         return (
-            f"{lead.first} is better than {lead.second} where they differ ({p}): it {lead.record}. They tie on the "
-            f"rest, and the mean difference is {visible(lead.mean, e.decimals)}."
+            f"{lead.first} is {better} than {lead.second} where they differ ({p}): it {lead.record}. They tie on the "
+            f"rest, and the mean difference is {advantage(e, lead.mean)}."
         )
-    size, low, high = (visible(value, e.decimals) for value in (lead.size, lead.low, lead.high))
-    amount = f"{e.procedure.test.amount} {size}".lstrip()
-    more = f" It {lead.record}." if general and not brief else ""
-    return f"{lead.first} is better than {lead.second}, by {amount} ({e.level} interval {low} to {high}; {p}).{more}"
+    size, low, high = (advantage(e, value) for value in (lead.size, lead.low, lead.high))
+    by, where = f"{e.judgement.procedure_of(f.pair).test.amount} {size}".lstrip(), reach(e, f.scope, f.n)
+    sentences = [
+        f"{lead.first} is {better} than {lead.second}{where}, by {by} ({e.level} interval {low} to {high}; {p})."
+    ]
+    if where and not brief and f.n <= _MOST_LISTED:
+        sentences.append(_each_dataset(e, f))
+    elif (general or where) and not brief:
+        sentences.append(f"It {lead.record}.")
+    if where and not brief:
+        sentences.append("That is not shown for other datasets.")
+    if f.equivalent:
+        sentences.append(f"The mean difference is shown to be under {size_given(e, e.rope)}.")
+    return " ".join(sentences)
+
+
+def _each_dataset(e: Evidence, f: Finding) -> str:
+    sample, side = e.contest.sample, -1 if f.outcome == "loss" else 1
+    leads, t = side * (sample.a[f.pair] - sample.b[f.pair]), terms(e.metric)
+    parts = []
+    for word, way in ((t.better, 1), (t.worse, -1)):
+        own = [i for i in np.argsort(-way * leads, kind="stable") if way * leads[i] > 0]
+        sizes = [f"{advantage(e, leads[i]).lstrip('−')} on {e.contest.scores.datasets[i]}" for i in own]
+        parts += [f"{word} by {listing(sizes, _MOST_LISTED)}"] if sizes else []
+    return f"Its mean is {', and '.join(parts)}."
 
 
 def _undecided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool) -> str:
-    p, low, high = p_text(f.p, e.alpha), lead.low, lead.high
+    p, low, high, t = p_text(f.p, e.alpha), lead.low, lead.high, terms(e.metric)
     if not f.leads and not f.trails and low == high:
-        what = "mean on every dataset" if f.scope is Scope.GENERAL else "scores"
+        what = "mean on every dataset" if len(e.datasets) > 1 else "scores"
         return f"{lead.first} and {lead.second} have the same {what} here ({p})."
+    if f.equivalent:
+        assert e.margins
+        tost = e.margins.tost(e.family_size)[1][list(e.contest.pairs.of_focus).index(f.pair)]
+        return (
+            f"{lead.first} is {t.as_good} {lead.second}{reach(e, f.scope, f.n)}, within {size_given(e, e.rope)}: "
+            f"a larger mean difference either way is ruled out ({p_text(tost, e.alpha)})."
+        )
     opening = f"The evidence does not decide between {lead.first} and {lead.second} ({p})"
     if math.isinf(low):
-        return f"{opening}: the first {lead.record}, too few to bound the difference."
-    if low > 0 or high < 0:
-        ahead = lead.first if low > 0 else lead.second
-        near, far = (visible(end, e.decimals) for end in sorted([abs(low), abs(high)]))
-        allowance = f" once the {e.family_size:,} pairs tested are allowed for" if e.family_size > 1 else ""
-        return f"{opening}: {ahead} looks {near} to {far} better, but chance is not ruled out{allowance}."
-    worst = f"{visible(-low, e.decimals)} worse" if low else "level"
-    best = f"{visible(high, e.decimals)} better" if high else "level"
-    span = f"could be anywhere from {worst} to {best}" if low or high else "is typically level with the second"
+        return f"{opening}: {lead.first} {lead.record}, too few to bound the difference."
+    worst = f"{advantage(e, low).lstrip('−')} {t.worse}" if low else "level"
+    best = f"{advantage(e, high)} {t.better}" if high else "level"
+    span = f"could be anywhere from {worst} to {best}" if low or high else f"is typically level with {lead.second}"
     caution = "" if brief else " That does not show that they are equal."
-    return f"{opening}: the first {span} ({e.level} interval).{caution}"
+    return f"{opening}: {lead.first} {span}{reach(e, f.scope, f.n)} ({e.level} interval).{caution}"

@@ -1,14 +1,24 @@
 """The sentences under the headline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.findings import Finding
+from mccstats.analysis.findings import Finding, by_usual_count
 from mccstats.analysis.imbalance import FEWEST_DATASETS
 from mccstats.display.numbers import fixed, p_text, visible
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.differences import difference_sentence
+from mccstats.reporting.wording.levels import level_sentences
+from mccstats.reporting.wording.terms import (
+    amount,
+    in_units,
+    reach,
+    terms,
+    unit_name,
+)
 
 
 def findings(a: Analysis) -> Iterator[str]:
@@ -16,17 +26,41 @@ def findings(a: Analysis) -> Iterator[str]:
         yield _description(a)
         return
     yield from (difference_sentence(a, finding) for finding in a.told)
+    if bolder := by_usual_count(a):
+        yield _usual_count(a, bolder)
+    if a.levels:
+        yield from level_sentences(a)
     rest = a.verdicts[a.verdicts["method_a"] != a.focus]
     if len(rest) > 1:
-        n = rest["outcome"].isin(["win", "loss"]).sum()
-        verb = "is" if n < 2 else "are"
-        yield f"Among the other methods, {n or 'none'} of the {len(rest):,} pairs {verb} shown to differ."
+        yield _other_pairs(a, rest)
     if a.resampled and len(a.datasets) > 1:
         yield _counts_sentence(a, a.rivals[0])
     if a.trend:
         yield trend_sentence(a, a.trend)
     if len(a.metric_agreement):
         yield metrics_sentence(a)
+
+
+def _usual_count(e: Evidence, bolder: list[Finding]) -> str:
+    assert e.sources
+    winner, loser = bolder[0].winner_first
+    more = f", and would decide {count(len(bolder) - 1, 'more pair')}" if len(bolder) > 1 else ""
+    basis = "judging by their names, " if e.sources.guessed else ""
+    return (
+        f"The usual count, with all {bolder[0].n} datasets as independent, would call {winner} "
+        f"{terms(e.metric).better} than {loser} in general ({p_text(bolder[0].p, e.alpha)}){more}; but {basis}they "
+        f"come from only {count(bolder[0].n_units, 'source')}."
+    )
+
+
+def _other_pairs(e: Evidence, rest: pd.DataFrame) -> str:
+    scopes = rest["scope"][rest["outcome"].isin(["win", "loss"])]
+    n, narrow = len(scopes), [where for scope in scopes if (where := reach(e, scope))]
+    where = ""
+    if narrow:
+        where = narrow[0] if len(narrow) == n else f", {len(narrow)} of them only{narrow[0]}"
+    verb = "is" if n < 2 else "are"
+    return f"Among the other methods, {n or 'none'} of the {len(rest):,} pairs {verb} shown to differ{where}."
 
 
 def _description(e: Evidence) -> str:
@@ -38,7 +72,7 @@ def _description(e: Evidence) -> str:
         )
     return (
         f"The {e.metric.label} runs from {value} ({top['method']}) to {fixed(bottom['mean'], e.decimals)} "
-        f"({bottom['method']}). A test needs several datasets, or scores for each fold."
+        f"({bottom['method']}). A test needs several datasets, scores for each fold, or SDs with --runs."
     )
 
 
@@ -49,8 +83,9 @@ def _counts_sentence(e: Evidence, rival: str) -> str:
     if not tested:
         return f"{e.focus} and {rival} share too few resamples to be tested dataset by dataset."
     return (
-        f"Tested dataset by dataset against {rival}, {e.focus} is significantly better on {row['wins']} of {tested} "
-        f"and worse on {row['losses']}; chance alone would give about {visible(row['chance_wins'], 1)} of each."
+        f"Tested dataset by dataset against {rival}, {e.focus} is significantly {terms(e.metric).better} on "
+        f"{row['wins']} of {tested} and {terms(e.metric).worse} on {row['losses']}; "
+        f"chance alone would give about {visible(row['chance_wins'], 1)} of each."
     )
 
 
@@ -61,8 +96,9 @@ def trend_sentence(e: Evidence, trend: Finding) -> str:
     others = int((e.imbalance_trend["outcome"] != "tie").sum()) - 1
     more = f" There is also a trend in {count(others, 'other pair')}." if others else ""
     gaining, other = trend.winner_first
+    size = amount(e, abs(in_units(e, abs(trend.estimate))))
     return (
-        f"As imbalance grows, {gaining} gains on {other}: by {visible(abs(trend.estimate), e.decimals)} for each "
+        f"As imbalance grows, {gaining} gains on {other}: by {size} for each "
         f"doubling of the imbalance ratio ({p}).{more}"
     )
 
@@ -73,12 +109,13 @@ def windows_sentence(e: Evidence) -> str:
     top = windows[windows["method"] == e.methods[0]]
     lost = top[~top["best"]]
     if not len(lost):
-        return f"{e.methods[0]} has the best mean in every window."
+        return f"{e.methods[0]} has the {terms(e.metric).best} mean in every window."
     leaders = windows[windows["best"] & windows["ir_low"].isin(lost["ir_low"])]["method"].unique()
     thin = int((~lost["enough"]).sum())
     return (
-        f"{listing(leaders, 3, 'or')} has a better mean than {e.methods[0]} in {len(lost)} of the {len(top)} windows; "
-        f"{'all' if thin == len(lost) else thin or 'none'} of these hold fewer than {FEWEST_DATASETS} datasets"
+        f"{listing(leaders, 3, 'or')} has a {terms(e.metric).better} mean than {e.methods[0]} "
+        f"in {len(lost)} of the {len(top)} windows; "
+        f"{'all' if thin == len(lost) else thin or 'none'} of these hold fewer than {FEWEST_DATASETS} {unit_name(e)}s"
         f"{', too few for a conclusion' if thin else ''}."
     )
 
@@ -89,7 +126,13 @@ def metrics_sentence(e: Evidence) -> str:
     if not len(other):
         labels = [e.label_of(name) for name in rows["metric"]]
         which = listing(labels) if len(labels) <= 3 else f"all {len(labels)} other metrics"
-        return f"The same method ranks first on {which}."
+        return f"The same method ranks {_top(e, rows['metric'])} on {which}."
     first = other.iloc[0]
     more = f"; {len(other)} of the {len(rows)} other metrics have another leader" if len(rows) > 1 else ""
-    return f"The ranking depends on the metric: {first['leader']} ranks first on {e.label_of(first['metric'])}{more}."
+    top, label = _top(e, [first["metric"]]), e.label_of(first["metric"])
+    return f"The ranking depends on the metric: {first['leader']} ranks {top} on {label}{more}."
+
+
+def _top(e: Evidence, names: Iterable[str]) -> str:
+    wanted = set(names)
+    return " or ".join(sorted({terms(metric).first for metric in e.metrics if metric.name in wanted}))

@@ -5,9 +5,17 @@ from collections.abc import Iterator
 
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.findings import Alternative, Finding, Subject, Varied
-from mccstats.display.numbers import probability, visible
+from mccstats.display.numbers import probability
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.design import describe_sources
+from mccstats.reporting.wording.terms import (
+    amount,
+    in_units,
+    reach,
+    size_given,
+    terms,
+    unit_name,
+)
 
 _MOST_NAMED = 3
 
@@ -19,12 +27,12 @@ def firmness(a: Analysis) -> Iterator[str]:
     for f in [*told, *(f for f in a.firm_findings if f.subject is Subject.TREND)]:
         if f.decided and (sentence := _decided(a, f)):
             yield sentence
-    for f in [f for f in told if not f.decided][:1]:
+    for f in [f for f in told if not f.decided and not f.equivalent][:1]:
         if sentences := [*_missed(a, f), *_elsewhere(a, f)]:
             yield " ".join(sentences)
     if len(a.rank_intervals) and not a.reference:
         often = probability(a.rank_intervals["share_first"][0], under="under ", over="over ")
-        yield f"When the datasets are resampled, {a.focus} ranks first {often} of the time."
+        yield f"When the {unit_name(a)}s are resampled, {a.focus} ranks {terms(a.metric).first} {often} of the time."
 
 
 def name_of(a: Analysis, alternative: Alternative) -> str:
@@ -39,19 +47,20 @@ def name_of(a: Analysis, alternative: Alternative) -> str:
 
 def _decided(a: Analysis, f: Finding) -> str | None:
     clauses = []
-    if f.rests_on:
-        named = f" ({listing(f.rests_on)})" if len(f.rests_on) <= _MOST_NAMED else ""
-        clauses.append(f"would no longer be shown without {len(f.rests_on)} of the {f.n} datasets{named}")
+    if units := f.rests_on_units:
+        named = f" ({listing(units)})" if len(units) <= _MOST_NAMED and not f.by_count else ""
+        how_many = f"{'any ' * f.by_count}{len(units)} of the {f.n_units} {unit_name(a)}s"
+        clauses.append(
+            f"would no longer be shown without {how_many}{named}{', for too few would be left' * f.by_count}"
+        )
     tests, metrics = f.under(Varied.TEST), f.under(Varied.METRIC)
     if len(tests) > 1 and len(metrics) > 1:
         clauses.append(f"holds under {_tally(a, f, tests)} and {_tally(a, f, metrics)}")
     elif tests or metrics:
         clauses.append(" and ".join(_verdict(a, f, others) for others in (tests, metrics) if others))
-    for grouping in f.under(Varied.GROUPS):
-        verb = {f.outcome: "holds", "tie": "is no longer shown"}.get(grouping.outcome, "is reversed")
-        clauses.append(f"{verb} when related datasets count as one ({name_of(a, grouping)})")
     winner, loser = f.winner_first
-    subject = f"The lead of {winner} over {loser}" if f.subject is Subject.DIFFERENCE else "The trend with imbalance"
+    lead = f"The gap between {winner} and {loser}" if a.metric.assumed else f"The lead of {winner} over {loser}"
+    subject = lead + reach(a, f.scope, f.n) if f.subject is Subject.DIFFERENCE else "The trend with imbalance"
     return f"{subject} {'; it '.join(clauses)}." if clauses else None
 
 
@@ -71,18 +80,23 @@ def _tally(a: Analysis, f: Finding, others: list[Alternative]) -> str:
 
 def _elsewhere(a: Analysis, f: Finding) -> Iterator[str]:
     for outcome, winner, loser in (("win", f.method, f.rival), ("loss", f.rival, f.method)):
-        if metrics := [name_of(a, other) for other in f.under(Varied.METRIC) if other.outcome == outcome]:
-            yield f"On {listing(metrics, _MOST_NAMED)}, the same test finds {winner} better than {loser}."
+        found = {other.metric for other in f.under(Varied.METRIC) if other.outcome == outcome}
+        if metrics := [metric for metric in a.metrics if metric.name in found]:
+            labels = listing([metric.label for metric in metrics], _MOST_NAMED)
+            better = " or ".join(sorted({terms(metric).better for metric in metrics}))
+            yield f"On {labels}, the same test finds {winner} {better} than {loser}."
 
 
 def _missed(a: Analysis, f: Finding) -> Iterator[str]:
     if not math.isfinite(f.power.detectable):
         return
     needed = f.power.datasets_needed
-    more = f"; finding one of {a.detect:g} takes about {count(rounded(needed), 'dataset')}" if needed > f.n else ""
+    more = ""
+    if needed > f.n_units:
+        more = f"; finding one of {size_given(a, a.detect)} takes about {count(rounded(needed), unit_name(a))}"
     yield (
         f"Between {f.method} and {f.rival}, this experiment could well have missed a difference "
-        f"under about {visible(f.power.detectable, a.decimals)}{more}."
+        f"under about {amount(a, abs(in_units(a, f.power.detectable)))}{more}."
     )
 
 

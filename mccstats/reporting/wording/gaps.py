@@ -3,9 +3,13 @@
 import shlex
 
 from mccstats.analysis.checks import missing
+from mccstats.analysis.design import Kind
 from mccstats.analysis.evidence import Evidence
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.remark import Place, places, say
+
+_ALL_RERUNS = "On a fixed split every run counts, and Welch's test compares those that are not all shared."
+_ONLY_SHARED = "Means and ranks use those that all methods have, if any, and a pair's tests those that both have."
 
 
 @say.register
@@ -20,9 +24,10 @@ def _(check: missing.EmptyMethods, e: Evidence) -> list[Place]:
 
 @say.register
 def _(check: missing.MissingCells, e: Evidence) -> str:
+    used = f"Ranks and overall means use the {e.n_ranked} of {len(e.datasets)} datasets that every method has"
     return (
-        f"There is no score for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. Ranks and overall means use the "
-        f"{e.n_ranked} of {len(e.datasets)} datasets that every method has; each pair is tested on what that pair has."
+        f"There is no score for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. "
+        f"{used if e.n_ranked else 'No dataset has every method'}; each pair is tested on what that pair has."
     )
 
 
@@ -46,9 +51,8 @@ def _(check: missing.PatchyMethod, e: Evidence) -> list[Place]:
 
 @say.register
 def _(check: missing.PartialCells, e: Evidence) -> str:
-    return (
-        f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. "
-        "Means and ranks use those that are there, and a pair's tests those that both methods have."
+    return f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. " + (
+        _ALL_RERUNS if e.design.kind is Kind.FIXED_SPLIT else _ONLY_SHARED
     )
 
 
@@ -68,7 +72,7 @@ def _(check: missing.UnpairedResamples, e: Evidence) -> str:
     return (
         f"In {count(len(check.datasets), 'case')} two methods share fewer than two resamples of a dataset, such as "
         f"{listing(check.example)} on {check.datasets[0]}, so there is no paired test. "
-        "Methods must be run on the same splits, under the same labels."
+        "Use the same splits and labels for all, or --design fixed-split for reruns on one split."
     )
 
 

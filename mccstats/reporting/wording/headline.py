@@ -1,47 +1,85 @@
-"""The answer, in one sentence. It says what was shown, and never that two methods are equal."""
+"""The answer, in one sentence. It says what was shown, and never takes no shown difference for none."""
 
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.design import Span
 from mccstats.analysis.evidence import Evidence
-from mccstats.display.words import listing
+from mccstats.analysis.procedures.base import Scope
+from mccstats.display.words import count, listing
+from mccstats.reporting.wording.design import span
+from mccstats.reporting.wording.terms import (
+    reach,
+    size_given,
+    terms,
+    unit_name,
+)
 
 _MOST_NAMED = 3
 _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 
 def headline(e: Evidence) -> str:
-    metric = e.metric.label
+    metric, t = e.metric.label, terms(e.metric)
     if len(e.methods) == 1:
         return f"There is only one method, {e.focus}, so there is nothing to test."
     if e.procedure is None:
         return "There is one value for each method, so no difference can be tested."
-    beaten, ahead, undecided = _rivals(e, "win"), _rivals(e, "loss"), _rivals(e, "tie", "untested")
-    if not beaten and not ahead:
+    own = e.focus_verdicts
+    shown, undecided = _shown(e), list(own["method_b"][~own["outcome"].isin(["win", "loss"]) & ~own["equivalent"]])
+    if not shown:
         if e.procedure.too_few_datasets:
-            return f"There are too few datasets to show that any method is better in general on {metric}."
+            return f"There are too few {unit_name(e)}s to show that any method is {t.better} in general on {metric}."
+        if (e.verdicts["outcome"] == "untested").all():
+            return f"No difference on {metric} can be tested with this input; the limits below say why."
         if not e.reference and not e.verdicts["outcome"].isin(["win", "loss"]).any():
-            return f"No method is shown to be better than another on {metric}."
-    by_rank = bool(e.n_ranked and not e.reference)
-    if ahead and by_rank:
+            return f"No method is shown to be {t.better} than another on {metric}{_rests_on(e)}."
+    among_equals = bool(shown) and not own["outcome"].isin(["win", "loss"]).any()  # where a rank says nothing
+    by_rank = bool(e.n_ranked and not e.reference and not among_equals)
+    if by_rank and len(ahead := own[own["outcome"] == "loss"]):
         return (
-            f"There is no clear winner on {metric}: {e.focus} ranks first, but head to head "
-            f"it is worse than {_names(e, ahead)}."
+            f"There is no clear winner on {metric}: {e.focus} ranks {t.first}, but head to head "
+            f"it is {' and '.join(_claims(e, ahead, t.worse))}{_rests_on(e)}."
         )
-    shown = [f"is {word} than {_names(e, names)}" for word, names in (("better", beaten), ("worse", ahead)) if names]
-    clauses = [" and ".join(shown)] if shown else []
+    clauses = [f"is {listing(shown, len(shown))}"] if shown else []
     if undecided:
-        verb = "to be better than" if by_rank else "to differ from"
+        verb = f"to be {t.better} than" if by_rank else "to differ from"
         clauses.append(f"is not shown {verb} {_names(e, undecided, any_of=True, remaining=bool(shown))}")
     link = "and" if shown else "but"
     opening = f"{_first_place(e)} {link}" if by_rank else f"On {metric}, {e.focus}"
-    return f"{opening} {', but '.join(clauses)}."
+    return f"{opening} {', but '.join(clauses)}{_rests_on(e)}."
 
 
-def _rivals(e: Evidence, *outcomes: str) -> list[str]:
-    return list(e.focus_verdicts["method_b"][e.focus_verdicts["outcome"].isin(outcomes)])
+def _shown(e: Evidence) -> list[str]:
+    own, t = e.focus_verdicts, terms(e.metric)
+    shown = [c for outcome in ("win", "loss") for c in _claims(e, own[own["outcome"] == outcome], t.of(outcome))]
+    if names := list(own["method_b"][own["equivalent"] & ~own["outcome"].isin(["win", "loss"])]):
+        shown.append(f"{t.as_good} {_names(e, names)}{reach(e, str(e.scope))}, within {size_given(e, e.rope)}")
+    return shown
+
+
+def _claims(e: Evidence, rows: pd.DataFrame, word: str) -> list[str]:
+    """One for each scope. A general claim says so where a narrower one stands beside it."""
+    mixed = e.focus_verdicts["scope"][e.focus_verdicts["outcome"].isin(["win", "loss"])].nunique() > 1
+    claims = []
+    for scope in Scope:
+        if names := list(rows["method_b"][rows["scope"] == scope]):
+            where = " in general" if mixed and scope is Scope.GENERAL else reach(e, scope)
+            claims.append(f"{word} than {_names(e, names)}{where}")
+    return claims
+
+
+def _rests_on(e: Evidence) -> str:
+    """How many datasets are behind the headline, where gaps leave fewer than all."""
+    shared = np.count_nonzero(~np.isnan(np.subtract(*e.contest.means)[e.contest.pairs.of_focus]), axis=1)
+    if shared.min() == len(e.datasets):
+        return ""
+    return f"; for lack of scores, this rests on {span(Span.of(shared))} of the {count(len(e.datasets), 'dataset')}"
 
 
 def _first_place(e: Evidence) -> str:
     shared = (e.ranking["mean_rank"] == e.ranking["mean_rank"].min()).sum() > 1
-    return f"{e.focus} ranks {'joint first' if shared else 'first'} on {e.metric.label}"
+    return f"{e.focus} ranks {'joint ' * int(shared)}{terms(e.metric).first} on {e.metric.label}"
 
 
 def _names(e: Evidence, names: list[str], *, any_of: bool = False, remaining: bool = False) -> str:

@@ -1,20 +1,25 @@
 """The words for what limits the findings: assumptions, too little data, and tests that disagree."""
 
 from mccstats.analysis.checks import agreement, assumptions, reach
+from mccstats.analysis.design import Kind
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures import across_datasets, one_dataset, one_test_set
+from mccstats.analysis.procedures.base import Scope
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.remark import say
+from mccstats.reporting.wording.terms import (
+    terms,
+    unit_name,
+)
 
 
 @say.register
 def _(check: assumptions.AssumedDirection, e: Evidence) -> str:
-    said, other = ("higher", "lower") if e.metric.higher_is_better else ("lower", "higher")
     return (
-        f"The input does not say which way “{e.metric.label}” points. {said.title()} is assumed to be better; "
-        f"if not, every finding is reversed. Use --direction {other}, or name the metric with --metric."
+        f"The input does not say which way “{e.metric.label}” points, so the findings say only which scores are "
+        f"{terms(e.metric).better}. Use --direction higher or --direction lower, or name the metric with --metric."
     )
 
 
@@ -30,23 +35,18 @@ def _(check: assumptions.TrainingScore, e: Evidence) -> str:
 
 @say.register
 def _(check: assumptions.AssumedDesign, e: Evidence) -> str:
+    names = {Kind.CV: "10-fold cross-validation", Kind.FIXED_SPLIT: "reruns on one split"}
+    gains = [f"as {names[kind]}, {count(n, 'more pair')} would be decided" for kind, n in check.gains.items() if n]
+    adds = f"Read {'; '.join(gains)}." if gains else "A stated design would make the tests within datasets sharper."
     return (
-        "The input does not say how the data were split, so the corrected test assumes random 70/30 splits. "
-        "State it with --design cv, holdout:0.3 or fixed-split."
+        "The input does not say how the data were split, so the tests assume the most cautious usual way, random "
+        f"half-and-half splits. {adds} State it with --design cv:10, holdout:0.3 or fixed-split."
     )
 
 
 @say.register
 def _(check: assumptions.FixedSplit, e: Evidence) -> str:
     return "All runs share one split, so a win on a dataset speaks of that split alone, not of new data."
-
-
-@say.register
-def _(check: assumptions.ManyFolds, e: Evidence) -> str:
-    return (
-        f"The folds are read as one {check.n}-fold cross-validation. If they are repeats of, say, 10 folds, "
-        "the per-dataset tests are too bold: use --design cv:10."
-    )
 
 
 @say.register
@@ -59,9 +59,10 @@ def _(check: assumptions.UnpairedPredictions, e: Evidence) -> str:
 
 @say.register
 def _(check: assumptions.MeansOnly, e: Evidence) -> str:
+    runs = " With the number of runs (--runs N), the SDs would be used too." if e.summary["sd"].notna().any() else ""
     return (
         "The input has one value for each method and dataset, so nothing can be tested within a dataset. "
-        "Wins are counted by the better mean, however small the gap."
+        f"Wins are counted by the {terms(e.metric).better} mean, however small the gap.{runs}"
     )
 
 
@@ -77,7 +78,8 @@ def _(check: one_test_set.OnlyTheseModels, e: Evidence) -> str:
 
 @say.register
 def _(check: one_test_set.FewTestRows, e: Evidence) -> str:
-    return f"The rarest class has only {count(check.n, 'test row')}, so the intervals may be too narrow."
+    unit = "subject" if e.design.n_subjects else "test row"
+    return f"The rarest class has only {count(check.n, unit)}, so only a large difference can be shown."
 
 
 @say.register
@@ -88,16 +90,17 @@ def _(check: one_test_set.TooFewResamples, e: Evidence) -> str:
 @say.register
 def _(check: across_datasets.TooFewDatasets, e: Evidence) -> str:
     fewer = " --reference METHOD tests fewer pairs." if e.family_size >= len(e.methods) else ""
+    unit, alone = unit_name(e), " The findings are about these datasets alone." * (e.scope is not Scope.GENERAL)
     return (
-        f"With {count(check.n, 'dataset')} and {count(e.family_size, 'pair')} of methods, even a win on every dataset "
-        f"cannot be significant at α = {e.alpha:g}; that takes {check.needed} datasets.{fewer}"
+        f"With {count(check.n, unit)} and {count(e.family_size, 'pair')} of methods, even a win on every dataset "
+        f"cannot show a difference in general at α = {e.alpha:g}; that takes {check.needed} {unit}s.{alone}{fewer}"
     )
 
 
 @say.register
 def _(check: across_datasets.SweptButUndecided, e: Evidence) -> str:
     return (
-        f"{e.focus} differs from {listing(check.rivals, 3)} on too few datasets for a significant result "
+        f"{e.focus} differs from {listing(check.rivals, 3)} on too few {unit_name(e)}s for a general claim "
         f"at α = {e.alpha:g}, even though every difference points the same way."
     )
 
@@ -114,8 +117,8 @@ def _(check: reach.BestOnly, e: Evidence) -> str:
 def _(check: reach.ConstantDifference, e: Evidence) -> str:
     return (
         f"In {count(len(check.datasets), 'case')} two methods differ by the same amount on every resample of a dataset "
-        f"({listing(dict.fromkeys(check.datasets), 3)}). That counts as a win, with p = 0; if the resamples are "
-        "copies of one run, it is no evidence."
+        f"({listing(dict.fromkeys(check.datasets), 3)}). Such a dataset is left untested, as its resamples may be "
+        "copies of one run."
     )
 
 
@@ -125,8 +128,14 @@ def _(check: reach.RelatedDatasets, e: Evidence) -> str:
     return (
         f"{basis}, {sum(check.sizes.values())} of the {len(e.datasets)} datasets come from "
         f"{count(len(check.sizes), 'source')} ({listing([f'{name}: {n}' for name, n in check.sizes.items()], 4)}). "
-        "The tests treat them as independent, so the p-values may be too small."
+        "Each source counts once towards a general claim; --independent counts every dataset."
     )
+
+
+@say.register
+def _(check: reach.LostByFailing, e: Evidence) -> str:
+    leads = listing([f"{leader} over {other}" for leader, other in check.pairs], 3)
+    return f"The lead of {leads} is not shown once the leader's failed runs count as losses."
 
 
 @say.register
@@ -142,17 +151,18 @@ def _(check: agreement.TestsDisagree, e: Evidence) -> str:
 
 def _dissent(dissent: agreement.Dissent, e: Evidence) -> str:
     a, b = dissent.method_a, dissent.method_b
-    says = {"win": f"finds {a} better than {b}", "loss": f"finds {b} better than {a}"}
+    better = terms(e.metric).better
+    says = {"win": f"finds {a} {better} than {b}", "loss": f"finds {b} {better} than {a}"}
     said = says.get(dissent.outcome, f"does not separate {a} and {b}")
     return f"the {dissent.test.name} {said} ({p_text(dissent.p, e.alpha)})"
 
 
 @say.register
 def _(check: agreement.OmnibusDisagrees, e: Evidence) -> str:
-    p = p_text(check.p, e.alpha)
+    p, name = p_text(check.p, e.alpha), "Friedman's test" if check.test == "friedman" else "The Skillings–Mack test"
     if check.p > e.alpha:
-        return f"Friedman's test finds no difference among the methods as a whole ({p}), though a pairwise test does."
-    return f"Friedman's test finds that the methods differ ({p}), but no pair can be named."
+        return f"{name} finds no difference among the methods as a whole ({p}), though a pairwise test does."
+    return f"{name} finds that the methods differ ({p}), but no pair can be named."
 
 
 @say.register

@@ -16,7 +16,7 @@ from mccstats.reporting.wording.headline import headline
 from mccstats.reporting.wording.remark import Place, Remark, places, say
 
 _COMPUTED = ["checks", "further", "robustness", "alternatives", "rank_intervals", "equivalence", "metric_verdicts"]
-_COMPUTED += ["summary_by_metric", "cv5x2"]
+_COMPUTED += ["summary_by_metric", "cv5x2", "verdicts", "by_level", "interaction"]
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -63,7 +63,7 @@ class Worded(Analysis):
 
     @cached_property
     def alternatives(self) -> pd.DataFrame:
-        """Each finding of page one under each other test and metric, and with related datasets as one."""
+        """Each finding of page one under each other test and metric."""
         rows = [
             (
                 f.subject.value,

@@ -10,6 +10,9 @@ from matplotlib.ticker import MaxNLocator
 from mccstats.analysis.conclusions import Analysis
 from mccstats.display.words import count
 from mccstats.reporting.sections.figures.style import BETTER, GREY, INK, NAME, WORSE, Plot, text_width, width_of
+from mccstats.reporting.wording.terms import (
+    terms,
+)
 
 _MOST_RIVALS = 4
 _MOST_NAMED, _LONGEST_NAME, _NAME_SIZE = 64, 32, 6.5
@@ -70,10 +73,11 @@ def difference_plots(c: Analysis, most: int | None) -> list[Plot]:
 def _against(c: Analysis, rival: str) -> Plot:
     rows = rows_against(c, rival)
     bottom = 8 + text_width("\n".join(sorted(rows["dataset"])), _NAME_SIZE) if _named(rows) else 18
+    t = terms(c.metric)
     note = (
         f"Lines are {c.level} intervals from the corrected t-test. ▲ significant win, ▼ significant loss, ○ neither."
         if c.resampled
-        else "△ better mean, ▽ worse mean, ○ the same. A table of means gives no intervals."
+        else f"△ {t.better} mean, ▽ {t.worse} mean, ○ the same. A table of means gives no intervals."
     )
     title = f"{c.focus} minus {rival}, {c.metric.label} on each dataset"
     name = f"differences-{c.methods.index(rival) + 1}"

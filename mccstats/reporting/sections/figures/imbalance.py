@@ -12,7 +12,6 @@ from matplotlib.ticker import MaxNLocator
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.imbalance import FEWEST_DATASETS, WINDOW_STARTS, WINDOW_WIDTH
 from mccstats.display.words import count
-from mccstats.reporting.sections.figures.differences import rows_against
 from mccstats.reporting.sections.figures.style import (
     BETTER,
     FAINT,
@@ -28,6 +27,9 @@ from mccstats.reporting.sections.figures.style import (
     wrapped,
 )
 from mccstats.reporting.sections.tables.imbalance import bin_name
+from mccstats.reporting.wording.terms import (
+    unit_name,
+)
 
 _LEGEND_ROOM = 130
 
@@ -96,7 +98,8 @@ def plot_windows(c: Analysis, ax: Axes) -> Axes:
 
 def plot_trend(c: Analysis, ax: Axes, rival: str) -> Axes:
     """The focus minus a rival against log IR, with the fitted line."""
-    rows = rows_against(c, rival).merge(c.datasets)
+    pair = c.focus_verdicts.index[c.focus_verdicts["method_b"] == rival][0]
+    rows = c.datasets.assign(estimate=np.subtract(*(side[pair] for side in c.contest.means))).dropna(subset="estimate")
     trends = c.imbalance_trend
     fit = trends[(trends["method_a"] == c.focus) & (trends["method_b"] == rival)].iloc[0]
     x = np.log2(rows["imbalance_ratio"])
@@ -108,7 +111,7 @@ def plot_trend(c: Analysis, ax: Axes, rival: str) -> Axes:
     ticks = range(first, last + 1, max((last - first) // 8, 1))
     ax.set_xticks(ticks, [f"{2.0**tick:g}" for tick in ticks])
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    ax.set(xlabel="Imbalance ratio (log scale)", ylabel="Difference")
+    ax.set(xlabel="Imbalance ratio (log scale)", ylabel="Log ratio" if c.contest.scores.ratio_scale else "Difference")
     return ax
 
 
@@ -121,7 +124,7 @@ def _with_legend(
     right = max(map(text_width, labels)) + 42
     height = max(165, sum(LINE * (label.count("\n") + 1.45) for label in labels) + 30)
     part = f" Shown: {count(len(methods), 'method')} of {len(c.methods)}." if len(methods) < len(c.methods) else ""
-    grey = f"Grey ground: fewer than {FEWEST_DATASETS} datasets, which supports no conclusion.{part}"
+    grey = f"Grey ground: fewer than {FEWEST_DATASETS} {unit_name(c)}s, which supports no conclusion.{part}"
     yield Plot(name, title, f"{note} {grey}", partial(draw, c), height, (46, bottom, right, top))
 
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.display.numbers import fixed, p_text
+from mccstats.display.numbers import p_text
 from mccstats.reporting.sections.figures.style import (
     BETTER,
     FONT_SIZE,
@@ -20,6 +20,11 @@ from mccstats.reporting.sections.figures.style import (
     text_width,
     width_of,
     wrapped,
+)
+from mccstats.reporting.wording.terms import (
+    gap_cell,
+    scope_of_figures,
+    terms,
 )
 
 _MOST_WITH_NUMBERS = 8
@@ -60,7 +65,7 @@ def plot_matrix(c: Analysis, ax: Axes) -> Axes:
             ax.text(i + 0.5, -4 / down, str(i + 1), ha="center", size=min(8.5, max(across - 3, 6)))
     place = {method: i for i, method in enumerate(c.methods)}
     counts = c.win_tie_loss[c.win_tie_loss["test"] == "means"]
-    pairs = c.verdicts.merge(counts.drop(columns="test"))
+    pairs = c.leading.merge(counts.drop(columns="test"))
     a, b = (pairs[side].map(place).to_numpy() for side in ("method_a", "method_b"))
     cells = np.concatenate([np.c_[b, a], np.c_[a, b]])
     won, lost = ((pairs["outcome"] == outcome).to_numpy() for outcome in ("win", "loss"))
@@ -80,7 +85,7 @@ def plot_matrix(c: Analysis, ax: Axes) -> Axes:
         if row["outcome"] != "untested":
             for x, y, way in ((j, i, 1), (i, j, -1)):
                 record = "/".join(str(n) for n in (row["wins"], row["ties"], row["losses"])[::way])
-                gap = fixed(way * row["estimate"], c.decimals, sign=True)
+                gap = gap_cell(c, way * row["estimate"])
                 lines = f"{gap}\n{record}\n{p_text(row['p_adjusted'], c.alpha)}"
                 ax.text(x + 0.5, y + 0.52, lines, ha="center", va="center", size=7.5, linespacing=1.1)
     return ax
@@ -89,7 +94,9 @@ def plot_matrix(c: Analysis, ax: Axes) -> Axes:
 def pair_matrix(c: Analysis, most: int) -> Iterator[Plot]:
     if not 2 < len(c.methods) <= most:
         return
-    note = "Each row's method against each column's, which bears its number: ▲ significantly better, ▼ worse."
+    t = terms(c.metric)
+    note = "Each row's method against each column's, which bears its number: "
+    note += f"▲ significantly {t.better}{scope_of_figures(c)}, ▼ {t.worse}."
     if _has_numbers(c, WIDTH):
         note += " Cells give the difference, wins/ties/losses by means, and the adjusted p."
     height = min(len(c.methods) * _layout(c, WIDTH)[3], _TALLEST) + 16

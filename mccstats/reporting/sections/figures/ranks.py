@@ -23,6 +23,10 @@ from mccstats.reporting.sections.figures.style import (
     width_of,
     wrapped,
 )
+from mccstats.reporting.wording.terms import (
+    scope_of_figures,
+    terms,
+)
 
 _AXIS, _BAR_GAP, _STUB = 25.0, 5.5, 26.0
 
@@ -74,7 +78,7 @@ def plot_ranks(c: Analysis, ax: Axes, most: int | None = None) -> Axes:
     ax.add_collection(LineCollection(axis, colors=INK, linewidths=0.7))
     for tick in ticks:
         ax.text(layout.at(tick), _AXIS - 5, str(tick), ha="center")
-    ax.text(layout.width / 2, 8, "Mean rank (1 is best)", ha="center")
+    ax.text(layout.width / 2, 8, f"Mean rank (1 is {terms(c.metric).best})", ha="center")
     stems = []
     for i, (method, label) in enumerate(zip(layout.methods, layout.labels, strict=True)):
         left = i < layout.n_left
@@ -89,7 +93,7 @@ def plot_ranks(c: Analysis, ax: Axes, most: int | None = None) -> Axes:
         ys = [_AXIS + 7 + _BAR_GAP * level] * len(xs)
         ax.plot(xs, ys, color=BETTER, lw=2.2, marker="o", ms=3, solid_capstyle="butt", label="group")
     if not c.all_pairs:
-        rows = c.focus_verdicts
+        rows = c.leading[c.leading["method_a"] == c.focus]
         alike = {c.focus, *rows["method_b"][rows["outcome"].isin(["tie", "untested"])]}
         faces = ["white" if method in alike else BETTER for method in layout.methods]
         xs = [layout.x(method) for method in layout.methods]
@@ -99,14 +103,16 @@ def plot_ranks(c: Analysis, ax: Axes, most: int | None = None) -> Axes:
 
 def rank_diagram(c: Analysis, most: int | None) -> Iterator[Plot]:
     layout = _Layout(c, most, WIDTH)
+    where = scope_of_figures(c)
     if not c.all_pairs:
-        note = f"A filled dot marks a method that differs significantly from {c.focus}; other pairs were not tested."
+        note = f"A filled dot marks a method that differs significantly from {c.focus}{where}; "
+        note += "other pairs were not tested."
     elif c.groups:
-        note = "A bar joins methods among which no difference was shown."
+        note = f"A bar joins methods among which no difference was shown{where}."
     else:
-        note = "A bar would join neighbours among which no difference was shown; there are none."
+        note = f"A bar would join neighbours among which no difference was shown{where}; there are none."
     if c.all_pairs:
-        ties = c.verdicts[c.verdicts["outcome"] == "tie"]
+        ties = c.leading[c.leading["outcome"] == "tie"]
         joined = {(a, b) for group in c.groups for a in group for b in group}
         if loose := sum(pair not in joined for pair in zip(ties["method_a"], ties["method_b"], strict=True)):
             note += f" No bar can show {count(loose, 'further undecided pair')}: see the matrix of pairs."

@@ -22,6 +22,9 @@ from mccstats.reporting.sections.figures.style import (
     width_of,
     wrapped,
 )
+from mccstats.reporting.wording.terms import (
+    terms,
+)
 
 _MOST_SHOWN = 3
 _CORNERS = np.array([(0, 0), (0.5, np.sqrt(0.75)), (1, 0)])  # the rival is worse, as good, better
@@ -48,9 +51,19 @@ def plot_simplex(c: Analysis, ax: Axes, rivals: Sequence[str]) -> Axes:
         borders = [(middle, corners.mean(axis=0)) for middle in edges.mean(axis=1)]
         ax.add_collection(LineCollection([*edges, *borders], colors=[INK] * 3 + [GREY] * 3, linewidths=0.6, zorder=3))
         (left, _), (middle, top), (right, _) = corners
-        ax.text(left, -3, f"worse {probability(rows[rival]['p_a_better'])}", va="top", ha="left" if roomy else "center")
         ax.text(
-            right, -3, f"better {probability(rows[rival]['p_b_better'])}", va="top", ha="right" if roomy else "center"
+            left,
+            -3,
+            f"{terms(c.metric).worse} {probability(rows[rival]['p_a_better'])}",
+            va="top",
+            ha="left" if roomy else "center",
+        )
+        ax.text(
+            right,
+            -3,
+            f"{terms(c.metric).better} {probability(rows[rival]['p_b_better'])}",
+            va="top",
+            ha="right" if roomy else "center",
         )
         ax.text(middle, top + 3, f"as good {probability(rows[rival]['p_rope'])}", ha="center")
         ax.text(middle, top + 1.3 * LINE, label, ha="center", va="bottom", **NAME)

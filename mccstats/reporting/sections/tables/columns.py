@@ -8,12 +8,18 @@ import pandas as pd
 
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.verdicts import agreeing
 from mccstats.display.numbers import ABSENT, fixed, interval, p_cell
 from mccstats.display.table import Column, text_column
+from mccstats.reporting.wording.terms import (
+    gap_cell,
+    interval_cell,
+    reach,
+    terms,
+)
 
 T = TypeVar("T")
 MARKS = {"win": "▲", "loss": "▼"}
-AGAINST = {"win": "worse", "loss": "better", "tie": "undecided", "untested": "untested"}  # method b's verdict
 _LONGEST_PAIRED_NAME = 32
 
 
@@ -53,13 +59,36 @@ def paired(first: Sequence[str], second: Sequence[str], form: str) -> list[str]:
     return [a if a == ABSENT else form.format(a, b.rjust(width, "\u2007")) for a, b in zip(first, second, strict=True)]
 
 
+def gap_columns(c: Evidence, rows: pd.DataFrame, heading: str) -> list[Column]:
+    """Differences over the datasets, and their intervals."""
+    ends = zip(rows["conf_low"], rows["conf_high"], strict=True)
+    return [
+        Column(heading, [gap_cell(c, gap) for gap in rows["estimate"]]),
+        Column(f"{c.level} interval", [interval_cell(c, low, high) for low, high in ends]),
+    ]
+
+
+def verdict_cell(c: Evidence, word: str, outcome: str, scope: str) -> str:
+    return f"{word} here" if outcome in ("win", "loss") and reach(c, scope) else word
+
+
+def verdict_column(c: Evidence, rows: pd.DataFrame) -> Column:
+    t, both = terms(c.metric), zip(rows["outcome"], rows["scope"], strict=True)
+    return text_column("Verdict", (verdict_cell(c, t.of(outcome), outcome, scope) for outcome, scope in both))
+
+
+def here_note(c: Evidence, rows: pd.DataFrame) -> str:
+    """What `verdict_cell` adds, if it does."""
+    scopes = set(rows["scope"][rows["outcome"].isin(["win", "loss"])])
+    return " Here: on average over these datasets, not in general." if any(reach(c, s) for s in scopes) else ""
+
+
 def test_columns(c: Evidence, rows: pd.DataFrame, estimate: str, test: NamedTest) -> list[Column]:
     """A test with no statistic or no effect size has no column for it."""
     return [
         *pair_columns(c, rows),
         numbers("n", rows["n"], 0),
-        numbers(estimate, rows["estimate"], c.decimals, sign=True),
-        intervals(c, rows, c.decimals),
+        *gap_columns(c, agreeing(rows), estimate),
         *([numbers(test.statistic, rows["statistic"], test.statistic_decimals)] if test.statistic else []),
         *([numbers("Effect", rows["effect_size"], 2, sign=True)] if test.effect else []),
         p_values(c, "p", rows["p_value"]),

@@ -12,6 +12,9 @@ from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
 from mccstats.metrics.catalog import Metric
 from mccstats.reporting.sections.tables.columns import MARKS, blocks, intervals, numbers, p_values, paired
+from mccstats.reporting.wording.terms import (
+    terms,
+)
 
 _MOST_COLUMNS, _MOST_WITH_SDS, _MOST_WITH_LONG_SDS = 9, 6, 5  # methods in one table
 
@@ -37,7 +40,7 @@ def _row_decimals(c: Analysis, means: Floats, sds: Floats) -> list[int]:
     sizes, decimals = np.nan_to_num(np.abs(means)).max(axis=0), decimals_for(means)
     if sizes.max() > max(100 * sizes.min(), 1):
         return [decimals_for([size]) for size in sizes]
-    return [decimals if c.resampled else typed_decimals([means, sds], decimals + 1)] * sizes.size
+    return [decimals if c.contest.scores.resampled else typed_decimals([means, sds], decimals + 1)] * sizes.size
 
 
 def score_tables(c: Analysis, metric: Metric) -> Iterator[Table]:
@@ -47,9 +50,11 @@ def score_tables(c: Analysis, metric: Metric) -> Iterator[Table]:
     rows = c.summary if main else c.summary_by_metric[c.summary_by_metric["metric"] == metric.name]
     means, sds, best = _spread(rows[rows["method"].isin(methods)], order, methods, "method", "mean", "sd", "best")
     decimals, with_sd = _row_decimals(c, means, sds), not np.isnan(sds).all()
-    note, marks = "Bold: the best mean, however small its lead.", None
+    t = terms(metric)
+    note, marks = f"Bold: the {t.best} mean, however small its lead.", None
     if main and c.resampled and c.procedure:
-        note += f" ▲ significantly better than {c.focus}, ▼ significantly worse (corrected t-test, α = {c.alpha:g})."
+        note += f" ▲ significantly {t.better} than {c.focus}, ▼ significantly {t.worse} "
+        note += f"(corrected t-test, α = {c.alpha:g})."
         tests = c.focus_per_dataset[c.focus_per_dataset["test"] == "corrected"]
         tests = tests.assign(lost=tests["outcome"] == "loss", won=tests["outcome"] == "win")
         lost, won = _spread(tests, order, methods, "method_b", "lost", "won")
@@ -78,15 +83,14 @@ def difference_tables(c: Analysis) -> Iterator[Table]:
     for block, part in blocks(rivals, 2):
         columns = names[:1]
         for rival in block:
-            rows, classic = (
-                tests.get_group((rival, test)).set_index("dataset").reindex(order) for test in ("corrected", "classic")
-            )
+            own = [(rival, test) for test in ("corrected", "classic") if (rival, test) in tests.groups]
+            rows, *classic = (tests.get_group(key).set_index("dataset").reindex(order) for key in own)
             group, marks = f"minus {rival}", [MARKS.get(outcome, "") for outcome in rows["outcome"]]
             columns += [
                 numbers("Mean", rows["estimate"], c.decimals, sign=True, group=group, marks=marks),
                 intervals(c, rows, c.decimals, group=group),
                 p_values(c, "p", rows["p_value"], group=group),
-                p_values(c, "Classic p", classic["p_value"], group=group),
+                *(p_values(c, "Classic p", one["p_value"], group=group) for one in classic),
             ]
         yield Table(f"Differences on each dataset: {c.focus} minus each other method{part}", columns, note)
 

@@ -7,6 +7,9 @@ from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.imbalance import FEWEST_DATASETS, SLOPE
 from mccstats.display.table import Table, text_column
 from mccstats.reporting.sections.tables.columns import blocks, intervals, numbers, test_columns
+from mccstats.reporting.wording.terms import (
+    unit_name,
+)
 
 _TRENDS = {"win": "gains", "loss": "falls back", "tie": "undecided"}
 
@@ -17,7 +20,8 @@ def bin_name(low: float, high: float) -> str:
 
 def bin_tables(c: Analysis) -> Iterator[Table]:
     bins = [rows for _, rows in c.by_imbalance.groupby("ir_low")]
-    note = f"Intervals are for the mean over the bin's n datasets. † fewer than {FEWEST_DATASETS}: no conclusion."
+    note = "Intervals are for the mean over the bin's n datasets. "
+    note += f"† fewer than {FEWEST_DATASETS} {unit_name(c)}s: no conclusion."
     for block, part in blocks(bins, 4):
         columns = [text_column("Method", c.methods)]
         for rows in block:

@@ -9,7 +9,10 @@ from mccstats.display.numbers import decimals_for, fixed
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
 from mccstats.metrics.catalog import Metric
-from mccstats.reporting.sections.tables.columns import AGAINST, blocks, numbers, paired
+from mccstats.reporting.sections.tables.columns import blocks, here_note, numbers, paired, verdict_cell
+from mccstats.reporting.wording.terms import (
+    terms,
+)
 
 
 def _by_metric(c: Analysis, metric: str) -> pd.DataFrame:
@@ -92,7 +95,8 @@ def metric_ranking_table(c: Analysis, metric: Metric) -> Table:
     note, verdicts = f"{capital(metric.direction)}.", c.metric_verdicts
     verdicts = verdicts[(verdicts["metric"] == metric.name) & (verdicts["method_a"] == c.focus)]
     if len(verdicts):
-        words = dict(zip(verdicts["method_b"], verdicts["outcome"].map(AGAINST), strict=True))
+        t, judged = terms(metric), zip(verdicts["method_b"], verdicts["outcome"], verdicts["scope"], strict=True)
+        words = {method: verdict_cell(c, t.against(outcome), outcome, scope) for method, outcome, scope in judged}
         columns.append(text_column(f"Against {c.focus}", (words.get(method, "") for method in rows["method"])))
-        note += " Verdicts allow for the number of pairs, but not for the number of metrics."
+        note += " Verdicts allow for the number of pairs, but not for the number of metrics." + here_note(c, verdicts)
     return Table(f"Ranking by {metric.label}", columns, note)

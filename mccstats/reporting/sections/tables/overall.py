@@ -3,12 +3,18 @@
 import math
 from collections.abc import Iterator
 
+import pandas as pd
+
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.procedures.base import Scope
 from mccstats.display.table import Column, Table, text_column
-from mccstats.reporting.sections.tables.columns import numbers, p_values, test_columns
+from mccstats.reporting.sections.tables.columns import here_note, numbers, p_values, test_columns, verdict_column
+from mccstats.reporting.wording.terms import (
+    reach,
+    terms,
+)
 
-_VERDICTS = {"win": "better", "loss": "worse", "tie": "undecided", "untested": "untested"}
 _OMNIBUS_NAMES = {
     "friedman": "Friedman χ²",
     "iman_davenport": "Iman–Davenport F",
@@ -18,21 +24,30 @@ _OMNIBUS_NAMES = {
 }
 
 
-def deciding_table(c: Analysis) -> Table:
-    assert c.procedure
-    return _pairwise_table(c, c.procedure.test, "The findings rest on this test.")
+def deciding_tables(c: Analysis) -> Iterator[Table]:
+    """One for each scope that could decide anything."""
+    able = [one for one in c.judgement.procedures if one is c.procedure or not one.too_few_datasets]
+    for procedure in able:
+        claims = "The general findings" if len(able) > 1 and procedure.scope is Scope.GENERAL else "The findings"
+        role = f"{claims}{reach(c, procedure.scope)} rest on this test."
+        yield _pairwise_table(c, procedure.test, procedure.verdicts, role)
 
 
 def other_test_tables(c: Analysis) -> Iterator[Table]:
-    assert c.procedure
-    return (_pairwise_table(c, test, "For comparison only.") for test in list(c.procedure.results)[1:])
+    for procedure in c.judgement.procedures:
+        spare = procedure is not c.procedure and procedure.too_few_datasets
+        for test, rows in list(procedure.rows.items())[0 if spare else 1 :]:
+            bold = procedure.usual_test and test != procedure.test
+            why = ": it counts related datasets as independent" if bold else ""
+            yield _pairwise_table(c, test, rows, f"For comparison only{why}.")
 
 
-def _pairwise_table(c: Analysis, test: NamedTest, role: str) -> Table:
-    rows = c.pairwise[c.pairwise["test"] == test.key]
-    columns = [*test_columns(c, rows, "Difference", test), text_column("Verdict", rows["outcome"].map(_VERDICTS))]
+def _pairwise_table(c: Analysis, test: NamedTest, rows: pd.DataFrame, role: str) -> Table:
+    columns = [*test_columns(c, rows, "Difference", test), verdict_column(c, rows)]
+    relation = "relative to" if c.contest.scores.ratio_scale else "minus"
     effect = f" Effect: {test.effect}." if test.effect else ""
-    note = f"{role} Difference: {test.estimate} of the first method minus the second.{effect}"
+    note = f"{role} Difference: {test.estimate} of the first method {relation} the second.{effect}"
+    note += here_note(c, rows)
     return Table(f"Pairs of methods: {test.name}", columns, note)
 
 
@@ -52,11 +67,13 @@ def omnibus_table(c: Analysis) -> Table:
     note = "Friedman's test is corrected for ties. W is 1 where all datasets agree."
     if (rows["test"] == "skillings_mack").any():
         note += " Skillings–Mack also uses the datasets that some methods lack."
+    if c.sources:
+        note += " These tests count related datasets as independent, so no finding rests on them."
     return Table("Whether the methods differ at all", columns, note)
 
 
 def best_table(c: Analysis) -> Table:
-    rows = c.ranking
+    rows, best = c.ranking, terms(c.metric).best
     columns = [
         text_column("Method", rows["method"]),
         *(
@@ -64,9 +81,11 @@ def best_table(c: Analysis) -> Table:
             for heading, column in (("Mean", "mean"), ("SD", "sd"), ("Median", "median"))
         ),
         numbers("Mean rank", rows["mean_rank"], 3),
-        numbers("Best alone", rows["n_best_alone"], 0),
-        numbers("Best with ties", rows["n_best"], 0),
+        numbers(f"{best.title()} alone", rows["n_best_alone"], 0),
+        numbers(f"{best.title()} with ties", rows["n_best"], 0),
     ]
     return Table(
-        f"All methods over {c.n_ranked:,} datasets", columns, "Best: the datasets on which it has the best mean."
+        f"All methods over {c.n_ranked:,} datasets",
+        columns,
+        f"{best.title()}: the datasets on which it has the {best} mean.",
     )

@@ -1,14 +1,23 @@
 """The tables of page one, which the terminal and notebooks show too."""
 
+from collections.abc import Hashable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from mccstats.analysis.design import Kind
 from mccstats.analysis.evidence import Evidence
-from mccstats.display.numbers import ABSENT, fixed, interval, p_cell
+from mccstats.display.numbers import ABSENT, fixed, p_cell
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import count
-from mccstats.reporting.sections.tables.columns import AGAINST, pair_columns
+from mccstats.reporting.sections.tables.columns import here_note, pair_columns, verdict_cell
+from mccstats.reporting.wording.terms import (
+    gap_cell,
+    interval_cell,
+    size_given,
+    terms,
+)
 
 _COUNTS = {"corrected": "Corrected t-test", "classic": "Classic t-test", "means": "By means, no test"}
 _LONGEST_HEADING = 30  # letters of the focus's name
@@ -30,20 +39,38 @@ def ranking_table(e: Evidence, most: int | None = None) -> Table:
         columns = columns if sds.notna().any() else columns[:-1]
     else:
         columns.append(Column("Mean rank", [fixed(value, 2) for value in rows["mean_rank"]]))
-        note = f"Mean and SD over {count(e.n_ranked, 'dataset')}; rank 1 is best."
-        note = note if e.n_ranked else "No dataset has every method, so there is no ranking."
+        note = f"Mean and SD over {count(e.n_ranked, 'dataset')}; rank 1 is {terms(e.metric).best}."
+        if not e.n_ranked:
+            note = "No dataset has every method, so there are no ranks. The means allow for how hard each dataset is."
+            columns = columns[:3]
     if e.procedure:
         columns += _against_focus(e, rows["method"])
-        test = e.procedure.test
-        estimate = f"{test.typical} score".lstrip()
-        allows = f", adjusted for {e.family_size:,} pairs (Holm); the intervals are not" if e.family_size > 1 else ""
-        note += f" Difference: the {estimate} of the row's method minus that of the {_role(e)}. p: {test.name}{allows}."
+        note += _on_verdicts(e, e.focus_verdicts[e.focus_verdicts["method_b"].isin(rows["method"])])
     part = f", {len(rows)} of {len(ranking)} methods" if len(rows) < len(ranking) else ""
     return Table(f"Ranking by {e.metric.label}{part}", columns, note.strip())
 
 
+def _on_verdicts(e: Evidence, shown: pd.DataFrame) -> str:
+    used = {e.judgement.procedure_of(pair) for pair in shown.index} or {e.procedure}
+    tests = [procedure.test for procedure in e.judgement.procedures if procedure in used]
+    estimate = f"{tests[0].typical} score".lstrip()
+    relation = "relative to" if e.contest.scores.ratio_scale else "minus"
+    allows = f", adjusted for {e.family_size:,} pairs (Holm)" if e.family_size > 1 else ""
+    narrower = "".join(f" Those rows have the {test.typical} and the {test.name}." for test in tests[1:])
+    return (
+        f" Difference: the {estimate} of the row's method {relation} that of the {_role(e)}. "
+        f"p: {tests[0].name}{allows}.{here_note(e, shown)}{narrower}"
+    )
+
+
 def _role(e: Evidence) -> str:
-    return "reference" if e.reference else "first"
+    return "reference" if e.reference else terms(e.metric).first
+
+
+def _verdict(e: Evidence, row: dict[Hashable, Any]) -> str:
+    if row["equivalent"] and row["outcome"] == "tie":
+        return f"within {size_given(e, e.rope)}"
+    return verdict_cell(e, terms(e.metric).against(row["outcome"]), row["outcome"], row["scope"])
 
 
 def _against_focus(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
@@ -51,10 +78,10 @@ def _against_focus(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
     own = ("", "", "", "reference" if e.reference else "")
     cells = [
         (
-            fixed(-row["estimate"], e.decimals, sign=True),
-            interval(-row["conf_high"], -row["conf_low"], e.decimals),
+            gap_cell(e, -row["estimate"]),
+            interval_cell(e, -row["conf_high"], -row["conf_low"]),
             p_cell(row["p_adjusted"], e.alpha),
-            AGAINST[row["outcome"]],
+            _verdict(e, row),
         )
         if (row := verdicts.get(method))
         else own
@@ -86,17 +113,20 @@ def counts_table(e: Evidence, pairs: pd.DataFrame, title: str = "Wins, ties and 
         if test == "corrected" and rows["untested"].any() and e.n_ranked == len(e.datasets):
             columns.append(Column("No test", [str(n) for n in rows["untested"]], group=_COUNTS[test]))
     note = "Counts of datasets. Chance: the wins that two equally good methods would give, on average."
+    if e.metric.assumed:
+        note += f" A win is a {terms(e.metric).better} score."
     if e.design.kind is Kind.FIXED_SPLIT:
         note += " A tie means no significant difference. Reruns on one split need no correction."
+    elif e.design.summarised:
+        note += " A tie means no significant difference, before any adjustment. The test is from the means and SDs."
     elif e.resampled:
         note += (
             " A tie means no significant difference, before any adjustment. Rely on the corrected test: the classic one"
             " (on the repeats' means, if folds were repeated) ignores that resamples share data."
         )
     if e.design.assumed:
-        return Table(
-            title, columns, f"{note} Assumed: 70/30 splits (set with --design).", f"{note} Assumed: 70/30 splits."
-        )
+        note += " Assumed: half-and-half splits"
+        return Table(title, columns, f"{note} (set with --design).", f"{note}.")
     return Table(title, columns, note)
 
 

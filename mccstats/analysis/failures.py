@@ -1,0 +1,59 @@
+"""Runs that the input records as failed, and how they count against a method that claims a lead."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mccstats.analysis.grid import Grid
+from mccstats.analysis.pairs import Pairs
+from mccstats.analysis.scores import Scores
+from mccstats.arrays import Bools, Floats
+from mccstats.stats.moments import divide
+
+
+@dataclass(frozen=True)
+class Failures:
+    """As pairs × datasets: the share of the other side's resamples on which a, or b, failed."""
+
+    a: Floats
+    b: Floats
+
+    def as_losses(self, a: Floats, b: Floats, leaders: Floats, sign: int) -> tuple[Floats, Floats]:
+        """The means, with each failure of a pair's leader as a loss as large as the pair's largest difference.
+
+        `leaders` is positive where a leads, and `sign` where higher is better.
+        """
+        share = np.where(leaders[:, None] > 0, self.a, self.b)
+        loss = -(np.sign(leaders) * sign * np.fmax.reduce(np.abs(a - b), axis=1))[:, None]
+        gaps = np.where(share == 1, loss, (1 - share) * (a - b) + share * loss)
+        base = np.where(np.isnan(b), a, b)
+        return np.where(share > 0, base + gaps, a), np.where(share > 0, base, b)
+
+
+def _failed_rows(grid: Grid, metric: str) -> Bools:
+    """Those that say why they have no score, and resamples that have a row but no score of any kind."""
+    frame = grid.results.frame
+    if not (empty := frame[metric].isna().to_numpy()).any():
+        return empty
+    recorded = frame["failure"].notna().to_numpy() if "failure" in frame else np.zeros_like(empty)
+    if "repeat" in frame or "fold" in frame:
+        recorded = recorded | frame[list(grid.results.metrics)].isna().all(axis=1).to_numpy()
+    return np.asarray(empty & recorded)
+
+
+def find_failures(grid: Grid, scores: Scores, pairs: Pairs) -> Failures | None:
+    if not (rows := _failed_rows(grid, scores.metric.name)).any():
+        return None
+    failed = np.zeros(grid.shape)
+    failed.reshape(-1)[grid.places[rows]] = 1
+    failed = failed.reshape(*grid.shape[:2], -1)[:, scores.columns]
+    scored = 1.0 * ~np.isnan(grid.flat(scores.metric.name)[:, scores.columns])
+
+    def shares(own: np.ndarray, other: np.ndarray) -> Floats:
+        """A dataset at a time, as the product of all methods with all is large."""
+        counts = [((f @ s.T)[own, other], (s @ s.T)[own, other]) for f, s in zip(failed, scored, strict=True)]
+        lost, shared = np.transpose(counts, (1, 2, 0))
+        return divide(lost, lost + shared, 0.0)
+
+    found = Failures(shares(pairs.a, pairs.b), shares(pairs.b, pairs.a))
+    return found if found.a.any() or found.b.any() else None

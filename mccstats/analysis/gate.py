@@ -1,0 +1,55 @@
+"""Whether the reference may replace every other method."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.procedures.base import Scope
+from mccstats.errors import InputError
+from mccstats.stats.adjust import holm
+
+
+class Requirement(StrEnum):
+    BETTER = "better"
+    AS_GOOD = "as-good"
+
+
+@dataclass(frozen=True)
+class Gate:
+    """For each other method, the widest scope in which the requirement is shown against it, or None."""
+
+    requirement: Requirement
+    shown: dict[str, Scope | None]
+
+    @property
+    def passed(self) -> bool:
+        return all(self.shown.values())
+
+
+def run_gate(e: Evidence, required: str) -> Gate:
+    if required not in list(Requirement):
+        raise InputError(f"--require takes {' or '.join(Requirement)}; got '{required}'.")
+    requirement = Requirement(required)
+    _check(e, requirement)
+    shown: dict[str, Scope | None] = dict.fromkeys(name for name in e.results.methods if name != e.focus)
+    for procedure in reversed(e.judgement.procedures):
+        holds = procedure.verdicts["outcome"].to_numpy() == "win"
+        if requirement is Requirement.AS_GOOD and e.margin and (margins := procedure.margins(e.margin)):
+            holds = holds | (holm(margins.despite_failures(e.contest).below) <= e.alpha)
+        shown |= dict.fromkeys(procedure.verdicts["method_b"][holds], procedure.scope)
+    if requirement is Requirement.BETTER:  # a narrower test does not overrule a wider loss
+        shown |= dict.fromkeys(e.verdicts["method_b"][e.verdicts["outcome"] != "win"])
+    return Gate(requirement, shown)
+
+
+def _check(e: Evidence, requirement: Requirement) -> None:
+    if not e.reference:
+        raise InputError("--require needs the new model's name. Give it with --reference.")
+    if len(e.results.methods) < 2:
+        raise InputError(f"--require needs a method to compare {e.reference} with.")
+    if e.metric.assumed:
+        raise InputError(
+            f"--require needs to know which way '{e.metric.label}' points. Add --direction higher or lower."
+        )
+    if requirement is Requirement.AS_GOOD and not e.rope:
+        raise InputError(f"--require as-good needs the loss in {e.metric.label} that you accept. Give it with --rope.")

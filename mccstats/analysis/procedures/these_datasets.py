@@ -1,0 +1,60 @@
+"""Resamples, or means with their SDs, on several datasets: the mean difference over these very datasets."""
+
+import numpy as np
+
+from mccstats.analysis.citations import BENAVOLI, SATTERTHWAITE
+from mccstats.analysis.design import Design
+from mccstats.analysis.equivalence import Margins, Posterior
+from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.procedures.base import Procedure, Scope
+from mccstats.analysis.scores import Scores
+from mccstats.arrays import Floats
+from mccstats.stats.pooled import Estimates, pool
+from mccstats.stats.result import Batch
+
+_BAYES = NamedTest("bayes_t", "Bayesian correlated t-test", citations=(BENAVOLI,))
+
+
+def _pooled_t(related: bool) -> NamedTest:
+    shared = "; within a source the standard errors were added, as its datasets may share rows" if related else ""
+    return NamedTest(
+        "pooled_t",
+        "pooled t-test",
+        statistic="t",
+        estimate="mean",
+        typical="mean",
+        amount="a mean of",
+        described="on these datasets alone by a t-test of the mean difference, with the datasets' variances added "
+        f"({SATTERTHWAITE.key}){shared}",
+        citations=(SATTERTHWAITE,),
+    )
+
+
+class TheseDatasets(Procedure):
+    scope = Scope.THESE_DATASETS
+
+    @staticmethod
+    def applies(scores: Scores, design: Design) -> bool:
+        return len(scores.datasets) > 1 and design.resampled
+
+    @property
+    def _pooled(self) -> Estimates:
+        return pool(self.contest.estimates, self.contest.sample.sources)
+
+    @property
+    def _n(self) -> Floats:
+        return np.asarray((~np.isnan(self.contest.estimates.difference)).sum(axis=1), dtype=float)
+
+    def run(self) -> dict[NamedTest, Batch]:
+        return {_pooled_t(bool(self.contest.sources)): self._pooled.test(self._n, 1 - self.contest.alpha)}
+
+    def margins(self, rope: float) -> Margins:
+        return Margins.of(self._pooled, self._n, rope, self.contest)
+
+    def posterior(self, rope: float) -> Posterior | None:
+        if self.contest.design.summarised:
+            return None
+        tails = self.margins(rope)
+        return Posterior(
+            _BAYES, np.column_stack([tails.above, np.maximum(1 - tails.above - tails.below, 0), tails.below])
+        )

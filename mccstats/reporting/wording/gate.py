@@ -1,0 +1,19 @@
+"""The last line of a comparison that is a gate."""
+
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.gate import Gate, Requirement
+from mccstats.analysis.procedures.base import Scope
+from mccstats.display.words import listing
+from mccstats.reporting.wording.terms import reach, size_given
+
+
+def gate_sentence(e: Evidence, gate: Gate) -> str:
+    names = list(gate.shown) if gate.passed else [name for name, scope in gate.shown.items() if not scope]
+    rivals = listing(names, 4, "and" if gate.passed else "or")
+    claim = f"better than {rivals}"
+    if gate.requirement is Requirement.AS_GOOD:
+        claim = f"at most {size_given(e, e.rope)} worse than {rivals}"
+    if not gate.passed:
+        return f"Failed: {e.focus} is not shown to be {claim}."
+    narrowest = max(filter(None, gate.shown.values()), key=list(Scope).index)
+    return f"Passed: {e.focus} is shown to be {claim}{reach(e, narrowest)}."

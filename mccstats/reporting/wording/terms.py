@@ -1,0 +1,95 @@
+"""The words and units in which a difference is told."""
+
+from dataclasses import dataclass
+
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.procedures.base import Scope
+from mccstats.display.numbers import fixed, interval, visible
+from mccstats.display.words import count
+from mccstats.metrics.catalog import Metric
+
+_PERCENT_DECIMALS = 1
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A metric of unknown direction gets words that are true either way."""
+
+    better: str = "better"
+    worse: str = "worse"
+    best: str = "best"
+    first: str = "first"
+    as_good: str = "as good as"
+    leads: str = "leads"
+    trails: str = "trails"
+
+    def of(self, outcome: str) -> str:
+        """Method a's verdict."""
+        return {"win": self.better, "loss": self.worse, "tie": "undecided"}.get(outcome, outcome)
+
+    def against(self, outcome: str) -> str:
+        """Method b's verdict."""
+        return self.of({"win": "loss", "loss": "win"}.get(outcome, outcome))
+
+
+def terms(metric: Metric) -> Terms:
+    if not metric.assumed:
+        return Terms()
+    up, down = ("higher", "lower")[:: metric.sign]
+    top = "highest" if metric.higher_is_better else "lowest"
+    return Terms(up, down, top, top, "the same as", f"is {up}", f"is {down}")
+
+
+def in_units(e: Evidence, gap: float) -> float:
+    """A difference of two scores as it is shown: in percent where they are compared by ratios."""
+    scale = e.contest.scores.ratio_scale
+    return scale.percent(gap) if scale else gap
+
+
+def _style(e: Evidence) -> tuple[int, str]:
+    return (_PERCENT_DECIMALS, "%") if e.contest.scores.ratio_scale else (e.decimals, "")
+
+
+def amount(e: Evidence, size: float) -> str:
+    """For prose, from a number that is `in_units`."""
+    decimals, unit = _style(e)
+    return visible(size, decimals) + unit
+
+
+def advantage(e: Evidence, lead: float) -> str:
+    """For prose, from a difference that is positive where the method named first is ahead."""
+    return amount(e, e.metric.sign * in_units(e, e.metric.sign * lead))
+
+
+def gap_cell(e: Evidence, gap: float) -> str:
+    decimals, unit = _style(e)
+    text = fixed(in_units(e, gap), decimals, sign=True)
+    return text + unit if text[-1].isdigit() else text
+
+
+def interval_cell(e: Evidence, low: float, high: float) -> str:
+    decimals, unit = _style(e)
+    text = interval(in_units(e, low), in_units(e, high), decimals)
+    return text.replace(",", f"{unit},").replace("]", f"{unit}]") if unit else text
+
+
+def size_given(e: Evidence, size: float | None) -> str:
+    """The rope, or the difference to detect."""
+    return f"{size or 0:g}{_style(e)[1]}"
+
+
+def unit_name(e: Evidence) -> str:
+    return "source" if e.sources else "dataset"
+
+
+def reach(e: Evidence, scope: str, n: int | None = None) -> str:
+    """' on these 4 datasets', for a claim that reaches no further, where a wider one might be read into it."""
+    if scope != Scope.THESE_DATASETS or len(e.datasets) == 1:
+        return ""
+    n = len(e.datasets) if n is None else n
+    return f" on these {count(n, 'dataset')}" if n == len(e.datasets) else f" on {n} of these datasets"
+
+
+def scope_of_figures(e: Evidence) -> str:
+    """They show the leading test alone, so they say its scope where there is another."""
+    return " in general" if len(e.judgement.procedures) > 1 and e.scope is Scope.GENERAL else reach(e, str(e.scope))
