@@ -16,7 +16,7 @@ from mccstats.errors import InputError
 from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
 from mccstats.tabular.header import SAMPLE_ROWS, Header, find_header, sheet_under, too_many_cells
 from mccstats.tabular.headings import role_of
-from mccstats.tabular.numbers import MISSING, decimal_mark
+from mccstats.tabular.numbers import GAPS, MISSING, decimal_mark
 from mccstats.tabular.request import Request
 from mccstats.tabular.sheet import Sheet, clean_text
 
@@ -38,7 +38,8 @@ def read_delimited(request: Request, content: bytes, encoding: str) -> Sheet:
     counters = {i for i, column in enumerate(header.names) if role_of(column) in ("repeat", "fold")}
     counters = {i for i in counters if all("".join(row[i : i + 1]).isdecimal() for row in sample)}
     texts = request.text_columns(header.names) - counters
-    body = read_body(name, request.path or content, header.end, width, texts, **dialect)
+    missing = MISSING if request.header_optional else GAPS  # among results, 'OOM' says more than a gap
+    body = read_body(name, request.path or content, header.end, width, texts, missing, **dialect)
     return sheet_under(name, request.stem, header, body, decimal)
 
 
@@ -51,10 +52,12 @@ def count_rows(name: str, content: bytes) -> None:
         within(rows, MAX_ROWS, "rows", name, "Split the file by dataset or by metric.")
 
 
-def read_body(name: str, file: Path | bytes, skip: int, width: int, texts: set[int], **dialect: Any) -> pd.DataFrame:
+def read_body(
+    name: str, file: Path | bytes, skip: int, width: int, texts: set[int], missing: list[str] = MISSING, **dialect: Any
+) -> pd.DataFrame:
     """The rows after the first `skip`, under their numbers in the file. The columns `texts` stay as typed."""
     within(width, MAX_COLUMNS, "columns", name, "Save the table in the long layout.")
-    dialect["na_values"] = {i: [""] if i in texts else MISSING for i in range(width)}
+    dialect["na_values"] = {i: [""] if i in texts else missing for i in range(width)}
     body = _parse(name, file, skip, width, dialect)
     # Stating the types doubles the time, so it is done only where pandas took a name such as '007' for a number.
     if any(pd.api.types.infer_dtype(body[i]) != "string" and body[i].notna().any() for i in texts):

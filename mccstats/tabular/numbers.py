@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 MISSING = ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "None", "none", "?", "-", "--", "---"]
 MISSING += ["–", "—", "−", ".", "#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "<NA>", "missing", "n.a.", "-nan", "\\N"]
-MISSING += ["nil", "<null>", "(null)", "(blank)", "#NV", "undefined", "OOM", "OOT", "DNF", "T.O.", "timeout"]
+MISSING += ["nil", "<null>", "(null)", "(blank)", "#NV", "undefined"]
+GAPS = list(MISSING)  # the spellings that give no reason
+MISSING += ["OOM", "OOT", "DNF", "T.O.", "timeout"]
 _MISSING = {spelling.casefold() for spelling in MISSING}
 
 _DIGITS = r"(?:[0-9][0-9.,]*+(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*+)*+|[.,][0-9]++)(?:[eE][+-]?[0-9]++)?"

@@ -32,6 +32,7 @@ class Sheet:
     weighted: bool = False  # whether the file gives its rows weights
     typed: bool = False  # whether the cells are Python's own values, so that '1' is meant as text
     bare: bool = False  # whether the columns are those of a matrix, and so are all features
+    failures: dict[str, pd.Categorical] = field(default_factory=dict)  # words such as 'OOM', taken out of a column
 
     @property
     def columns(self) -> list[str]:
@@ -62,7 +63,10 @@ class Sheet:
         return replace(self, cells=self.cells.assign(**labels))
 
     def rows(self, keep: Bools) -> "Sheet":
-        return self if keep.all() else replace(self, cells=self.cells[keep])
+        if keep.all():
+            return self
+        failures = {column: words[keep] for column, words in self.failures.items()}
+        return replace(self, cells=self.cells[keep], failures=failures)
 
 
 def clean_text(value: object) -> str:

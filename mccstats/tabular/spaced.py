@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from mccstats.errors import InputError
+from mccstats.tabular.failures import is_failure
 from mccstats.tabular.header import sheet_of_rows
 from mccstats.tabular.numbers import is_missing, looks_numeric
 from mccstats.tabular.request import Request
@@ -12,12 +13,18 @@ from mccstats.tabular.sheet import Sheet
 _BINDING = re.compile(r" ?(±|\+/-) ?| (?=\([\d.,]+\)|%)")
 
 
+def _fills_a_cell(word: str) -> bool:
+    return looks_numeric(word) or is_missing(word) or is_failure(word)
+
+
 def _cells(line: str) -> list[str]:
     """The row's name, then the scores that end the line."""
     words = _BINDING.sub(lambda match: match[1] or "", " ".join(line.split())).split()
     start = len(words)
-    while start > 1 and (looks_numeric(words[start - 1]) or is_missing(words[start - 1])):
+    while start > 1 and _fills_a_cell(words[start - 1]):
         start -= 1
+    if not any(looks_numeric(word) or is_missing(word) for word in words[start:]) and "error" in line.casefold():
+        start = len(words)  # 'Error' is also a heading
     return [" ".join(words[:start]), *words[start:]]
 
 

@@ -18,6 +18,7 @@ from mccstats.results.options import ReadOptions
 from mccstats.results.roles import find_roles, select_rows
 from mccstats.results.sheet_results import Part, quoted
 from mccstats.tabular.cells import is_text
+from mccstats.tabular.failures import with_failures_apart
 from mccstats.tabular.headings import is_spread
 from mccstats.tabular.sheet import Sheet
 
@@ -27,10 +28,12 @@ def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
     sheet, notes = select_rows(sheet, options)
     roles = find_roles(sheet, options)
     view = View(sheet.with_labels([column for key in KEYS for column in roles.get(key, [])]), roles, tuple(notes))
-    if options.layout or options.transpose:
-        return [_read(view, options)]
-    if outputs := find_outputs(view):
+    shaped = options.layout or options.transpose
+    if not shaped and (outputs := find_outputs(view)):
         return [read_predictions(view, *outputs, options)]
+    view = replace(view, sheet=with_failures_apart(view.sheet, view.others))
+    if shaped:
+        return [_read(view, options)]
     for step in (*TOOLS, confusion_counts):
         view = step(view, options)
     if not (by_metric := split_by_metric(view)):

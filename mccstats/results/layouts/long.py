@@ -7,7 +7,7 @@ from mccstats.display.words import listing
 from mccstats.metrics.catalog import describe_metric, known_metric, match_metric, names_a_metric
 from mccstats.results.key_columns import read_keys
 from mccstats.results.layouts.by_metric import copied_from
-from mccstats.results.layouts.view import View, without_summaries
+from mccstats.results.layouts.view import View, failure_column, without_summaries
 from mccstats.results.model import sd_column
 from mccstats.results.names import is_generic, is_setting, method_in, metric_in, stem_of
 from mccstats.results.options import ReadOptions
@@ -38,7 +38,8 @@ def read_long(view: View, options: ReadOptions) -> Part:
             columns[sd_column(metric)] = sds
     layout = f"Long table: {'; '.join(filter(None, [found, f'scores from {quoted(list(scores))}']))}."
     notes = [*view.notes, layout, *filter(None, mixed.values()), *view.unused_note([*scores, *spreads.values()])]
-    frame = pd.DataFrame(keys | columns, index=sheet.cells.index, copy=False)
+    failed = failure_column(keys, [sheet.failures[c] for c in scores if c in sheet.failures])
+    frame = pd.DataFrame(keys | columns | failed, index=sheet.cells.index, copy=False)
     part = Part(sheet, frame, list(scores), notes, view.warnings)
     main = [c for c in scores if describe_metric(c).kind == "quality" and "train" not in c.casefold()]
     if len(main) == 1 and is_generic(main[0]):
@@ -64,7 +65,8 @@ def _scores(
     unsure = {c: read_numbers(sheet, [c]) for c in candidates if c not in sure and mostly_numbers(sheet, c)}
     measured = {c: numbers for c, numbers in unsure.items() if not _looks_set(numbers, keys)}
     scores |= measured if scores or measured else unsure
-    scores = {c: scores[c] for c in sorted(scores) if not np.isnan(scores[c].values).all()}
+    filled = [c for c in scores if not np.isnan(scores[c].values).all()]
+    scores = {c: scores[c] for c in sorted(filled or scores.keys() & sheet.failures)}
     if not scores:
         raise sheet.refuse(
             f"no column holds scores; the columns are {quoted(sheet.columns)}. "

@@ -14,6 +14,7 @@ from mccstats.results.names import summary_kind
 from mccstats.results.roles import Roles
 from mccstats.results.sheet_results import heading_key, quoted
 from mccstats.tabular.cells import categorical, read_labels, read_numbers, rows_labelled
+from mccstats.tabular.failures import failures_in, first_failure
 from mccstats.tabular.headings import is_unnamed, role_of
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
@@ -108,6 +109,14 @@ def _is_plain(cells: "pd.Series[Any]") -> bool:
     return codes.min() >= 0 and all(label and not summary_kind(label) for label in map(clean_text, distinct[:10_000]))
 
 
+def failure_column(keys: Mapping[str, Any], typed: list[pd.Categorical]) -> dict[str, pd.Categorical]:
+    """The `failure` column, where score cells record any. The table's own column of that name comes first."""
+    if not any(len(words.categories) for words in typed):
+        return {}
+    own = [keys["failure"]] if "failure" in keys else []
+    return {"failure": first_failure([*own, *typed])}
+
+
 def melt(view: View, role: str, places: Mapping[str, tuple[str, str]]) -> View:
     """Turn columns into rows. `places` gives each column its label for the role, and the column that it joins."""
     view = without_summaries(view, list(places))
@@ -117,7 +126,11 @@ def melt(view: View, role: str, places: Mapping[str, tuple[str, str]]) -> View:
     for column, (label, joined) in places.items():
         members.setdefault(joined, {})[column] = labels[label]
     data: dict[str, Any] = {}
+    failures = {}
     for joined, columns in members.items():
+        if sheet.failures.keys() & columns:
+            column_at = {place: column for column, place in columns.items()}
+            failures[joined] = failures_in(sheet, [column_at.get(place) for place in labels.values()])
         numbers = read_numbers(sheet, list(columns))
         for name, values in ((joined, numbers.values), (f"{joined} sd", numbers.sds)):
             if values is not None:
@@ -130,4 +143,5 @@ def melt(view: View, role: str, places: Mapping[str, tuple[str, str]]) -> View:
     repeated = kept.iloc[np.tile(np.arange(n), len(labels))]
     cells = pd.concat([repeated, pd.DataFrame(data, index=repeated.index)], axis="columns")
     unused = (*view.unused, *(c for c in sheet.columns if c not in places and c not in view.taken))
-    return replace(view, sheet=replace(sheet, cells=cells), roles=view.roles | {role: [key]}, unused=unused)
+    sheet = replace(sheet, cells=cells, failures=failures)
+    return replace(view, sheet=sheet, roles=view.roles | {role: [key]}, unused=unused)

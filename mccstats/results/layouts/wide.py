@@ -10,7 +10,7 @@ import pandas as pd
 from mccstats.arrays import Floats
 from mccstats.errors import InputError
 from mccstats.results.key_columns import read_keys
-from mccstats.results.layouts.view import View
+from mccstats.results.layouts.view import View, failure_column
 from mccstats.results.layouts.wide_columns import ROW_NUMBERS, score_columns
 from mccstats.results.model import UNNAMED_METRIC, Stated, sd_column
 from mccstats.results.names import metric_in, summary_kind
@@ -18,6 +18,7 @@ from mccstats.results.options import ReadOptions
 from mccstats.results.roles import Roles
 from mccstats.results.sheet_results import Part, describe_roles, quoted
 from mccstats.tabular.cells import categorical, is_text, read_labels, read_numbers, rows_labelled
+from mccstats.tabular.failures import failures_in
 from mccstats.tabular.headings import is_unnamed, squash
 from mccstats.tabular.numbers import parse_cell
 from mccstats.tabular.sheet import Sheet, clean_text
@@ -48,6 +49,8 @@ def read_wide(view: View, options: ReadOptions) -> Part:
         view = view.noting("The numbers in brackets are ranks, and are not used.")
     elif scores.sds is not None:
         data[sd_column(metric)] = scores.sds
+    if sheet.failures:
+        data |= failure_column(data, [failures_in(sheet, columns)])
     kind = "mean ± SD" if sd_column(metric) in data else "score"
     found = ", ".join(filter(None, [describe_roles(roles), f"a {across} in each of {len(columns)} columns"]))
     notes = [
@@ -118,6 +121,8 @@ def _without_footers(sheet: Sheet, roles: Roles) -> tuple[Sheet, dict[Any, str]]
     if "method" in roles:  # a method may be called 'Max' or 'Mean teacher'; only the last rows are footers
         apart = np.logical_and.accumulate(apart[::-1])[::-1]
     scored = sheet.cells.drop(columns=column).notna().any(axis="columns").to_numpy()
+    for words in sheet.failures.values():
+        scored = scored | words.notna()
     apart |= ~np.logical_or.accumulate(scored[::-1])[::-1]
     if apart.all():
         raise sheet.refuse("no row holds scores for a dataset. Check that the file was saved in full.")
