@@ -21,10 +21,18 @@ from mccstats.results.sheet_results import Part
 from mccstats.tabular.cells import categorical, constant
 from mccstats.tabular.sources import Origin
 
+_LEAST_FAVOURABLE = {"n_runs": "min", "sd_rounding": "max"}  # where the metrics of one row differ in these
+
 
 def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
     name = listing([origin.name for origin in origins], 3)
     within(sum(len(part.frame) for part in parts), MAX_ROWS, "rows", name, "Select fewer with --where.")
+    if all(part.idle_flag for part in parts):
+        flag = parts[0].idle_flag
+        raise InputError(
+            f"{name}: {flag} describes a mean ± SD for each dataset and method, and there is none here. "
+            f"Drop {flag}, or type the scores as 0.68 ± 0.07."
+        )
     metrics: list[str] = []
     frames = []
     for part in parts:
@@ -75,7 +83,12 @@ def _merge(frames: list[pd.DataFrame], parts: Sequence[Part]) -> pd.DataFrame:
                 "Give each file once, or give the methods different names."
             )
     keys = [key for key in KEYS if key in stacked]
-    return stacked.groupby(keys, observed=True, dropna=False, as_index=False).first()
+    grouped = stacked.groupby(keys, observed=True, dropna=False, as_index=False)
+    merged = grouped.first()
+    for column, cautious in _LEAST_FAVOURABLE.items():
+        if column in merged:
+            merged[column] = grouped[column].agg(cautious)[column]
+    return merged
 
 
 def _stack(frames: list[pd.DataFrame], column: str) -> Any:
@@ -102,10 +115,13 @@ def keyed_by_file(parts: Sequence[Part]) -> Sequence[Part]:
     role = "repeat" if runs and not re.match("data", stems[0], re.IGNORECASE) else "dataset"
     if role == "repeat" and any("repeat" in part.frame for part in parts):
         return parts
+    stale = list(_LEAST_FAVOURABLE) if role == "repeat" else []
     return [
         replace(
             part,
-            frame=part.frame.assign(**{role: constant(part.sheet.stem, len(part.frame))}),
+            frame=part.frame.drop(columns=stale, errors="ignore").assign(
+                **{role: constant(part.sheet.stem, len(part.frame))}
+            ),
             notes=[*part.notes, f"Each file is taken as a {role}, under the file's name."],
         )
         for part in parts

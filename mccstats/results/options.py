@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TypeAlias, TypedDict
 
 from mccstats.errors import InputError
@@ -9,6 +10,9 @@ from mccstats.tabular.sources import Source
 
 Names: TypeAlias = str | Iterable[str]
 Assignments: TypeAlias = Names | Mapping[str, object]
+
+FEWEST_RUNS = 2
+SPREADS = ("sd", "se", "ci95")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +42,19 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.layout not in (None, "long", "wide"):
             raise InputError(f"--layout is 'long' or 'wide'; got '{self.layout}'.")
+        if self.runs is not None and not (isinstance(self.runs, Integral) and self.runs >= FEWEST_RUNS):
+            raise InputError(
+                f"--runs takes the number of runs behind each ±, {FEWEST_RUNS} or more; got {self.runs!r}."
+            )
+        if self.spread not in (None, *SPREADS):
+            raise InputError(f"--spread is 'sd', 'se' or 'ci95'; got '{self.spread}'.")
+
+    @property
+    def spread_flag(self) -> str | None:
+        """A flag that was given and speaks of a ±."""
+        if self.runs:
+            return "--runs"
+        return "--spread" if self.spread else None
 
     @property
     def named_columns(self) -> dict[str, list[str]]:

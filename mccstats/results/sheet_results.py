@@ -24,6 +24,7 @@ class Part:
     predictions: dict[str, Predictions] = field(default_factory=dict)
     directions: dict[str, bool] = field(default_factory=dict)
     design: str | None = None
+    idle_flag: str | None = None  # a flag that speaks of a ±, where this part has none
 
     def renaming(self, old: str, new: str, *, unnamed: bool = False) -> "Part":
         """With a metric under another name."""
@@ -38,7 +39,7 @@ def describe_roles(roles: Roles) -> str:
     return ", ".join(
         f"{role.replace('_r', ' r')} from {'the headings' if columns == [heading_key(role)] else quoted(columns)}"
         for role, columns in roles.items()
-        if role not in ANNOTATIONS[1:]
+        if role not in (*ANNOTATIONS[1:], "n_runs")
     )
 
 

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
-from mccstats.tabular.header import SAMPLE_ROWS, Header, find_header, sheet_under, too_many_cells
+from mccstats.tabular.header import SAMPLE_ROWS, find_header, sheet_under, too_many_cells
 from mccstats.tabular.headings import role_of
 from mccstats.tabular.numbers import GAPS, MISSING, decimal_mark
 from mccstats.tabular.request import Request
@@ -31,7 +32,7 @@ def read_delimited(request: Request, content: bytes, encoding: str) -> Sheet:
     sample, named = rows[header.end :], len(header.names)
     width = max([named, *map(len, sample)])
     if sample and all(row[:1] == [str(i + 1)] and len(row) == named + 1 for i, row in enumerate(sample[:3])):
-        header = Header(["", *header.names], header.end)  # R's write.table gives the row numbers no heading
+        header = replace(header, names=["", *header.names])  # R's write.table gives the row numbers no heading
     decimal = decimal_mark({cell for row in sample[:50] for cell in row[:100]}) or ("" if separator != "," else ".")
     dialect = {"sep": separator, "decimal": "," if decimal == "," and separator != "," else ".", "encoding": encoding}
     count_rows(name, content)

@@ -21,10 +21,11 @@ Rows = Sequence[Sequence[str]]
 
 @dataclass(frozen=True)
 class Header:
-    """The columns' names, and how many rows come before the data."""
+    """The columns' names, and how many rows come before the data. `title` has the text above them."""
 
     names: Sequence[str]
     end: int
+    title: Sequence[str] = ()
 
 
 def find_header(name: str, rows: Rows, optional: bool = False) -> Header:
@@ -52,19 +53,23 @@ def find_header(name: str, rows: Rows, optional: bool = False) -> Header:
         if not optional and 0 < i < len(rows) and (names := _two_levels(rows[i - 1], rows[i])):
             index_names = i + 1 < len(rows) and _names_the_index(rows[i + 1], names)
             names = [a or b for a, b in zip_longest(rows[i + 1], names, fillvalue="")] if index_names else names
-            return Header(names, i + 1 + index_names)
+            return Header(names, i + 1 + index_names, _title(rows[: i - 1]))
     for i in candidates:
         cells = [cell for cell in rows[i] if cell]
         if any(looks_numeric(cell) or is_missing(cell) for cell in cells):
             break
         if any(map(is_familiar, cells)):
-            return Header(rows[i], i + 1)
+            return Header(rows[i], i + 1, _title(rows[:i]))
     if any(map(_is_score, rows[first])) and not any(map(is_familiar, rows[first])) and rows[first][0]:
         raise InputError(
             f"{name}, row {first + 1}: the table starts with scores, not with a header. "
             "Add a first row that names the columns, such as 'dataset,method,mcc'."
         )
-    return Header(rows[first], first + 1)
+    return Header(rows[first], first + 1, _title(rows[:first]))
+
+
+def _title(rows: Rows) -> list[str]:
+    return [" ".join(row) for row in rows]
 
 
 def _is_score(cell: str) -> bool:
@@ -131,7 +136,7 @@ def sheet_under(name: str, stem: str, header: Header, body: pd.DataFrame, decima
     width = len(header.names)
     if (extra := body.iloc[:, width:].notna().any(axis="columns")).any():
         raise too_many_cells(name, extra.idxmax())
-    return make_sheet(name, stem, header.names, body.iloc[:, :width], decimal)
+    return make_sheet(name, stem, header.names, body.iloc[:, :width], decimal).captioned(header.title)
 
 
 def too_many_cells(name: str, row: object) -> InputError:

@@ -26,6 +26,12 @@ ROLES = {
 }
 SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}
 _ROLE_OF = {spelling: role for role, spellings in SPELLINGS.items() for spelling in spellings}
+RUN_COUNTS = [
+    f"{prefix}{noun}"
+    for noun in ("runs", "seeds", "repeats", "reps", "repetitions", "trials")
+    for prefix in ("n", "num", "numberof")
+]
+RUN_COUNTS += ["runs", "repeats", "reps", "repetitions", "trials"]
 SPREAD_WORDS = {"sd", "std", "stdev", "stddev"}
 
 

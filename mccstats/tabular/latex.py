@@ -15,6 +15,8 @@ _OPTION = r"(?:\[[^\]\[]*+\])?"
 _NAMES = r"(?:tabular[*xy]?|longtable|tblr|array)"
 _BEGIN = re.compile(rf"\\begin\{{(?:(?:tabular[*xy])\}}\s*{_GROUP}|{_NAMES}\}})\s*{_OPTION}\s*{_GROUP}")
 _END = re.compile(rf"\\end\{{{_NAMES}\}}")
+_FLOAT_EDGE = re.compile(r"\\(?:begin|end)\{(?:sideways|wrap)?(?:table|figure)\*?\}")
+_CAPTION = re.compile(rf"\\caption(?:of\{{table\}})?\*?\s*+{_OPTION}\s*+({_GROUP})")
 _ROW_END = re.compile(r"(?:\\\\\*?|\\tabularnewline)(?:\[-?[\d.]++ ?[a-z]{2}\])?")
 _TOKEN = re.compile(rf"{_ROW_END.pattern}|\\.|[{{}}&]", re.DOTALL)
 # Commands that vanish with their arguments, and those that keep only what follows their first.
@@ -63,7 +65,15 @@ def read_latex(request: Request, text: str) -> Sheet:
             row += [plain, *[""] * (span - 1)]
         rows.append(row)
         numbers.append(number)
-    return sheet_of_rows(name, request.stem, rows, numbers, request.header_optional)
+    return sheet_of_rows(name, request.stem, rows, numbers, request.header_optional).captioned(_captions(text, start))
+
+
+def _captions(text: str, start: int) -> list[str]:
+    """The captions in the float that holds the tabular at `start`, and not those of figures around it."""
+    opening = max((edge.end() for edge in _FLOAT_EDGE.finditer(text, 0, start)), default=0)
+    closing = edge.start() if (edge := _FLOAT_EDGE.search(text, start)) else len(text)
+    captions = _CAPTION.findall(text, opening, closing)
+    return [_without_commands(_SILENT.sub("", caption)) for caption in captions]
 
 
 def _split(text: str, start: int, end: int) -> list[tuple[int, list[str]]]:

@@ -1,6 +1,8 @@
 """A Markdown table."""
 
 import re
+from collections.abc import Iterable
+from itertools import dropwhile, takewhile
 
 from mccstats.errors import InputError
 from mccstats.tabular.header import sheet_of_rows
@@ -48,4 +50,12 @@ def read_markdown(request: Request, text: str) -> Sheet:
         )
     places = [i for i in range(start, end) if not _RULE.match(lines[i])]
     rows = _cells([lines[i] for i in places])
-    return sheet_of_rows(request.name, request.stem, rows, [i + 1 for i in places], request.header_optional)
+    sheet = sheet_of_rows(request.name, request.stem, rows, [i + 1 for i in places], request.header_optional)
+    above = _first_paragraph(reversed(lines[:start]))[::-1]
+    below = _first_paragraph(lines[end:])
+    below = [line for line in below if not line.startswith("#")]  # a heading opens the next section
+    return sheet.captioned(re.sub(r"[*_`$]", "", line) for line in [*above, *below])
+
+
+def _first_paragraph(lines: Iterable[str]) -> list[str]:
+    return list(takewhile(str.strip, dropwhile(lambda line: not line.strip(), lines)))

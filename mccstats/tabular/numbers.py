@@ -53,6 +53,11 @@ def looks_numeric(text: str) -> bool:
     return _match(text) is not None
 
 
+def has_spread(text: str) -> bool:
+    match = _match(text)
+    return match is not None and match["sd"] is not None
+
+
 @lru_cache(maxsize=2**15)  # a wide table's cells are read to find the layout, and then for their values
 def parse_cell(text: str, decimal: str) -> Cell:
     """Read one cleaned cell. Raises ValueError for text that is no number."""

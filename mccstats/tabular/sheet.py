@@ -1,7 +1,7 @@
 """A table as the user has it: named columns, and rows under the numbers that the user sees."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from unicodedata import normalize
@@ -16,6 +16,7 @@ from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
 from mccstats.tabular.headings import is_unnamed, squash
 
 _LONG = 10_000  # rows
+_LONGEST_CAPTION = 3_000  # characters
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Sheet:
     weighted: bool = False  # whether the file gives its rows weights
     typed: bool = False  # whether the cells are Python's own values, so that '1' is meant as text
     bare: bool = False  # whether the columns are those of a matrix, and so are all features
+    caption: str = ""  # the title or caption that the file gives the table
     failures: dict[str, pd.Categorical] = field(default_factory=dict)  # words such as 'OOM', taken out of a column
 
     @property
@@ -61,6 +63,10 @@ class Sheet:
             for c, (codes, found) in coded.items()
         }
         return replace(self, cells=self.cells.assign(**labels))
+
+    def captioned(self, lines: Iterable[str]) -> "Sheet":
+        """With these lines added to the caption."""
+        return replace(self, caption=clean_text(" ".join([self.caption, *lines])[:_LONGEST_CAPTION]))
 
     def rows(self, keep: Bools) -> "Sheet":
         if keep.all():

@@ -71,6 +71,7 @@ def read_spaced(request: Request, text: str) -> Sheet:
             raise InputError(f"{request.name}, row {number}: a score is missing. Type '-' in its place.")
         table[number] = [" ".join([name, *scores[:surplus]]), *scores[surplus:]]  # a name may end in a number
     table |= {number: [line.strip()] for number, line in lines.items() if number > top and number not in body}
-    return sheet_of_rows(
+    sheet = sheet_of_rows(
         request.name, request.stem, [table[n] for n in sorted(table)], sorted(table), request.header_optional
     )
+    return sheet.captioned(line for number, line in lines.items() if number < top)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
+from mccstats.results.caption import metric_named_in
 from mccstats.results.layouts.by_metric import split_by_metric
 from mccstats.results.layouts.counts import confusion_counts
 from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_header
@@ -16,6 +17,7 @@ from mccstats.results.model import KEYS
 from mccstats.results.names import is_generic, is_setting, method_in
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import find_roles, select_rows
+from mccstats.results.runs import with_run_counts, with_runs
 from mccstats.results.sheet_results import Part, quoted
 from mccstats.tabular.cells import is_text
 from mccstats.tabular.failures import with_failures_apart
@@ -30,12 +32,28 @@ def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
     view = View(sheet.with_labels([column for key in KEYS for column in roles.get(key, [])]), roles, tuple(notes))
     shaped = options.layout or options.transpose
     if not shaped and (outputs := find_outputs(view)):
-        return [read_predictions(view, *outputs, options)]
+        return [replace(read_predictions(view, *outputs, options), idle_flag=options.spread_flag)]
     view = replace(view, sheet=with_failures_apart(view.sheet, view.others))
-    if shaped:
-        return [_read(view, options)]
-    for step in (*TOOLS, confusion_counts):
-        view = step(view, options)
+    if not shaped:
+        for step in (*TOOLS, confusion_counts):
+            view = step(view, options)
+    view = with_run_counts(view)
+    parts = [_read(view, options)] if shaped else _read_unshaped(view, options)
+    counted_in = next(iter(view.roles.get("n_runs", [])), None)
+    return [with_runs(_named_by_caption(part, options), options, counted_in) for part in parts]
+
+
+def _named_by_caption(part: Part, options: ReadOptions) -> Part:
+    """As with a file's name, the metric stays `unnamed`, so that the user can still name another."""
+    if options.metric or not part.unnamed or not is_generic(part.unnamed) or len(part.metrics) > 1:
+        return part
+    if not (metric := metric_named_in(part.sheet.caption)):
+        return part
+    part = part.renaming(part.unnamed, metric, unnamed=True)
+    return replace(part, notes=[*part.notes, f"The caption names the metric: {metric}."])
+
+
+def _read_unshaped(view: View, options: ReadOptions) -> list[Part]:
     if not (by_metric := split_by_metric(view)):
         return [_read(metrics_in_header(resamples_in_header(view, options), options), options)]
     plain = replace(options, metric=None)

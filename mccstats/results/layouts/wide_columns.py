@@ -9,7 +9,7 @@ from mccstats.metrics.catalog import words_of
 from mccstats.results.layouts.view import View
 from mccstats.results.names import describes_dataset, stem_of, summary_kind
 from mccstats.tabular.cells import is_text, read_numbers
-from mccstats.tabular.headings import is_spread, squash
+from mccstats.tabular.headings import RUN_COUNTS, is_spread, squash
 from mccstats.tabular.sheet import Sheet
 
 ROW_NUMBERS = {"", "id", "no", "nr", "index"}
@@ -36,6 +36,7 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
     spreads = {by_stem[stem]: c for c in numeric if is_spread(c) and (stem := " ".join(stem_of(c))) in by_stem}
     numeric = [c for c in numeric if c not in spreads.values() and not _is_companion(c, by_stem)]
     values = {c: read_numbers(sheet, [c]).values for c in numeric if not summary_kind(c)}
+    values = {c: v for c, v in values.items() if squash(c) not in RUN_COUNTS or (np.nan_to_num(v) % 1).any()}
     fractions = [c for c, column in values.items() if (np.nan_to_num(column) % 1).any() and np.nanmax(column) <= 1]
     if len(fractions) > 1:  # beside those, whole numbers above 1 count something and score nothing
         values = {c: v for c, v in values.items() if (np.nan_to_num(v) % 1).any() or not (v > 1).any()}
