@@ -15,6 +15,7 @@ from mccstats.tabular.cells import mostly_numbers
 from mccstats.tabular.headings import is_unnamed, squash
 from mccstats.tabular.numbers import is_missing
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
+from mccstats.tabular.subject_names import CODE_WORDS, ID_WORDS, is_subject_word, names_subjects
 
 FEWEST_IDS = 10  # a column with fewer values is a category, even if it is called 'region_id'
 _FEWEST_SUBJECTS = 3  # a column 'patient' with two values says yes or no
@@ -25,15 +26,6 @@ _FIRST_WITHOUT_HEADER = "x1"
 _PROSE_WORDS, _PROSE_SHARE = 3, 0.2  # words to a cell, and distinct cells to a row
 _SAMPLE = 1_000  # cells
 
-_SUBJECTS = (
-    "patient|subject|subj|participant|person|individual|volunteer|respondent|user|customer|client|member|"
-    "account|speaker|writer|author|student|pupil|child|employee|driver|player|athlete|donor|animal|mouse|household"
-)
-_ID_WORDS = {"id", "identifier", "uuid", "guid", "uid"}
-_CODE_WORDS = {"number", "no", "nr", "nbr", "num", "code", "key"}
-_TAGS = "|".join([*sorted(_ID_WORDS | _CODE_WORDS), "name", "idx", "index", "hash", "ref"])
-_SUBJECT = re.compile(_SUBJECTS)
-_SUBJECT_ID = re.compile(rf"(\w+ )*(u?({_SUBJECTS}|pat|pt) ?({_TAGS})|id ({_SUBJECTS}))|mrn|pid|uid")
 _ROW_ID = re.compile(r"id|index|rowid|sampleid")
 _DATE_WORDS = {"date", "datetime", "timestamp"}
 
@@ -94,10 +86,6 @@ def describe_column(sheet: Sheet, name: str) -> Column:
     return _of_numbers(sheet, name) if mostly_numbers(sheet, name) else _of_text(name, cells)
 
 
-def names_subjects(name: str) -> bool:
-    return bool(_SUBJECT_ID.fullmatch(" ".join(words_of(name))) or _SUBJECT.fullmatch(squash(name)))
-
-
 def _of_text(name: str, cells: "pd.Series[Any]") -> Column:
     """Text that seldom repeats teaches nothing as a category."""
     column = _named(name, label_codes(cells))
@@ -142,9 +130,9 @@ def _named(name: str, codes: Ints) -> Column:
     """The column, of the kind that its name says."""
     column, words = Column(name, Kind.FEATURE, codes), words_of(name)
     if names_subjects(name) and column.n_values >= _FEWEST_SUBJECTS:
-        sure = column.n_values >= FEWEST_IDS or column.in_runs or not _SUBJECT.fullmatch(squash(name))
+        sure = column.n_values >= FEWEST_IDS or column.in_runs or not is_subject_word(name)
         return replace(column, kind=Kind.SUBJECT) if sure else replace(column, suspect=True)
-    tagged = _ID_WORDS.intersection(words[-1:]) or words[:1] == ["id"]
-    numbered = _CODE_WORDS.intersection(words[-1:]) and (column.nearly_unique or any(map(_SUBJECT.fullmatch, words)))
+    tagged = ID_WORDS.intersection(words[-1:]) or words[:1] == ["id"]
+    numbered = CODE_WORDS.intersection(words[-1:]) and (column.nearly_unique or any(map(is_subject_word, words)))
     is_id = is_row_id(name) or ((tagged or numbered) and column.n_values >= FEWEST_IDS)
     return replace(column, kind=Kind.ID) if is_id else column
