@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET
-from mccstats.results.roles import Roles
+from mccstats.results.roles import SUBJECT, Roles
 from mccstats.tabular.cells import categorical, constant, read_labels, read_numbers, resample_label
 from mccstats.tabular.sheet import Sheet
 
@@ -24,7 +24,7 @@ def read_keys(sheet: Sheet, roles: Roles) -> dict[str, Any]:
         elif role in ("repeat", "fold"):
             if len((labels := read_labels(sheet, columns, resample_label)).categories):
                 keys[role] = labels
-        else:
+        elif role != SUBJECT:
             keys[role] = read_numbers(sheet, columns).values
     for role in KEYS:
         if role in keys and role in roles and (blank := keys[role].codes < 0).any():

@@ -17,12 +17,16 @@ from mccstats.metrics.catalog import match_metric
 from mccstats.results.combine import checksum, combine, keyed_by_file
 from mccstats.results.inputs import list_sources
 from mccstats.results.layouts.detect import read_layout
+from mccstats.results.layouts.prediction_columns import find_outputs
+from mccstats.results.layouts.view import View
 from mccstats.results.method_selection import refine
 from mccstats.results.model import Results
 from mccstats.results.options import ReadKeywords, ReadOptions
 from mccstats.results.repeated_keys import refuse_repeats
-from mccstats.results.roles import text_columns
-from mccstats.tabular.sheet import clean_text
+from mccstats.results.roles import find_roles, named_subject_column, text_columns
+from mccstats.results.sheet_results import Part
+from mccstats.results.single_split import as_single_split
+from mccstats.tabular.sheet import Sheet, clean_text
 from mccstats.tabular.sources import Source, open_source
 
 Sources: TypeAlias = Results | Source | Sequence[Source] | Mapping[str, Any]
@@ -57,13 +61,13 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
     given: dict[str, Any] = {name: value for name, value in options.items() if _is_given(name, value)}
     settings = ReadOptions(**given)
     if not isinstance(source, Results):
-        results = _read(source, settings)
+        results = as_single_split(refine(_read(source, settings), settings), settings)
     elif late := given.keys() - _REFINING:
         raise InputError(f"'{min(late)}' says how to read a file, so give it to read_results with the file.")
     else:
-        results = source
+        results = refine(source, settings)
     shown = {name: _without_path(name, value) for name, value in given.items()}
-    return replace(refine(results, settings), options=results.options | shown)
+    return replace(results, options=results.options | shown)
 
 
 def _is_given(name: str, value: object) -> bool:
@@ -79,9 +83,7 @@ def _read(source: Any, options: ReadOptions) -> Results:
             if name is not None:
                 shown = name if isinstance(one, pd.DataFrame) else f"{name}/{sheet.name}"
                 sheet = replace(sheet, stem=clean_text(name), name=clean_text(shown))
-            own = read_layout(sheet, options)
-            for part in own:
-                refuse_repeats(part)
+            own = _read_sheet(sheet, options)
             origin = pending.result() if name is None else replace(pending.result(), name=sheet.name)
             parts += own
             origins.append(origin if origin.sha256 else replace(origin, sha256=checksum(own)))
@@ -91,6 +93,22 @@ def _read(source: Any, options: ReadOptions) -> Results:
         if isinstance(refit, str)
         else results
     )
+
+
+def _read_sheet(sheet: Sheet, options: ReadOptions) -> list[Part]:
+    if named_subject_column(options) and not _holds_predictions(sheet, options):
+        raise sheet.refuse(
+            "--cluster-col needs a row for each prediction, with columns such as 'y_true' and 'y_pred', "
+            "but this is read as a table of scores. Drop the flag, or give the predictions."
+        )
+    parts = read_layout(sheet, options)
+    for part in parts:
+        refuse_repeats(part)
+    return parts
+
+
+def _holds_predictions(sheet: Sheet, options: ReadOptions) -> bool:
+    return not (options.layout or options.transpose) and bool(find_outputs(View(sheet, find_roles(sheet, options))))
 
 
 def _without_path(name: str, value: object) -> object:

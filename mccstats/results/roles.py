@@ -11,19 +11,22 @@ from mccstats.results.options import ReadOptions, as_assignments, split_names
 from mccstats.tabular.cells import read_labels, resample_label, rows_labelled
 from mccstats.tabular.headings import SPELLINGS, role_of, squash
 from mccstats.tabular.sheet import Sheet
+from mccstats.tabular.subject_names import is_subject_id
 
 Roles = dict[str, list[str]]
+
+SUBJECT = "subject"  # the role of the column that --cluster-col names
 
 _PARTITIONS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
 
 
 def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
     """Role → columns: those that the user named, else the one with the most usual name."""
-    roles: Roles = {}
-    for role, names in options.named_columns.items():
-        flag = "--ir-col" if role == "imbalance_ratio" else f"--{role}-col"
-        roles[role] = [sheet.find(name, flag) for name in split_names(names, sheet.columns)]
+    roles = named_roles(sheet, options)
     taken = {column for columns in roles.values() for column in columns}
+    if name := named_subject_column(options):
+        roles[SUBJECT] = [find_free_column(sheet, name, "--cluster-col", roles)]
+        taken.update(roles[SUBJECT])
     for role, spellings in SPELLINGS.items():
         fitting = [c for c in sheet.columns if c not in taken and role_of(c) == role]
         fitting = [c for c in fitting if role != "repeat" or not _names_partitions(sheet, c)]
@@ -32,6 +35,31 @@ def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
     if "repeat" in roles and "repeat" not in options.named_columns and _is_stray_seed(sheet, roles):
         del roles["repeat"]
     return roles
+
+
+def named_roles(sheet: Sheet, options: ReadOptions) -> Roles:
+    return {
+        role: [sheet.find(name, _flag_of(role)) for name in split_names(names, sheet.columns)]
+        for role, names in options.named_columns.items()
+    }
+
+
+def named_subject_column(options: ReadOptions) -> str | None:
+    name = options.cluster_col
+    return None if name is None or name.casefold() == "none" else name
+
+
+def find_free_column(sheet: Sheet, name: str, flag: str, named: Roles) -> str:
+    """The column that a flag names, which no other flag may name too."""
+    column = sheet.find(name, flag)
+    for role, columns in named.items():
+        if column in columns:
+            raise sheet.refuse(f"{flag} and {_flag_of(role)} both name it. Give each a column of its own.", column)
+    return column
+
+
+def _flag_of(role: str) -> str:
+    return "--ir-col" if role == "imbalance_ratio" else f"--{role}-col"
 
 
 def _is_stray_seed(sheet: Sheet, roles: Roles) -> bool:
@@ -50,9 +78,11 @@ def text_columns(header: Sequence[str], options: ReadOptions) -> set[int]:
     """The places in a header of the columns that hold names."""
     named = [name for names in options.named_columns.values() for name in names]
     named = [*named, *split_names(named, header), *(column for column, _ in conditions(options))]
+    named += filter(None, [named_subject_column(options)])
     squashed = {squash(name) for name in named}
     labels = (*KEYS, *ANNOTATIONS)
     places = {i for i, name in enumerate(header) if role_of(name) in labels or squash(name) in squashed}
+    places |= {i for i, name in enumerate(header) if is_subject_id(name)}
     has_keys = {"method", "dataset"} & {role_of(name) for name in header}
     return places if has_keys else places | {0}
 

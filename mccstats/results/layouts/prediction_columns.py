@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from mccstats.results.layouts.prediction_subjects import subject_columns
 from mccstats.results.layouts.view import View
 from mccstats.results.names import is_setting
 from mccstats.tabular.cells import class_label, is_text, read_labels
@@ -34,7 +35,8 @@ def find_outputs(view: View) -> tuple[str, dict[str, Output]] | None:
     truth, sheet = truths[0], view.sheet
     classes = set(read_labels(sheet, [truth], class_label).categories)
     outputs: dict[str, Output] = {}
-    others = [column for column in view.others if column != truth]
+    subjects = subject_columns(view, classes)
+    others = [column for column in view.others if column != truth and column not in subjects]
     for column in others:
         kind, rest = _kind_and_rest(column)
         if rest in classes:  # 'prob.yes', '.pred_yes', or caret's plain 'yes'

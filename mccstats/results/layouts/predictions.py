@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Bools, Floats, Ints
 from mccstats.display.words import listing
 from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import FROM_SCORES
@@ -16,10 +16,12 @@ from mccstats.metrics.labels import positive_class
 from mccstats.metrics.sweep import score_metrics
 from mccstats.results.key_columns import read_keys
 from mccstats.results.layouts.prediction_columns import Output
+from mccstats.results.layouts.prediction_subjects import Subjects, find_subjects
 from mccstats.results.layouts.view import View
 from mccstats.results.model import KEYS, Predictions
 from mccstats.results.names import method_in
 from mccstats.results.options import ReadOptions
+from mccstats.results.roles import SUBJECT
 from mccstats.results.sheet_results import Part, describe_roles
 from mccstats.tabular.cells import categorical, class_label, constant, read_labels, read_numbers
 from mccstats.tabular.headings import squash
@@ -34,9 +36,16 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
     keys = pd.DataFrame(read_keys(sheet, view.roles))
     keys["method"] = keys["method"] if "method" in keys else constant(method_in(sheet.stem), len(keys))
     key_names = [key for key in KEYS if key in keys]
-    group = keys.groupby(key_names, observed=True).ngroup().to_numpy()
-    ids = _row_ids(sheet, group)
+    group = np.asarray(keys.groupby(key_names, observed=True).ngroup(), dtype=np.intp)
     actual = _labels(sheet, truth)
+    subjects, choice = find_subjects(view, set(actual.categories), group, options)
+    ids = _row_ids(view, group, subjects)
+    one_test_set = all(len(keys[key].cat.categories) == 1 for key in key_names if key != "method")
+    about_rows: dict[str, Any] = {"ids": ids}
+    if one_test_set and subjects:
+        about_rows |= {"subjects": subjects.names(group, ids), "subject_column": subjects.column}
+        view = view.with_roles(subject=[subjects.column])
+    view = view.noting(*choice) if one_test_set else view
     frames, kept = [], dict[str, Predictions]()
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None
@@ -59,8 +68,8 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
             measured = _metrics(y, predicted, table, members, len(classes), positive)
             frame = frame.assign(**{column: values for column, values in measured.items() if column not in keys})
             frames.append(frame.assign(method=name) if name else frame)
-            if len(key_names) == 2 and len(rows) == len(keys):  # one test set
-                whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], ids)
+            if one_test_set:
+                whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], **about_rows)
                 if positive is not None:
                     whole = replace(
                         whole, scores=None if table is None else table[:, positive], positive=classes[positive]
@@ -134,18 +143,25 @@ def _positive_column(sheet: Sheet) -> str | None:
     return next((column for column in sheet.columns if squash(column) == "positiveclass"), None)
 
 
-def _row_ids(sheet: Sheet, group: np.ndarray) -> np.ndarray | None:
+def _row_ids(view: View, group: np.ndarray, subjects: Subjects | None) -> np.ndarray | None:
     """The column that tells which test row a prediction is for. A row that is predicted twice is refused."""
-    column = next((column for column in sheet.columns if squash(column) in _ROW_IDS), None)
+    sheet = view.sheet
+    column = next((c for c in sheet.columns if squash(c) in _ROW_IDS and c not in view.roles.get(SUBJECT, [])), None)
     if column is None:
         return None
     ids = sheet.cells[column].to_numpy()
-    if (again := pd.DataFrame({"group": group, "id": ids}).duplicated().to_numpy()).any():
+    if subjects and _repeated(group, ids).any():  # the rows may be numbered within each subject
+        ids = np.asarray(read_labels(sheet, [subjects.column, column]), dtype=object)
+    if (again := _repeated(group, ids)).any():
         problem = (
             "this row is predicted twice. Name what tells them apart with --method-col or --repeat-col, or use --where."
         )
-        raise sheet.refuse(problem, column, again)
+        raise sheet.refuse(f"{problem} If the column names subjects, add --cluster-col '{column}'.", column, again)
     return ids
+
+
+def _repeated(group: np.ndarray, ids: np.ndarray) -> Bools:
+    return pd.DataFrame({"group": group, "id": ids}).duplicated().to_numpy()
 
 
 def _classes(sheet: Sheet, truth: str, actual: pd.Categorical, called: pd.Categorical | None) -> tuple[Ints, pd.Index]:
