@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mccstats.arrays import Ints
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.results.key_columns import read_keys
@@ -16,7 +17,7 @@ from mccstats.results.repeated_keys import refuse_repeats
 from mccstats.results.roles import find_roles, text_columns
 from mccstats.results.sheet_results import Part, describe_roles, quoted
 from mccstats.tabular.cells import categorical, is_text
-from mccstats.tabular.sources import Source, open_source
+from mccstats.tabular.sources import Origin, Source, open_source
 
 _FACTS = ("imbalance_ratio", "group")
 _ROUNDING = 0.01
@@ -35,24 +36,35 @@ def with_dataset_file(results: Results, source: Source) -> Results:
         )
     facts = pd.DataFrame(read_keys(sheet, roles), index=sheet.cells.index)
     refuse_repeats(Part(sheet, facts, [], []))
+    if (_rows_of(results, facts) < 0).all():
+        raise sheet.refuse(
+            f"none of its datasets ({listing(facts['dataset'], 3)}) is in the results "
+            f"({listing(results.datasets, 3)}). Spell the names alike."
+        )
+    return _with_facts(results, facts, f"From {sheet.name}: {describe_roles(roles)}.", origin)
+
+
+def _rows_of(results: Results, facts: pd.DataFrame) -> Ints:
+    """Each dataset's row among the facts, or −1."""
     exact = {name: i for i, name in enumerate(facts["dataset"])}
     by_case = {name.casefold(): i for name, i in exact.items()}
-    rows = np.array([exact.get(name, by_case.get(name.casefold(), -1)) for name in results.datasets])
-    if (rows < 0).all():
-        raise sheet.refuse(
-            f"none of its datasets ({listing(exact, 3)}) is in the results ({listing(results.datasets, 3)}). "
-            "Spell the names alike."
-        )
+    return np.array([exact.get(name, by_case.get(name.casefold(), -1)) for name in results.datasets])
+
+
+def _with_facts(results: Results, facts: pd.DataFrame, note: str, origin: Origin) -> Results:
+    rows = _rows_of(results, facts)
     frame = results.frame.copy(deep=False)
     codes = frame["dataset"].cat.codes.to_numpy()
-    for fact in roles.keys() & _FACTS:
+    for fact in facts.columns.intersection(list(_FACTS)):
         given = facts[fact].reset_index(drop=True).astype(object).reindex(rows).reset_index(drop=True)
         given = given.where(given.notna(), per_dataset(results, fact, check=False))
         frame[fact] = (
             categorical(codes, given.fillna("").tolist()) if fact == "group" else given.to_numpy(dtype=float)[codes]
         )
-    note = f"From {sheet.name}: {describe_roles(roles)}."
-    return replace(results, frame=frame, notes=(*results.notes, note), origins=(*results.origins, origin))
+    levels = {name: _with_facts(level, facts, note, origin) for name, level in results.levels.items()}
+    return replace(
+        results, frame=frame, notes=(*results.notes, note), origins=(*results.origins, origin), levels=levels
+    )
 
 
 def per_dataset(results: Results, fact: str, *, check: bool = True) -> "pd.Series[Any]":

@@ -37,7 +37,8 @@ def _name_metric(results: Results, old: str, new: str) -> Results:
             frame.assign(**{new: -frame[new]}),
             (*notes, "scikit-learn negates a loss; its sign is restored."),
         )
-    return replace(results, frame=frame, metrics=metrics, notes=notes, unnamed=None)
+    levels = {name: _name_metric(level, old, new) for name, level in results.levels.items()}
+    return replace(results, frame=frame, metrics=metrics, notes=notes, unnamed=None, levels=levels)
 
 
 def _select(results: Results, options: ReadOptions) -> Results:
@@ -49,11 +50,17 @@ def _select(results: Results, options: ReadOptions) -> Results:
         return results
     if not kept:
         raise InputError("--exclude leaves no method. Leave at least one in.")
+    return _keeping(
+        results, kept, f"Left out on request: {listing([m for m in results.methods if m not in kept], 12)}."
+    )
+
+
+def _keeping(results: Results, kept: set[str], note: str) -> Results:
     frame = results.frame[rows_labelled(results.frame["method"].array, kept.__contains__)].reset_index(drop=True)
     for column in frame.select_dtypes("category"):
         frame[column] = frame[column].cat.remove_unused_categories()
-    note = f"Left out on request: {listing([m for m in results.methods if m not in kept], 12)}."
-    return replace(results, frame=frame, notes=(*results.notes, note), stated=())
+    levels = {name: _keeping(level, kept, note) for name, level in results.levels.items()}
+    return replace(results, frame=frame, notes=(*results.notes, note), stated=(), levels=levels)
 
 
 def _rename(results: Results, options: ReadOptions) -> Results:
@@ -64,7 +71,13 @@ def _rename(results: Results, options: ReadOptions) -> Results:
     names = [new.get(method, method) for method in results.methods]
     if "" in names or len(set(names)) < len(names):
         raise InputError("--rename must leave each method a name of its own.")
+    return _renamed(results, new)
+
+
+def _renamed(results: Results, new: dict[str, str]) -> Results:
+    names = [new.get(method, method) for method in results.methods]
     frame = results.frame.assign(method=categorical(results.frame["method"].cat.codes.to_numpy(), names))
     stated = tuple(replace(s, method=new.get(s.method, s.method)) for s in results.stated)
     predictions = {new.get(method, method): own for method, own in results.predictions.items()}
-    return replace(results, frame=frame, stated=stated, predictions=predictions)
+    levels = {name: _renamed(level, new) for name, level in results.levels.items()}
+    return replace(results, frame=frame, stated=stated, predictions=predictions, levels=levels)

@@ -1,6 +1,6 @@
 """`read_results`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
 from functools import partial
@@ -19,6 +19,8 @@ from mccstats.results.inputs import list_sources
 from mccstats.results.layouts.detect import read_layout
 from mccstats.results.layouts.prediction_columns import find_outputs
 from mccstats.results.layouts.view import View
+from mccstats.results.level_columns import split_by_level
+from mccstats.results.levels import across_levels, refuse_absent_methods, with_single_splits
 from mccstats.results.method_selection import refine
 from mccstats.results.model import Results
 from mccstats.results.options import ReadKeywords, ReadOptions
@@ -27,7 +29,7 @@ from mccstats.results.roles import find_roles, named_subject_column, text_column
 from mccstats.results.sheet_results import Part
 from mccstats.results.single_split import as_single_split
 from mccstats.tabular.sheet import Sheet, clean_text
-from mccstats.tabular.sources import Source, open_source
+from mccstats.tabular.sources import Origin, Source, open_source
 
 Sources: TypeAlias = Results | Source | Sequence[Source] | Mapping[str, Any]
 
@@ -61,13 +63,14 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
     given: dict[str, Any] = {name: value for name, value in options.items() if _is_given(name, value)}
     settings = ReadOptions(**given)
     if not isinstance(source, Results):
-        results = as_single_split(refine(_read(source, settings), settings), settings)
+        results = _read(source, settings)
     elif late := given.keys() - _REFINING:
         raise InputError(f"'{min(late)}' says how to read a file, so give it to read_results with the file.")
     else:
         results = refine(source, settings)
     shown = {name: _without_path(name, value) for name, value in given.items()}
-    return replace(results, options=results.options | shown)
+    levels = {name: replace(level, options=level.options | shown) for name, level in results.levels.items()}
+    return replace(results, options=results.options | shown, levels=levels)
 
 
 def _is_given(name: str, value: object) -> bool:
@@ -75,6 +78,33 @@ def _is_given(name: str, value: object) -> bool:
 
 
 def _read(source: Any, options: ReadOptions) -> Results:
+    if options.within:
+        return _read_levels(source, options.within, options)
+    parts, origins = _read_sources(source, options, partial(_read_sheet, options=options))
+    return as_single_split(refine(_combined(source, parts, origins), options), options)
+
+
+def _read_levels(source: Any, column: str, options: ReadOptions) -> Results:
+    by_level: dict[str, list[Part]] = {}
+
+    def read(sheet: Sheet) -> list[Part]:
+        split, parts = split_by_level(sheet, column, options), []
+        for name, rows in split.sheets.items():
+            own = [replace(part, notes=[*split.notes, *part.notes]) for part in _read_sheet(rows, split.options)]
+            by_level.setdefault(name, []).extend(own)
+            parts += own
+        return parts
+
+    origins = _read_sources(source, options, read)[1]
+    levels = {name: _combined(source, parts, origins) for name, parts in by_level.items()}
+    results = refine(across_levels(levels, column), options)
+    refuse_absent_methods(results, column)
+    return with_single_splits(results, options)
+
+
+def _read_sources(
+    source: Any, options: ReadOptions, read: Callable[[Sheet], list[Part]]
+) -> tuple[list[Part], list[Origin]]:
     parts, origins = [], []
     with ThreadPoolExecutor(1) as aside:  # takes each checksum while the layout is read
         for one, name in list_sources(source):
@@ -83,10 +113,14 @@ def _read(source: Any, options: ReadOptions) -> Results:
             if name is not None:
                 shown = name if isinstance(one, pd.DataFrame) else f"{name}/{sheet.name}"
                 sheet = replace(sheet, stem=clean_text(name), name=clean_text(shown))
-            own = _read_sheet(sheet, options)
+            own = read(sheet)
             origin = pending.result() if name is None else replace(pending.result(), name=sheet.name)
             parts += own
             origins.append(origin if origin.sha256 else replace(origin, sha256=checksum(own)))
+    return parts, origins
+
+
+def _combined(source: Any, parts: list[Part], origins: list[Origin]) -> Results:
     results, refit = combine(keyed_by_file(parts), origins), getattr(source, "refit", None)
     return (
         replace(results, preferred=match_metric(f"test_{refit}", list(results.metrics)))

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mccstats.display.words import choices
+from mccstats.metrics.catalog import names_a_metric
 from mccstats.results.model import ANNOTATIONS, KEYS
+from mccstats.results.names import is_generic
 from mccstats.results.options import ReadOptions, as_assignments, split_names
 from mccstats.tabular.cells import read_labels, resample_label, rows_labelled
 from mccstats.tabular.headings import SPELLINGS, role_of, squash
@@ -78,11 +80,15 @@ def text_columns(header: Sequence[str], options: ReadOptions) -> set[int]:
     """The places in a header of the columns that hold names."""
     named = [name for names in options.named_columns.values() for name in names]
     named = [*named, *split_names(named, header), *(column for column, _ in conditions(options))]
-    named += filter(None, [named_subject_column(options)])
+    named += filter(None, [named_subject_column(options), options.within])
     squashed = {squash(name) for name in named}
     labels = (*KEYS, *ANNOTATIONS)
     places = {i for i, name in enumerate(header) if role_of(name) in labels or squash(name) in squashed}
     places |= {i for i, name in enumerate(header) if is_subject_id(name)}
+    if options.within and not options.method_col:  # any column of words may turn out to name the methods
+        places |= {
+            i for i, name in enumerate(header) if not (role_of(name) or names_a_metric(name) or is_generic(name))
+        }
     has_keys = {"method", "dataset"} & {role_of(name) for name in header}
     return places if has_keys else places | {0}
 
