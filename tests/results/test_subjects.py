@@ -48,6 +48,11 @@ def test_an_unused_subject_column_is_no_model(patient, options):
     assert subjects(WIDE.drop(columns="patient_id").assign(patient=patient), **options) == {"A": None, "B": None}
 
 
+def test_headings_may_be_words():
+    results = read_results(LONG.set_axis(["Model", "Id", "Patient Id", "Y True", "Y Score"], axis="columns"))
+    assert results.predictions["A"].subject_column == "Patient Id"
+
+
 def test_a_student_may_be_a_model():
     frame = WIDE.rename(columns={"A": "teacher", "B": "student"})
     assert read_results(frame).methods == ["student", "teacher"]

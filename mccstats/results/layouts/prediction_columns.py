@@ -12,8 +12,8 @@ from mccstats.tabular.headings import squash
 _SURE_TRUTH = {"ytrue", "truth", "groundtruth", "truelabel", "trueclass", "ytest", "actual", "obs", "observed", "true"}
 _MAYBE_TRUTH = {"y", "label", "target", "class", "outcome"}
 _WORDS = {
-    "label": r"y_?pred(?:icted)?|y_?hat|pred(?:icted|ictions?)?(?:[_ .](?:label|class))?|response",
-    "score": r"(?:y_?)?(?:pred_?)?(?:scores?|prob(?:a|ability)?)|decision(?:_function)?",
+    "label": r"y[_ ]?pred(?:icted)?|y[_ ]?hat|pred(?:icted|ictions?)?(?:[_ .](?:label|class))?|response",
+    "score": r"(?:y[_ ]?)?(?:pred_?)?(?:scores?|prob(?:a|ability)?)|decision(?:_function)?",
 }
 _EDGE = r"[_ .:-]"
 
