@@ -74,7 +74,7 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
 
 
 def _is_given(name: str, value: object) -> bool:
-    return value is not None and (name in ("datasets", "positive") or bool(value))
+    return value is not None and (name in ("datasets", "positive", "runs") or bool(value))
 
 
 def _read(source: Any, options: ReadOptions) -> Results:
