@@ -26,6 +26,7 @@ from mccstats.results.model import Results
 from mccstats.results.options import ReadKeywords, ReadOptions
 from mccstats.results.repeated_keys import refuse_repeats
 from mccstats.results.roles import find_roles, named_subject_column, text_columns
+from mccstats.results.scorer_directions import with_scorer_directions
 from mccstats.results.sheet_results import Part
 from mccstats.results.single_split import as_single_split
 from mccstats.tabular.sheet import Sheet, clean_text
@@ -113,7 +114,7 @@ def _read_sources(
             if name is not None:
                 shown = name if isinstance(one, pd.DataFrame) else f"{name}/{sheet.name}"
                 sheet = replace(sheet, stem=clean_text(name), name=clean_text(shown))
-            own = read(sheet)
+            own = [with_scorer_directions(part, sheet) for part in read(sheet)]
             origin = pending.result() if name is None else replace(pending.result(), name=sheet.name)
             parts += own
             origins.append(origin if origin.sha256 else replace(origin, sha256=checksum(own)))

@@ -202,3 +202,11 @@ def test_a_loss_that_no_scorer_negated():
     losses = {"fold": [1, 2], "test_loss": [0.3, 0.4]}
     assert scored(losses).directions == {}
     assert "--direction test_loss=lower" in scored(losses | {"fit_time": 0.1, "score_time": 0.1}).warnings[0]
+
+
+@pytest.mark.parametrize("name", ["loss", "log_loss"])
+def test_the_best_candidate_wins_under_a_scorer_named_like_a_loss(name):
+    search = sk.GridSearchCV(GaussianNB(), GRID, scoring={name: "neg_log_loss"}, refit=name).fit(X, Y)
+    c = ms.compare(search)
+    assert c.methods[0] == str(search.best_params_)
+    assert "out_of_range" not in set(c.checks["kind"])

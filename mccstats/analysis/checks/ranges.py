@@ -12,7 +12,7 @@ from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.percent_scale import NO_FRACTION, PERCENT, SLACK, is_share, scale_of
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
-from mccstats.metrics.catalog import Metric, bounds_of
+from mccstats.metrics.catalog import Metric, bounds_of, describe_metric
 from mccstats.results.model import sd_column
 
 MOST_RUNS = 100  # behind a typed mean ± SD; with more, a single stray run could explain a larger SD
@@ -56,7 +56,9 @@ class ImpossibleSds(ImpossibleValues):
 
 def check_ranges(e: Evidence) -> Iterator[Check]:
     for metric in map(bounds_of, e.metrics):
-        yield from _of_metric(e.results.frame, metric)
+        negated = e.results.directions.get(metric.name) and not describe_metric(metric.name).higher_is_better
+        if not negated:  # a scorer that is named like a loss does not have the loss's range
+            yield from _of_metric(e.results.frame, metric)
 
 
 def _of_metric(frame: pd.DataFrame, metric: Metric) -> Iterator[Check]:

@@ -15,8 +15,7 @@ from mccstats.tabular.cells import mostly_numbers
 from mccstats.tabular.headings import is_unnamed, squash
 from mccstats.tabular.numbers import is_missing
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
-from mccstats.tabular.subject_names import CODE_WORDS, ID_WORDS, is_subject_word
-from mccstats.tabular.subject_names import names_subjects as names_subjects
+from mccstats.tabular.subject_names import CODE_WORDS, ID_WORDS, is_subject_word, names_subjects
 
 FEWEST_IDS = 10  # a column with fewer values is a category, even if it is called 'region_id'
 _FEWEST_SUBJECTS = 3  # a column 'patient' with two values says yes or no

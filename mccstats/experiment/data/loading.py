@@ -14,7 +14,6 @@ from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.experiment.data.class_column import target_place
 from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
-from mccstats.experiment.data.column_kinds import names_subjects
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.from_sheet import dataset_of_sheet, with_structure
 from mccstats.experiment.data.options import DataOptions
@@ -22,6 +21,7 @@ from mccstats.results.options import Names
 from mccstats.tabular.headings import squash
 from mccstats.tabular.sheet import Sheet, clean_text, make_sheet, sheet_of_frame
 from mccstats.tabular.sources import files_in, open_source, stem_of_path
+from mccstats.tabular.subject_names import names_subjects
 
 
 def load_datasets(

@@ -35,7 +35,8 @@ def headline(e: Evidence) -> str:
         if not e.reference and not e.verdicts["outcome"].isin(["win", "loss"]).any():
             return f"No method is shown to be {t.better} than another on {metric}{_rests_on(e)}."
     among_equals = bool(shown) and not own["outcome"].isin(["win", "loss"]).any()  # where a rank says nothing
-    by_rank = bool(e.n_ranked and not e.reference and not among_equals)
+    failed = e.contest.failures and (e.contest.failures.a[e.contest.pairs.of_focus] == 1).any()  # on a whole dataset
+    by_rank = bool(e.n_ranked and not (e.reference or among_equals or failed))
     if by_rank and len(ahead := own[own["outcome"] == "loss"]):
         return (
             f"There is no clear winner on {metric}: {e.focus} ranks {t.first}, but head to head "
@@ -63,9 +64,9 @@ def _claims(e: Evidence, rows: pd.DataFrame, word: str) -> list[str]:
     mixed = e.focus_verdicts["scope"][e.focus_verdicts["outcome"].isin(["win", "loss"])].nunique() > 1
     claims = []
     for scope in Scope:
-        if names := list(rows["method_b"][rows["scope"] == scope]):
-            where = " in general" if mixed and scope is Scope.GENERAL else reach(e, scope)
-            claims.append(f"{word} than {_names(e, names)}{where}")
+        if len(own := rows[rows["scope"] == scope]):
+            where = " in general" if mixed and scope is Scope.GENERAL else reach(e, scope, own["n"].min())
+            claims.append(f"{word} than {_names(e, list(own['method_b']))}{where}")
     return claims
 
 

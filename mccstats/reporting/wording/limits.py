@@ -17,8 +17,11 @@ from mccstats.reporting.wording.terms import (
 
 @say.register
 def _(check: assumptions.AssumedDirection, e: Evidence) -> str:
+    cause = f"The input does not say which way “{e.metric.label}” points"
+    if e.metric.key and e.metric.name == e.results.unnamed:
+        cause = f"Only the file's name suggests that the metric is {e.metric.label}"
     return (
-        f"The input does not say which way “{e.metric.label}” points, so the findings say only which scores are "
+        f"{cause}, so the findings say only which scores are "
         f"{terms(e.metric).better}. Use --direction higher or --direction lower, or name the metric with --metric."
     )
 

@@ -87,7 +87,7 @@ def reach(e: Evidence, scope: str, n: int | None = None) -> str:
     if scope != Scope.THESE_DATASETS or len(e.datasets) == 1:
         return ""
     n = len(e.datasets) if n is None else n
-    return f" on these {count(n, 'dataset')}" if n == len(e.datasets) else f" on {n} of these datasets"
+    return f" on these {count(n, 'dataset')}" if n == len(e.datasets) else " on the datasets that they share"
 
 
 def scope_of_figures(e: Evidence) -> str:

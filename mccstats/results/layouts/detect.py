@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
+from mccstats.metrics.catalog import describe_metric, known_metric, match_metric, names_a_metric
 from mccstats.results.caption import metric_named_in
 from mccstats.results.layouts.by_metric import split_by_metric
 from mccstats.results.layouts.counts import confusion_counts
@@ -11,13 +11,13 @@ from mccstats.results.layouts.long import read_long
 from mccstats.results.layouts.other_tools import TOOLS
 from mccstats.results.layouts.prediction_columns import find_outputs
 from mccstats.results.layouts.predictions import read_predictions
+from mccstats.results.layouts.runs import with_run_counts, with_runs
 from mccstats.results.layouts.view import View
 from mccstats.results.layouts.wide import read_wide
 from mccstats.results.model import KEYS
 from mccstats.results.names import is_generic, is_setting, method_in
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import find_roles, select_rows
-from mccstats.results.runs import with_run_counts, with_runs
 from mccstats.results.sheet_results import Part, quoted
 from mccstats.tabular.cells import is_text
 from mccstats.tabular.failures import with_failures_apart
@@ -50,7 +50,8 @@ def _named_by_caption(part: Part, options: ReadOptions) -> Part:
     if not (metric := metric_named_in(part.sheet.caption)):
         return part
     part = part.renaming(part.unnamed, metric, unnamed=True)
-    return replace(part, notes=[*part.notes, f"The caption names the metric: {metric}."])
+    directions = {metric: describe_metric(metric).higher_is_better}
+    return replace(part, directions=directions, notes=[*part.notes, f"The caption names the metric: {metric}."])
 
 
 def _read_unshaped(view: View, options: ReadOptions) -> list[Part]:

@@ -51,8 +51,8 @@ def ranking_table(e: Evidence, most: int | None = None) -> Table:
 
 
 def _on_verdicts(e: Evidence, shown: pd.DataFrame) -> str:
-    used = {e.judgement.procedure_of(pair) for pair in shown.index} or {e.procedure}
-    tests = [procedure.test for procedure in e.judgement.procedures if procedure in used]
+    used = {e.judgement.procedure_of(pair) for pair in shown.index}
+    tests = [procedure.test for procedure in e.judgement.procedures if procedure in used or not used]
     estimate = f"{tests[0].typical} score".lstrip()
     relation = "relative to" if e.contest.scores.ratio_scale else "minus"
     allows = f", adjusted for {e.family_size:,} pairs (Holm)" if e.family_size > 1 else ""
