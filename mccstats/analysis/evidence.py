@@ -154,7 +154,7 @@ class Evidence:
 
     @property
     def leading(self) -> pd.DataFrame:
-        """Each pair's row under the leading test alone, which the figures show."""
+        """Each pair's row under the leading test alone."""
         return self.pairwise[: len(self.verdicts)]
 
     @cached_property

@@ -51,13 +51,16 @@ class TestPublishedTable:
     def test_imbalance(self, table5, table, low, n, means):
         rows = getattr(table5, table).query(f"ir_low == {low}")
         assert list(rows["mean"]) == approx(means, abs=5e-4)
-        assert (set(rows["n_datasets"]), set(rows["enough"])) == ({n}, {n >= 5})
+        assert (set(rows["n_datasets"]), set(rows["enough"])) == ({n}, {low < 20})  # the rest have under 5 sources
 
     def test_words(self, table5):
-        assert "better than MCC-bayes, but is not shown to be better than MCC-classifier" in table5.headline
-        assert {"means_only", "tests_disagree", "related_datasets"} <= kinds(table5)
-        assert set(table5.win_tie_loss["test"]) == {"means"}
-        assert table5.groups == (("SVM-imba", "MCC-classifier"), ("MCC-classifier", "MCC-bayes"))
+        assert table5.headline == "No method is shown to be better than another on MCC."
+        assert "would call SVM-imba better than MCC-bayes in general (p = 0.0039)" in " ".join(table5.findings)
+        c = ms.compare(TABLE5, independent=True)
+        assert "better than MCC-bayes, but is not shown to be better than MCC-classifier" in c.headline
+        assert {"means_only", "tests_disagree"} <= kinds(c)
+        assert set(c.win_tie_loss["test"]) == {"means"}
+        assert c.groups == (("SVM-imba", "MCC-classifier"), ("MCC-classifier", "MCC-bayes"))
 
     def test_ratios_from_a_second_file(self, table5):
         table = pd.read_csv(TABLE5).drop(columns="IR")
@@ -104,13 +107,13 @@ def test_summary_and_counts():
         (lambda f: f, "fixed-split", 0),
         (lambda f: f, "cv:10", 1 / 9),
         (lambda f: f.assign(repeat=f["fold"]).drop(columns="fold"), "cv", 1 / 4),
-        (lambda f: f.assign(repeat=f["fold"]).drop(columns="fold"), None, 3 / 7),
+        (lambda f: f.assign(repeat=f["fold"]).drop(columns="fold"), None, 1),
     ],
 )
 def test_design(change, design, ratio):
     c = ms.compare(change(make_results()), design=design)
     assert list(c.datasets["test_train_ratio"]) == approx([ratio] * 8)
-    assert ("assumed_design" in kinds(c)) == (ratio == 3 / 7)
+    assert ("assumed_design" in kinds(c)) == (ratio == 1)
 
 
 def test_order_of_rows_and_columns_changes_nothing():
@@ -145,7 +148,7 @@ def test_identical_methods():
     frame = make_results(methods="A")
     c = ms.compare(pd.concat([frame, frame.assign(method="B")]))
     assert set(c.per_dataset["p_value"]) == set(c.pairwise["p_adjusted"]) == set(c.omnibus["p_value"]) == {1}
-    assert c.headline.startswith("No method is shown")
+    assert c.headline == "On MCC, A is as good as B, within 0.01."
 
 
 def test_one_empty_cell():
@@ -186,14 +189,14 @@ def test_one_dataset_uses_the_corrected_t_with_holm():
 
 
 def test_too_few_datasets():
-    c = ms.compare(make_results(5, "AB", step=0.2))
+    c = ms.compare(make_results(5, "AB", folds=1, step=0.2))
     assert "too few datasets" in c.headline
     assert any("takes 6 datasets" in limit for limit in c.limits)
     assert "is better than B" in ms.compare(make_results(6, "AB", step=0.2)).headline
 
 
 def test_alpha_reaches_everything():
-    c = ms.compare(make_results(7, "AB", step=0.2), alpha=0.01)
+    c = ms.compare(make_results(7, "AB", folds=1, step=0.2), alpha=0.01)
     assert list(c.verdicts["outcome"]) == ["tie"]  # p = 2 / 2⁷
     assert "99% interval" in str(c)
     assert "95%" not in str(c)
@@ -282,7 +285,7 @@ def test_a_method_gains_nothing_by_skipping_hard_folds():
     frame = make_results(8, "BA", folds=10, step=0.05)
     frame["mcc"] -= 0.3 * (frame["fold"] >= 5)
     c = ms.compare(frame.query("method == 'B' or fold < 5"))
-    assert c.headline == "There is no clear winner on MCC: A ranks first, but head to head it is worse than B."
+    assert c.headline == "B ranks first on MCC and is better than A."
 
 
 def test_metrics_are_compared_on_the_datasets_that_both_have():
@@ -293,7 +296,7 @@ def test_metrics_are_compared_on_the_datasets_that_both_have():
 
 
 def test_a_win_among_ties_is_not_called_a_win_by_zero():
-    c = ms.compare(wide(A=[0.6] * 10 + [0.5] * 54, B=[0.5] * 64))
+    c = ms.compare(wide(A=[0.6] * 10 + [0.5] * 54, B=[0.5] * 64), metric="mcc")
     assert "leads on 10 of 64 datasets and trails on 0" in c.findings[0]
     assert "mean difference is 0.016" in c.findings[0]
 

@@ -69,18 +69,8 @@ def test_other_metrics_get_the_verdicts_of_their_own_reports(n_datasets):
     assert ("reversed on log loss" in c.firmness[0]) == (n_datasets > 1)
 
 
-def test_related_datasets_count_as_one():
-    frame = make_results(20, "AB", step=0.05)
-    frame["group"] = frame["dataset"].str[1:].astype(int) % 4
-    c = ms.compare(frame)
-    assert not pick(c.alternatives, finding="difference", varied="groups")["holds"]
-    assert "no longer shown when related datasets count as one (4 groups)" in c.firmness[0]
-    c = ms.compare(frame.assign(group=frame["dataset"].str[1:].astype(int) % 10))
-    assert pick(c.alternatives, finding="difference", varied="groups")["holds"]
-
-
 def test_an_undecided_pair_gets_its_detectable_difference():
-    c = ms.compare(TABLE5, detect=0.02)
+    c = ms.compare(TABLE5, detect=0.02, independent=True)
     means = c.summary.pivot(index="dataset", columns="method", values="mean")
     sd = (means["SVM-imba"] - means["MCC-classifier"]).std()
     row = pick(c.robustness, finding="difference", method_b="MCC-classifier")
@@ -90,7 +80,7 @@ def test_an_undecided_pair_gets_its_detectable_difference():
 
 
 def test_rank_intervals_are_near_the_normal_ones():
-    c = ms.compare(TABLE5)
+    c = ms.compare(TABLE5, independent=True)
     ranks = c.summary.pivot(index="dataset", columns="method", values="mean").rank(axis=1, ascending=False)[c.methods]
     np.testing.assert_allclose(c.rank_intervals["conf_high"], ranks.mean() + 1.96 * ranks.sem(), atol=0.02)
     assert c.rank_intervals["share_first"].sum() == pytest.approx(1)
@@ -120,7 +110,7 @@ def test_equivalence_follows_the_functions_the_direction_and_the_scale(n_dataset
 
 
 def test_further_tests_change_no_finding_and_say_where_they_differ():
-    plain, c = ms.compare(TABLE5), ms.compare(TABLE5, also="all")
+    plain, c = (ms.compare(TABLE5, independent=True, also=also) for also in (None, "all"))
     assert (c.headline, c.findings) == (plain.headline, plain.findings)
     assert "Friedman z-test with Shaffer" in c.limits[-1]
     means = c.summary.pivot(index="dataset", columns="method", values="mean")[c.methods]

@@ -13,7 +13,7 @@ from mccstats.reporting.formats.pdf import pango_install_line
 def test_report_writes_html_and_pdf_by_default(cli, tmp_path):
     code, out, _ = cli("report", TABLE5)
     assert code == 0
-    assert "SVM-imba ranks first" in out
+    assert "No method is shown to be better" in out
     assert sorted(path.name for path in (tmp_path / "reports").iterdir()) == ["table5-mcc.html", "table5-mcc.pdf"]
 
 
@@ -30,7 +30,9 @@ def test_flags_reach_the_comparison(cli, save, tmp_path):
 def test_compare_prints_the_findings_and_how_the_file_was_read(cli):
     code, out, _ = cli("compare", TABLE5)
     assert code == 0
-    assert all(words in out for words in ("SVM-imba ranks first", "Wide table", "MCC (higher is better)"))
+    assert all(
+        words in " ".join(out.split()) for words in ("from only 15 sources", "Wide table", "MCC (higher is better)")
+    )
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def table5(tmp_path_factory):
 
 def test_page_one_stands_alone(table5):
     first, second, *_ = pages(table5.with_suffix(".pdf"))
-    for words in ("SVM-imba ranks first", "0.655", "Wins, ties and losses", "Critical-difference", "What limits"):
+    for words in ("No method is shown", "0.655", "Wins, ties and losses", "Critical-difference", "What limits"):
         assert words in first
     assert "Across datasets" in second
 
@@ -153,7 +153,7 @@ def test_no_bars_where_every_pair_differs():
 
 
 def test_overlapping_groups_have_their_own_levels():
-    first, second = bars(ms.compare(TABLE5))
+    first, second = bars(ms.compare(TABLE5, independent=True))
     assert first[-1, 0] == second[0, 0]  # both end at MCC-classifier
     assert first[0, 1] != second[0, 1]
 

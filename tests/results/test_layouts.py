@@ -310,7 +310,10 @@ def test_real_files(shared):
     del expected["_notes"]
     for name, facts in expected.items():
         c = ms.compare(shared / "results" / name, metric="Percent_correct" if facts["layout"] == "weka" else None)
-        assert dict(zip(c.methods, c.ranking["mean"], strict=True)) == approx(facts["mean_of_dataset_means"]), name
+        means = c.results.frame.pivot_table(c.metric.name, "dataset", "method", observed=True).dropna().mean()
+        assert means.to_dict() == approx(facts["mean_of_dataset_means"]), name
+        if "partial_cell" not in set(c.checks["kind"]):  # else the ranking is on the resamples that all have
+            assert list(c.ranking["mean"]) == approx(list(means[c.methods])), name
         assert (len(c.datasets), c.n_ranked) == (facts["n_datasets"], facts["n_datasets_complete"]), name
         assert c.metric.direction.startswith(facts["direction"]), name
 

@@ -19,10 +19,11 @@ from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.verdicts import Decision
 from mccstats.arrays import Floats, Ints
+from mccstats.display.numbers import rounding_of
 from mccstats.stats.clustered_wilcoxon import clustered_signed_rank, clustered_wilcoxon
 from mccstats.stats.dirichlet import signed_rank_posterior
 from mccstats.stats.equivalence import N_SAMPLES, PRIOR
-from mccstats.stats.moments import moments
+from mccstats.stats.moments import divide, moments
 from mccstats.stats.pooled import paired_estimates
 from mccstats.stats.power import datasets_needed, detectable_difference
 from mccstats.stats.result import Batch
@@ -32,6 +33,7 @@ from mccstats.stats.ties import differences
 from mccstats.stats.ttest import paired_t
 from mccstats.stats.wilcoxon import signed_rank, wilcoxon
 
+_ROUNDING_SD = math.sqrt(2 / 3)  # of the difference of two rounded scores, in half units; no SD is taken as smaller
 _PAIRED_T = NamedTest("paired_t", "paired t-test", "t", "mean", "Cohen's dz")
 _SIGN = NamedTest("sign", "sign test", "S", "median", "(above − below) / (above + below)", statistic_decimals=0)
 _BAYES = NamedTest("bayes_signed_rank", "Bayesian signed-rank test", citations=(BENAVOLI,))
@@ -160,7 +162,9 @@ class AcrossDatasets(Procedure):
         d, noise = self._gaps
         gaps = moments(self.contest.scores.metric.sign * d)
         each = paired_estimates(gaps, np.fmax.reduce(noise, axis=1), 0.0)
-        error = np.where(gaps.n >= FEWEST_DATASETS, np.nan_to_num(each.error), np.nan)
+        scores = self.contest.scores
+        typed = 0.0 if scores.resampled or scores.ratio_scale else _ROUNDING_SD * rounding_of(scores.mean)
+        error = np.where(gaps.n >= FEWEST_DATASETS, np.fmax(each.error, divide(np.array(typed), gaps.n**0.5)), np.nan)
         return Margins.of(replace(each, error=error), gaps.n, rope, self.contest)
 
     def posterior(self, rope: float) -> Posterior:

@@ -42,7 +42,7 @@ def headline(e: Evidence) -> str:
             f"There is no clear winner on {metric}: {e.focus} ranks {t.first}, but head to head "
             f"it is {' and '.join(_claims(e, ahead, t.worse))}{_rests_on(e)}."
         )
-    clauses = [f"is {listing(shown, len(shown))}"] if shown else []
+    clauses = [listing([f"is {claim}" for claim in shown], len(shown))] if shown else []
     if undecided:
         verb = f"to be {t.better} than" if by_rank else "to differ from"
         clauses.append(f"is not shown {verb} {_names(e, undecided, any_of=True, remaining=bool(shown))}")

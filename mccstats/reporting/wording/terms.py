@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.percent_scale import PERCENT, scale_of
 from mccstats.analysis.procedures.base import Scope
 from mccstats.display.numbers import fixed, interval, visible
 from mccstats.display.words import count
@@ -75,6 +78,8 @@ def interval_cell(e: Evidence, low: float, high: float) -> str:
 
 def size_given(e: Evidence, size: float | None) -> str:
     """The rope, or the difference to detect."""
+    if scale_of(e.metric, e.contest.scores.mean) == PERCENT:
+        return f"{size or 0:g} {'point' if size == 1 else 'points'}"
     return f"{size or 0:g}{_style(e)[1]}"
 
 
@@ -90,6 +95,6 @@ def reach(e: Evidence, scope: str, n: int | None = None) -> str:
     return f" on these {count(n, 'dataset')}" if n == len(e.datasets) else " on the datasets that they share"
 
 
-def scope_of_figures(e: Evidence) -> str:
-    """They show the leading test alone, so they say its scope where there is another."""
-    return " in general" if len(e.judgement.procedures) > 1 and e.scope is Scope.GENERAL else reach(e, str(e.scope))
+def narrower_claims(e: Evidence, rows: pd.DataFrame) -> int:
+    """How many of the verdicts are decided for these datasets alone."""
+    return sum(bool(reach(e, scope)) for scope in rows["scope"][rows["outcome"].isin(["win", "loss"])])

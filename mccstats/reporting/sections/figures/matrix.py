@@ -23,7 +23,8 @@ from mccstats.reporting.sections.figures.style import (
 )
 from mccstats.reporting.wording.terms import (
     gap_cell,
-    scope_of_figures,
+    narrower_claims,
+    reach,
     terms,
 )
 
@@ -65,18 +66,20 @@ def plot_matrix(c: Analysis, ax: Axes) -> Axes:
             ax.text(i + 0.5, -4 / down, str(i + 1), ha="center", size=min(8.5, max(across - 3, 6)))
     place = {method: i for i, method in enumerate(c.methods)}
     counts = c.win_tie_loss[c.win_tie_loss["test"] == "means"]
-    pairs = c.leading.merge(counts.drop(columns="test"))
+    pairs = c.verdicts.merge(counts.drop(columns="test"))
     a, b = (pairs[side].map(place).to_numpy() for side in ("method_a", "method_b"))
     cells = np.concatenate([np.c_[b, a], np.c_[a, b]])
     won, lost = ((pairs["outcome"] == outcome).to_numpy() for outcome in ("win", "loss"))
-    numbers = _has_numbers(c, width)
+    numbers, narrow = _has_numbers(c, width), np.tile([bool(reach(c, scope)) for scope in pairs["scope"]], 2)
     for where, fill, color, marker in (
         (np.r_[won, lost], "#cfe0f2", BETTER, "^"),
         (np.r_[lost, won], "#fdf0e4", WORSE, "v"),
     ):
         ax.add_collection(PolyCollection(list(cells[where][:, None] + _SQUARE), facecolors=fill, linewidths=0))
-        x, y = (cells[where] + ((5 / across, 0.2) if numbers else (0.5, 0.5))).T
-        ax.plot(x, y, ls="none", marker=marker, color=color, ms=min(4, across / 2), mew=0)
+        for own, face, edge in ((where & ~narrow, color, 0), (where & narrow, "white", 0.6)):
+            if own.any():
+                x, y = (cells[own] + ((5 / across, 0.2) if numbers else (0.5, 0.5))).T
+                ax.plot(x, y, ls="none", marker=marker, color=color, mfc=face, ms=min(4, across / 2), mew=edge)
     diagonal = np.arange(k)[:, None, None] + _SQUARE
     ax.add_collection(PolyCollection(list(diagonal), facecolors="#dddddd", linewidths=0))
     rules = [line for i in range(k + 1) for line in ([(0, i), (k, i)], [(i, 0), (i, k)])]
@@ -96,7 +99,9 @@ def pair_matrix(c: Analysis, most: int) -> Iterator[Plot]:
         return
     t = terms(c.metric)
     note = "Each row's method against each column's, which bears its number: "
-    note += f"▲ significantly {t.better}{scope_of_figures(c)}, ▼ {t.worse}."
+    note += f"▲ significantly {t.better}, ▼ {t.worse}."
+    if narrower_claims(c, c.verdicts):
+        note += " A hollow mark holds on these datasets, but is not shown in general."
     if _has_numbers(c, WIDTH):
         note += " Cells give the difference, wins/ties/losses by means, and the adjusted p."
     height = min(len(c.methods) * _layout(c, WIDTH)[3], _TALLEST) + 16

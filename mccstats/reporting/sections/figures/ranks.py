@@ -24,7 +24,7 @@ from mccstats.reporting.sections.figures.style import (
     wrapped,
 )
 from mccstats.reporting.wording.terms import (
-    scope_of_figures,
+    narrower_claims,
     terms,
 )
 
@@ -93,7 +93,7 @@ def plot_ranks(c: Analysis, ax: Axes, most: int | None = None) -> Axes:
         ys = [_AXIS + 7 + _BAR_GAP * level] * len(xs)
         ax.plot(xs, ys, color=BETTER, lw=2.2, marker="o", ms=3, solid_capstyle="butt", label="group")
     if not c.all_pairs:
-        rows = c.leading[c.leading["method_a"] == c.focus]
+        rows = c.focus_verdicts
         alike = {c.focus, *rows["method_b"][rows["outcome"].isin(["tie", "untested"])]}
         faces = ["white" if method in alike else BETTER for method in layout.methods]
         xs = [layout.x(method) for method in layout.methods]
@@ -103,18 +103,19 @@ def plot_ranks(c: Analysis, ax: Axes, most: int | None = None) -> Axes:
 
 def rank_diagram(c: Analysis, most: int | None) -> Iterator[Plot]:
     layout = _Layout(c, most, WIDTH)
-    where = scope_of_figures(c)
     if not c.all_pairs:
-        note = f"A filled dot marks a method that differs significantly from {c.focus}{where}; "
+        note = f"A filled dot marks a method that differs significantly from {c.focus}; "
         note += "other pairs were not tested."
     elif c.groups:
-        note = f"A bar joins methods among which no difference was shown{where}."
+        note = "A bar joins methods among which no difference was shown."
     else:
-        note = f"A bar would join neighbours among which no difference was shown{where}; there are none."
+        note = "A bar would join neighbours among which no difference was shown; there are none."
     if c.all_pairs:
-        ties = c.leading[c.leading["outcome"] == "tie"]
+        ties = c.verdicts[c.verdicts["outcome"] == "tie"]
         joined = {(a, b) for group in c.groups for a in group for b in group}
         if loose := sum(pair not in joined for pair in zip(ties["method_a"], ties["method_b"], strict=True)):
             note += f" No bar can show {count(loose, 'further undecided pair')}: see the matrix of pairs."
+    if narrow := narrower_claims(c, c.verdicts):
+        note += f" For {count(narrow, 'pair')}, a difference is shown on these datasets but not in general."
     part = f", {len(layout.methods)} of {len(c.methods)} methods" if len(layout.methods) < len(c.methods) else ""
     yield Plot("ranks", f"Critical-difference diagram{part}", note, partial(plot_ranks, c, most=most), layout.height)

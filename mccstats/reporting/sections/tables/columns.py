@@ -14,6 +14,7 @@ from mccstats.display.table import Column, text_column
 from mccstats.reporting.wording.terms import (
     gap_cell,
     interval_cell,
+    narrower_claims,
     reach,
     terms,
 )
@@ -79,8 +80,13 @@ def verdict_column(c: Evidence, rows: pd.DataFrame) -> Column:
 
 def here_note(c: Evidence, rows: pd.DataFrame) -> str:
     """What `verdict_cell` adds, if it does."""
-    scopes = set(rows["scope"][rows["outcome"].isin(["win", "loss"])])
-    return " Here: on average over these datasets, not in general." if any(reach(c, s) for s in scopes) else ""
+    return " Here: on average over these datasets, not in general." if narrower_claims(c, rows) else ""
+
+
+def widened_note(rows: pd.DataFrame) -> str:
+    """From the rows with their plain intervals."""
+    adjusted_away = (rows["outcome"] == "tie") & ((rows["conf_low"] > 0) | (rows["conf_high"] < 0))
+    return " An undecided pair's interval is widened to hold 0." if adjusted_away.any() else ""
 
 
 def test_columns(c: Evidence, rows: pd.DataFrame, estimate: str, test: NamedTest) -> list[Column]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.imbalance import FEWEST_DATASETS, SLOPE
 from mccstats.display.table import Table, text_column
-from mccstats.reporting.sections.tables.columns import blocks, intervals, numbers, test_columns
+from mccstats.reporting.sections.tables.columns import blocks, intervals, numbers, test_columns, widened_note
 from mccstats.reporting.wording.terms import (
     unit_name,
 )
@@ -38,4 +38,4 @@ def trend_table(c: Analysis) -> Table:
     rows = c.imbalance_trend
     columns = [*test_columns(c, rows, "Slope", SLOPE), text_column("Verdict", rows["outcome"].map(_TRENDS))]
     note = "Slope: how the first method minus the second changes when the imbalance ratio doubles. Effect: Pearson's r."
-    return Table("Whether a difference changes with imbalance", columns, note)
+    return Table("Whether a difference changes with imbalance", columns, note + widened_note(rows))

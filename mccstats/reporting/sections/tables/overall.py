@@ -9,7 +9,14 @@ from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Scope
 from mccstats.display.table import Column, Table, text_column
-from mccstats.reporting.sections.tables.columns import here_note, numbers, p_values, test_columns, verdict_column
+from mccstats.reporting.sections.tables.columns import (
+    here_note,
+    numbers,
+    p_values,
+    test_columns,
+    verdict_column,
+    widened_note,
+)
 from mccstats.reporting.wording.terms import (
     reach,
     terms,
@@ -30,7 +37,9 @@ def deciding_tables(c: Analysis) -> Iterator[Table]:
     for procedure in able:
         claims = "The general findings" if len(able) > 1 and procedure.scope is Scope.GENERAL else "The findings"
         role = f"{claims}{reach(c, procedure.scope)} rest on this test."
-        yield _pairwise_table(c, procedure.test, procedure.verdicts, role)
+        yield _pairwise_table(
+            c, procedure.test, procedure.verdicts, role + widened_note(procedure.rows[procedure.test])
+        )
 
 
 def other_test_tables(c: Analysis) -> Iterator[Table]:
@@ -39,7 +48,7 @@ def other_test_tables(c: Analysis) -> Iterator[Table]:
         for test, rows in list(procedure.rows.items())[0 if spare else 1 :]:
             bold = procedure.usual_test and test != procedure.test
             why = ": it counts related datasets as independent" if bold else ""
-            yield _pairwise_table(c, test, rows, f"For comparison only{why}.")
+            yield _pairwise_table(c, test, rows, f"For comparison only{why}.{widened_note(rows)}")
 
 
 def _pairwise_table(c: Analysis, test: NamedTest, rows: pd.DataFrame, role: str) -> Table:

@@ -11,7 +11,7 @@ from mccstats.analysis.evidence import Evidence
 from mccstats.display.numbers import ABSENT, fixed, p_cell
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import count
-from mccstats.reporting.sections.tables.columns import here_note, pair_columns, verdict_cell
+from mccstats.reporting.sections.tables.columns import here_note, pair_columns, verdict_cell, widened_note
 from mccstats.reporting.wording.terms import (
     gap_cell,
     interval_cell,
@@ -56,10 +56,11 @@ def _on_verdicts(e: Evidence, shown: pd.DataFrame) -> str:
     estimate = f"{tests[0].typical} score".lstrip()
     relation = "relative to" if e.contest.scores.ratio_scale else "minus"
     allows = f", adjusted for {e.family_size:,} pairs (Holm)" if e.family_size > 1 else ""
+    widened = widened_note(e.leading.iloc[shown.index[shown["outcome"] == "tie"]])
     narrower = "".join(f" Those rows have the {test.typical} and the {test.name}." for test in tests[1:])
     return (
         f" Difference: the {estimate} of the row's method {relation} that of the {_role(e)}. "
-        f"p: {tests[0].name}{allows}.{here_note(e, shown)}{narrower}"
+        f"p: {tests[0].name}{allows}.{here_note(e, shown)}{narrower}{widened}"
     )
 
 
