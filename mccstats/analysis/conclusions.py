@@ -119,9 +119,9 @@ class Analysis(Evidence):
     @property
     def by_level(self) -> pd.DataFrame:
         """With `within`, each pair's verdict at each level."""
-        return self.levels.by_level if self.levels else self.verdicts[:0]
+        return self.levels.by_level if self.levels else self.pairwise[:0].assign(level="")
 
     @property
     def interaction(self) -> pd.DataFrame:
         """With `within`, whether a pair's difference at one level differs from that at another."""
-        return self.levels.interaction if self.levels else self.verdicts[:0]
+        return self.levels.interaction if self.levels else self.pairwise[:0].assign(level_a="", level_b="")

@@ -33,11 +33,16 @@ class OneDataset(TheseDatasets):
         return len(scores.datasets) == 1 and design.resampled
 
     @property
+    def _own(self) -> Batch:
+        """The corrected test, or the bare means for a metric that has no SDs."""
+        return next(iter(self.contest.within.batches.values()))
+
+    @property
     def _n(self) -> Floats:
-        return np.asarray(self.contest.within.batches["corrected"].n[0])
+        return np.asarray(self._own.n[0])
 
     def run(self) -> dict[NamedTest, Batch]:
-        batch, own = self._pooled.test(self._n, 1 - self.contest.alpha), self.contest.within.batches["corrected"]
+        batch, own = self._pooled.test(self._n, 1 - self.contest.alpha), self._own
         return {_CORRECTED_T: replace(batch, effect_size=np.copysign(own.effect_size[0], batch.estimate))}
 
     def other_tests(self) -> Iterator[tuple[NamedTest, Decision]]:
