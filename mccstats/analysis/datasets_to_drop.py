@@ -8,7 +8,8 @@ import numpy as np
 from mccstats.analysis.contest import Contest, run_on
 from mccstats.analysis.imbalance import decide_trend
 from mccstats.analysis.pairs import WIN
-from mccstats.analysis.sample import SampleTest
+from mccstats.analysis.procedures.base import Procedure
+from mccstats.analysis.sample import Sample, SampleTest
 from mccstats.arrays import Floats, Ints
 from mccstats.stats.clusters import cluster_sizes, cluster_sums
 from mccstats.stats.moments import divide
@@ -18,14 +19,19 @@ _MOST_SEARCHED = 150  # datasets
 _SORTED_DECIMALS = 12  # so that float noise does not order equal differences
 
 
-def difference_rests_on(contest: Contest, test: SampleTest, pair: int, outcome: int) -> tuple[Ints, bool]:
-    """The units, and whether as many of the least favourable ones would do too."""
-    sample, side = contest.sample, 1 if outcome == WIN else -1
+def difference_rests_on(procedure: Procedure, test: SampleTest, pair: int, outcome: int) -> tuple[Ints, bool]:
+    """The units, unless it takes all; and whether as many of the least favourable ones would do too."""
+    contest, side = procedure.with_failures, 1 if outcome == WIN else -1
+    sample = procedure.sample_of(contest)
     support = sample.a[pair] - sample.b[pair]
-    if sample.sources is not None:  # as the test weighs them
+    if sample.estimates:
+        support = np.where(cluster_sizes(support, sample.units) > 0, cluster_sums(support, sample.units), np.nan)
+    elif sample.sources is not None:  # as the test weighs them
         signed_ranks = np.sign(support) * midranks(np.abs(support))
         support = divide(cluster_sums(signed_ranks, sample.units), np.sqrt(cluster_sizes(support, sample.units)))
-    units = _most_favourable(contest, test, pair, outcome, support)
+    units = _most_favourable(contest, sample, test, pair, outcome, support)
+    if units.size == np.count_nonzero(~np.isnan(support)):
+        return units[:0], False
     weakest = np.argsort(side * support, kind="stable")[: units.size]
     return units, bool(contest.outcomes(contest.decide(test, sample.without(weakest)))[pair] != outcome)
 
@@ -37,16 +43,18 @@ def trend_rests_on(contest: Contest, pair: int, outcome: int) -> Ints:
     x, y = np.where(np.isnan(gaps + contest.ratios), np.nan, [np.log(contest.ratios), gaps])
     pull = (x - np.nanmean(x)) * (y - np.nanmean(y))
     support = np.where(cluster_sizes(pull, units) > 0, cluster_sums(pull, units), np.nan)
-    return _most_favourable(contest, decide_trend, pair, outcome, support)
+    return _most_favourable(contest, contest.sample, decide_trend, pair, outcome, support)
 
 
-def _most_favourable(contest: Contest, test: SampleTest, pair: int, outcome: int, support: Floats) -> Ints:
+def _most_favourable(
+    contest: Contest, sample: Sample, test: SampleTest, pair: int, outcome: int, support: Floats
+) -> Ints:
     """The fewest of the units that favour the finding most, without which it is no longer significant.
 
     `support` says how much each favours method a. Holm's p lies between the pair's own and Bonferroni's, so the whole
     family is tested only between those two.
     """
-    own, side = contest.sample.pair(pair), 1 if outcome == WIN else -1
+    own, side = sample.pair(pair), 1 if outcome == WIN else -1
     order = np.argsort(-side * support.round(_SORTED_DECIMALS), kind="stable")[: np.count_nonzero(~np.isnan(support))]
 
     def fewest_for(level: float) -> int:
@@ -58,7 +66,7 @@ def _most_favourable(contest: Contest, test: SampleTest, pair: int, outcome: int
 
     def falls_in_family(n: int) -> bool:
         p = run_on(test, own.without(order[:n])).p[0]
-        return bool(contest.outcomes(contest.decide(test, contest.sample.without(order[:n]), upto=p))[pair] != outcome)
+        return bool(contest.outcomes(contest.decide(test, sample.without(order[:n]), upto=p))[pair] != outcome)
 
     most = fewest_for(contest.alpha)
     least = min(fewest_for(contest.strictest_level), most)

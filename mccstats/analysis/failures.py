@@ -7,7 +7,7 @@ import numpy as np
 from mccstats.analysis.grid import Grid
 from mccstats.analysis.pairs import Pairs
 from mccstats.analysis.scores import Scores
-from mccstats.arrays import Bools, Floats
+from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.moments import divide
 
 
@@ -44,16 +44,17 @@ def _failed_rows(grid: Grid, metric: str) -> Bools:
 def find_failures(grid: Grid, scores: Scores, pairs: Pairs) -> Failures | None:
     if not (rows := _failed_rows(grid, scores.metric.name)).any():
         return None
-    failed = np.zeros(grid.shape)
-    failed.reshape(-1)[grid.places[rows]] = 1
+    failed = np.zeros(grid.shape, dtype=bool)
+    failed.reshape(-1)[grid.places[rows]] = True
     failed = failed.reshape(*grid.shape[:2], -1)[:, scores.columns]
-    scored = 1.0 * ~np.isnan(grid.flat(scores.metric.name)[:, scores.columns])
+    scored = ~np.isnan(grid.flat(scores.metric.name)[:, scores.columns])
 
-    def shares(own: np.ndarray, other: np.ndarray) -> Floats:
-        """A dataset at a time, as the product of all methods with all is large."""
-        counts = [((f @ s.T)[own, other], (s @ s.T)[own, other]) for f, s in zip(failed, scored, strict=True)]
-        lost, shared = np.transpose(counts, (1, 2, 0))
-        return divide(lost, lost + shared, 0.0)
+    def shares(own: Ints, other: Ints) -> Floats:
+        found = np.zeros((own.size, len(failed)))
+        for dataset in np.flatnonzero(failed.any(axis=(1, 2))):
+            lost, shared = ((runs[dataset, own] & scored[dataset, other]).sum(axis=1) for runs in (failed, scored))
+            found[:, dataset] = divide(1.0 * lost, lost + shared, 0.0)
+        return found
 
     found = Failures(shares(pairs.a, pairs.b), shares(pairs.b, pairs.a))
     return found if found.a.any() or found.b.any() else None

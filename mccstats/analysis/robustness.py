@@ -79,7 +79,7 @@ def _differences(e: Evidence, told: Sequence[Finding], on_metrics: OnMetrics) ->
         if finding.outcome == "tie":
             yield replace(finding, power=procedure.power(pair, e.as_gap(e.detect)))
         elif finding.decided and (test := procedure.sample_test):
-            yield _resting_on(e, finding, *difference_rests_on(procedure.with_failures, test, pair, _code(finding)))
+            yield _resting_on(e, finding, *difference_rests_on(procedure, test, pair, _code(finding)))
         elif finding.decided:
             yield finding
 

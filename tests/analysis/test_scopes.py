@@ -82,6 +82,13 @@ class TestTheseDatasets:
         assert "not shown for other datasets" in c.findings[0]
         assert "worse here" in str(c)
 
+    def test_a_mean_that_one_dataset_carries(self):
+        frame = make_results(7, "AB", step=0, folds=10)
+        frame["mcc"] += 0.2 * ((frame["dataset"] == "d3") & (frame["method"] == "A"))
+        c = ms.compare(frame, reference="A")
+        assert c.headline == "On MCC, A is better than B on average on these 7 datasets."
+        assert "without 1 of the 7 datasets (d3)" in c.firmness[0]
+
     def test_a_general_claim_comes_first(self):
         assert list(ms.compare(make_results(8, "AB", step=0.06)).verdicts["scope"]) == ["general"]
 

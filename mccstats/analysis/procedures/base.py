@@ -17,7 +17,7 @@ from mccstats.analysis.design import Design
 from mccstats.analysis.equivalence import Margins, Posterior
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, TIE
-from mccstats.analysis.sample import SampleTest
+from mccstats.analysis.sample import Sample, SampleTest
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.verdicts import Decision, adjusted_rows, agreeing
 from mccstats.arrays import Bools, Ints
@@ -132,6 +132,10 @@ class Procedure(ABC):
         """The deciding test on any choice of datasets, if its verdict can rest on some of them."""
         return None
 
+    def sample_of(self, contest: Contest) -> Sample:
+        """What `sample_test` takes."""
+        return contest.sample
+
     def decision(self, test: NamedTest) -> Decision:
         return Decision.of(self.results[test], self.contest.scores.metric.sign)
 
@@ -140,7 +144,7 @@ class Procedure(ABC):
         if not self.applies(contest.scores, contest.design):
             return None
         if self.sample_test and not contest.failures:
-            return contest.decide(self.sample_test, contest.sample)
+            return contest.decide(self.sample_test, self.sample_of(contest))
         other = type(self)(contest)
         return other.decision(other.test)
 

@@ -1,13 +1,18 @@
 """Resamples, or means with their SDs, on several datasets: the mean difference over these very datasets."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mccstats.analysis.citations import BENAVOLI, SATTERTHWAITE
+from mccstats.analysis.contest import Contest
 from mccstats.analysis.design import Design
 from mccstats.analysis.equivalence import Margins, Posterior
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Procedure, Scope
+from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
 from mccstats.analysis.scores import Scores
+from mccstats.analysis.verdicts import Decision
 from mccstats.arrays import Floats
 from mccstats.stats.pooled import Estimates, pool
 from mccstats.stats.result import Batch
@@ -30,6 +35,11 @@ def _pooled_t(related: bool) -> NamedTest:
     )
 
 
+def decide_by_pooling(sample: Sample, matters: Range = ANY_P) -> Decision:
+    assert sample.estimates
+    return Decision.of(pool(sample.estimates, sample.sources).test(np.zeros(1), conf_level=0.95), 1)
+
+
 class TheseDatasets(Procedure):
     scope = Scope.THESE_DATASETS
 
@@ -47,6 +57,14 @@ class TheseDatasets(Procedure):
 
     def run(self) -> dict[NamedTest, Batch]:
         return {_pooled_t(bool(self.contest.sources)): self._pooled.test(self._n, 1 - self.contest.alpha)}
+
+    @property
+    def sample_test(self) -> SampleTest:
+        return decide_by_pooling
+
+    def sample_of(self, contest: Contest) -> Sample:
+        gains = replace(contest.estimates, difference=contest.scores.metric.sign * contest.estimates.difference)
+        return replace(contest.sample, estimates=gains)
 
     def margins(self, rope: float) -> Margins:
         return Margins.of(self._pooled, self._n, rope, self.contest)

@@ -51,7 +51,7 @@ def _decided(a: Analysis, f: Finding) -> str | None:
         named = f" ({listing(units)})" if len(units) <= _MOST_NAMED and not f.by_count else ""
         how_many = f"{'any ' * f.by_count}{len(units)} of the {f.n_units} {unit_name(a)}s"
         clauses.append(
-            f"would no longer be shown without {how_many}{named}{', for too few would be left' * f.by_count}"
+            f"would no longer be shown without {how_many}{named}{', as that leaves too little evidence' * f.by_count}"
         )
     tests, metrics = f.under(Varied.TEST), f.under(Varied.METRIC)
     if len(tests) > 1 and len(metrics) > 1:

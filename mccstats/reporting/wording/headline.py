@@ -5,6 +5,7 @@ import pandas as pd
 
 from mccstats.analysis.design import Span
 from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.pairs import LOSS, WIN
 from mccstats.analysis.procedures.base import Scope
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.design import span
@@ -15,6 +16,7 @@ from mccstats.reporting.wording.terms import (
     unit_name,
 )
 
+_OTHER_WAY = {"win": LOSS, "loss": WIN}
 _MOST_NAMED = 3
 _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
@@ -66,6 +68,11 @@ def _claims(e: Evidence, rows: pd.DataFrame, word: str) -> list[str]:
     for scope in Scope:
         if len(own := rows[rows["scope"] == scope]):
             where = " in general" if mixed and scope is Scope.GENERAL else reach(e, scope, own["n"].min())
+            trails_somewhere = (
+                e.contest.within.outcomes["means"][:, own.index] == _OTHER_WAY[own["outcome"].iloc[0]]
+            ).any()
+            if trails_somewhere and reach(e, scope):
+                where = f" on average{where}"
             claims.append(f"{word} than {_names(e, list(own['method_b']))}{where}")
     return claims
 
