@@ -1,7 +1,7 @@
 """What both studies share: running the fits, the table of claims, and writing the files."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -17,8 +17,10 @@ from mccstats.compose import (
     Items,
     Section,
     Table,
+    fixed,
     listing,
     numbers,
+    p_text,
     tables,
     text_column,
     write_atomically,
@@ -31,6 +33,18 @@ _VERDICTS = (
     "“Not shown” means that this run neither confirms nor refutes the claim; “differs” that it gives another result. "
     "Every verdict is computed from the run, by the rule given in the last section."
 )
+_TESTED = (
+    "The verdict follows our test. “In general” means on datasets like these, with each source counted once. A pair "
+    "that is undecided in general is also undecided on these datasets alone. Brackets hold 95% intervals, and a "
+    "pair's p-value is adjusted by Holm's method."
+)
+FREE_SPLITS = (
+    'Rows are split freely, as in the paper (groups="none"). Copies of a row are not kept together, so they can be '
+    "both learnt and tested, which can raise any method's scores."
+)
+_OUTCOMES = {"win": "better", "loss": "worse", "tie": "undecided"}
+_SCOPES = {"general": "in general", "these_datasets": "on these datasets"}
+_TURNED = {"win": "loss", "loss": "win"}
 _TALLY: dict[Verdict, str] = {
     "holds": "confirms {}",
     "partly": "confirms {} in part",
@@ -42,13 +56,50 @@ _QUICK = "This is a quick run on a few datasets and splits. It shows that the st
 
 @dataclass(frozen=True)
 class Claim:
-    """`rule` says what makes it hold."""
+    """`rule` says what makes it hold.
+
+    `measured` is found by the paper's own method. A claim that compares methods also has our test's result, `tested`.
+    """
 
     text: str
     published: str
     measured: str
     verdict: Verdict
     rule: str
+    tested: str = ""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The verdict of `compare` on two methods. The difference is a − b, and the outcome is a's."""
+
+    outcome: str
+    scope: str
+    p: float
+    estimate: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, c: ms.Comparison, a: str, b: str) -> "Pair":
+        sides = c.verdicts[["method_a", "method_b"]]
+        row = c.verdicts[sides.isin([a, b]).all(axis="columns")].iloc[0]
+        outcome, estimate, low, high = row[["outcome", "estimate", "conf_low", "conf_high"]]
+        if row["method_a"] != a:
+            outcome, estimate, low, high = _TURNED.get(outcome, outcome), -estimate, -high, -low
+        return cls(outcome, row["scope"], row["p_adjusted"], estimate, low, high)
+
+    @property
+    def words(self) -> str:
+        """'better in general, p = 0.024'."""
+        if self.outcome not in _OUTCOMES:
+            return self.outcome
+        return f"{_OUTCOMES[self.outcome]} {_SCOPES[self.scope]}, {p_text(self.p, ALPHA)}"
+
+    def difference(self, decimals: int = 3) -> str:
+        """'+0.057 (0.019 to 0.095)'."""
+        ends = f"{fixed(self.low, decimals)} to {fixed(self.high, decimals)}"
+        return f"{fixed(self.estimate, decimals, sign=True)} ({ends})"
 
 
 def holds_if(condition: object, otherwise: Verdict = "differs") -> Verdict:
@@ -58,6 +109,11 @@ def holds_if(condition: object, otherwise: Verdict = "differs") -> Verdict:
 def verdict_of(outcome: str) -> Verdict:
     """For a claim that method a is better."""
     return holds_if(outcome == "win", "differs" if outcome == "loss" else "not shown")
+
+
+def verdict_on_size(pair: Pair, *, agrees: bool) -> Verdict:
+    """For a claim that method a is better by some amount, with which the pair's interval `agrees` or not."""
+    return verdict_of(pair.outcome) if agrees else "differs"
 
 
 def row_of(table: pd.DataFrame, **values: str) -> "pd.Series[Any]":
@@ -76,6 +132,22 @@ def datasets_table(datasets: Sequence[ms.Dataset], note: str) -> Table:
     }
     columns = [numbers(heading, *fact) for heading, fact in facts.items()]
     return Table("The datasets", [text_column("Dataset", (d.name for d in ordered)), *columns], note)
+
+
+def _claim_tables(claims: Sequence[Claim]) -> Iterator[Table]:
+    """The claims without a test, then those with one, numbered by their places in `claims`."""
+    plain = {"Claim": "text", "Published": "published", "Measured here": "measured"}
+    beside = {"Claim": "text", "Published": "published", "Here, by its method": "measured", "Our test": "tested"}
+    for tested, title, headings, note in (
+        (False, "The paper's claims that need no test", plain, _VERDICTS),
+        (True, "The paper's comparisons of methods", beside, _TESTED),
+    ):
+        own = {number: claim for number, claim in enumerate(claims, 1) if bool(claim.tested) == tested}
+        columns = [
+            text_column(heading, (getattr(claim, field) for claim in own.values()))
+            for heading, field in (headings | {"Verdict": "verdict"}).items()
+        ]
+        yield Table(title, [text_column("#", own), *columns], note)
 
 
 @dataclass(frozen=True)
@@ -102,14 +174,10 @@ class Study:
     ) -> list[Path]:
         tally = Counter(claim.verdict for claim in claims)
         summary = listing(words.format(n) for verdict, words in _TALLY.items() if (n := tally[verdict]))
-        headings = {"Claim": "text", "Published": "published", "Measured here": "measured", "Verdict": "verdict"}
-        columns = [
-            text_column(heading, (getattr(claim, field) for claim in claims)) for heading, field in headings.items()
-        ]
         number = text_column("#", range(1, len(claims) + 1))
         front: list[Block] = [
             Headline(_QUICK if self.quick else f"Of the paper's {len(claims)} claims, this run {summary}."),
-            Table("The paper's claims", [number, *columns], _VERDICTS),
+            *_claim_tables(claims),
             remarks,
         ]
         rules = Table("What makes each claim hold", [number, text_column("Rule", (claim.rule for claim in claims))])

@@ -21,7 +21,7 @@ from mccstats.compose import (
     text_column,
 )
 from mccstats.studies.baselines import GridSearchSVM, OutOfBagTrees
-from mccstats.studies.common import ALPHA, row_of
+from mccstats.studies.common import ALPHA, Pair, row_of
 
 OURS, RIVAL = "kernel-mcc", "svm-grid"
 METHODS: dict[str, Any] = {
@@ -35,9 +35,8 @@ _LEAST_GAIN, _LEAST_SPEED = 0.04, 5
 _INTRODUCTION = (
     f"This section is no part of the paper. {OURS} (KernelMCCClassifier, with its defaults) averages kernel ridge "
     f"models by their leave-one-out scores. {RIVAL} is a class-weighted SVM in scikit-learn's GridSearchCV, on the "
-    "grid "
-    "of svm-imba. extra-trees takes its threshold from out-of-bag scores, and gradient-boosting weights the classes. "
-    "All see the splits of the replication."
+    "grid of svm-imba. extra-trees takes its threshold from out-of-bag scores, and gradient-boosting weights the "
+    "classes. All see the splits of the replication."
 )
 
 
@@ -51,8 +50,9 @@ def extension(fits: pd.DataFrame) -> tuple[Section, str]:
         name: ms.compare(rows[rows.columns.drop("time")], metric="mcc", reference=OURS) for name, rows in parts.items()
     }
     times = {name: rows.groupby("method")["time"].mean() for name, rows in parts.items()}
-    gains = {name: row_of(c.pairwise, method_b=RIVAL, test="paired_t") for name, c in compared.items()}
-    tests = {name: row_of(c.verdicts, method_b=RIVAL) for name, c in compared.items()}
+    gains = {name: row_of(c.pairwise, method_b=RIVAL, test="paired_t")["estimate"] for name, c in compared.items()}
+    usual = {name: row_of(c.pairwise, method_b=RIVAL, test="wilcoxon")["p_adjusted"] for name, c in compared.items()}
+    pairs = {name: Pair.of(c, OURS, RIVAL) for name, c in compared.items()}
     speeds = {name: own[RIVAL] / own[OURS] for name, own in times.items()}
 
     columns = [text_column("Method", METHODS)]
@@ -62,27 +62,28 @@ def extension(fits: pd.DataFrame) -> tuple[Section, str]:
         columns.append(numbers("Time, ms", 1000 * times[name][list(METHODS)], 0, group=group))
     note = (
         f"The design was settled on one half and 13 other datasets, without those from {listing(HELD_OUT)}. Time is "
-        "for a fit and its "
-        "predictions, on one core."
+        "for a fit and its predictions, on one core."
     )
     means = Table("Mean MCC and time", columns, note)
     targets = Table(
         f"{OURS} against {RIVAL}",
         [
             text_column("Datasets", compared),
-            numbers("Mean gain", [gain["estimate"] for gain in gains.values()], 3, sign=True),
-            Column("95% interval", [f"{fixed(g['conf_low'])} to {fixed(g['conf_high'])}" for g in gains.values()]),
-            Column("Wilcoxon, Holm", [p_text(test["p_adjusted"], ALPHA) for test in tests.values()]),
+            numbers("Sources", [c.datasets["source"].nunique() for c in compared.values()], 0),
+            numbers("Mean gain", list(gains.values()), 3, sign=True),
+            text_column("Our test", (f"{pair.words}; {pair.difference()}" for pair in pairs.values())),
+            Column("Usual count", [p_text(p, ALPHA) for p in usual.values()]),
             Column("Speed", [f"{speed:.1f}×" for speed in speeds.values()]),
-            text_column(
-                "Aim", (_aim(gains[name]["estimate"], tests[name]["outcome"], speeds[name]) for name in compared)
-            ),
+            text_column("Aim", (_aim(gains[name], pairs[name].outcome, speeds[name]) for name in compared)),
         ],
-        f"The aim is a significant gain of at least {_LEAST_GAIN} at {_LEAST_SPEED} times the speed.",
+        f"The aim is a significant gain of at least {_LEAST_GAIN} at {_LEAST_SPEED} times the speed. The usual count "
+        "is Wilcoxon's test with every dataset as independent, and is for comparison. Both tests are adjusted by "
+        "Holm's method for three rivals.",
     )
     c = compared["All"]
     blocks: list[Block] = [
         _INTRODUCTION,
+        Items([c.headline, *c.findings]),
         means,
         targets,
         *tables(c, "ranking"),
@@ -93,15 +94,9 @@ def extension(fits: pd.DataFrame) -> tuple[Section, str]:
         "Extension: a fast kernel classifier",
         [*blocks, Items(c.limits, "limits", "What limits this"), *tables(c, "scores")],
     )
-    apart = (
-        f" ({fixed(gains['Held-out half']['estimate'], sign=True)} on the half that had no part in its design)"
-        if "Held-out half" in gains
-        else ""
-    )
     return section, (
-        f"Beyond the paper: the mean MCC of {OURS} differs from a tuned SVM's by "
-        f"{fixed(gains['All']['estimate'], sign=True)}{apart}, "
-        f"{p_text(tests['All']['p_adjusted'], ALPHA)}, at {speeds['All']:.1f} times its speed."
+        f"Beyond the paper: against a tuned SVM, the mean MCC of {OURS} differs by {fixed(gains['All'], sign=True)} "
+        f"({pairs['All'].words}), at {speeds['All']:.1f} times its speed."
     )
 
 

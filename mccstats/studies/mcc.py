@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 import mccstats as ms
 from mccstats.compose import SERIES, Block, Column, Items, Plot, Section, Table, figure, numbers, tables, text_column
 from mccstats.studies import extension, theory
-from mccstats.studies.common import Study, datasets_table
+from mccstats.studies.common import FREE_SPLITS, Study, datasets_table
 from mccstats.studies.mcc_claims import METHODS, TABLE_7, TABLE_8, claims
 
 _PAPER = (
@@ -29,6 +29,9 @@ _SET_UP = [
     "threshold on the other 30%, in place of a grid.",
     "It gives no grid for the SVM. C is 0.1, 1, 10 or 100 and γ is 0.1, 1 or 10 over the number of features, chosen "
     "by MCC in three folds. The minority gets the larger penalty, by the class ratio. Its time includes this search.",
+    "It runs no test, and compares means and counts. Our verdicts count the datasets of one source together, and "
+    "their differences are typical ones (Hodges–Lehmann) where they are general.",
+    FREE_SPLITS,
     "An MCC that divides by zero counts as 0. Times are from other hardware and software than the paper's, so only "
     "their ratios can be compared.",
 ]
@@ -85,13 +88,23 @@ def mcc_study(
     remarks = [
         "The paper leaves the splits, the scaling, the penalty and the SVM's grid open. Section 1 lists the choices "
         "made here; a difference may come from them. None was made with a view to the published numbers.",
-        *c.checks["message"][c.checks["kind"] == "related_datasets"],
+        *_sources(c),
         beyond,
     ]
     found = [*(claim for _, some in simulated for claim in some), *claims(own, c, timed)]
     return study.write(
         "The MCC-optimal classifier, replicated", _PAPER, found, Items(remarks, "limits", "How to read this"), sections
     )
+
+
+def _sources(c: ms.Comparison) -> list[str]:
+    n_sources = c.datasets["source"].nunique()
+    if n_sources == len(c.datasets):
+        return []
+    return [
+        f"The paper runs no test. Ours counts the {len(c.datasets)} datasets by their {n_sources} sources; Section 3 "
+        "also has the usual tests, which count every dataset."
+    ]
 
 
 def _summary(
@@ -124,6 +137,7 @@ def _scores(c: ms.Comparison) -> list[Block]:
         Items([c.headline, *c.findings]),
         *tables(c, "ranking"),
         *tables(c, "win_tie_loss"),
+        *tables(c, "other_tests"),
         figure(c, "ranks"),
         Items([*c.firmness, *c.limits], "limits", "How firm this is"),
         *_windows(c, "MCC by imbalance ratio", 4),

@@ -1,37 +1,30 @@
 """What the MCC study claims of its 64 datasets, against a new run."""
 
 from collections.abc import Iterator
-from typing import Any
 
+import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
+from scipy.stats import ttest_1samp
 
 import mccstats as ms
 from mccstats.compose import count, fixed, p_text
-from mccstats.studies.common import ALPHA, Claim, holds_if, row_of, verdict_of
+from mccstats.studies.common import ALPHA, Claim, Pair, Verdict, holds_if, verdict_of, verdict_on_size
 
 BAYES, CLASSIFIER, SVM = METHODS = ("mcc-bayes", "mcc-classifier", "svm-imba")
 TABLE_7 = {BAYES: (0.60, 0.29), CLASSIFIER: (0.62, 0.29), SVM: (0.65, 0.24)}  # mean MCC and SD
 TABLE_8 = {BAYES: (0.22, 0.022), CLASSIFIER: (0.22, 0.027), SVM: (0.83, 1.16)}  # seconds
 _TIMES_BEST = {BAYES: 9, CLASSIFIER: 24, SVM: 31}
 _NEAR = 0.04
+_NEAR_SHARE = 0.1
+_LEAD = 0.03
 _HIGH_IR = 20
-_TURNED = {"win": "loss", "loss": "win"}
-
-
-def _between(c: ms.Comparison, a: str, b: str, test: str) -> dict[str, Any]:
-    """The pair's row, as a − b."""
-    if c.methods.index(a) < c.methods.index(b):
-        return {str(name): value for name, value in row_of(c.pairwise, method_a=a, method_b=b, test=test).items()}
-    row = _between(c, b, a, test)
-    ends = {"conf_low": -row["conf_high"], "conf_high": -row["conf_low"]}
-    return row | ends | {"estimate": -row["estimate"], "outcome": _TURNED.get(row["outcome"], row["outcome"])}
 
 
 def claims(fits: pd.DataFrame, c: ms.Comparison, timed: ms.Comparison) -> Iterator[Claim]:
-    ranking, seconds = c.ranking.set_index("method"), timed.ranking.set_index("method")["mean"]
+    """The paper runs no test: it compares means and counts."""
+    means = _means(c)
     for method, (published, _) in TABLE_7.items():
-        mean = ranking["mean"][method]
+        mean = means[method]
         yield Claim(
             f"Mean MCC of {method}",
             f"{published:.2f}",
@@ -39,50 +32,56 @@ def claims(fits: pd.DataFrame, c: ms.Comparison, timed: ms.Comparison) -> Iterat
             holds_if(abs(mean - published) <= _NEAR),
             f"The mean is within {_NEAR} of Table 7.",
         )
-    gain, test = _between(c, CLASSIFIER, BAYES, "paired_t")["estimate"], _between(c, CLASSIFIER, BAYES, "wilcoxon")
+    gain = Pair.of(c, CLASSIFIER, BAYES)
     yield Claim(
         f"{CLASSIFIER} improves on {BAYES}",
         "+0.02",
-        f"{fixed(gain, sign=True)}, {p_text(test['p_adjusted'], ALPHA)}",
-        verdict_of(test["outcome"]),
-        "Wilcoxon's test over the datasets finds it better, with Holm's method for three pairs.",
+        fixed(means[CLASSIFIER] - means[BAYES], sign=True),
+        verdict_of(gain.outcome),
+        "Our test finds it better, with Holm's method for three pairs.",
+        f"{gain.words}; {gain.difference()}",
     )
-    gap = _between(c, SVM, CLASSIFIER, "paired_t")
+    lead = Pair.of(c, SVM, CLASSIFIER)
     yield Claim(
         f"{SVM} leads {CLASSIFIER}, but only a little",
-        "about 0.03",
-        f"{fixed(gap['estimate'])} ({fixed(gap['conf_low'])} to {fixed(gap['conf_high'])})",
-        holds_if(gap["conf_low"] <= 0.03 <= gap["conf_high"] and gap["estimate"] > 0),
-        "The mean lead is positive, and its 95% interval holds 0.03.",
+        f"about +{_LEAD}",
+        fixed(means[SVM] - means[CLASSIFIER], sign=True),
+        verdict_on_size(lead, agrees=lead.low <= _LEAD <= lead.high),
+        f"Our test finds it better, and the 95% interval holds {_LEAD}. It differs where the interval does not.",
+        f"{lead.words}; {lead.difference()}",
     )
-    best = ranking["n_best_alone"]
-    either, share = (
-        int(best[CLASSIFIER] + best[SVM]),
-        _TIMES_BEST[CLASSIFIER] / (_TIMES_BEST[CLASSIFIER] + _TIMES_BEST[SVM]),
-    )
-    yield Claim(
+    yield _sole_wins(c)
+    yield from _high_imbalance(fits)
+    yield from _times(timed)
+
+
+def _means(c: ms.Comparison) -> "pd.Series[float]":
+    return c.ranking.set_index("method")["mean"]
+
+
+def _sole_wins(c: ms.Comparison) -> Claim:
+    """If the published share of the two methods' wins is right, each source's excess over it has a mean of 0."""
+    best = c.summary[c.summary["best"]].drop_duplicates("dataset", keep=False)
+    best = best[best["method"].isin([CLASSIFIER, SVM])].merge(c.datasets, on="dataset")
+    won = best["method"] == CLASSIFIER
+    share = _TIMES_BEST[CLASSIFIER] / (_TIMES_BEST[CLASSIFIER] + _TIMES_BEST[SVM])
+    excess = (won - share).groupby(best["source"], observed=True).sum()
+    verdict: Verdict = holds_if(abs(won.mean() - share) <= _NEAR_SHARE, "not shown")
+    tested = "untested"
+    if excess.nunique() > 1:
+        p = float(ttest_1samp(excess, 0).pvalue)
+        if p <= ALPHA:
+            verdict, tested = "differs", f"another share in general, {p_text(p, ALPHA)}"
+        else:
+            tested = f"no other share shown in general, {p_text(p, ALPHA)}"
+    return Claim(
         f"{CLASSIFIER} is best almost as often as {SVM}",
         f"{_TIMES_BEST[CLASSIFIER]} and {_TIMES_BEST[SVM]} datasets",
-        f"{best[CLASSIFIER]} and {best[SVM]}, ties apart",
-        holds_if(either and binomtest(int(best[CLASSIFIER]), either, share).pvalue > ALPHA),
-        "An exact binomial test does not tell the two counts of sole wins from the published proportion.",
-    )
-    yield from _high_imbalance(fits)
-    factor = seconds[SVM] / seconds[CLASSIFIER]
-    yield Claim(
-        f"{CLASSIFIER} trains faster than {SVM}",
-        "2 to 5 times",
-        f"{factor:.1f} times",
-        holds_if(factor >= 2),
-        "The ratio of the mean training times is 2 or more.",
-    )
-    factor = seconds[CLASSIFIER] / seconds[BAYES]
-    yield Claim(
-        f"Its time is like that of {BAYES}",
-        "1.0 times",
-        f"{factor:.1f} times",
-        holds_if(0.5 <= factor <= 2),
-        "The ratio of the mean training times lies between 0.5 and 2.",
+        f"{won.sum()} and {(~won).sum()}, ties apart",
+        verdict,
+        f"Its share of the two methods' sole wins is within {_NEAR_SHARE} of the published share. It differs where a "
+        "t-test over the sources, of their wins beyond that share, is significant.",
+        tested,
     )
 
 
@@ -90,11 +89,46 @@ def _high_imbalance(fits: pd.DataFrame) -> Iterator[Claim]:
     high = fits[(fits["imbalance_ratio"] >= _HIGH_IR) & fits["method"].isin([CLASSIFIER, SVM])]
     if (n := high["dataset"].nunique()) > 1:
         c = ms.compare(high, metric="mcc")
-        test, gap = _between(c, CLASSIFIER, SVM, "wilcoxon"), _between(c, CLASSIFIER, SVM, "paired_t")["estimate"]
+        means, pair = _means(c), Pair.of(c, CLASSIFIER, SVM)
         yield Claim(
             f"At high imbalance, {CLASSIFIER} is better than {SVM}",
             "Figure 4",
-            f"{fixed(gap, sign=True)} on {count(n, 'dataset')}, {p_text(test['p_adjusted'], ALPHA)}",
-            verdict_of(test["outcome"]),
-            f"Wilcoxon's test finds it better on the datasets with an imbalance ratio of {_HIGH_IR} or more.",
+            f"{fixed(means[CLASSIFIER] - means[SVM], sign=True)} on {count(n, 'dataset')}",
+            verdict_of(pair.outcome),
+            f"Our test finds it better on the datasets with an imbalance ratio of {_HIGH_IR} or more.",
+            f"{pair.words}; {pair.difference()}",
         )
+
+
+def _times(timed: ms.Comparison) -> Iterator[Claim]:
+    """Times are compared by ratios, so a pair's difference is one of logarithms."""
+    seconds, twofold = _means(timed), np.log(2)
+    faster = Pair.of(timed, CLASSIFIER, SVM)
+    yield Claim(
+        f"{CLASSIFIER} trains faster than {SVM}",
+        "2 to 5 times",
+        f"{seconds[SVM] / seconds[CLASSIFIER]:.1f} times",
+        verdict_on_size(faster, agrees=faster.low <= -twofold),
+        "Our test finds it faster, and the 95% interval of the ratio reaches 2. It differs where the interval does "
+        "not.",
+        f"{_speed(faster)}; {_ratio(Pair.of(timed, SVM, CLASSIFIER))}",
+    )
+    like = Pair.of(timed, CLASSIFIER, BAYES)
+    outside = like.high < -twofold or like.low > twofold
+    yield Claim(
+        f"Its time is like that of {BAYES}",
+        "1.0 times",
+        f"{seconds[CLASSIFIER] / seconds[BAYES]:.1f} times",
+        holds_if(-twofold <= like.low and like.high <= twofold, "differs" if outside else "not shown"),
+        "The 95% interval of the ratio lies between 0.5 and 2. It differs where the interval lies wholly outside.",
+        f"{_speed(like)}; {_ratio(like)}",
+    )
+
+
+def _speed(pair: Pair) -> str:
+    return pair.words.replace("better", "faster").replace("worse", "slower")
+
+
+def _ratio(pair: Pair) -> str:
+    estimate, low, high = (fixed(ratio, 2) for ratio in np.exp([pair.estimate, pair.low, pair.high]))
+    return f"{estimate} times ({low} to {high})"

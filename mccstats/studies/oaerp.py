@@ -9,7 +9,18 @@ import pandas as pd
 
 import mccstats as ms
 from mccstats.compose import Block, Items, Section, fixed, p_text, tables
-from mccstats.studies.common import ALPHA, Claim, Study, Verdict, datasets_table, holds_if, row_of, verdict_of
+from mccstats.studies.common import (
+    ALPHA,
+    FREE_SPLITS,
+    Claim,
+    Pair,
+    Study,
+    Verdict,
+    datasets_table,
+    holds_if,
+    row_of,
+    verdict_of,
+)
 from mccstats.studies.oaerp_examples import example_claims, example_tables
 
 _PAPER = (
@@ -28,8 +39,11 @@ _SET_UP = [
     "and keeps the first set with the best score on the training rows. All selection metrics see the same 500 sets.",
     "Cross-validation is stratified: {design}. Min-max scaling, medians for missing values and one-hot categories "
     "are learnt on the training rows alone.",
+    FREE_SPLITS,
     "The classic t-test is the paper's, over the means of the repeats. Repeats share their data, so it finds "
     "differences that are not there; the corrected test stands beside it.",
+    "Over all datasets the paper uses a paired t-test. Our verdicts come from Wilcoxon's test, with typical "
+    "differences (Hodges–Lehmann), or where that decides nothing from a test on these datasets alone.",
 ]
 
 
@@ -82,6 +96,7 @@ def oaerp_study(
         "The datasets are not known to be the paper's, and its equations are rebuilt from its prose. Section 1 lists "
         "each choice made here; a difference may come from them.",
         _agreement(two),
+        *compared["accuracy"].firmness[:1],
     ]
     found = [*example_claims(), *_claims(compared)]
     return study.write(
@@ -102,61 +117,64 @@ def _agreement(two: pd.DataFrame) -> str:
 def _claims(compared: dict[str, ms.Comparison]) -> Iterator[Claim]:
     for metric, (new, old) in _PUBLISHED.items():
         c = compared[metric]
-        means, t = c.ranking.set_index("method")["mean"], row_of(c.pairwise, test="paired_t")
+        means, pair = c.ranking.set_index("method")["mean"], Pair.of(c, _NEW, _OLD)
+        t = row_of(c.pairwise, test="paired_t")
         yield Claim(
             f"Selection by OAERP raises the mean test {c.metric.label}",
             f"{new:.4f} against {old:.4f}: {new - old:+.4f}",
-            f"{means[_NEW]:.4f} against {means[_OLD]:.4f}: {fixed(t['estimate'], 4, sign=True)} "
-            f"({fixed(t['conf_low'], 4)} to {fixed(t['conf_high'], 4)})",
-            _gain_verdict(t["outcome"] == "win", reaches_published=t["conf_high"] >= new - old),
-            "The gain is significant, and its 95% interval reaches the published gain. It holds in part where only "
+            f"{means[_NEW]:.4f} against {means[_OLD]:.4f}: {fixed(t['estimate'], 4, sign=True)}; t-test, "
+            f"{p_text(t['p_value'], ALPHA)}",
+            _gain_verdict(pair.outcome == "win", reaches_published=pair.high >= new - old),
+            "Our test finds it better, and the 95% interval reaches the published gain. It holds in part where only "
             "the first is so, and differs where neither is.",
+            f"{pair.words}; {pair.difference(4)}",
         )
     c = compared["accuracy"]
-    n, by_means, classic, corrected = (
-        len(c.datasets),
-        *(row_of(c.win_tie_loss, test=test) for test in ("means", "classic", "corrected")),
-    )
+    n, pair = len(c.datasets), Pair.of(c, _NEW, _OLD)
+    by_means, classic, corrected = (row_of(c.win_tie_loss, test=test) for test in ("means", "classic", "corrected"))
+    verdict = verdict_of(pair.outcome)
     yield Claim(
         "Its accuracy is higher on nearly every dataset",
         "8 of 9",
         f"{by_means['wins']} of {n}, lower on {by_means['losses']}",
-        holds_if(by_means["wins"] >= 0.8 * n, "partly" if by_means["wins"] > by_means["losses"] else "differs"),
-        "It is higher on 80% of the datasets; in part, where it is higher more often than lower.",
+        "partly" if verdict == "holds" and by_means["wins"] < 0.8 * n else verdict,
+        "Our test finds it better, and it is higher on 80% of the datasets; in part, where it is higher on fewer.",
+        pair.words,
     )
     yield Claim(
-        "It wins significantly on most, by the classic t-test",
+        "It wins significantly on most datasets",
         "5 of 9",
-        f"{classic['wins']} of {n}, and loses {classic['losses']}; by the corrected test {corrected['wins']} and "
-        f"{corrected['losses']}",
-        holds_if(2 * classic["wins"] >= n),
-        "The classic t-test on accuracy gives it a win on at least half of the datasets.",
+        f"classic t-test: wins {classic['wins']} of {n}, loses {classic['losses']}",
+        holds_if(2 * corrected["wins"] >= n, "not shown" if 2 * classic["wins"] >= n else "differs"),
+        "The corrected t-test on accuracy gives it a win on at least half of the datasets. It differs where not even "
+        "the paper's classic test does.",
+        f"corrected t-test on each dataset: wins {corrected['wins']}, loses {corrected['losses']}",
     )
     t = row_of(c.pairwise, test="paired_t")
     yield Claim(
-        "The t-test over all datasets finds it better",
+        "It is significantly better over all datasets",
         "p = 0.001",
-        p_text(t["p_value"], ALPHA),
-        verdict_of(t["outcome"]),
-        "The paired t-test over the datasets' mean accuracies finds it better at α = 0.05.",
+        f"t-test: t = {fixed(t['statistic'], 2)}, {p_text(t['p_value'], ALPHA)}",
+        verdict,
+        "Our test finds its accuracy better. It differs where our test finds it worse.",
+        pair.words,
     )
 
 
 def _replication(c: ms.Comparison) -> list[Block]:
     t = row_of(c.pairwise, test="paired_t")
     overall = (
-        f"By test {c.metric.label}, {_NEW} minus {_OLD} is {fixed(t['estimate'], 4, sign=True)} over all datasets "
-        "(95% interval "
-        f"{fixed(t['conf_low'], 4)} to {fixed(t['conf_high'], 4)}; t = {fixed(t['statistic'], 2)}, "
-        f"{p_text(t['p_value'], ALPHA)}). Wilcoxon's test, which the paper does not use, gives "
-        f"{p_text(c.verdicts['p_value'][0], ALPHA)}."
+        f"By test {c.metric.label} and the paper's t-test, {_NEW} minus {_OLD} is "
+        f"{fixed(t['estimate'], 4, sign=True)} over all datasets (95% interval {fixed(t['conf_low'], 4)} to "
+        f"{fixed(t['conf_high'], 4)}; t = {fixed(t['statistic'], 2)}, {p_text(t['p_value'], ALPHA)}). "
+        f"By our test, {_NEW} is {Pair.of(c, _NEW, _OLD).words}."
     )
     counted = [
         replace(table, title=f"{table.title}, by {c.metric.label}")
         for name in ("differences", "win_tie_loss")
         for table in tables(c, name)
     ]
-    return [overall, *tables(c, "scores"), *counted]
+    return [overall, Items(c.firmness, "limits", "How firm this is"), *tables(c, "scores"), *counted]
 
 
 def _extension(fits: pd.DataFrame) -> list[Block]:

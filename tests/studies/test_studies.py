@@ -6,6 +6,7 @@ from pypdf import PdfReader
 
 import mccstats as ms
 from mccstats.studies import mcc_claims, oaerp, oaerp_examples, theory
+from mccstats.studies.common import Pair
 
 
 def first_page(path):
@@ -53,9 +54,10 @@ def test_the_published_table_bears_out_its_own_means():
             claim.verdict for claim in mcc_claims.claims(fits, ms.compare(fits), ms.compare(fits, metric="fit_time"))
         ]
 
-    assert verdicts(fits) == [*["holds"] * 3, "not shown", "holds", "holds", "not shown", "holds", "holds"]
+    assert verdicts(fits) == [*["holds"] * 3, "not shown", "not shown", "holds", "not shown", "holds", "holds"]
     worse = fits.assign(mcc=fits["mcc"] - 0.3 * (fits["method"] == "mcc-classifier"), fit_time=1.0)
-    assert verdicts(worse) == ["holds", "differs", "holds", *["differs"] * 5, "holds"]
+    # The datasets of high imbalance have too few sources for a general verdict.
+    assert verdicts(worse) == ["holds", "differs", "holds", *["differs"] * 3, "not shown", "differs", "holds"]
 
 
 @pytest.mark.parametrize(("gain", "verdict"), [(0.04, "holds"), (-0.04, "differs")])
@@ -63,6 +65,35 @@ def test_the_oaerp_verdicts_follow_the_run(gain, verdict):
     fits = make_results(10, ["mcs-oaerp", "mcs-acc"], 5, 5, ("accuracy", "oaerp"), step=gain)
     compared = {metric: ms.compare(fits, metric=metric, reference="mcs-oaerp") for metric in ("accuracy", "oaerp")}
     assert {claim.verdict for claim in oaerp._claims(compared)} == {verdict}
+
+
+def test_a_pair_is_turned_with_its_interval():
+    c = ms.compare(make_results(10, ["a", "b"], 5, 5, ("accuracy",), step=0.04))
+    ahead, behind = Pair.of(c, "a", "b"), Pair.of(c, "b", "a")
+    assert ahead.words.startswith("better in general, p = ")
+    assert behind.words.startswith("worse in general, p = ")
+    assert (behind.estimate, behind.low, behind.high) == (-ahead.estimate, -ahead.high, -ahead.low)
+
+
+def test_a_gain_on_too_few_datasets_for_a_general_claim_says_its_scope():
+    fits = make_results(4, ["mcs-oaerp", "mcs-acc"], 5, 5, ("accuracy", "oaerp"), step=0.1)
+    compared = {metric: ms.compare(fits, metric=metric, reference="mcs-oaerp") for metric in ("accuracy", "oaerp")}
+    claim = next(oaerp._claims(compared))
+    assert claim.verdict == "holds"
+    assert claim.tested.startswith("better on these datasets")
+
+
+def test_the_mcc_conclusions_follow_the_sources_and_not_the_count_of_datasets():
+    fits = pd.read_csv(ROOT / "reports" / "mcc-study.csv").query("method in @mcc_claims.METHODS")
+
+    def lead(**options):
+        c, timed = (ms.compare(fits, metric=metric, **options) for metric in ("mcc", "fit_time"))
+        return next(claim for claim in mcc_claims.claims(fits, c, timed) if "only a little" in claim.text)
+
+    by_source, by_dataset = lead(), lead(independent=True)
+    assert (by_source.verdict, by_dataset.verdict) == ("not shown", "holds")
+    assert by_source.tested.startswith("undecided in general")
+    assert by_source.measured == by_dataset.measured
 
 
 def test_the_worked_examples():
