@@ -9,6 +9,7 @@ import pandas as pd
 from mccstats.arrays import Ints
 
 _STEM = re.compile(r"([^\W\d_]{3,}(?:-[^\W\d_]{3,})*)[-_]?c?\d")
+_SPLIT_OF = re.compile(r"([^\W\d_]+)[-_].+_vs_")  # some classes against others, named in words
 _MARKED = 0.75  # groups for each dataset, at or under which the relatedness is marked
 
 
@@ -21,11 +22,16 @@ class Sources:
     guessed: bool
 
 
+def _stem(name: str) -> str:
+    found = _STEM.match(name) or _SPLIT_OF.match(name)
+    return found[1].casefold() if found else name
+
+
 def find_sources(names: pd.Index, groups: "pd.Series[Any]") -> Sources | None:
     """From the group column, else from the letters that names such as 'ecoli-0_vs_1' start with. None if unrelated."""
     guessed = bool(groups.isna().all())
     if guessed:
-        sources = pd.Series([stem[1].casefold() if (stem := _STEM.match(name)) else name for name in names])
+        sources = pd.Series([_stem(name) for name in names])
     else:
         sources = groups.astype(object).fillna(pd.Series(names)).astype(str)
     codes, found = pd.factorize(sources, sort=True)

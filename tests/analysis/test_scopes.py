@@ -43,6 +43,11 @@ class TestSources:
         assert list(c.verdicts["p_value"]) == list(keel.pairwise.query("test == 'wilcoxon'")["p_value"])
         assert "source" not in page_one(c)
 
+    def test_classes_named_in_words(self):
+        names = ["kddcup-land_vs_satan", "kddcup-guess_passwd_vs_satan", "kr-vs-k-zero_vs_eight", "kr-vs-k-one_vs_draw"]
+        frame = wide(A=[0.5] * 6, B=[0.6] * 6).assign(dataset=[*names, "ecoli1", "ecoli-0_vs_1"])
+        assert ms.compare(frame).datasets["source"].value_counts().tolist() == [2, 2, 2]
+
     def test_copies_of_a_dataset_add_nothing(self):
         frame = make_results(9, "ABC", folds=1, step=0.012).assign(group=lambda f: f["dataset"])
         once = ms.compare(frame)
