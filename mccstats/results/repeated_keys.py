@@ -49,14 +49,16 @@ def refuse_repeats(part: Part) -> None:
     telling = [
         column
         for column in sheet.columns
-        if cells[column].nunique() > 1 and column not in part.metrics and not is_unnamed(column)
+        if cells[column].nunique(dropna=False) > 1 and column not in part.metrics and not is_unnamed(column)
         if column not in part.frame["method"].cat.categories and column not in part.frame["dataset"].cat.categories
     ]
     if telling:
         column = min(telling, key=lambda c: (-cells[c].nunique(), sheet.cells[c].head(10_000).astype(str).nunique(), c))
+        example = cells[column].dropna().iloc[0]
+        second_factor = f" If it is a second factor, use --within '{column}'." * (role_of(column) not in KEYS)
         mend = (
-            f"Column '{column}' tells them apart. Keep one value with --where '{column}={cells[column].iloc[0]}', "
-            f"or add the column to {_flag_for(column)}."
+            f"Column '{column}' tells them apart. Keep one value with --where '{column}={example}', "
+            f"or add the column to {_flag_for(column)}.{second_factor}"
         )
     elif len(cells.drop_duplicates()) == 1:
         mend = "They are copies: delete all but one."

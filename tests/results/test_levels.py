@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import DATA
 
 from mccstats import read_results
 from mccstats.errors import InputError
@@ -136,3 +137,8 @@ def test_none_is_a_name(tmp_path, name, suffix):
 def test_refusals(source, options, message):
     with pytest.raises(InputError, match=message):
         read_results(source, **{"within": "classifier"} | options)
+
+
+def test_the_mend_for_a_second_factor_names_a_real_value():
+    with pytest.raises(InputError, match=r"--where 'resampler=SMOTE'.*--within 'resampler'"):
+        read_results(DATA / "cases" / "designs" / "factorial.csv")
