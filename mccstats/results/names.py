@@ -15,6 +15,7 @@ _SETTING_WORDS = {"id", "idx", "index", "seed", "param", "params", "version", "d
 _SETTING_WORDS |= {"epoch", "epochs", "step", "batch", "lr", "depth", "dropout", "threshold", "num", "n"}
 _SETTING_WORDS |= {"alpha", "gamma", "lambda", "momentum", "decay", "support", "count", "se", "sem", "ci", "var"}
 _SETTINGS = {"c", "k", "p", "confusion", "learningrate", "starttime", "endtime", "datetime", "stderr", "utc"}
+_RETRIEVAL_SCORE = re.compile(r"rank\d+(acc|accuracy)?$|reciprocalrank$")  # no ranks of methods
 _SUMMARIES = {
     "mean_rank": r"(mean|avg|average|av|friedman)\w*rank(s|ing)?",
     "wins": r"(total|num|n|no|number)?(of)?(wins?|best|timesbest)(count)?",
@@ -43,7 +44,7 @@ def describes_dataset(name: str) -> bool:
 
 def is_setting(name: str) -> bool:
     """Whether the name is that of an ID, a seed, a size or a hyperparameter."""
-    if known_metric(name):
+    if known_metric(name) or _RETRIEVAL_SCORE.search(squash(name)):
         return False
     return squash(name) in _SETTINGS or describes_dataset(name) or bool(_SETTING_WORDS & {*words_of(name)})
 

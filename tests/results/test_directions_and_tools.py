@@ -210,3 +210,9 @@ def test_the_best_candidate_wins_under_a_scorer_named_like_a_loss(name):
     c = ms.compare(search)
     assert c.methods[0] == str(search.best_params_)
     assert "out_of_range" not in set(c.checks["kind"])
+
+
+@pytest.mark.parametrize("name", ["rank-1", "mean_reciprocal_rank"])
+def test_a_retrieval_score_is_no_rank(name):
+    frame = pd.DataFrame({"method": [*"AABB"], "fold": [1, 2, 1, 2], name: [0.5, 0.6, 0.8, 0.7]})
+    assert ms.compare(frame).methods == ["B", "A"]
