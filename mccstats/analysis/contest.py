@@ -17,6 +17,7 @@ from mccstats.analysis.test_rows import TestSet
 from mccstats.analysis.verdicts import Decision
 from mccstats.analysis.within_datasets import DatasetTests, run_dataset_tests
 from mccstats.arrays import Bools, Floats, Ints
+from mccstats.stats.moments import divide
 from mccstats.stats.pooled import Estimates
 from mccstats.stats.ties import differences
 
@@ -46,12 +47,17 @@ class Contest:
     def failures(self) -> Failures | None:
         return find_failures(self.grid, self.scores, self.pairs)
 
-    @cached_property
+    @property
     def means(self) -> tuple[Floats, Floats]:
         """Of the two sides, as pairs × datasets, on the scale on which datasets are compared.
 
         Their difference is that on the resamples which both have.
         """
+        return self._sides[:2]
+
+    @cached_property
+    def _sides(self) -> tuple[Floats, Floats, Floats]:
+        """The means, and the variance that failures add."""
         if self.scores.partial(self.grid).any():
             sides = self.within.a, self.within.b
         else:
@@ -59,7 +65,7 @@ class Contest:
         a, b = (np.ascontiguousarray(self.scores.scaled(side).T) for side in sides)
         if self.leaders is not None and self.failures:
             return self.failures.as_losses(a, b, self.leaders, self.scores.metric.sign)
-        return a, b
+        return a, b, np.zeros(1)
 
     @cached_property
     def sample(self) -> Sample:
@@ -77,7 +83,8 @@ class Contest:
         if scale := self.scores.ratio_scale:  # by the slope of the log at the smaller mean, which is the steeper
             size = np.maximum(np.minimum(np.abs(self.within.a), np.abs(self.within.b)), scale.floor)
             error, slack = error / size, slack / size
-        return Estimates(gaps, error.T, own.df.T, slack.T)
+        added = self._sides[2] * (divide(np.ones(1), own.df.T + 1) + self.design.ratio)
+        return Estimates(gaps, np.hypot(error.T, np.sqrt(added)), own.df.T, slack.T)
 
     @property
     def unit_names(self) -> pd.Index:

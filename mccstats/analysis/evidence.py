@@ -130,6 +130,12 @@ class Evidence:
         return [method for method in self.methods if method != self.focus]
 
     @property
+    def focus_failed(self) -> bool:
+        """On some whole dataset, which its rank then leaves out."""
+        failures = self.contest.failures
+        return failures is not None and bool((failures.a[self.contest.pairs.of_focus] == 1).any())
+
+    @property
     def n_ranked(self) -> int:
         """How many datasets every method has."""
         return int(self.contest.scores.complete.sum())

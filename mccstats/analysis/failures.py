@@ -18,16 +18,17 @@ class Failures:
     a: Floats
     b: Floats
 
-    def as_losses(self, a: Floats, b: Floats, leaders: Floats, sign: int) -> tuple[Floats, Floats]:
-        """The means, with each failure of a pair's leader as a loss as large as the pair's largest difference.
+    def as_losses(self, a: Floats, b: Floats, leaders: Floats, sign: int) -> tuple[Floats, Floats, Floats]:
+        """Each failure of a pair's leader as a loss as large as the pair's largest difference.
 
-        `leaders` is positive where a leads, and `sign` where higher is better.
+        Gives the two means, and what the losses add to the variance of the resamples' differences. `leaders` is
+        positive where a leads, and `sign` where higher is better.
         """
         share = np.where(leaders[:, None] > 0, self.a, self.b)
         loss = -(np.sign(leaders) * sign * np.fmax.reduce(np.abs(a - b), axis=1))[:, None]
         gaps = np.where(share == 1, loss, (1 - share) * (a - b) + share * loss)
-        base = np.where(np.isnan(b), a, b)
-        return np.where(share > 0, base + gaps, a), np.where(share > 0, base, b)
+        base, added = np.where(np.isnan(b), a, b), np.nan_to_num(share * (1 - share) * (a - b - loss) ** 2)
+        return np.where(share > 0, base + gaps, a), np.where(share > 0, base, b), added
 
 
 def _failed_rows(grid: Grid, metric: str) -> Bools:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.pairs import WIN
 from mccstats.analysis.procedures.base import Scope
 from mccstats.errors import InputError
 from mccstats.stats.adjust import holm
@@ -16,14 +19,18 @@ class Requirement(StrEnum):
 
 @dataclass(frozen=True)
 class Gate:
-    """For each other method, the widest scope in which the requirement is shown against it, or None."""
+    """For each other method, the widest scope in which the requirement is shown against it, or None.
+
+    `has_gaps` where the reference failed, or lacks a dataset, and another method has scores.
+    """
 
     requirement: Requirement
     shown: dict[str, Scope | None]
+    has_gaps: bool
 
     @property
     def passed(self) -> bool:
-        return all(self.shown.values())
+        return all(self.shown.values()) and not self.has_gaps
 
 
 def run_gate(e: Evidence, required: str) -> Gate:
@@ -32,14 +39,17 @@ def run_gate(e: Evidence, required: str) -> Gate:
     requirement = Requirement(required)
     _check(e, requirement)
     shown: dict[str, Scope | None] = dict.fromkeys(name for name in e.results.methods if name != e.focus)
+    outcomes, ends = e.verdicts["outcome"].to_numpy(), e.verdicts[["conf_low", "conf_high"]].to_numpy(dtype=float)
+    worst = (e.metric.sign * ends).min(axis=1)
+    possible = (outcomes != "loss") | (worst >= -(e.margin or 0))  # no other test overrules the verdict
     for procedure in reversed(e.judgement.procedures):
-        holds = procedure.verdicts["outcome"].to_numpy() == "win"
+        holds = (procedure.outcomes == WIN) & (outcomes == "win")
         if requirement is Requirement.AS_GOOD and e.margin and (margins := procedure.margins(e.margin)):
-            holds = holds | (holm(margins.despite_failures(e.contest).below) <= e.alpha)
-        shown |= dict.fromkeys(procedure.verdicts["method_b"][holds], procedure.scope)
-    if requirement is Requirement.BETTER:  # a narrower test does not overrule a wider loss
-        shown |= dict.fromkeys(e.verdicts["method_b"][e.verdicts["outcome"] != "win"])
-    return Gate(requirement, shown)
+            holds |= possible & (holm(margins.below) <= e.alpha)
+        shown |= dict.fromkeys(e.verdicts["method_b"][holds], procedure.scope)
+    (own, others), failures = e.contest.means, e.contest.failures
+    has_gaps = (np.isnan(own) & ~np.isnan(others)).any() or (failures is not None and failures.a.any())
+    return Gate(requirement, shown, bool(has_gaps))
 
 
 def _check(e: Evidence, requirement: Requirement) -> None:

@@ -11,7 +11,7 @@ from mccstats.analysis.pairs import LOSS, UNTESTED, WIN
 from mccstats.analysis.procedures.base import Procedure
 from mccstats.analysis.procedures.choice import choose_procedures
 from mccstats.analysis.verdicts import empty_rows
-from mccstats.arrays import Ints
+from mccstats.arrays import Bools, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,12 @@ class Judgement:
         """For each pair, the place of the procedure that its verdict comes from."""
         assert self.lead
         return widest([p.outcomes for p in self.procedures], self.procedures.index(self.lead))
+
+    @cached_property
+    def lost_by_failing(self) -> Bools:
+        """The pairs that only the leader's failures leave undecided."""
+        lost = np.any([procedure.lost_by_failing for procedure in self.procedures], axis=0)
+        return np.asarray(lost & (self.verdicts["outcome"] == "tie"))
 
     def procedure_of(self, pair: int) -> Procedure:
         return self.procedures[int(self.chosen[pair])]

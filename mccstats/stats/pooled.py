@@ -65,22 +65,29 @@ def unpaired_estimates(
 def pool(each: Estimates, sources: Ints | None) -> Estimates:
     """The mean along the last axis, with Satterthwaite's df.
 
-    Datasets of one source may share rows, so their errors add before they are squared. Those that cannot be tested
-    add no variance, and so may weaken the evidence but never add to it: the slack takes back what they would add.
+    Datasets of one source may share rows, so their errors add before they are squared. One that cannot be tested may
+    weaken the evidence but never add to it: it counts only if it goes against the others, with their largest error.
     """
     tested = ~np.isnan(each.error + each.difference)
-    n, mean = count_and_mean(each.difference)
+    lead = count_and_mean(np.where(tested, each.difference, np.nan))[1]
+    against = ~tested & (each.difference * lead[..., None] < 0)
+    n, mean = count_and_mean(np.where(tested | against, each.difference, np.nan))
     clusters = np.arange(tested.shape[-1]) if sources is None else sources
     errors = np.where(tested, each.error, 0.0)
+    errors = np.where(against, errors.max(axis=-1, keepdims=True), errors)
+    dfs = np.where(tested, each.df, np.nan)
+    dfs = np.where(against, np.fmin.reduce(dfs, axis=-1, keepdims=True), dfs)
     by_source = cluster_sums(errors, clusters)
     # A source's df is a mean of its datasets', since their errors may move as one.
-    shares = cluster_sums(divide(errors, each.df, 0.0), clusters) * by_source**3
+    shares = cluster_sums(divide(errors, dfs, 0.0), clusters) * by_source**3
     variance = (by_source**2).sum(axis=-1)
     df = np.where(variance > 0, divide(variance**2, shares.sum(axis=-1)), np.fmax.reduce(each.df, axis=-1))
-    untested = np.nansum(np.where(tested, 0.0, each.difference), axis=-1)
-    slack = np.where(tested, each.slack, 0.0).sum(axis=-1) + np.maximum(np.sign(mean) * untested, 0)
-    error = np.where(tested.any(axis=-1), divide(np.sqrt(variance), n), np.nan)
-    return Estimates(snap(mean, noise_at(magnitude(each.difference))), error, df, divide(slack, n))
+    slack = np.where(tested, each.slack, 0.0).sum(axis=-1)
+    overturned = mean * lead < 0  # then the tested ones' mean stands, and shows nothing
+    mean, slack = np.where(overturned, lead, mean), slack + overturned * n * np.abs(lead)
+    error = divide(np.sqrt(variance), n)
+    mean = np.where(n > 0, mean, count_and_mean(each.difference)[1])
+    return Estimates(snap(mean, noise_at(magnitude(each.difference))), error, df, divide(slack, n, 0.0))
 
 
 def pooled_t_test(

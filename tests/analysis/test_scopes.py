@@ -113,6 +113,13 @@ class TestTheseDatasets:
         t = (4.2 - 0.1) / ((1.15**2 + 0.95**2) * (1 / 10 + 1 / 9)) ** 0.5
         assert c.verdicts["p_value"][0] == approx(2 * stats.t.sf(t, 9))
 
+    def test_a_mean_without_its_sd_shows_no_equivalence(self, save):
+        table = save("dataset,A,B\nx,95.1 ± 0.2,95.1 ± 0.2\ny,71.0 ± 6.0,71.2\nz,60.0 ± 5.0,60.1\n")
+        c = ms.compare(table, metric="accuracy", runs=5, design="fixed-split")
+        assert "as good" not in c.headline
+        assert "on the 1 dataset tested" in c.findings[0]
+        assert "no SD, or no number of runs, for B on y and B on z" in page_one(c)
+
     def test_the_same_difference_on_every_resample_is_untested(self):
         frame = make_results(1, "A")
         c = ms.compare(pd.concat([frame, frame.assign(method="B", mcc=frame["mcc"] - 0.1)]))
@@ -182,7 +189,7 @@ class TestFailures:
         assert pick(c.verdicts, method_a="C", method_b="B")["outcome"] == "tie"
         assert "ranks first" not in c.headline
         assert "rests on 8 of the 12 datasets" in c.headline
-        assert "The lead of C over B is not shown once" in page_one(c)
+        assert "C looks better only as long as its failed runs are left out" in page_one(c)
 
     @pytest.mark.parametrize(("cell", "outcome"), [("", "win"), ("OOM", "tie")])
     def test_a_gap_is_no_failure(self, save, cell, outcome):
@@ -191,6 +198,13 @@ class TestFailures:
         ]
         c = ms.compare(save("\n".join(["dataset,A,B", *rows])), metric="mcc")
         assert list(c.verdicts["outcome"]) == [outcome]
+
+    def test_six_wins_and_four_failures_show_nothing(self):
+        frame = make_results(1, "AB", folds=10, step=0.15)
+        frame.loc[:3, "mcc"] = np.nan
+        c = ms.compare(frame)
+        assert "A looks better only as long as its failed runs are left out" in c.findings[0]
+        assert list(ms.compare(frame.dropna()).verdicts["outcome"]) == ["win"]
 
     def test_gaps_everywhere(self):
         c = ms.compare(DESIGNS / "gaps_everywhere.md", reference="Mine")
@@ -237,6 +251,7 @@ class TestWithin:
         assert pick(c.by_level, level="LR")["p_adjusted"] == approx(2 * stats.wilcoxon(gaps["LR"]).pvalue)
         assert c.interaction["p_value"][0] == approx(stats.wilcoxon(gaps["LR"], gaps["tree"]).pvalue)
         assert "A is better with LR; no difference is shown with tree." in page_one(c)
+        assert c.headline.endswith("; the difference depends on 'classifier'.")
         assert "A comes out better with LR than with tree" in page_one(c)
 
     def test_the_family_is_what_was_asked_for(self):
@@ -271,6 +286,17 @@ class TestGate:
         frame = pd.concat(pd.DataFrame({"model": name, "y_true": y, "y_pred": old}) for name in ("old", "new"))
         flags = ["--metric", metric, "--reference", "new", "--require", "as-good", "--rope", "0.02"]
         assert cli("compare", save(frame.to_csv(index=False)), *flags)[0] == code
+
+    def test_one_large_win_does_not_excuse_many_losses(self, cli, save):
+        frame = make_results(16, ["old", "new"], folds=10, step=0.05)
+        frame["mcc"] += 1.5 * ((frame["dataset"] == "d3") & (frame["method"] == "new"))
+        flags = ["--reference", "new", "--require", "as-good"]
+        assert cli("compare", save(frame.to_csv(index=False)), *flags)[0] == 1
+
+    def test_a_model_that_lacks_datasets_fails(self, cli, save):
+        frame = make_results(12, ["new", "old"], step=0.1).query("method == 'old' or dataset in ['d0', 'd1']")
+        code, out, _ = cli("compare", save(frame.to_csv(index=False)), "--reference", "new", "--require", "better")
+        assert (code, "Failed: new has no score" in out) == (1, True)
 
     def test_a_failed_run_is_not_as_good(self, cli, save):
         frame = pd.read_csv(DESIGNS / "gate_same.csv")

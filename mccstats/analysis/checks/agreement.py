@@ -61,7 +61,8 @@ def check_agreement(e: Evidence) -> Iterator[Check]:
         yield TestsDisagree(int(disputed.sum()), dissents)
     if len(e.omnibus) and e.scope is Scope.GENERAL and not e.sources and not e.procedure.lost_by_failing.any():
         name, p = e.omnibus["test"][0], e.omnibus["p_value"][0]
-        if np.isin(outcomes, ["win", "loss"]).any() == (p > e.alpha):
+        in_general, at_all = (np.isin(own, ["win", "loss"]).any() for own in (outcomes, e.verdicts["outcome"]))
+        if in_general if p > e.alpha else not at_all:
             yield OmnibusDisagrees(name, p)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.check import Check
+from mccstats.analysis.design import summarised_runs
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores import Scores
 from mccstats.metrics.catalog import Metric
@@ -49,6 +50,14 @@ class PartialCells(Check):
 
     kind = "partial_cell"
     cells: dict[Cell, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class MissingSpreads(Check):
+    """Means with no SD or no number of runs, among others that have both."""
+
+    kind = "missing_spread"
+    cells: list[Cell]
 
 
 @dataclass(frozen=True)
@@ -108,6 +117,9 @@ def check_missing(e: Evidence) -> Iterator[Check]:
         yield EmptyMethods(empty)
     yield from _missing_cells(scores)
     yield from _partial_cells(e)
+    if e.design.summarised and (runs := summarised_runs(e.contest.grid, e.metric.name)) is not None:
+        bare = (scores.n > 0) & np.isnan(runs[:, scores.columns])
+        yield from [MissingSpreads(_cells(scores, bare))] if bare.any() else []
     yield from _near_names(e)
     yield from _unpaired(e)
     if "failure" in frame and (failed := _tally(frame["method"][frame["failure"].notna()])):

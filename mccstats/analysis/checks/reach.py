@@ -59,9 +59,6 @@ def check_reach(e: Evidence) -> Iterator[Check]:
 
 
 def _lost_by_failing(e: Evidence) -> Iterator[Check]:
-    if not e.contest.failures:
-        return
-    lost = np.any([procedure.lost_by_failing for procedure in e.judgement.procedures], axis=0)
-    if len(rows := e.verdicts[lost & (e.verdicts["outcome"] == "tie")]):
+    if len(rows := e.verdicts[e.judgement.lost_by_failing]):
         sides = zip(rows["method_a"], rows["method_b"], e.metric.sign * rows["effect_size"] > 0, strict=True)
         yield LostByFailing([(a, b) if a_leads else (b, a) for a, b, a_leads in sides])

@@ -53,7 +53,7 @@ class TheseDatasets(Procedure):
 
     @property
     def _n(self) -> Floats:
-        return np.asarray((~np.isnan(self.contest.estimates.difference)).sum(axis=1), dtype=float)
+        return np.asarray((~np.isnan(self.contest.estimates.error + self.contest.estimates.difference)).sum(1), float)
 
     def run(self) -> dict[NamedTest, Batch]:
         return {_pooled_t(bool(self.contest.sources)): self._pooled.test(self._n, 1 - self.contest.alpha)}
@@ -67,7 +67,10 @@ class TheseDatasets(Procedure):
         return replace(contest.sample, estimates=gains)
 
     def margins(self, rope: float) -> Margins:
-        return Margins.of(self._pooled, self._n, rope, self.contest)
+        """Any difference may hide on a dataset that cannot be tested."""
+        each, pooled = self.contest.estimates, self._pooled
+        unknown = (np.isnan(each.error) & ~np.isnan(each.difference)).any(axis=1)
+        return Margins.of(replace(pooled, error=np.where(unknown, np.nan, pooled.error)), self._n, rope, self.contest)
 
     def posterior(self, rope: float) -> Posterior | None:
         if self.contest.design.summarised:

@@ -96,6 +96,9 @@ def _undecided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool) -> str:
             f"a larger mean difference either way is ruled out ({p_text(tost, e.alpha)})."
         )
     opening = f"The evidence does not decide between {lead.first} and {lead.second} ({p})"
+    if f.lost_by_failing:
+        ahead = lead.first if lead.mean > 0 else lead.second
+        return f"{opening}: {ahead} looks {t.better} only as long as its failed runs are left out."
     if math.isinf(low):
         return f"{opening}: {lead.first} {lead.record}, too few to bound the difference."
     worst = f"{advantage(e, low).lstrip('−')} {t.worse}" if low else "level"

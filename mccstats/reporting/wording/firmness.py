@@ -27,10 +27,10 @@ def firmness(a: Analysis) -> Iterator[str]:
     for f in [*told, *(f for f in a.firm_findings if f.subject is Subject.TREND)]:
         if f.decided and (sentence := _decided(a, f)):
             yield sentence
-    for f in [f for f in told if not f.decided and not f.equivalent][:1]:
+    for f in [f for f in told if not (f.decided or f.equivalent or f.lost_by_failing)][:1]:
         if sentences := [*_missed(a, f), *_elsewhere(a, f)]:
             yield " ".join(sentences)
-    if len(a.rank_intervals) and not a.reference:
+    if len(a.rank_intervals) and not (a.reference or a.focus_failed):
         often = probability(a.rank_intervals["share_first"][0], under="under ", over="over ")
         yield f"When the {unit_name(a)}s are resampled, {a.focus} ranks {terms(a.metric).first} {often} of the time."
 

@@ -9,7 +9,6 @@ from mccstats.display.words import count, listing
 from mccstats.reporting.wording.remark import Place, places, say
 
 _ALL_RERUNS = "On a fixed split every run counts, and Welch's test compares those that are not all shared."
-_ONLY_SHARED = "Means and ranks use those that all methods have, if any, and a pair's tests those that both have."
 
 
 @say.register
@@ -51,14 +50,29 @@ def _(check: missing.PatchyMethod, e: Evidence) -> list[Place]:
 
 @say.register
 def _(check: missing.PartialCells, e: Evidence) -> str:
-    return f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. " + (
-        _ALL_RERUNS if e.design.kind is Kind.FIXED_SPLIT else _ONLY_SHARED
+    used = _ALL_RERUNS if e.design.kind is Kind.FIXED_SPLIT else _only_shared(check, e)
+    return f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. {used}"
+
+
+def _only_shared(check: missing.PartialCells, e: Evidence) -> str:
+    n = e.contest.scores.n
+    patchiest = min(check.cells, key=lambda cell: check.cells[cell]).method
+    mend = f" --exclude {shlex.quote(patchiest)} would use more." if len(e.methods) > 2 else ""
+    return (
+        f"Means and ranks use those that all methods have, if any (as few as {n[n > 0].min():g}), "
+        f"and a pair's tests those that both have.{mend}"
     )
 
 
 @places.register
 def _(check: missing.PartialCells, e: Evidence) -> list[Place]:
     return [Place(d, m, f"{m} has {n} of {most} resamples on {d}.") for (d, m), (n, most) in check.cells.items()]
+
+
+@say.register
+def _(check: missing.MissingSpreads, e: Evidence) -> str:
+    cells = listing([f"{m} on {d}" for d, m in check.cells], 3)
+    return f"There is no SD, or no number of runs, for {cells}. Those means are not tested within their datasets."
 
 
 @say.register
@@ -69,10 +83,11 @@ def _(check: missing.NearNames, e: Evidence) -> str:
 
 @say.register
 def _(check: missing.UnpairedResamples, e: Evidence) -> str:
+    other_way = ", or --design fixed-split for reruns on one split" * e.design.assumed
     return (
         f"In {count(len(check.datasets), 'case')} two methods share fewer than two resamples of a dataset, such as "
         f"{listing(check.example)} on {check.datasets[0]}, so there is no paired test. "
-        "Use the same splits and labels for all, or --design fixed-split for reruns on one split."
+        f"Use the same splits and labels for all{other_way}."
     )
 
 

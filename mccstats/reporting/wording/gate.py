@@ -8,6 +8,8 @@ from mccstats.reporting.wording.terms import reach, size_given
 
 
 def gate_sentence(e: Evidence, gate: Gate) -> str:
+    if gate.has_gaps:
+        return f"Failed: {e.focus} has no score for some runs or datasets on which another method has one."
     names = list(gate.shown) if gate.passed else [name for name, scope in gate.shown.items() if not scope]
     rivals = listing(names, 4, "and" if gate.passed else "or")
     claim = f"better than {rivals}"
@@ -16,4 +18,4 @@ def gate_sentence(e: Evidence, gate: Gate) -> str:
     if not gate.passed:
         return f"Failed: {e.focus} is not shown to be {claim}."
     narrowest = max(filter(None, gate.shown.values()), key=list(Scope).index)
-    return f"Passed: {e.focus} is shown to be {claim}{reach(e, narrowest)}."
+    return f"Passed: {e.focus} is shown to be {claim}{reach(e, narrowest, e.verdicts['n'])}."

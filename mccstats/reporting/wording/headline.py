@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.design import Span
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.pairs import LOSS, WIN
@@ -16,12 +17,19 @@ from mccstats.reporting.wording.terms import (
     unit_name,
 )
 
-_OTHER_WAY = {"win": LOSS, "loss": WIN}
+_OTHER_WAY = {WIN: LOSS, LOSS: WIN}
 _MOST_NAMED = 3
 _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 
-def headline(e: Evidence) -> str:
+def headline(a: Analysis) -> str:
+    varies = a.interaction["outcome"].isin(["win", "loss"]) & (a.interaction["method_a"] == a.focus)
+    if varies.any():
+        return f"{_answer(a)[:-1]}; the difference depends on '{a.results.options['within']}'."
+    return _answer(a)
+
+
+def _answer(e: Evidence) -> str:
     metric, t = e.metric.label, terms(e.metric)
     if len(e.methods) == 1:
         return f"There is only one method, {e.focus}, so there is nothing to test."
@@ -37,8 +45,7 @@ def headline(e: Evidence) -> str:
         if not e.reference and not e.verdicts["outcome"].isin(["win", "loss"]).any():
             return f"No method is shown to be {t.better} than another on {metric}{_rests_on(e)}."
     among_equals = bool(shown) and not own["outcome"].isin(["win", "loss"]).any()  # where a rank says nothing
-    failed = e.contest.failures and (e.contest.failures.a[e.contest.pairs.of_focus] == 1).any()  # on a whole dataset
-    by_rank = bool(e.n_ranked and not (e.reference or among_equals or failed))
+    by_rank = bool(e.n_ranked and not (e.reference or among_equals or e.focus_failed))
     if by_rank and len(ahead := own[own["outcome"] == "loss"]):
         return (
             f"There is no clear winner on {metric}: {e.focus} ranks {t.first}, but head to head "
@@ -67,14 +74,20 @@ def _claims(e: Evidence, rows: pd.DataFrame, word: str) -> list[str]:
     claims = []
     for scope in Scope:
         if len(own := rows[rows["scope"] == scope]):
-            where = " in general" if mixed and scope is Scope.GENERAL else reach(e, scope, own["n"].min())
-            trails_somewhere = (
-                e.contest.within.outcomes["means"][:, own.index] == _OTHER_WAY[own["outcome"].iloc[0]]
-            ).any()
-            if trails_somewhere and reach(e, scope):
-                where = f" on average{where}"
+            where = " in general" if mixed and scope is Scope.GENERAL else _narrowly(e, own, scope)
             claims.append(f"{word} than {_names(e, list(own['method_b']))}{where}")
     return claims
+
+
+def _narrowly(e: Evidence, rows: pd.DataFrame, scope: Scope) -> str:
+    """A claim about these datasets is about their mean, which matters where some go the other way."""
+    if not (where := reach(e, scope, rows["n"])):
+        return ""
+    by_means, way = e.contest.within.outcomes["means"][:, rows.index], WIN if rows["outcome"].iloc[0] == "win" else LOSS
+    along, against = (by_means == way).sum(axis=0), (by_means == _OTHER_WAY[way]).sum(axis=0)
+    if (against > along).any():
+        return f" on average{where} (though not on most of them)"
+    return f" on average{where}" if against.any() else where
 
 
 def _rests_on(e: Evidence) -> str:

@@ -17,7 +17,7 @@ def level_sentences(a: Analysis) -> Iterator[str]:
     own = a.by_level[(a.by_level["method_a"] == a.focus) & (a.by_level["method_b"] == rival)]
     parts = []
     for (outcome, scope), rows in own[own["outcome"].isin(["win", "loss"])].groupby(["outcome", "scope"], sort=False):
-        parts.append(f"{terms(a.metric).of(str(outcome))}{reach(a, str(scope))} with {_levels(rows)}")
+        parts.append(f"{terms(a.metric).of(str(outcome))}{reach(a, str(scope), rows['n'])} with {_levels(rows)}")
     shown = f"{a.focus} is {' and '.join(parts)}" if parts else ""
     rest = own[~own["outcome"].isin(["win", "loss"])]
     unshown = f"no difference is shown with {_levels(rest, 'or')}" if len(rest) else ""
@@ -38,7 +38,8 @@ def _interaction(a: Analysis, tested: pd.DataFrame, factor: str) -> str:
         return f"No difference between methods is shown to depend on '{factor}' (smallest {smallest})."
     row = decided.iloc[0]
     more, less = (row["level_a"], row["level_b"])[:: 1 if row["outcome"] == "win" else -1]
+    where = reach(a, row["scope"], row["n"])
     return (
-        f"The difference depends on '{factor}'{reach(a, row['scope'])}: against {row['method_b']}, {row['method_a']} "
+        f"The difference depends on '{factor}'{where}: against {row['method_b']}, {row['method_a']} "
         f"comes out {terms(a.metric).better} with {more} than with {less} ({p_text(row['p_adjusted'], a.alpha)})."
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from mccstats.analysis.evidence import Evidence
@@ -87,12 +88,13 @@ def unit_name(e: Evidence) -> str:
     return "source" if e.sources else "dataset"
 
 
-def reach(e: Evidence, scope: str, n: int | None = None) -> str:
-    """' on these 4 datasets', for a claim that reaches no further, where a wider one might be read into it."""
+def reach(e: Evidence, scope: str, n: "int | pd.Series[int] | None" = None) -> str:
+    """' on these 4 datasets', for a claim that reaches no further. `n` counts the datasets behind each claim."""
     if scope != Scope.THESE_DATASETS or len(e.datasets) == 1:
         return ""
-    n = len(e.datasets) if n is None else n
-    return f" on these {count(n, 'dataset')}" if n == len(e.datasets) else " on the datasets that they share"
+    if n is None or np.all(n == len(e.datasets)):
+        return f" on these {count(len(e.datasets), 'dataset')}"
+    return " on the datasets tested" if np.ptp(n) else f" on the {count(int(np.max(n)), 'dataset')} tested"
 
 
 def narrower_claims(e: Evidence, rows: pd.DataFrame) -> int:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mccstats.analysis.design import Kind
 from mccstats.analysis.evidence import Evidence
-from mccstats.display.numbers import ABSENT, fixed, p_cell
+from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import count
 from mccstats.reporting.sections.tables.columns import here_note, pair_columns, verdict_cell, widened_note
@@ -40,6 +40,11 @@ def ranking_table(e: Evidence, most: int | None = None) -> Table:
     else:
         columns.append(Column("Mean rank", [fixed(value, 2) for value in rows["mean_rank"]]))
         note = f"Mean and SD over {count(e.n_ranked, 'dataset')}; rank 1 is {terms(e.metric).best}."
+        if e.n_ranked and (scale := e.contest.scores.ratio_scale):
+            logs = scale.logs(e.contest.scores.mean)[e.contest.scores.complete].mean(axis=0)[rows.index]
+            means = scale.side * np.exp(scale.side * logs)
+            columns[2:4] = [Column("Geometric mean", [fixed(mean, decimals_for(means)) for mean in means])]
+            note = note.replace("Mean and SD over", "Over")
         if not e.n_ranked:
             note = "No dataset has every method, so there are no ranks. The means allow for how hard each dataset is."
             columns = columns[:3]
