@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+import numpy as np
+
 import mccstats as ms
 from benchmarks import inputs
 from benchmarks.harness import Sides, case
@@ -11,7 +13,16 @@ SIZES = [(64, 3, 10), (128, 8, 30), (300, 40, 100)]
 
 @case("compare", "`ttest_rel` loop", SIZES, [None, None, 30])
 def compare(rng, folder, size):
+    return beside_the_loop(inputs.results(rng, *size), size)
+
+
+@case("compare, 15 sources", "`ttest_rel` loop", SIZES)
+def compare_related(rng, folder, size):
     frame = inputs.results(rng, *size)
+    return beside_the_loop(frame.assign(group=frame["dataset"].factorize()[0] % 15), size)
+
+
+def beside_the_loop(frame, size):
     sample = frame["mcc"].to_numpy().reshape(size)[: 64 if size[1] < 20 else 10]
 
     def loop():
@@ -44,6 +55,28 @@ def wilcoxon(rng, folder, n):
     return Sides(
         lambda: ms.wilcoxon_test(a, b),
         lambda: stats.wilcoxon(a, b, zero_method="pratt", method=stats.PermutationMethod()),
+    )
+
+
+@case("clustered_wilcoxon_test", "scipy's permutation test, with no interval", [(15, 4), (60, 5)])
+def clustered_wilcoxon(rng, folder, size):
+    n_sources, each = size
+    (a, b), sources = two_columns(rng, n_sources * each), np.arange(n_sources).repeat(each)
+
+    def flipped():
+        stats = scipy_stats()
+        terms = np.bincount(sources, np.sign(a - b) * stats.rankdata(abs(a - b))) / each**0.5
+        return stats.permutation_test((terms,), np.sum, permutation_type="samples", vectorized=True)
+
+    return Sides(lambda: ms.clustered_wilcoxon_test(a, b, sources=sources), flipped)
+
+
+@case("pooled_t_test", "`ttest_rel` loop", [(4, 10), (300, 100)])
+def pooled(rng, folder, size):
+    a, b = two_columns(rng, size[0] * size[1]).reshape(2, *size)
+    return Sides(
+        lambda: ms.pooled_t_test(a, b, test_train_ratio=1 / 9),
+        lambda: [scipy_stats().ttest_rel(x, y) for x, y in zip(a, b, strict=True)],
     )
 
 

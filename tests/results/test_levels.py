@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import DATA
 
 from mccstats import read_results
 from mccstats.errors import InputError
@@ -141,4 +140,4 @@ def test_refusals(source, options, message):
 
 def test_the_mend_for_a_second_factor_names_a_real_value():
     with pytest.raises(InputError, match=r"--where 'resampler=SMOTE'.*--within 'resampler'"):
-        read_results(DATA / "cases" / "designs" / "factorial.csv")
+        read_results(FACTORIAL)
