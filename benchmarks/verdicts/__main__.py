@@ -1,0 +1,28 @@
+"""Print a Markdown table of how often the verdicts are false, and of their power."""
+
+import argparse
+
+from benchmarks.verdicts.scenarios import SCENARIOS
+from benchmarks.verdicts.simulation import NULL_DRAWS, Rates, Scenario, measure
+
+HEADER = "| Evidence | Draws | False verdicts | Any false claim | Power |\n|---|--:|--:|--:|--:|"
+
+
+def row(scenario: Scenario, rates: Rates) -> str:
+    draws, power = f"{NULL_DRAWS}", "–"
+    if rates.power is not None:
+        draws, power = f"{NULL_DRAWS} + {scenario.power_draws}", f"{rates.power:.0%}"
+    return f"| {scenario.evidence} | {draws} | {rates.false:.1%} | {rates.any_false:.1%} | {power} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="of the draws")
+    seed = parser.parse_args().seed
+    print(HEADER)
+    for scenario in SCENARIOS:
+        print(row(scenario, measure(scenario, seed)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""The rows of the table."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from benchmarks.verdicts import awkward_designs, learners, predictions, related_datasets
+from benchmarks.verdicts.claims import Subject
+from benchmarks.verdicts.simulation import NULL_DRAWS, Scenario, Source
+from mccstats.analysis.procedures.base import Scope
+
+GAP_IN_SDS = 0.5
+SLOPE_IN_SDS = 0.25
+ACCURACY_GAP = 0.06
+PREDICTION_GAPS = {"mcc": 0.12, "accuracy": ACCURACY_GAP, "roc_auc": 0.06}
+SEED_GAP = 0.02
+FOLD_GAP = 0.02
+MANY_SUBJECTS = 100
+FEW_SUBJECTS = 20
+
+_LABELS = {"mcc": "MCC", "accuracy": "accuracy", "roc_auc": "ROC AUC"}
+_HOLDOUT = {"design": "holdout:0.3"}
+
+
+def _related_datasets() -> Iterator[Scenario]:
+    general = partial(Scenario, alternative=GAP_IN_SDS, scope=Scope.GENERAL)
+    normal, means = related_datasets.normal, related_datasets.means_of_sources
+    yield general("64 datasets from 15 sources", Source(normal), power_draws=NULL_DRAWS)
+    yield general("… *Wilcoxon on the sources' means*", Source(means), power_draws=NULL_DRAWS)
+    yield general("… *with `independent=True`*", Source(normal, {"independent": True}))
+    yield general("… skewed, rounded, 10% missing", Source(related_datasets.untidy))
+    yield general("… four methods", Source(related_datasets.four_methods))
+    yield Scenario("… a trend with imbalance", Source(related_datasets.with_trend), SLOPE_IN_SDS, Subject.TREND)
+    varying = Source(related_datasets.splits_with_varying_lead, _HOLDOUT)
+    constant = Source(related_datasets.splits_with_constant_lead, _HOLDOUT)
+    yield general("… ten splits and ratios: in general", varying)
+    yield Scenario("… ten splits and ratios: on these datasets", constant, scope=Scope.THESE_DATASETS)
+
+
+def _subjects(metric: str, n_subjects: int, *, unequal: bool = False, **options: Any) -> Source:
+    generate = partial(predictions.by_subject, metric=metric, n_subjects=n_subjects, unequal=unequal)
+    return Source(generate, {"metric": metric, **options})
+
+
+def _predictions() -> Iterator[Scenario]:
+    for metric, gap in PREDICTION_GAPS.items():
+        yield Scenario(f"100 subjects of five rows, {_LABELS[metric]}", _subjects(metric, MANY_SUBJECTS), gap)
+        yield Scenario('… *with `cluster_col="none"`*', _subjects(metric, MANY_SUBJECTS, cluster_col="none"))
+        yield Scenario("… 20 subjects of unequal size", _subjects(metric, FEW_SUBJECTS, unequal=True), gap)
+
+
+def _learners() -> Iterator[Scenario]:
+    here = partial(Scenario, alternative=ACCURACY_GAP, scope=Scope.THESE_DATASETS)
+    splits = Source(partial(learners.splits, n_datasets=4), _HOLDOUT)
+    summary = {"metric": "accuracy", "runs": learners.N_SPLITS, **_HOLDOUT}
+    table = Source(partial(learners.mean_and_sd, n_datasets=4), summary)
+    yield here("Four datasets, ten 70/30 splits", splits, power_draws=NULL_DRAWS)
+    yield here("… as mean ± SD", table, power_draws=NULL_DRAWS)
+    one_dataset = partial(learners.splits, n_datasets=1)
+    yield here("One dataset, unknown design: 50/50 in truth", Source(partial(one_dataset, test_share=0.5)))
+    yield here("… 70/30 in truth", Source(one_dataset))
+
+
+def _awkward_designs() -> Iterator[Scenario]:
+    seeds = Source(awkward_designs.unequal_seeds, {"design": "fixed-split"})
+    yield Scenario("3 seeds against 10, fixed split", seeds, SEED_GAP)
+    yield Scenario("20 datasets, ten folds: RMSE from 0.01 to 100,000", Source(awkward_designs.unlike_units), FOLD_GAP)
+    yield Scenario("… a method fails on its two worst folds", Source(awkward_designs.failed_folds), FOLD_GAP)
+    yield Scenario("… *and those rows are left out*", Source(awkward_designs.omitted_folds))
+    yield Scenario("… a method fails on its five worst datasets", Source(awkward_designs.failed_datasets), FOLD_GAP)
+    levels = Source(awkward_designs.second_factor, {"within": "classifier"})
+    yield Scenario("… `within=`, three levels: at any level", levels, subject=Subject.LEVEL)
+    yield Scenario("… `within=`, three levels: an interaction", levels, subject=Subject.INTERACTION)
+
+
+def _as_good() -> Iterator[Scenario]:
+    """The reference is truly worse by the rope. Power is for equal methods."""
+    options = {"reference": "A", "rope": ACCURACY_GAP}
+    sources = {
+        "four datasets": Source(partial(learners.splits, n_datasets=4), options | _HOLDOUT),
+        "ten datasets": Source(partial(learners.splits, n_datasets=10), options | _HOLDOUT),
+        "100 subjects": _subjects("accuracy", MANY_SUBJECTS, **options),
+    }
+    at_rope = partial(Scenario, null=-ACCURACY_GAP, alternative=0.0)
+    for name, source in sources.items():
+        yield at_rope(f'"As good", {name}', source, subject=Subject.EQUIVALENCE)
+        yield at_rope("… `--require as-good`", source, subject=Subject.GATE)
+
+
+SCENARIOS = [*_related_datasets(), *_predictions(), *_learners(), *_awkward_designs(), *_as_good()]
