@@ -96,7 +96,7 @@ def _trend(e: Evidence) -> Iterator[Finding]:
     if finding.decided:
         yield _resting_on(e, finding, trend_rests_on(e.contest, finding.pair, _code(finding)))
     else:
-        df = finding.n_units - 1 if e.sources else finding.n - 2
+        df = float(e.imbalance_trend["df"][e.imbalance_trend["p_value"].idxmin()])
         yield replace(finding, power=power_from_interval(finding.high - finding.low, df, e.contest))
 
 

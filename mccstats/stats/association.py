@@ -15,7 +15,7 @@ def slopes(x: Floats, y: Floats, conf_level: float, clusters: Ints | None = None
 
     The standard error is MacKinnon and White's HC3. It allows for scores that are noisier at one end of x,
     and keeps one far-out point from making a trend. With `clusters` it is the jackknife that leaves out a whole
-    cluster at a time, with a degree of freedom for each but one.
+    cluster at a time. Its df is the effective number of clusters, by their shares of x's spread.
     """
     x = np.where(np.isnan(y), np.nan, x)
     y = np.where(np.isnan(x), np.nan, y)
@@ -42,7 +42,8 @@ def _jackknifed(dx: Floats, residuals: Floats, clusters: Ints) -> tuple[Floats, 
     n, x, r, xx, xr = (sums.sum(axis=-1, keepdims=True) - sums for sums in own)
     spread = snap(xx - divide(x * x, n), noise_at(own[3].sum(axis=-1, keepdims=True)))
     moves = divide(xr - divide(x * r, n), spread)
-    return jackknife_error(np.zeros(len(dx)), moves, sizes > 0), (sizes > 0).sum(axis=-1) - 1.0
+    effective = divide(own[3].sum(axis=-1) ** 2, (own[3] ** 2).sum(axis=-1))  # Carter, Schnepel and Steigerwald (2017)
+    return jackknife_error(np.zeros(len(dx)), moves, sizes > 0), np.minimum(effective, (sizes > 0).sum(axis=-1) - 1)
 
 
 def kendall_tau(x: Floats, y: Floats) -> float:

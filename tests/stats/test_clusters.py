@@ -123,7 +123,9 @@ def test_the_slopes_error_by_cluster_is_the_jackknifes():
     slope = np.polyfit(x, y, 1)[0]
     without = np.array([np.polyfit(x[clusters != g], y[clusters != g], 1)[0] for g in range(7)])
     fit = slopes(x, y[None], 0.95, clusters)
-    assert (fit.statistic[0], fit.df[0]) == approx((slope / np.sqrt(6 / 7 * ((without - slope) ** 2).sum()), 6))
+    shares = np.bincount(clusters, (x - x.mean()) ** 2) / (25 * x.var())
+    assert fit.statistic[0] == approx(slope / np.sqrt(6 / 7 * ((without - slope) ** 2).sum()))
+    assert fit.df[0] == approx(1 / (shares**2).sum())
 
 
 def visits(seed, n_subjects=30):
