@@ -18,10 +18,12 @@ def row(scenario: Scenario, rates: Rates) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the draws")
-    seed = parser.parse_args().seed
+    parser.add_argument("words", nargs="*", help="only the rows whose name holds one of these")
+    args = parser.parse_args()
     print(HEADER)
     for scenario in SCENARIOS:
-        print(row(scenario, measure(scenario, seed)), flush=True)
+        if not args.words or any(word in scenario.evidence for word in args.words):
+            print(row(scenario, measure(scenario, args.seed)), flush=True)
 
 
 if __name__ == "__main__":

@@ -204,7 +204,7 @@ class TestFailures:
         frame.loc[:3, "mcc"] = np.nan
         c = ms.compare(frame)
         assert "A looks better only as long as its failed runs are left out" in c.findings[0]
-        assert list(ms.compare(frame.dropna()).verdicts["outcome"]) == ["win"]
+        assert ms.compare(frame.dropna()).headline.endswith("better than B; it lacks some resamples on 1 dataset.")
 
     def test_gaps_everywhere(self):
         c = ms.compare(DESIGNS / "gaps_everywhere.md", reference="Mine")

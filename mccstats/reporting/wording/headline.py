@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.design import Span
+from mccstats.analysis.design import Kind, Span
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.pairs import LOSS, WIN
 from mccstats.analysis.procedures.base import Scope
@@ -91,10 +91,12 @@ def _narrowly(e: Evidence, rows: pd.DataFrame, scope: Scope) -> str:
 
 
 def _rests_on(e: Evidence) -> str:
-    """How many datasets are behind the headline, where gaps leave fewer than all."""
+    """How many datasets are behind the headline, where gaps leave fewer than all, or the winner has gaps in them."""
     shared = np.count_nonzero(~np.isnan(np.subtract(*e.contest.means)[e.contest.pairs.of_focus]), axis=1)
     if shared.min() == len(e.datasets):
-        return ""
+        patchy = e.contest.scores.partial(e.contest.grid)[:, e.methods.index(e.focus)].sum()
+        claims = (e.focus_verdicts["outcome"] == "win").any() and e.design.kind is not Kind.FIXED_SPLIT
+        return f"; it lacks some resamples on {count(patchy, 'dataset')}" if patchy and claims else ""
     return f"; for lack of scores, this rests on {span(Span.of(shared))} of the {count(len(e.datasets), 'dataset')}"
 
 
