@@ -96,7 +96,7 @@ def _trend(e: Evidence) -> Iterator[Finding]:
     if finding.decided:
         yield _resting_on(e, finding, trend_rests_on(e.contest, finding.pair, _code(finding)))
     else:
-        df = float(e.imbalance_trend["df"][e.imbalance_trend["p_value"].idxmin()])
+        df = float(e.imbalance_trend["df"].iloc[int(e.imbalance_trend["p_value"].argmin())])
         yield replace(finding, power=power_from_interval(finding.high - finding.low, df, e.contest))
 
 
