@@ -45,7 +45,8 @@ def refuse_repeats(part: Part) -> None:
     if (same := repeated_keys(part.frame)) is None:
         return
     sheet, rows = part.sheet, part.frame.index[same].unique()
-    cells = (sheet.cells[same] if same.size == len(sheet.cells) else sheet.cells.loc[rows]).head(1000).astype(str)
+    as_read = (sheet.cells[same] if same.size == len(sheet.cells) else sheet.cells.loc[rows]).head(1000)
+    cells = as_read.astype(str)
     telling = [
         column
         for column in sheet.columns
@@ -54,7 +55,7 @@ def refuse_repeats(part: Part) -> None:
     ]
     if telling:
         column = min(telling, key=lambda c: (-cells[c].nunique(), sheet.cells[c].head(10_000).astype(str).nunique(), c))
-        example = cells[column].dropna().iloc[0]
+        example = cells[column][as_read[column].notna().to_numpy()].iloc[0]
         second_factor = f" If it is a second factor, use --within '{column}'." * (role_of(column) not in KEYS)
         mend = (
             f"Column '{column}' tells them apart. Keep one value with --where '{column}={example}', "
