@@ -9,8 +9,9 @@ import numpy as np
 
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.named_test import NamedTest
-from mccstats.analysis.pairs import LOSS, WIN
+from mccstats.analysis.pairs import DECIDED, LOSS, WIN
 from mccstats.analysis.procedures.base import Power, Scope
+from mccstats.analysis.verdicts import is_decided
 from mccstats.arrays import Bools
 from mccstats.stats.moments import count_and_mean
 
@@ -75,7 +76,7 @@ class Finding:
 
     @property
     def decided(self) -> bool:
-        return self.outcome in ("win", "loss")
+        return self.outcome in DECIDED
 
     @property
     def winner_first(self) -> tuple[str, str]:
@@ -117,7 +118,7 @@ def by_usual_count(e: Evidence) -> list[Finding]:
     if not procedure or not (usual := procedure.usual_test):
         return []
     rows, own = procedure.rows[usual], procedure.rows[procedure.test]
-    bolder = rows[rows["outcome"].isin(["win", "loss"]) & (rows["outcome"] != own["outcome"])]
+    bolder = rows[is_decided(rows) & (rows["outcome"] != own["outcome"])]
     return [difference(e, pair, rows.iloc[pair]) for pair in bolder.index]
 
 

@@ -17,6 +17,7 @@ MAX_PAIR_SCORES = 2_000_000_000  # pairs × datasets × resamples
 
 OUTCOMES = pd.Index(["win", "tie", "loss", "untested"])
 WIN, TIE, LOSS, UNTESTED = range(4)
+DECIDED = ("win", "loss")
 
 
 @dataclass(frozen=True)

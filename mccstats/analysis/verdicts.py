@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.pairs import OUTCOMES, Pairs, significance_codes
+from mccstats.analysis.pairs import DECIDED, OUTCOMES, Pairs, significance_codes
 from mccstats.analysis.scores import Scores
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.adjust import holm
 from mccstats.stats.result import Batch
 
@@ -34,10 +34,19 @@ def empty_rows(scores: Scores, pairs: Pairs) -> pd.DataFrame:
     return pd.DataFrame({**pairs.names(scores.methods, 0), "test": none, **numbers, "outcome": none, "scope": none})
 
 
+def is_decided(rows: pd.DataFrame) -> Bools:
+    return rows["outcome"].isin(DECIDED).to_numpy()
+
+
+def too_narrow(rows: pd.DataFrame) -> Bools:
+    """The undecided pairs whose interval leaves out 0."""
+    return ((rows["outcome"] == "tie") & ((rows["conf_low"] > 0) | (rows["conf_high"] < 0))).to_numpy()
+
+
 def agreeing(rows: pd.DataFrame) -> pd.DataFrame:
     """With intervals that hold 0 where the outcome is a tie, and do not cross it where it is decided."""
     low, high = (rows[end].to_numpy() for end in ("conf_low", "conf_high"))
-    tie, decided = (rows["outcome"].isin(names).to_numpy() for names in (["tie"], ["win", "loss"]))
+    tie, decided = (rows["outcome"] == "tie").to_numpy(), is_decided(rows)
     up = rows["effect_size"].to_numpy() > 0
     low = np.select([tie, decided & up], [np.minimum(low, 0), np.maximum(low, 0)], low)
     high = np.select([tie, decided & ~up], [np.maximum(high, 0), np.minimum(high, 0)], high)

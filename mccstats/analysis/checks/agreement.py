@@ -10,6 +10,7 @@ from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.requested_tests import Requested
+from mccstats.analysis.verdicts import is_decided
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def check_agreement(e: Evidence) -> Iterator[Check]:
         yield TestsDisagree(int(disputed.sum()), dissents)
     if len(e.omnibus) and e.scope is Scope.GENERAL and not e.sources and not e.procedure.lost_by_failing.any():
         name, p = e.omnibus["test"][0], e.omnibus["p_value"][0]
-        in_general, at_all = (np.isin(own, ["win", "loss"]).any() for own in (outcomes, e.verdicts["outcome"]))
+        in_general, at_all = is_decided(e.procedure.verdicts).any(), is_decided(e.verdicts).any()
         if in_general if p > e.alpha else not at_all:
             yield OmnibusDisagrees(name, p)
 

@@ -11,6 +11,7 @@ from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.judgement import judge
 from mccstats.analysis.pairs import LOSS, WIN
 from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.verdicts import is_decided
 from mccstats.metrics.catalog import Metric, Partition
 
 _OTHER_DESIGNS = {Kind.CV: 1 / 9, Kind.FIXED_SPLIT: 0.0}  # 10 folds, and none: the ratio of test to training rows
@@ -81,7 +82,7 @@ def _of_design(e: Evidence) -> Iterator[Check]:
 
 
 def _gains(e: Evidence) -> dict[Kind, int]:
-    undecided = ~e.verdicts["outcome"].isin(["win", "loss"]).to_numpy()
+    undecided = ~is_decided(e.verdicts)
     if not undecided.any() or not e.procedure or (e.scope is Scope.GENERAL and not e.procedure.too_few_datasets):
         return {}
     gains = {}

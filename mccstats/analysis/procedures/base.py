@@ -19,7 +19,7 @@ from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, TIE
 from mccstats.analysis.sample import Sample, SampleTest
 from mccstats.analysis.scores import Scores
-from mccstats.analysis.verdicts import Decision, adjusted_rows, agreeing
+from mccstats.analysis.verdicts import Decision, adjusted_rows, agreeing, too_narrow
 from mccstats.arrays import Bools, Ints
 from mccstats.stats.power import detectable_from_interval
 from mccstats.stats.result import Batch
@@ -110,7 +110,7 @@ class Procedure(ABC):
         An undecided pair whose interval leaves out 0 gets the one at the level at which Holm's method stopped.
         """
         rows, contest = self.rows[self.test], self.contest
-        narrow = np.flatnonzero((self.outcomes == TIE) & ((rows["conf_low"] > 0) | (rows["conf_high"] < 0)))
+        narrow = np.flatnonzero(too_narrow(rows))
         if narrow.size:
             left = contest.pairs.unseen + np.count_nonzero(self.outcomes == TIE)
             wider = replace(contest.of_pairs(narrow), alpha=contest.alpha / left)

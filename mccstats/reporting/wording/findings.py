@@ -8,14 +8,16 @@ from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import Finding, by_usual_count
 from mccstats.analysis.imbalance import FEWEST_DATASETS
+from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.verdicts import is_decided
 from mccstats.display.numbers import fixed, p_text, visible
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.differences import difference_sentence
 from mccstats.reporting.wording.levels import level_sentences
 from mccstats.reporting.wording.terms import (
-    amount,
-    in_units,
+    narrower_claims,
     reach,
+    size_of,
     terms,
     unit_name,
 )
@@ -54,11 +56,10 @@ def _usual_count(e: Evidence, bolder: list[Finding]) -> str:
 
 
 def _other_pairs(e: Evidence, rest: pd.DataFrame) -> str:
-    scopes = rest["scope"][rest["outcome"].isin(["win", "loss"])]
-    n, narrow = len(scopes), [where for scope in scopes if (where := reach(e, scope))]
-    where = ""
+    n, narrow, where = int(is_decided(rest).sum()), narrower_claims(e, rest), ""
     if narrow:
-        where = narrow[0] if len(narrow) == n else f", {len(narrow)} of them only{narrow[0]}"
+        here = reach(e, Scope.THESE_DATASETS)
+        where = here if narrow == n else f", {narrow} of them only{here}"
     verb = "is" if n < 2 else "are"
     return f"Among the other methods, {n or 'none'} of the {len(rest):,} pairs {verb} shown to differ{where}."
 
@@ -96,7 +97,7 @@ def trend_sentence(e: Evidence, trend: Finding) -> str:
     others = int((e.imbalance_trend["outcome"] != "tie").sum()) - 1
     more = f" There is also a trend in {count(others, 'other pair')}." if others else ""
     gaining, other = trend.winner_first
-    size = amount(e, abs(in_units(e, abs(trend.estimate))))
+    size = size_of(e, abs(trend.estimate))
     return (
         f"As imbalance grows, {gaining} gains on {other}: by {size} for each "
         f"doubling of the imbalance ratio ({p}).{more}"

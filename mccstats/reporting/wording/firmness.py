@@ -9,10 +9,9 @@ from mccstats.display.numbers import probability
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.design import describe_sources
 from mccstats.reporting.wording.terms import (
-    amount,
-    in_units,
     reach,
     size_given,
+    size_of,
     terms,
     unit_name,
 )
@@ -96,7 +95,7 @@ def _missed(a: Analysis, f: Finding) -> Iterator[str]:
         more = f"; finding one of {size_given(a, a.detect)} takes about {count(rounded(needed), unit_name(a))}"
     yield (
         f"Between {f.method} and {f.rival}, this experiment could well have missed a difference "
-        f"under about {amount(a, abs(in_units(a, f.power.detectable)))}{more}."
+        f"under about {size_of(a, f.power.detectable)}{more}."
     )
 
 

@@ -8,6 +8,7 @@ from mccstats.analysis.design import Kind, Span
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.pairs import LOSS, WIN
 from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.verdicts import is_decided
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.terms import (
@@ -23,7 +24,7 @@ _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 
 def headline(a: Analysis) -> str:
-    varies = a.interaction["outcome"].isin(["win", "loss"]) & (a.interaction["method_a"] == a.focus)
+    varies = is_decided(a.interaction) & (a.interaction["method_a"] == a.focus)
     if varies.any():
         return f"{_answer(a)[:-1]}; the difference depends on '{a.results.options['within']}'."
     return _answer(a)
@@ -36,15 +37,15 @@ def _answer(e: Evidence) -> str:
     if e.procedure is None:
         return "There is one value for each method, so no difference can be tested."
     own = e.focus_verdicts
-    shown, undecided = _shown(e), list(own["method_b"][~own["outcome"].isin(["win", "loss"]) & ~own["equivalent"]])
+    shown, undecided = _shown(e), list(own["method_b"][~is_decided(own) & ~own["equivalent"]])
     if not shown:
         if e.procedure.too_few_datasets:
             return f"There are too few {unit_name(e)}s to show that any method is {t.better} in general on {metric}."
         if (e.verdicts["outcome"] == "untested").all():
             return f"No difference on {metric} can be tested with this input; the limits below say why."
-        if not e.reference and not e.verdicts["outcome"].isin(["win", "loss"]).any():
+        if not e.reference and not is_decided(e.verdicts).any():
             return f"No method is shown to be {t.better} than another on {metric}{_rests_on(e)}."
-    among_equals = bool(shown) and not own["outcome"].isin(["win", "loss"]).any()  # where a rank says nothing
+    among_equals = bool(shown) and not is_decided(own).any()  # where a rank says nothing
     by_rank = bool(e.n_ranked and not (e.reference or among_equals or e.focus_failed))
     if by_rank and len(ahead := own[own["outcome"] == "loss"]):
         return (
@@ -63,14 +64,14 @@ def _answer(e: Evidence) -> str:
 def _shown(e: Evidence) -> list[str]:
     own, t = e.focus_verdicts, terms(e.metric)
     shown = [c for outcome in ("win", "loss") for c in _claims(e, own[own["outcome"] == outcome], t.of(outcome))]
-    if names := list(own["method_b"][own["equivalent"] & ~own["outcome"].isin(["win", "loss"])]):
+    if names := list(own["method_b"][own["equivalent"] & ~is_decided(own)]):
         shown.append(f"{t.as_good} {_names(e, names)}{reach(e, str(e.scope))}, within {size_given(e, e.rope)}")
     return shown
 
 
 def _claims(e: Evidence, rows: pd.DataFrame, word: str) -> list[str]:
     """One for each scope. A general claim says so where a narrower one stands beside it."""
-    mixed = e.focus_verdicts["scope"][e.focus_verdicts["outcome"].isin(["win", "loss"])].nunique() > 1
+    mixed = e.focus_verdicts["scope"][is_decided(e.focus_verdicts)].nunique() > 1
     claims = []
     for scope in Scope:
         if len(own := rows[rows["scope"] == scope]):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.verdicts import is_decided
 from mccstats.display.numbers import p_text
 from mccstats.display.words import listing
 from mccstats.reporting.wording.terms import reach, terms
@@ -16,10 +17,10 @@ def level_sentences(a: Analysis) -> Iterator[str]:
     factor, rival = a.results.options["within"], a.rivals[0]
     own = a.by_level[(a.by_level["method_a"] == a.focus) & (a.by_level["method_b"] == rival)]
     parts = []
-    for (outcome, scope), rows in own[own["outcome"].isin(["win", "loss"])].groupby(["outcome", "scope"], sort=False):
+    for (outcome, scope), rows in own[is_decided(own)].groupby(["outcome", "scope"], sort=False):
         parts.append(f"{terms(a.metric).of(str(outcome))}{reach(a, str(scope), rows['n'])} with {_levels(rows)}")
     shown = f"{a.focus} is {' and '.join(parts)}" if parts else ""
-    rest = own[~own["outcome"].isin(["win", "loss"])]
+    rest = own[~is_decided(own)]
     unshown = f"no difference is shown with {_levels(rest, 'or')}" if len(rest) else ""
     told = "; ".join(filter(None, [shown, unshown]))
     yield f"These findings average over '{factor}'. Taken one at a time against {rival}, {told}."

@@ -8,6 +8,7 @@ import pandas as pd
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.percent_scale import PERCENT, scale_of
 from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.verdicts import is_decided
 from mccstats.display.numbers import fixed, interval, visible
 from mccstats.display.words import count
 from mccstats.metrics.catalog import Metric
@@ -60,6 +61,11 @@ def amount(e: Evidence, size: float) -> str:
     return visible(size, decimals) + unit
 
 
+def size_of(e: Evidence, gap: float) -> str:
+    """For prose, without its sign."""
+    return amount(e, abs(in_units(e, gap)))
+
+
 def advantage(e: Evidence, lead: float) -> str:
     """For prose, from a difference that is positive where the method named first is ahead."""
     return amount(e, e.metric.sign * in_units(e, e.metric.sign * lead))
@@ -99,4 +105,4 @@ def reach(e: Evidence, scope: str, n: "int | pd.Series[int] | None" = None) -> s
 
 def narrower_claims(e: Evidence, rows: pd.DataFrame) -> int:
     """How many of the verdicts are decided for these datasets alone."""
-    return sum(bool(reach(e, scope)) for scope in rows["scope"][rows["outcome"].isin(["win", "loss"])])
+    return sum(bool(reach(e, scope)) for scope in rows["scope"][is_decided(rows)])

@@ -8,7 +8,8 @@ import pandas as pd
 
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.named_test import NamedTest
-from mccstats.analysis.verdicts import agreeing
+from mccstats.analysis.pairs import DECIDED
+from mccstats.analysis.verdicts import agreeing, too_narrow
 from mccstats.display.numbers import ABSENT, fixed, interval, p_cell
 from mccstats.display.table import Column, text_column
 from mccstats.reporting.wording.terms import (
@@ -70,7 +71,7 @@ def gap_columns(c: Evidence, rows: pd.DataFrame, heading: str) -> list[Column]:
 
 
 def verdict_cell(c: Evidence, word: str, outcome: str, scope: str) -> str:
-    return f"{word} here" if outcome in ("win", "loss") and reach(c, scope) else word
+    return f"{word} here" if outcome in DECIDED and reach(c, scope) else word
 
 
 def verdict_column(c: Evidence, rows: pd.DataFrame) -> Column:
@@ -85,8 +86,7 @@ def here_note(c: Evidence, rows: pd.DataFrame) -> str:
 
 def widened_note(rows: pd.DataFrame) -> str:
     """From the rows with their plain intervals."""
-    adjusted_away = (rows["outcome"] == "tie") & ((rows["conf_low"] > 0) | (rows["conf_high"] < 0))
-    return " An undecided pair's interval is widened to hold 0." if adjusted_away.any() else ""
+    return " An undecided pair's interval is widened to hold 0." if too_narrow(rows).any() else ""
 
 
 def test_columns(c: Evidence, rows: pd.DataFrame, estimate: str, test: NamedTest) -> list[Column]:

@@ -12,10 +12,9 @@ from mccstats.display.words import count, listing
 from mccstats.reporting.sections.tables.columns import intervals, numbers, p_values
 from mccstats.reporting.wording.firmness import name_of, rounded
 from mccstats.reporting.wording.terms import (
-    amount,
-    in_units,
     reach,
     size_given,
+    size_of,
     terms,
     unit_name,
 )
@@ -49,7 +48,7 @@ def _holding(findings: tuple[Finding, ...], heading: str, varied: Varied) -> Col
 
 
 def _detectable(c: Analysis, f: Finding) -> str:
-    return ABSENT if math.isnan(size := f.power.detectable) else amount(c, abs(in_units(c, size)))
+    return ABSENT if math.isnan(size := f.power.detectable) else size_of(c, size)
 
 
 def robustness_table(c: Analysis) -> Table:
