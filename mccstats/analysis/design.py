@@ -82,10 +82,6 @@ class Design:
         return self.kind is Kind.ASSUMED
 
     @property
-    def stated(self) -> bool:
-        return any(part.basis is Basis.STATED for part in self.splits)
-
-    @property
     def resampled(self) -> bool:
         return self.kind not in (Kind.MEANS, Kind.TEST_SET)
 
