@@ -1,6 +1,7 @@
 """Resamples, or means with their SDs, on several datasets: the mean difference over these very datasets."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -47,7 +48,7 @@ class TheseDatasets(Procedure):
     def applies(scores: Scores, design: Design) -> bool:
         return len(scores.datasets) > 1 and design.resampled
 
-    @property
+    @cached_property
     def _pooled(self) -> Estimates:
         return pool(self.contest.estimates, self.contest.sample.sources)
 
