@@ -35,3 +35,8 @@ def cli(capsys, tmp_path, monkeypatch):
         return stop.value.code, *capsys.readouterr()
 
     return run
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes are named for their argument: archives hold the time, and every worker must collect the same names."""
+    return argname if isinstance(val, bytes) else None
