@@ -44,8 +44,9 @@ class Finding:
 
     For a trend, a win means that it gains as imbalance grows. First place has no rival. `pair` is its row of the
     verdicts. `estimate`, `low`, `high` and `mean` are of method − rival, and `p` is adjusted. `leads` and `trails`
-    count datasets by their means. `n_units` counts their sources. `equivalent` where it is shown to lie within the
-    rope, and `lost_by_failing` where only the leader's failed runs leave it undecided.
+    count datasets by their means, of the `n_shared` that both methods have. `n_units` counts their sources.
+    `equivalent` where it is shown to lie within the rope, and `lost_by_failing` where only the leader's failed runs
+    leave it undecided.
 
     The last fields say what it rests on, and are filled in by `robustness`. Without the datasets in `rests_on`, which
     make up the units in `rests_on_units`, it falls; `by_count` where any as many units would do.
@@ -65,6 +66,7 @@ class Finding:
     mean: float = math.nan
     leads: int = 0
     trails: int = 0
+    n_shared: int = 0
     n_units: int = 0
     equivalent: bool = False
     lost_by_failing: bool = False
@@ -97,6 +99,7 @@ def difference(e: Evidence, pair: int, row: Any = None) -> Finding:
         mean=float(count_and_mean(gaps)[1]),
         leads=int(counts[WIN]),
         trails=int(counts[LOSS]),
+        n_shared=int(np.count_nonzero(~np.isnan(gaps))),
         n_units=_n_units(e, ~np.isnan(gaps)),
         equivalent=bool(row.get("equivalent", False)),
         lost_by_failing=bool(e.judgement.lost_by_failing[pair]),

@@ -314,3 +314,9 @@ class TestGate:
     def test_what_it_needs(self, cli, flags, mend):
         code, _, errors = cli("compare", DESIGNS / "gate_same.csv", "--require", *flags)
         assert (code, mend in errors) == (2, True)
+
+
+def test_the_record_counts_the_datasets_that_the_pair_shares():
+    frame = make_results(9, "ABCDEF", step=0.06).query("dataset != 'd0' or fold == 0")
+    c = ms.compare(frame.assign(group=frame["dataset"].str[1:].astype(int) % 3))
+    assert "It leads on 9 of 9 datasets" in c.findings[0]

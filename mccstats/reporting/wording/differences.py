@@ -39,7 +39,7 @@ def _lead(e: Evidence, f: Finding) -> _Lead:
     leads, trails = (f.trails, f.leads) if turned else (f.leads, f.trails)
     low, high = sorted([sign * f.low, sign * f.high])
     t = terms(e.metric)
-    record = f"{t.leads} on {leads} of {count(f.n, 'dataset')} and {t.trails} on {trails}"
+    record = f"{t.leads} on {leads} of {count(f.n_shared, 'dataset')} and {t.trails} on {trails}"
     return _Lead(*f.winner_first, sign * f.estimate, sign * f.mean, low, high, record)
 
 
