@@ -29,12 +29,19 @@ def rename_metric(frame: pd.DataFrame, old: str, new: str) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Stated:
-    """A figure from a summary row, such as 'Average' or 'Wins'."""
+    """A figure that a table prints about its own scores, such as an average or a count of wins.
+
+    `text` is the cell as printed, and `metric` is empty where the table has one. A figure of the kind 'gain' speaks
+    of one `dataset`, and has a `method` only where the table says whose gain it is.
+    """
 
     kind: str
     label: str
     method: str
     value: float
+    text: str = ""
+    metric: str = ""
+    dataset: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +79,8 @@ class Results:
 
     Where a row is a mean ± SD, the column `n_runs` has the number of runs behind it, and `sd_rounding` how far
     rounding may have moved an SD that was worked out from another spread. With a second factor, `levels` has the
-    results at each of its levels, and `frame` their mean.
+    results at each of its levels, and `frame` their mean. `bold` has the metric, dataset and method of each score
+    that a paper prints in bold.
     """
 
     frame: pd.DataFrame
@@ -88,6 +96,7 @@ class Results:
     directions: dict[str, bool] = field(default_factory=dict)
     design: str | None = None
     levels: dict[str, "Results"] = field(default_factory=dict)
+    bold: frozenset[tuple[str, str, str]] = frozenset()
 
     @property
     def datasets(self) -> list[str]:
