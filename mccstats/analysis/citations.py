@@ -1,86 +1,175 @@
-"""The works that the methods paragraph cites."""
+"""The works that the methods paragraph cites. Its reference list and the BibTeX file are both made from these."""
 
 from mccstats.analysis.named_test import Citation
 
 BENAVOLI = Citation(
-    "Benavoli et al., 2017",
-    "Benavoli, A., Corani, G., Demšar, J. and Zaffalon, M. (2017). Time for a change: a tutorial for comparing "
-    "multiple classifiers through Bayesian analysis. Journal of Machine Learning Research 18(77), 1–36.",
+    authors=("Benavoli, A.", "Corani, G.", "Demšar, J.", "Zaffalon, M."),
+    year=2017,
+    title="Time for a change: a tutorial for comparing multiple classifiers through Bayesian analysis",
+    journal="Journal of Machine Learning Research",
+    volume=18,
+    number=77,
+    pages="1–36",
 )
 BOUGHORBEL = Citation(
-    "Boughorbel et al., 2017",
-    "Boughorbel, S., Jarray, F. and El-Anbari, M. (2017). Optimal classifier for imbalanced data using Matthews "
-    "Correlation Coefficient metric. PLOS ONE 12(6), e0177678.",
+    authors=("Boughorbel, S.", "Jarray, F.", "El-Anbari, M."),
+    year=2017,
+    title="Optimal classifier for imbalanced data using Matthews Correlation Coefficient metric",
+    journal="PLOS ONE",
+    volume=12,
+    number=6,
+    pages="e0177678",
+    doi="10.1371/journal.pone.0177678",
 )
 DELONG = Citation(
-    "DeLong et al., 1988",
-    "DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas under two or more correlated "
-    "receiver operating characteristic curves: a nonparametric approach. Biometrics 44(3), 837–845.",
+    authors=("DeLong, E. R.", "DeLong, D. M.", "Clarke-Pearson, D. L."),
+    year=1988,
+    title="Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric "
+    "approach",
+    journal="Biometrics",
+    volume=44,
+    number=3,
+    pages="837–845",
+    doi="10.2307/2531595",
 )
 DEMSAR = Citation(
-    "Demšar, 2006",
-    "Demšar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of Machine Learning "
-    "Research 7, 1–30.",
+    authors=("Demšar, J.",),
+    year=2006,
+    title="Statistical comparisons of classifiers over multiple data sets",
+    journal="Journal of Machine Learning Research",
+    volume=7,
+    number=None,
+    pages="1–30",
 )
 FRIEDMAN = Citation(
-    "Friedman, 1937",
-    "Friedman, M. (1937). The use of ranks to avoid the assumption of normality implicit in the analysis of variance."
-    " Journal of the American Statistical Association 32(200), 675–701.",
+    authors=("Friedman, M.",),
+    year=1937,
+    title="The use of ranks to avoid the assumption of normality implicit in the analysis of variance",
+    journal="Journal of the American Statistical Association",
+    volume=32,
+    number=200,
+    pages="675–701",
+    doi="10.1080/01621459.1937.10503522",
 )
 HODGES_LEHMANN = Citation(
-    "Hodges and Lehmann, 1963",
-    "Hodges, J. L. and Lehmann, E. L. (1963). Estimates of location based on rank tests. Annals of Mathematical "
-    "Statistics 34(2), 598–611.",
+    authors=("Hodges, J. L.", "Lehmann, E. L."),
+    year=1963,
+    title="Estimates of location based on rank tests",
+    journal="Annals of Mathematical Statistics",
+    volume=34,
+    number=2,
+    pages="598–611",
+    doi="10.1214/aoms/1177704172",
 )
 HOLM = Citation(
-    "Holm, 1979",
-    "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of Statistics "
-    "6(2), 65–70.",
+    authors=("Holm, S.",),
+    year=1979,
+    title="A simple sequentially rejective multiple test procedure",
+    journal="Scandinavian Journal of Statistics",
+    volume=6,
+    number=2,
+    pages="65–70",
 )
 IMAN_DAVENPORT = Citation(
-    "Iman and Davenport, 1980",
-    "Iman, R. L. and Davenport, J. M. (1980). Approximations of the critical region of the Friedman statistic. "
-    "Communications in Statistics – Theory and Methods 9(6), 571–595.",
+    authors=("Iman, R. L.", "Davenport, J. M."),
+    year=1980,
+    title="Approximations of the critical region of the Friedman statistic",
+    journal="Communications in Statistics – Theory and Methods",
+    volume=9,
+    number=6,
+    pages="571–595",
+    doi="10.1080/03610928008827904",
 )
 MACKINNON_WHITE = Citation(
-    "MacKinnon and White, 1985",
-    "MacKinnon, J. G. and White, H. (1985). Some heteroskedasticity-consistent covariance matrix estimators with "
-    "improved finite sample properties. Journal of Econometrics 29(3), 305–325.",
+    authors=("MacKinnon, J. G.", "White, H."),
+    year=1985,
+    title="Some heteroskedasticity-consistent covariance matrix estimators with improved finite sample properties",
+    journal="Journal of Econometrics",
+    volume=29,
+    number=3,
+    pages="305–325",
+    doi="10.1016/0304-4076(85)90158-7",
 )
 MCNEMAR = Citation(
-    "McNemar, 1947",
-    "McNemar, Q. (1947). Note on the sampling error of the difference between correlated proportions or percentages. "
-    "Psychometrika 12(2), 153–157.",
+    authors=("McNemar, Q.",),
+    year=1947,
+    title="Note on the sampling error of the difference between correlated proportions or percentages",
+    journal="Psychometrika",
+    volume=12,
+    number=2,
+    pages="153–157",
+    doi="10.1007/BF02295996",
 )
 NADEAU_BENGIO = Citation(
-    "Nadeau and Bengio, 2003",
-    "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. Machine Learning 52(3), 239–281.",
+    authors=("Nadeau, C.", "Bengio, Y."),
+    year=2003,
+    title="Inference for the generalization error",
+    journal="Machine Learning",
+    volume=52,
+    number=3,
+    pages="239–281",
+    doi="10.1023/A:1024068626366",
 )
 OBUCHOWSKI = Citation(
-    "Obuchowski, 1997",
-    "Obuchowski, N. A. (1997). Nonparametric analysis of clustered ROC curve data. Biometrics 53(2), 567–578.",
+    authors=("Obuchowski, N. A.",),
+    year=1997,
+    title="Nonparametric analysis of clustered ROC curve data",
+    journal="Biometrics",
+    volume=53,
+    number=2,
+    pages="567–578",
+    doi="10.2307/2533958",
 )
 PRATT = Citation(
-    "Pratt, 1959",
-    "Pratt, J. W. (1959). Remarks on zeros and ties in the Wilcoxon signed rank procedures. Journal of the American "
-    "Statistical Association 54(287), 655–667.",
+    authors=("Pratt, J. W.",),
+    year=1959,
+    title="Remarks on zeros and ties in the Wilcoxon signed rank procedures",
+    journal="Journal of the American Statistical Association",
+    volume=54,
+    number=287,
+    pages="655–667",
+    doi="10.1080/01621459.1959.10501526",
 )
 ROSNER = Citation(
-    "Rosner et al., 2006",
-    "Rosner, B., Glynn, R. J. and Lee, M.-L. T. (2006). The Wilcoxon signed rank test for paired comparisons of "
-    "clustered data. Biometrics 62(1), 185–192.",
+    authors=("Rosner, B.", "Glynn, R. J.", "Lee, M.-L. T."),
+    year=2006,
+    title="The Wilcoxon signed rank test for paired comparisons of clustered data",
+    journal="Biometrics",
+    volume=62,
+    number=1,
+    pages="185–192",
+    doi="10.1111/j.1541-0420.2005.00389.x",
 )
 SATTERTHWAITE = Citation(
-    "Satterthwaite, 1946",
-    "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. Biometrics "
-    "Bulletin 2(6), 110–114.",
+    authors=("Satterthwaite, F. E.",),
+    year=1946,
+    title="An approximate distribution of estimates of variance components",
+    journal="Biometrics Bulletin",
+    volume=2,
+    number=6,
+    pages="110–114",
+    doi="10.2307/3002019",
 )
 SCHUIRMANN = Citation(
-    "Schuirmann, 1987",
-    "Schuirmann, D. J. (1987). A comparison of the two one-sided tests procedure and the power approach for assessing"
-    " the equivalence of average bioavailability. Journal of Pharmacokinetics and Biopharmaceutics 15(6), 657–680.",
+    authors=("Schuirmann, D. J.",),
+    year=1987,
+    title="A comparison of the two one-sided tests procedure and the power approach for assessing the equivalence of "
+    "average bioavailability",
+    journal="Journal of Pharmacokinetics and Biopharmaceutics",
+    volume=15,
+    number=6,
+    pages="657–680",
+    doi="10.1007/BF01068419",
 )
 WILCOXON = Citation(
-    "Wilcoxon, 1945",
-    "Wilcoxon, F. (1945). Individual comparisons by ranking methods. Biometrics Bulletin 1(6), 80–83.",
+    authors=("Wilcoxon, F.",),
+    year=1945,
+    title="Individual comparisons by ranking methods",
+    journal="Biometrics Bulletin",
+    volume=1,
+    number=6,
+    pages="80–83",
+    doi="10.2307/3001968",
 )
+
+ALL = [work for work in list(globals().values()) if isinstance(work, Citation)]

@@ -2,13 +2,40 @@
 
 from dataclasses import dataclass
 
+from mccstats.display.words import listing
+
+_MOST_NAMED = 2  # authors in running text; more become 'et al.'
+
 
 @dataclass(frozen=True, order=True)
 class Citation:
-    """`key` is the form in running text, such as 'Holm, 1979'."""
+    """A journal article. Each author is 'Surname, I.', and the title has capitals only where it must keep them."""
 
-    key: str
-    entry: str
+    authors: tuple[str, ...]
+    year: int
+    title: str
+    journal: str
+    volume: int
+    number: int | None
+    pages: str
+    doi: str = ""
+
+    @property
+    def surnames(self) -> list[str]:
+        return [author.partition(",")[0] for author in self.authors]
+
+    @property
+    def key(self) -> str:
+        """The form in running text, such as 'Holm, 1979'."""
+        names = listing(self.surnames) if len(self.authors) <= _MOST_NAMED else f"{self.surnames[0]} et al."
+        return f"{names}, {self.year}"
+
+    @property
+    def entry(self) -> str:
+        """The form in a list of references."""
+        issue = f"{self.volume}({self.number})" if self.number else self.volume
+        authors = listing(self.authors, len(self.authors))
+        return f"{authors} ({self.year}). {self.title}. {self.journal} {issue}, {self.pages}."
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from mccstats.analysis.procedures import choice
 from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.stats.ttest import paired_t
 
-STUDENT = Citation("Student, 1908", "Student (1908). The probable error of a mean. Biometrika 6(1), 1–25.")
+STUDENT = Citation(("Student",), 1908, "The probable error of a mean", "Biometrika", 6, 1, "1–25")
 
 
 class Students(Procedure):

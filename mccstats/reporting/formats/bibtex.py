@@ -1,0 +1,47 @@
+"""The works that a comparison's methods paragraph cites, as BibTeX."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from mccstats.analysis import citations
+from mccstats.analysis.named_test import Citation
+from mccstats.reporting.outline import Look
+from mccstats.reporting.wording.methods import methods_text
+from mccstats.reporting.wording.worded import Worded
+
+_INNER_CAPITALS = re.compile(r"(?<= )[A-Z]\w*")  # which a bibliography's style would put in lower case
+
+
+def _ascii(text: str) -> str:
+    """BibTeX sorts and abbreviates by bytes, so each other letter becomes a command in braces."""
+    from pylatexenc.latexencode import unicode_to_latex
+
+    return str(
+        unicode_to_latex(text.replace("–", "--"), non_ascii_only=True, replacement_latex_protection="braces-all")
+    )
+
+
+def _label(work: Citation) -> str:
+    """'demsar2006'."""
+    return re.sub("[^a-z]", "", unicodedata.normalize("NFD", work.surnames[0]).lower()) + str(work.year)
+
+
+def entry(work: Citation) -> str:
+    fields = {
+        "author": " and ".join(work.authors),
+        "title": _INNER_CAPITALS.sub(r"{\g<0>}", work.title),
+        "journal": work.journal,
+        "year": work.year,
+        "volume": work.volume,
+        "number": work.number,
+        "pages": work.pages,
+        "doi": work.doi,
+    }
+    lines = [f"  {name} = {{{_ascii(str(value))}}},\n" for name, value in fields.items() if value]
+    return f"@article{{{_label(work)},\n{''.join(lines)}}}\n"
+
+
+def of_comparison(c: Worded, path: Path, look: Look) -> bytes:
+    listed = methods_text(c, look.template).references
+    return "\n".join(entry(work) for work in sorted(citations.ALL) if work.entry in listed).encode()
