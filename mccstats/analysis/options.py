@@ -76,7 +76,7 @@ def choose_metrics(results: Results, wanted: str | None, direction: Assignments 
         ranks = {m.name: (m.kind == "time", m.partition, m.key != "mcc", m.assumed, -filled[m.name]) for m in metrics}
         main = min(ranks, key=lambda name: ranks[name])
     else:
-        main = _find(wanted, results, "--metric")
+        main = find_metric(wanted, results, "--metric")
     if not filled[main]:
         raise InputError(f"{results.name}: the metric '{main}' has no scores. Choose another with --metric.")
     hinted = [m.name for m in metrics if m.name == results.unnamed and not m.higher_is_better]
@@ -96,7 +96,7 @@ def _preference(metric: Metric) -> tuple[int, str]:
     return PREFERENCE.index(metric.key) if metric.key else len(PREFERENCE), metric.name.casefold()
 
 
-def _find(wanted: str, results: Results, flag: str) -> str:
+def find_metric(wanted: str, results: Results, flag: str) -> str:
     names = list(results.metrics)
     if found := match_metric(wanted, names):
         return found
@@ -115,5 +115,5 @@ def _directions(direction: Assignments, main: str, results: Results) -> dict[str
         if value.casefold() not in ("higher", "lower"):
             ways = listing(["lower", "higher", "METRIC=lower", "METRIC=higher"], last="or")
             raise InputError(f"--direction takes {ways}; got '{value}'.")
-        given[_find(name, results, "--direction")] = value.casefold() == "higher"
+        given[find_metric(name, results, "--direction")] = value.casefold() == "higher"
     return given

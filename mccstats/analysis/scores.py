@@ -49,6 +49,12 @@ class Scores:
         """The datasets that every method has."""
         return np.asarray((self.n > 0).all(axis=1))
 
+    @property
+    def averages(self) -> Floats:
+        """Each method's mean over the complete datasets; geometric where scores are compared by ratios."""
+        means, scale = count_and_mean(self.scaled(self.mean)[self.complete].T)[1], self.ratio_scale
+        return np.asarray(scale.side * np.exp(scale.side * means)) if scale else means
+
     @cached_property
     def _all_ranks(self) -> Floats:
         return midranks(-self.metric.sign * self.mean)

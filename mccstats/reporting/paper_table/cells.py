@@ -1,0 +1,163 @@
+"""The cells: datasets against methods, or for one dataset, methods against metrics."""
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.across_metrics import comparable
+from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.options import find_metric
+from mccstats.analysis.pairs import OUTCOMES
+from mccstats.analysis.scores import Scores
+from mccstats.arrays import Bools, Floats
+from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
+from mccstats.display.table import Column, text_column
+from mccstats.display.words import capital, natural_order
+from mccstats.errors import InputError
+from mccstats.limits import within
+from mccstats.reporting.paper_table import caption
+from mccstats.reporting.paper_table.content import MARKS, NARROWER, NOT_TESTED, Cell, Content, column_of
+from mccstats.reporting.paper_table.layout import column_blocks
+from mccstats.reporting.paper_table.options import TableOptions, in_order
+from mccstats.reporting.sections.tables.columns import numbers
+from mccstats.reporting.sections.tables.datasets import _row_decimals
+from mccstats.results.options import split_names
+from mccstats.stats.ties import midranks
+
+MAX_SCORES = 20_000
+_METRICS_BESIDE = 4
+_RANK_DECIMALS = _RATIO_DECIMALS = 2
+_BLANK: Cell = ("", "", False)
+
+
+def make_content(c: Analysis, options: TableOptions) -> Content:
+    mend = "Choose fewer with --include or --where, or write them all with 'mccstats report -o scores.xlsx'."
+    within(c.contest.scores.mean.size, MAX_SCORES, "scores in a paper's table", c.results.name, mend)
+    rules = {"rank": c.methods, **_plain_orders(c, "method")}
+    methods = in_order(options.order, [c.focus, *c.rivals], rules, "--order")
+    by_imbalance = list(c.datasets.sort_values("imbalance_ratio", kind="stable")["dataset"])
+    rules = {"imbalance": by_imbalance, **_plain_orders(c, "dataset")}
+    datasets = in_order(options.dataset_order, by_imbalance, rules, "--dataset-order")
+    if len(datasets) == 1:
+        return _of_one_dataset(c, methods, options)
+    if options.beside:
+        raise InputError("--beside is for one dataset. A table of several shows one metric; choose it with --metric.")
+    return _of_datasets(c, methods, datasets, options)
+
+
+def _plain_orders(c: Analysis, key: str) -> dict[str, list[str]]:
+    names = list(c.results.frame[key].unique())
+    return {"name": sorted(names, key=natural_order), "input": names}
+
+
+def _of_datasets(c: Analysis, methods: list[str], datasets: list[str], options: TableOptions) -> Content:
+    scores = c.contest.scores
+    rows, decimals = scores.datasets.get_indexer(pd.Index(datasets)), _decimals(c, scores, options)
+    body = _scores(scores, decimals, _marks_on_datasets(c), options.sd)
+    summary = _summary_rows(c, decimals, options)
+    columns = [text_column("Dataset", [*datasets, *summary])]
+    for method in methods:
+        i = c.methods.index(method)
+        columns.append(column_of(method, [*(body[i][row] for row in rows), *(cells[i] for cells in summary.values())]))
+    content = Content(columns, caption.of_datasets(c, with_sd=options.sd), len(summary))
+    turned = content.transposed("Method")
+    if options.rows == "methods" or (not options.rows and len(column_blocks(turned)) < len(column_blocks(content))):
+        return turned
+    if np.isnan(c.contest.ratios).all():
+        return content
+    ratios = numbers("IR", c.contest.ratios[rows], _RATIO_DECIMALS)
+    columns.insert(1, Column(ratios.heading, [*ratios.cells, *[""] * len(summary)]))
+    return Content(columns, f"{content.caption} IR: imbalance ratio.", len(summary))
+
+
+def _of_one_dataset(c: Analysis, methods: list[str], options: TableOptions) -> Content:
+    if options.rows == "datasets":
+        raise InputError("--rows datasets needs several datasets. With one, each method has a row.")
+    shown, columns = [c.contest.scores, *_beside(c, options)], [text_column("Method", methods)]
+    verdicts = _verdicts(c) if c.procedure else [_BLANK] * len(methods)
+    for scores in shown:
+        marks = [[mark] for _, mark, _ in verdicts] if scores is shown[0] else [[""]] * len(scores.methods)
+        cells = dict(
+            zip(scores.methods, _scores(scores, _decimals(c, scores, options), marks, options.sd), strict=True)
+        )
+        own = [cells[method][0] if method in cells else (ABSENT, "", False) for method in methods]
+        columns.append(column_of(capital(scores.metric.label), own))
+    if c.procedure:
+        columns.insert(2, Column("p-value", [verdicts[c.methods.index(method)][0] for method in methods]))
+    return Content(columns, caption.of_one_dataset(c, shown, with_sd=options.sd))
+
+
+def _beside(c: Analysis, options: TableOptions) -> list[Scores]:
+    others = {scores.metric.name: scores for scores in c.all_scores[1:]}
+    if options.beside is None:
+        return comparable(c.all_scores)[1:][:_METRICS_BESIDE]
+    wanted = [name for name in split_names(options.beside, others) if name != "none"]
+    names = dict.fromkeys(find_metric(name, c.results, "--beside") for name in wanted)
+    return [others[name] for name in names if name in others]
+
+
+def _decimals(c: Analysis, scores: Scores, options: TableOptions) -> list[int]:
+    """For each dataset."""
+    if options.decimals is not None:
+        return [options.decimals] * len(scores.datasets)
+    if len(scores.datasets) == 1 and c.results.predictions:
+        return [decimals_for(scores.mean)]
+    return _row_decimals(c, scores.mean.T, scores.sd.T)
+
+
+def _scores(scores: Scores, decimals: list[int], marks: list[list[str]], with_sd: bool) -> list[list[Cell]]:
+    """As methods × datasets, like `marks`."""
+
+    def text(mean: float, sd: float, places: int) -> str:
+        return f"{fixed(mean, places)} ± {fixed(sd, places)}" if with_sd and not np.isnan(sd) else fixed(mean, places)
+
+    bold = scores.best & (len(scores.methods) > 1)
+    return [
+        list(zip(map(text, means, sds, decimals), own, best, strict=True))
+        for means, sds, own, best in zip(
+            scores.mean.T.tolist(), scores.sd.T.tolist(), marks, bold.T.tolist(), strict=True
+        )
+    ]
+
+
+def _marks_on_datasets(c: Analysis) -> list[list[str]]:
+    marks, pairs = np.full(c.contest.scores.mean.T.shape, ""), c.contest.pairs
+    if (outcomes := c.contest.within.outcomes.get("corrected")) is not None:
+        of_code = np.array([MARKS.get(outcome, "") for outcome in OUTCOMES])
+        found = np.where(caption.not_tested(c), NOT_TESTED, of_code[outcomes[:, pairs.of_focus]])
+        marks[pairs.b[pairs.of_focus]] = found.T
+    return [list(own) for own in marks.tolist()]
+
+
+def _summary_rows(c: Analysis, decimals: list[int], options: TableOptions) -> dict[str, list[Cell]]:
+    """Each has a cell for each method, in the order of the ranking."""
+    rows, scores = {}, c.contest.scores
+    if c.n_ranked:
+        name = "Geometric mean" if scores.ratio_scale else "Average"
+        places = decimals[0] if len(set(decimals)) == 1 else decimals_for(scores.averages)
+        rows[name] = _with_best(scores.averages, places, c.metric.sign)
+    if c.n_ranked and c.rivals:
+        rows["Mean rank"] = _with_best(c.ranking["mean_rank"].to_numpy(), _RANK_DECIMALS, sign=-1)
+    if c.procedure:
+        rows |= {"Win/tie/loss": _counts(c), "p-value": _verdicts(c)}
+    return rows
+
+
+def _with_best(values: Floats, decimals: int, sign: int) -> list[Cell]:
+    places = midranks(-sign * values)
+    best: Bools = (places == places.min()) & (values.size > 1)
+    return [(fixed(value, decimals), "", bold) for value, bold in zip(values, best.tolist(), strict=True)]
+
+
+def _counts(c: Analysis) -> list[Cell]:
+    rows = caption.counted(c)
+    counts = {row.method_b: f"{row.wins}/{row.ties}/{row.losses}" for row in rows.itertuples()}
+    return [(counts.get(method, ""), "", False) for method in c.methods]
+
+
+def _verdicts(c: Analysis) -> list[Cell]:
+    """Each method's adjusted p against the focus."""
+    cells, rows, usual = {}, c.focus_verdicts, caption.procedures_used(c)[0]
+    for pair, method, p, outcome in zip(rows.index, rows["method_b"], rows["p_adjusted"], rows["outcome"], strict=True):
+        dagger = "" if c.judgement.procedure_of(pair) is usual else NARROWER
+        cells[method] = (p_cell(p, c.alpha) + dagger, MARKS.get(outcome, ""), False)
+    return [cells.get(method, _BLANK) for method in c.methods]

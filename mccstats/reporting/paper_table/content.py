@@ -1,0 +1,50 @@
+"""The table before it has a format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mccstats.display.table import Column
+
+# For the outcome of the method that the others are tested against. Arrows would mislead where lower is better.
+MARKS = {"win": "•", "loss": "◦"}
+NOT_TESTED, NARROWER = "?", "†"
+
+
+@dataclass(frozen=True)
+class Content:
+    """The first column names the rows. The last `n_summary` rows sum up the others, and stand under a rule."""
+
+    columns: Sequence[Column]
+    caption: str
+    n_summary: int = 0
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def n_body(self) -> int:
+        return self.n_rows - self.n_summary
+
+    def part(self, rows: range, columns: Sequence[Column], caption: str) -> "Content":
+        """Some of the columns after the first, and some rows."""
+        cut = slice(rows.start, rows.stop)
+        kept = [
+            replace(c, cells=c.cells[cut], marks=c.marks[cut], bold=c.bold[cut]) for c in [self.columns[0], *columns]
+        ]
+        return Content(kept, caption, max(rows.stop - self.n_body, 0))
+
+    def transposed(self, corner: str) -> "Content":
+        names, *others = self.columns
+        columns = [Column(corner, [column.heading for column in others], text=True)]
+        for row, heading in enumerate(names.cells):
+            columns.append(column_of(heading, [column.cell(row) for column in others]))
+        return Content(columns, self.caption)
+
+
+Cell = tuple[str, str, bool]  # the text, its mark, and whether it is bold
+
+
+def column_of(heading: str, cells: Sequence[Cell]) -> Column:
+    texts, marks, bold = zip(*cells, strict=True)
+    return Column(heading, texts, marks=marks if any(marks) else (), bold=bold)

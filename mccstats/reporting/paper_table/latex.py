@@ -1,0 +1,51 @@
+"""The table as LaTeX floats, for booktabs."""
+
+import re
+
+from mccstats.display.table import Column
+from mccstats.reporting.formats.latex import escape
+from mccstats.reporting.paper_table.content import MARKS, Content
+from mccstats.reporting.paper_table.layout import fits_a_column, heading_lines, name_lines, padding, parts
+from mccstats.reporting.templating import render
+
+_SYMBOLS = {MARKS["win"]: r"$\bullet$", MARKS["loss"]: r"$\circ$"}
+
+
+def _prose(text: str) -> str:
+    return "".join(_SYMBOLS.get(piece) or escape(piece) for piece in re.split(f"([{''.join(_SYMBOLS)}])", text))
+
+
+def _stacked(lines: list[str], align: str, anchor: str) -> str:
+    text = r" \\ ".join(map(escape, lines))
+    return text if len(lines) == 1 else f"\\begin{{tabular}}[{anchor}]{{@{{}}{align}@{{}}}}{text}\\end{{tabular}}"
+
+
+def _room(digits: int) -> str:
+    return f"\\phantom{{{'0' * digits}}}" if digits else ""
+
+
+def _cells(part: Content, column: Column) -> list[str]:
+    if column.text:
+        return [_stacked(name_lines(name), "l", "t") for name in column.cells]
+    cells, no_mark = [], r"\phantom{\,$\circ$}" if any(column.marks) else ""
+    for row, (before, after) in enumerate(padding(part, column)):
+        text, mark, bold = column.cell(row)
+        text = escape(text).replace(" ", r"\,").replace(r"\textless{}", "$<$")
+        text = f"\\textbf{{{text}}}" if bold else text
+        after_it = f"\\,{_prose(mark)}" if mark else no_mark
+        cells.append(_room(before) + text + _room(after) + after_it if text else "")
+    return cells
+
+
+def _lines(part: Content) -> list[str]:
+    """The headings, and then each row."""
+    headings = [_stacked(heading_lines(column), "c", "b") for column in part.columns]
+    rows = zip(*(_cells(part, column) for column in part.columns), strict=True)
+    return [" & ".join(cells) for cells in [headings, *rows]]
+
+
+def to_latex(content: Content, label: str) -> str:
+    wide = not fits_a_column(content)
+    any_letter = any(r"\anyletter" in line for line in [*_lines(content), _prose(content.caption)])
+    values = {"parts": parts(content, paged=True), "wide": wide, "label": label, "any_letter": any_letter}
+    return render("paper_table.tex.j2", None, {"prose": _prose, "lines": _lines}, **values) + "\n"
