@@ -1,0 +1,101 @@
+"""Labels that stand for several rows, written once at the top or in the middle of them."""
+
+from itertools import pairwise
+
+from mccstats.tabular.pdf.cells import Row
+from mccstats.tabular.pdf.geometry import around
+from mccstats.tabular.pdf.phrases import Phrase
+from mccstats.tabular.pdf.rules import Rules
+
+Label = list[Phrase]  # its lines
+_LEADING = 1.35  # the widest that the lines of one label have
+_MOST_LINES = 4
+
+
+def spread_labels(rows: list[Row], column: int, phrases: list[Phrase], rules: Rules, x: float) -> bool:
+    """Put each label of a column in all the rows of its group. False where the groups are not clear."""
+    clear = True
+    bands = _bands(rows, rules, x)
+    held: list[list[Phrase]] = [[] for _ in bands]
+    for phrase in phrases:
+        held[min(range(len(bands)), key=lambda at: _distance(bands[at], phrase, rules, x))].append(phrase)
+    for band, own in zip(bands, held, strict=True):
+        if not own:
+            continue
+        labels, groups = _groups(band, sorted(own, key=lambda phrase: phrase.box.y), ruled=len(bands) > 1)
+        if groups is None:
+            clear = False
+            groups = [[min(band, key=lambda row: abs(row.y - _middle(label)))] for label in labels]
+        for label, group in zip(labels, groups, strict=True):
+            for row in group:
+                row.cells.setdefault(column, []).extend(label)
+    return clear
+
+
+def _bands(rows: list[Row], rules: Rules, x: float) -> list[list[Row]]:
+    """The rows between one rule or section and the next."""
+    bands: list[list[Row]] = [[]]
+    for before, row in pairwise([rows[0], *rows]):
+        if row.is_section or rules.part_rows(before.y, row.y, x):
+            bands.append([])
+        if not row.is_section:
+            bands[-1].append(row)
+    return [band for band in bands if band]
+
+
+def _distance(band: list[Row], phrase: Phrase, rules: Rules, x: float) -> tuple[bool, float]:
+    y = phrase.box.y
+    closest = min(max(y, band[0].y), band[-1].y)
+    return rules.part_rows(min(y, closest), max(y, closest), x), abs(y - closest)
+
+
+def _labels(phrases: list[Phrase]) -> list[Label]:
+    labels: list[Label] = []
+    for phrase in phrases:
+        if labels and phrase.box.y - labels[-1][-1].box.y < _LEADING * phrase.size:
+            labels[-1].append(phrase)
+        else:
+            labels.append([phrase])
+    return labels
+
+
+def _middle(label: Label) -> float:
+    return around(phrase.box for phrase in label).y
+
+
+def _groups(band: list[Row], phrases: list[Phrase], ruled: bool) -> tuple[list[Label], list[list[Row]] | None]:
+    """The labels and the rows of each. Lines that follow each other are one label where that makes regular groups."""
+    labels, lines = _labels(phrases), [[phrase] for phrase in phrases]
+    if len(labels) == 1 and ruled and (len(phrases) < len(band) or not _from_the_top(band, lines)):
+        return labels, [band]
+    if all(len(label) <= _MOST_LINES for label in labels):
+        if groups := _centred(band, labels):
+            return labels, groups
+        if (groups := _from_the_top(band, labels)) and len(set(map(len, groups))) == 1 and len(groups) > 1:
+            return labels, groups
+    return lines, _centred(band, lines) or _from_the_top(band, lines)
+
+
+def _from_the_top(band: list[Row], labels: list[Label]) -> list[list[Row]] | None:
+    starts = []
+    for first, *_ in labels:
+        start = min(range(len(band)), key=lambda at: abs(band[at].y - first.box.y))
+        if abs(band[start].y - first.box.y) > 0.3 * first.size:
+            return None
+        starts.append(start)
+    return [band[start:stop] for start, stop in pairwise([*starts, len(band)])] if starts[0] == 0 else None
+
+
+def _centred(band: list[Row], labels: list[Label]) -> list[list[Row]] | None:
+    """Each group starts where the last one ended, and reaches as far below its label as above."""
+    groups, start = [], 0
+    for label in labels:
+        if start == len(band):
+            return None
+        offsets = [abs((band[start].y + row.y) / 2 - _middle(label)) for row in band[start:]]
+        count = offsets.index(min(offsets)) + 1
+        if min(offsets) > 0.4 * label[0].size:
+            return None
+        groups.append(band[start : start + count])
+        start += count
+    return groups if start == len(band) else None

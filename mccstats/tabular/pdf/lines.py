@@ -1,0 +1,94 @@
+"""Lines of words, in the order in which they are drawn. That order keeps the columns of a page apart."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from statistics import median
+
+from mccstats.tabular.pdf.geometry import Box, around
+from mccstats.tabular.pdf.words import Word, is_value
+
+SAME_LEVEL = 0.3
+_CELL_GAP = 0.9
+_FEWEST_LINE_NUMBERS = 8
+
+
+@dataclass(eq=False)
+class Line:
+    words: list[Word]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @cached_property
+    def box(self) -> Box:
+        return around(word.box for word in self.words)
+
+    @cached_property
+    def size(self) -> float:
+        return median(word.size for word in self.words)
+
+    @cached_property
+    def baseline(self) -> float:
+        return median(word.baseline for word in self.words)
+
+    @property
+    def turn(self) -> int:
+        return self.words[0].turn
+
+    @cached_property
+    def gaps(self) -> list[float]:
+        return [(after.box.left - word.box.right) / self.size for word, after in pairwise(self.words)]
+
+    @cached_property
+    def values(self) -> int:
+        return sum(is_value(word.text) and not word.text.endswith(",") for word in self.words)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Evenly spaced words, several of them in lower case."""
+        lower = sum(len(word.text) > 1 and word.text[0].islower() for word in self.words)
+        if lower < 3 or len(self.words) < 5 or 2 * self.values > len(self.words):
+            return False
+        return median(self.gaps) < _CELL_GAP and max(self.gaps) < max(1.3, 2 * median(self.gaps))
+
+    @cached_property
+    def has_cells(self) -> bool:
+        if self.is_prose or not self.gaps:
+            return False
+        return max(self.gaps) > _CELL_GAP or (self.values > 1 and 2 * self.values >= len(self.words))
+
+
+def lines_of(words: list[Word]) -> list[Line]:
+    lines: list[list[Word]] = []
+    for word in _without_line_numbers(words):
+        if lines and _follows(lines[-1][-1], word):
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    return [Line(line) for line in lines]
+
+
+def _follows(last: Word, word: Word) -> bool:
+    level = abs(word.baseline - last.baseline) < SAME_LEVEL * max(word.size, last.size)
+    return level and word.turn == last.turn and word.box.left > last.box.left
+
+
+def _without_line_numbers(words: list[Word]) -> list[Word]:
+    """Drop the numbers that count a manuscript's lines, in a margin that little else reaches into."""
+    stacks: dict[tuple[int, int, int], list[Word]] = defaultdict(list)
+    for word in words:
+        if len(word.text) < 6 and word.text.isascii() and word.text.isdigit():
+            stacks[word.turn, 0, round(word.box.left / 2)].append(word)
+            stacks[word.turn, 1, round(word.box.right / 2)].append(word)
+    dropped: set[int] = set()
+    for stack in stacks.values():
+        steps = sum(int(after.text) - int(word.text) == 1 for word, after in pairwise(stack))
+        if steps >= max(_FEWEST_LINE_NUMBERS, 0.8 * len(stack)):
+            margin, turn = around(word.box for word in stack), stack[0].turn
+            others = (word for word in words if not word.text.isdigit())
+            if not any(word.box.turned(turn - word.turn).shared_width(margin) > 0 for word in others):
+                dropped.update(map(id, stack))
+    return [word for word in words if id(word) not in dropped]

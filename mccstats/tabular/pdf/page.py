@@ -1,0 +1,116 @@
+"""The tables of one page, each with its caption."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from mccstats.tabular.pdf.captions import Caption, captions_of
+from mccstats.tabular.pdf.geometry import Box
+from mccstats.tabular.pdf.grid import Grid, cut
+from mccstats.tabular.pdf.lines import Line
+from mccstats.tabular.pdf.regions import Region, View
+from mccstats.tabular.pdf.rules import Rules
+
+_FARTHEST_CAPTION = 6.0
+_FARTHEST_PART = 4.0
+
+
+@dataclass(eq=False)
+class Found:
+    """A table, or a caption whose table was not found. `opens` and `closes` say that no text comes before or after."""
+
+    page: int
+    grid: Grid | None
+    caption: Caption | None = None
+    opens: bool = False
+    closes: bool = False
+
+
+def tables_on_page(number: int, lines: list[Line], strokes: list[Box]) -> list[Found]:
+    """In the order in which they are drawn."""
+    turns = [
+        turn for turn, count in Counter(line.turn for line in lines for _ in line.words).most_common() if count > 3
+    ]
+    rules = {turn: Rules.of([stroke.turned(turn) for stroke in strokes]) for turn in turns}
+    captions = [one for turn in turns for one in captions_of([ln for ln in lines if ln.turn == turn], rules[turn])]
+    grids = _grids(lines, rules, captions)
+    taken = {line for region in grids for line in region.lines} | {line for one in captions for line in one.lines}
+    prose = [line for line in lines if line.is_prose and line not in taken]
+    owners = _owners(grids, captions, prose)
+    order = {line: at for at, line in enumerate(lines)}
+    found = []
+    for region, grid in grids.items():
+        caption = owners.get(region)
+        if caption is None or caption.of_table:
+            beside = [line.box.y for line in prose if line.turn == region.turn]
+            opens = sum(y < region.box.top for y in beside) < 2
+            closes = sum(y > region.box.bottom for y in beside) < 3
+            found.append((min(map(order.__getitem__, region.lines)), Found(number, grid, caption, opens, closes)))
+    for caption in captions:
+        if caption.of_table and caption not in owners.values():
+            found.append((order[caption.lines[0]], Found(number, None, caption)))
+    return [table for _, table in sorted(found, key=lambda pair: pair[0])]
+
+
+def _grids(lines: list[Line], rules: dict[int, Rules], captions: list[Caption]) -> dict[Region, Grid]:
+    grids = {}
+    for search in (View.ruled_regions, View.open_regions):
+        for turn in rules:
+            view = View(turn, rules[turn], captions, {line: line.box.turned(turn - line.turn) for line in lines})
+            for region in search(view):
+                if grid := cut(region, rules[turn]):
+                    grids[region] = grid
+            lines = list(view.free)
+    return grids
+
+
+def _distance(region: Region, box: Box, turn: int, prose: list[Line]) -> float:
+    """In ems, from a region to a box above or below it. Infinite where a paragraph comes between."""
+    own = region.box.turned(turn - region.turn)
+    if own.shared_width(box) <= 0 and not (box.right < own.left < box.right + 8 * region.size):
+        return float("inf")
+    upper, lower = sorted([own, box], key=lambda one: one.y)
+    between = [line for line in prose if line.turn == turn and upper.bottom < line.box.y < lower.top]
+    if sum(line.box.shared_width(own) > 0 for line in between) > 3:
+        return float("inf")
+    aside = max(-own.shared_width(box), 0)
+    return (max(lower.top - upper.bottom, 0) + aside) / region.size
+
+
+def _owners(grids: dict[Region, Grid], captions: list[Caption], prose: list[Line]) -> dict[Region, Caption]:
+    """Pair captions with tables. One between two tables goes to the table that has no other."""
+    pairs = []
+    for region, grid in grids.items():
+        for caption in captions:
+            distance = _distance(region, caption.box, caption.turn, prose)
+            solid = region.ruled or (len(grid.rows) > 2 and grid.values > len(grid.rows))
+            if distance < (_FARTHEST_CAPTION if solid else 2.5):
+                pairs.append((distance + (0 if solid else _FARTHEST_CAPTION), region, caption))
+    pairs.sort(key=lambda pair: pair[0])
+    owners = {}
+    while pairs:
+        choices = Counter(id(one) for distance, *pair in pairs for one in pair if distance < _FARTHEST_CAPTION)
+        forced = (pair for pair in pairs if pair[0] < _FARTHEST_CAPTION and choices[id(pair[2])] == 1)
+        _, region, caption = next(forced, pairs[0])
+        owners[region] = caption
+        pairs = [pair for pair in pairs if pair[1] is not region and pair[2] is not caption]
+    _add_parts(owners, [region for region in grids if region.ruled], prose)
+    return owners
+
+
+def _add_parts(owners: dict[Region, Caption], regions: list[Region], prose: list[Line]) -> None:
+    """A ruled table with no caption, close to one that has one, is another part of it."""
+    waiting = list(owners)
+    while waiting:
+        known = waiting.pop()
+        caption = owners[known]
+        for region in regions:
+            if region in owners or region.turn != known.turn:
+                continue
+            stacked = (
+                region.box.shared_width(known.box) > 0
+                and _distance(region, known.box, known.turn, prose) < _FARTHEST_PART
+            )
+            beside = region.box.shared_height(known.box) > 0 and region.box.shared_width(caption.box) > 0
+            if stacked or beside:
+                owners[region] = caption
+                waiting.append(region)

@@ -1,0 +1,95 @@
+"""A table's words as phrases, each the text of one cell on one line, and the phrases in levels from the top down."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from mccstats.tabular.pdf.geometry import Box, around
+from mccstats.tabular.pdf.lines import SAME_LEVEL
+from mccstats.tabular.pdf.regions import Region
+from mccstats.tabular.pdf.rules import Rules
+from mccstats.tabular.pdf.words import Word, is_number, is_value
+
+WORD_SPACE = 0.42  # the widest space of ordinary type
+_WIDEST_SPACE = 0.66  # that of a typewriter font
+_THOUSANDS = re.compile(r"[0-9]{1,3} [0-9]{3}(?![0-9])")
+_NAME = re.compile(r"[^\W\d_]{3}")
+
+
+@dataclass(eq=False)
+class Phrase:
+    """`columns` are those that it stands in, once they are known."""
+
+    words: list[Word]
+    columns: range = field(default=range(0))
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @cached_property
+    def box(self) -> Box:
+        return around(word.box for word in self.words)
+
+    @cached_property
+    def is_value(self) -> bool:
+        return is_value(self.text) and not (is_number(self.text) and _NAME.search(self.text))
+
+    @property
+    def bold(self) -> bool:
+        return next((word for word in self.words if any(map(str.isalnum, word.text))), self.words[0]).bold
+
+    @property
+    def size(self) -> float:
+        return self.words[0].size
+
+
+Level = list[Phrase]
+
+
+def height_of(level: Level) -> float:
+    return level[0].box.y
+
+
+def levels_of(region: Region, rules: Rules) -> tuple[list[Level], list[Phrase]]:
+    """The levels, and the phrases that are turned on their side."""
+    em = region.size
+    upright = [word for line in region.lines if line.turn == region.turn for word in line.words]
+    rows: list[list[Word]] = []
+    for word in sorted(upright, key=lambda word: word.baseline):
+        if not rows or word.baseline - rows[-1][len(rows[-1]) // 2].baseline > SAME_LEVEL * em:
+            rows.append([])
+        rows[-1].append(word)
+    levels = [_phrases(sorted(row, key=lambda word: word.box.left), rules.walls(row[0].box.y)) for row in rows]
+    sideways: dict[int, list[Phrase]] = defaultdict(list)
+    for line in region.lines:
+        if line.turn != region.turn:
+            for phrase in _phrases(line.words, []):
+                box = phrase.box.turned(region.turn - line.turn)
+                sideways[line.turn].append(Phrase([replace(phrase.words[0], text=phrase.text, box=box)]))
+    return levels, [phrase for phrases in sideways.values() for phrase in phrases]
+
+
+def _phrases(words: list[Word], walls: list[float]) -> Level:
+    groups = [[words[0]]]
+    for word in words[1:]:
+        last = groups[-1][-1]
+        if any(last.box.right - 1 < wall < word.box.left + 1 for wall in walls) or not _belongs(groups[-1], word):
+            groups.append([])
+        groups[-1].append(word)
+    return [Phrase(group) for group in groups]
+
+
+def _belongs(group: list[Word], word: Word) -> bool:
+    last = group[-1]
+    gap = (word.box.left - last.box.right) / max(word.size, last.size)
+    if last.text.endswith("±") and is_number(word.text):
+        return gap < 3
+    if word.text.startswith("±") and is_number(last.text) and not any("±" in one.text for one in group):
+        return gap < 3
+    if is_number(word.text) and is_number(last.text) and last.text[-1] not in ",;/×":
+        return gap < 0.1 or (gap < 0.3 and _THOUSANDS.match(f"{last.text} {word.text}") is not None)
+    if is_value(word.text) and (is_number(word.text) or is_value(last.text)):
+        return gap < WORD_SPACE
+    return gap < _WIDEST_SPACE

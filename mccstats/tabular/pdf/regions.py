@@ -1,0 +1,193 @@
+"""Where on a page the tables are: between rules of one length, or else where rows of cells follow each other."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from mccstats.tabular.pdf.captions import Caption
+from mccstats.tabular.pdf.geometry import Box, around
+from mccstats.tabular.pdf.lines import SAME_LEVEL, Line
+from mccstats.tabular.pdf.rules import Rules
+
+_SAME_END = 3.5  # points
+_NARROWEST = 60  # points
+_WIDEST_ROW_GAP = 2.0
+_TALLEST_BLANK = 4.0
+_MOST_TRIES = 200  # on one page
+
+
+@dataclass(eq=False)
+class Region:
+    """The lines of one table, and the box that the reader of direction `turn` sees around them."""
+
+    lines: list[Line]
+    box: Box
+    turn: int
+    ruled: bool
+
+    @property
+    def size(self) -> float:
+        return median(line.size for line in self.lines if line.turn == self.turn)
+
+
+@dataclass
+class View:
+    """A page as the reader of one direction sees it. `free` has the lines that no table has taken."""
+
+    turn: int
+    rules: Rules
+    captions: list[Caption]
+    free: dict[Line, Box]
+    _captioned: set[Line] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._captioned = {line for caption in self.captions for line in caption.lines}
+
+    def ruled_regions(self) -> list[Region]:
+        regions: list[Region] = []
+        for rules in _of_one_length(self.rules.across)[:_MOST_TRIES]:
+            for box, lines in self._frames(rules):
+                upright = [line for line in lines if line.turn == self.turn]
+                if 2 * len(upright) > len(lines) and _has_rows(upright):
+                    regions.append(self._grown(self._take(Region([], box, self.turn, ruled=True), lines)))
+        return regions
+
+    def open_regions(self) -> list[Region]:
+        regions = []
+        seeds = [line for line in self.free if line.turn == self.turn and line.has_cells]
+        for seed in sorted(seeds, key=lambda line: -line.values)[:_MOST_TRIES]:
+            if seed in self.free and seed not in self._captioned:
+                region = self._grown(self._take(Region([], seed.box, self.turn, ruled=False), [seed]))
+                self._take(region, self._level_with(region))
+                if len(region.lines) > 1:
+                    regions.append(region)
+                else:
+                    self.free[seed] = seed.box
+        return regions
+
+    def _take(self, region: Region, lines: list[Line]) -> Region:
+        region.lines += lines
+        region.box = around([region.box, *(self.free.pop(line) for line in lines)])
+        return region
+
+    def _frames(self, rules: list[Box]) -> Iterator[tuple[Box, list[Line]]]:
+        """Each stretch of bands between the rules that holds nothing but a table."""
+        bands: list[Box] = []
+        held: list[Line] = []
+        for upper, lower in pairwise(rules):
+            band = around([upper, lower])
+            lines = [line for line, box in self.free.items() if band.top < box.y < band.bottom]
+            lines = [line for line in lines if self.free[line].shared_width(band) > 0]
+            if self._is_part_of_a_table(band, lines):
+                bands.append(band)
+                held += lines
+            elif bands:
+                yield around(bands), held
+                bands, held = [], []
+        if bands:
+            yield around(bands), held
+
+    def _is_part_of_a_table(self, band: Box, lines: list[Line]) -> bool:
+        if not lines:
+            return band.height < 7
+        if not self._captioned.isdisjoint(lines):
+            return False
+        em = median(line.size for line in lines)
+        boxes = sorted((self.free[line] for line in lines), key=lambda box: box.top)
+        if any(box.left < band.left - 2 * em or box.right > band.right + 3 * em for box in boxes):
+            return False
+        reached = band.top
+        for box in [*boxes, Box(0, band.bottom, 0, band.bottom)]:
+            if box.top - reached > _TALLEST_BLANK * em:
+                return False
+            reached = max(reached, box.bottom)
+        if len(lines) < 3 and lines[0].text[:3] in {f"({letter})" for letter in "abcdefgh"}:
+            return band.height < 2 * em  # a taller band lies between two tables, with the title of one
+        paragraph = [line for line in lines if line.is_prose and line.box.left < band.left + 2 * em]
+        return sum(line.box.width > 0.8 * band.width or line.box.width > 20 * em for line in paragraph) < 2
+
+    def _grown(self, region: Region) -> Region:
+        for downwards in (True, False):
+            self._grow(region, downwards)
+        return region
+
+    def _grow(self, region: Region, downwards: bool) -> None:
+        """Take in the rows that go on beyond an edge. A line with one cell counts once a row follows it."""
+        em, sign = region.size, 1 if downwards else -1
+        edge = region.box.bottom if downwards else region.box.top
+        beyond = [line for line, box in self.free.items() if line.turn == self.turn and sign * (box.y - edge) > 0]
+        beyond = [line for line in beyond if line.box.shared_width(region.box) > 0]
+        waiting: list[Line] = []
+        reach = 1.2 if region.ruled else _WIDEST_ROW_GAP
+        for level in _levels(beyond)[::sign]:
+            box = around(line.box for line in level)
+            gap = box.top - edge if downwards else edge - box.bottom
+            if gap > reach * em or not self._may_be_a_row(region, level, em) or len(waiting) > 4:
+                break
+            edge = box.bottom if downwards else box.top
+            waiting += level
+            if len(level) > 1 or level[0].has_cells:
+                self._take(region, waiting)
+                waiting = []
+        if waiting and not downwards and self._is_a_heading(region, waiting[0], em):
+            self._take(region, waiting[:1])
+
+    def _may_be_a_row(self, region: Region, level: list[Line], em: float) -> bool:
+        if not self._captioned.isdisjoint(level) or any(line.is_prose for line in level):
+            return False
+        if not all(0.6 < line.size / em < 1.35 for line in level):
+            return False
+        box = around(line.box for line in level)
+        if region.ruled:
+            return box.left > region.box.left - em and box.right < region.box.right + em
+        return box.shared_width(region.box) > 0.5 * min(box.width, region.box.width)
+
+    def _is_a_heading(self, region: Region, line: Line, em: float) -> bool:
+        """Whether a lone line stands close over the columns of values."""
+        close = region.box.top - line.box.bottom < 0.8 * em
+        return close and not region.ruled and line.box.x > region.box.x + em
+
+    def _level_with(self, region: Region) -> list[Line]:
+        """Cells that were drawn apart from their rows: those inside the region, and whole columns beside it."""
+        near = [line for line, box in self.free.items() if region.box.top < box.y < region.box.bottom]
+        near = [line for line in near if line not in self._captioned and not line.is_prose]
+        inside = [line for line in near if self.free[line].shared_width(region.box) > 0]
+        em, levels = region.size, [level[0].baseline for level in _levels(region.lines)]
+        beside = [line for line in near if line not in inside and line.turn == self.turn and not line.has_cells]
+        beside = [line for line in beside if line.box.shared_width(region.box) > -12 * em]
+        for side in (-1, 1):
+            column = [line for line in beside if side * (line.box.x - region.box.x) > 0]
+            level = sum(any(abs(line.baseline - y) < 0.1 * em for line in column) for y in levels)
+            labels = side < 0 and all(line.box.shared_width(region.box) > -3 * em for line in column)
+            if level > 0.7 * len(levels) or labels:
+                inside += column
+        return inside
+
+
+def _of_one_length(rules: list[Box]) -> list[list[Box]]:
+    """Sets of rules that start and end together, the longest first."""
+    sets: list[list[Box]] = []
+    for rule in rules:
+        if rule.width < _NARROWEST:
+            continue
+        for alike in sets:
+            if abs(alike[0].left - rule.left) < _SAME_END and abs(alike[0].right - rule.right) < _SAME_END:
+                alike.append(rule)
+                break
+        else:
+            sets.append([rule])
+    return sorted((alike for alike in sets if len(alike) > 1), key=lambda alike: -alike[0].width)
+
+
+def _levels(lines: list[Line]) -> list[list[Line]]:
+    levels: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.baseline):
+        if not levels or line.baseline - levels[-1][0].baseline > SAME_LEVEL * line.size:
+            levels.append([])
+        levels[-1].append(line)
+    return levels
+
+
+def _has_rows(lines: list[Line]) -> bool:
+    return any(len(level) > 1 or max(level[0].gaps, default=0) > 0.6 or level[0].has_cells for level in _levels(lines))
