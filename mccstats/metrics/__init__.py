@@ -3,6 +3,7 @@
 The positive class is the minority unless `pos_label` says otherwise. A ratio with a zero denominator counts as 0.
 """
 
+from mccstats.metrics.consistency import find_confusion_matrix
 from mccstats.metrics.functions import (
     accuracy,
     average_precision,
@@ -28,6 +29,7 @@ __all__ = [
     "average_precision",
     "balanced_accuracy",
     "f1",
+    "find_confusion_matrix",
     "from_counts",
     "from_matrices",
     "g_mean",
