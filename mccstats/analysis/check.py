@@ -19,5 +19,10 @@ class Check:
     severity: Severity = field(default="warning", kw_only=True)
 
 
+def fault_if(sure: bool) -> Severity:
+    """What could have an innocent cause, such as our reading, is only a warning."""
+    return "fault" if sure else "warning"
+
+
 def by_severity(checks: Iterable[Check]) -> tuple[Check, ...]:
     return tuple(sorted(checks, key=lambda check: SEVERITIES.index(check.severity)))

@@ -1,6 +1,6 @@
 """`Analysis`: the evidence with its findings and checks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -9,13 +9,18 @@ from mccstats.analysis.across_metrics import stacked_by_metric
 from mccstats.analysis.check import Check, by_severity
 from mccstats.analysis.checks.agreement import check_agreement, check_requested
 from mccstats.analysis.checks.assumptions import check_assumptions
+from mccstats.analysis.checks.bold import check_bold
 from mccstats.analysis.checks.copies import check_copies
+from mccstats.analysis.checks.gains import check_gains
+from mccstats.analysis.checks.joint_scores import check_joint_scores
 from mccstats.analysis.checks.missing import check_missing
 from mccstats.analysis.checks.ranges import check_ranges
 from mccstats.analysis.checks.reach import check_reach
 from mccstats.analysis.checks.split_sizes import check_split_sizes
+from mccstats.analysis.checks.spreads import check_spreads
 from mccstats.analysis.checks.summary_rows import check_summary_rows
 from mccstats.analysis.checks.weak_scores import check_weak_scores
+from mccstats.analysis.class_sizes import ClassSizes
 from mccstats.analysis.equivalence import Equivalence, equivalence_of
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import Finding, clearest_trend, told_differences
@@ -28,6 +33,9 @@ from mccstats.analysis.robustness import firm_findings, robustness_table
 from mccstats.analysis.scores import summary_table
 from mccstats.arrays import Floats
 
+_OF_PRINT = (check_summary_rows, check_gains, check_bold, check_spreads)
+_OF_INPUT = (*_OF_PRINT, check_copies, check_split_sizes, check_weak_scores, check_missing)
+
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class Analysis(Evidence):
@@ -35,6 +43,7 @@ class Analysis(Evidence):
 
     requested: tuple[Requested, ...]
     levels: Levels | None
+    class_sizes: ClassSizes = field(default_factory=dict)
 
     @cached_property
     def told(self) -> list[Finding]:
@@ -52,8 +61,12 @@ class Analysis(Evidence):
 
     @cached_property
     def _of_input(self) -> list[Check]:
-        checks = (check_ranges, check_summary_rows, check_copies, check_split_sizes, check_weak_scores, check_missing)
-        return [found for check in checks for found in check(self)]
+        """Where the reading of a paper's table is in doubt, it could be the cause, so nothing is a fault."""
+        found = [*check_ranges(self), *check_joint_scores(self, self.class_sizes)]
+        found += [one for check in _OF_INPUT for one in check(self)]
+        if self.results.doubts:
+            return [replace(one, severity="warning") if one.severity == "fault" else one for one in found]
+        return found
 
     @property
     def found_in_input(self) -> tuple[Check, ...]:

@@ -14,7 +14,7 @@ def kinds(results, **options):
 
 
 def test_table_5_has_impossible_sds_on_iris0_alone(cli):
-    checks = ms.check(TABLE5)
+    checks = ms.check(TABLE5).query('severity != "note"')
     assert set(checks[["severity", "kind", "dataset"]].itertuples(index=False)) == {("fault", "impossible_sd", "iris0")}
     code, out, _ = cli("check", TABLE5)
     assert (code, "1 ± 0.08" in out) == (1, True)

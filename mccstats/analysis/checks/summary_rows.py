@@ -1,25 +1,37 @@
-"""Checks of a table's own summary rows, such as 'Average' and 'Wins', against its cells."""
+"""Checks of a table's own summary rows, such as 'Average' and 'Wins', against its cells.
 
-from collections.abc import Iterator
+A row is held to whichever usual definition gives most of its figures. The others are a fault only where the row
+itself shows that this is its definition, and that it speaks of these cells.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from mccstats.analysis.check import Check
+from mccstats.analysis.check import Check, fault_if
+from mccstats.analysis.checks.rounding import could_print, rounding_of_row
+from mccstats.analysis.checks.summary_definitions import DEFINITIONS, Range
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores import Scores
-from mccstats.arrays import Floats
-from mccstats.display.numbers import rounding_of
+from mccstats.arrays import Bools, Floats
+from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Stated
-from mccstats.stats.moments import count_and_mean
-from mccstats.stats.ties import noise_of
+
+_BY_LABEL = {"rank": re.compile(r"\W*rank(s|ing)?\W*", re.I), "median": re.compile(r"\W*median\W*", re.I)}
+_RANKS = ("mean_rank", "rank")
 
 
 @dataclass(frozen=True)
 class Unsupported:
-    """A stated figure, and the least and the most that the cells give."""
+    """A stated figure, and the least and the most that the cells give. `kind` is a key of DEFINITIONS."""
 
     stated: Stated
+    kind: str
+    metric: Metric
     low: float
     high: float
 
@@ -35,46 +47,89 @@ class ReversedSummary(Check):
     """The stated ranks or wins fit only the other direction."""
 
     kind = "reversed_summary"
+    metric: Metric
+    label: str
+
+
+@dataclass(frozen=True)
+class _Row:
+    """The figures under one label, with their methods' places in the scores."""
+
+    kind: str
+    stated: list[Stated]
+    scores: Scores
+
+    @property
+    def values(self) -> Floats:
+        return np.array([stated.value for stated in self.stated])
+
+    @property
+    def columns(self) -> np.ndarray:
+        return self.scores.methods.get_indexer(pd.Index([stated.method for stated in self.stated]))
+
+    def closest(self) -> tuple[Range, Bools]:
+        """The definition that gives the most figures, and which those are. A rare one must give them all."""
+        values, columns = self.values, self.columns
+        rounding = 0 * values if self.kind == "wins" else rounding_of_row(self.stated)
+        are_places = not (2 * values % 1).any()
+        ranges = [one for one in DEFINITIONS[self.kind](self.scores) if are_places or not one.whole]
+        fits = [could_print(values, rounding, one.low[columns], one.high[columns]) for one in ranges]
+        merits = [fit.sum() if one.usual or fit.all() else -1 for one, fit in zip(ranges, fits, strict=True)]
+        return ranges[np.argmax(merits)], fits[np.argmax(merits)]
+
+
+def stated_rows(e: Evidence, figures: Iterable[Stated]) -> Iterator[tuple[Scores, list[Stated]]]:
+    """The figures by metric and label. With several files or levels, it is not known which cells they speak of."""
+    if len(e.results.origins) > 1:
+        return
+    by_name = {scores.metric.name: scores for scores in e.all_scores}
+    if len(e.results.metrics) == 1:
+        by_name[""] = e.contest.scores
+    rows = defaultdict(list)
+    for stated in figures:
+        rows[stated.metric, stated.label].append(stated)
+    yield from ((by_name[metric], row) for (metric, _), row in rows.items() if metric in by_name)
 
 
 def check_summary_rows(e: Evidence) -> Iterator[Check]:
-    scores = e.contest.scores
-    claims = [s for s in e.results.stated if s.kind != "other" and s.method in scores.methods]
-    if not claims or len(e.metrics) > 1 or len(e.results.origins) > 1 or not (wrong := _unsupported(claims, scores)):
-        return
-    turned = replace(scores, metric=replace(e.metric, higher_is_better=not e.metric.higher_is_better))
-    if _unsupported(claims, turned):
-        yield UnsupportedSummary(wrong, severity="fault")
-    else:
-        yield ReversedSummary(severity="warning" if e.metric.assumed else "fault")
+    found = defaultdict(list)
+    for scores, figures in stated_rows(e, filter(_kind, e.results.stated)):
+        if not (figures := [stated for stated in figures if stated.method in scores.methods]):
+            continue
+        row = _Row(_kind(figures[0]), figures, scores)
+        given, fits = row.closest()
+        if fits.all():
+            continue
+        turned = replace(scores, metric=replace(scores.metric, higher_is_better=not scores.metric.higher_is_better))
+        fits_turned = replace(row, scores=turned).closest()[1]
+        if fits_turned.all():
+            yield ReversedSummary(scores.metric, figures[0].label)
+            continue
+        certain = _certain(row, fits) & (fits.sum() >= fits_turned.sum())
+        for i in np.flatnonzero(~fits):
+            ends = float(given.low[row.columns[i]]), float(given.high[row.columns[i]])
+            found[bool(certain[i])].append(Unsupported(figures[i], row.kind, scores.metric, *ends))
+    yield from (UnsupportedSummary(own, severity=fault_if(sure)) for sure, own in found.items())
 
 
-def _unsupported(claims: list[Stated], scores: Scores) -> list[Unsupported]:
-    wrong = []
-    supported = _supported(scores)
-    for claim in claims:
-        low, high = (float(ends[list(scores.methods).index(claim.method)]) for ends in supported[claim.kind])
-        slack = rounding_of([s.value for s in claims if s.label == claim.label])
-        cut = claim.kind != "wins"  # an average may be cut off and not rounded
-        scales = (1, 100, 0.01) if claim.kind == "mean" else (1,)
-        if not any(low * k - (1 + cut) * slack <= claim.value <= high * k + slack * (1 + 1e-9) for k in scales):
-            wrong.append(Unsupported(claim, low, high))
-    return wrong
+def _kind(stated: Stated) -> str:
+    if stated.kind in DEFINITIONS:
+        return stated.kind
+    return next((kind for kind, label in _BY_LABEL.items() if label.fullmatch(stated.label)), "")
 
 
-def _supported(scores: Scores) -> dict[str, tuple[Floats, Floats]]:
-    """The least and the most that each method's figure can be. Rounding may hide the order of tied cells."""
-    good = scores.metric.sign * scores.mean
-    noise, blank = noise_of(good), np.where(np.isnan(good), np.nan, 0)
-    ahead = np.column_stack([(good > (good + noise)[:, [j]]).sum(axis=1) for j in range(good.shape[1])]) + blank
-    level = np.column_stack([(good >= (good - noise)[:, [j]]).sum(axis=1) for j in range(good.shape[1])]) + blank
-    # A mean may be over the method's own datasets, or over those that all methods have.
-    means = [count_and_mean(cells.T)[1] for cells in (scores.mean, scores.mean[scores.complete])]
-    rounding = rounding_of(scores.mean)
-    gaps = ~scores.complete[:, None]  # a missing score may have been ranked last, or its dataset left out
-    best, worst = np.where(gaps, 1, ahead + 1), np.where(gaps, good.shape[1], level)
-    return {
-        "mean": (np.fmin(*means) - rounding, np.fmax(*means) + rounding),
-        "mean_rank": (best.mean(axis=0), worst.mean(axis=0)),
-        "wins": (((level == 1) & ~gaps).sum(axis=0), (ahead == 0).sum(axis=0)),
-    }
+def _certain(row: _Row, fits: Bools) -> Bools:
+    """The figures that would be a fault. A gap may be a cell that was not read, and no wins fit most definitions."""
+    telling = row.values != 0
+    shown = 2 * fits[telling].sum() >= telling.sum() > 0 or (row.kind in _RANKS and _ranks_these_cells(row))
+    gaps = np.asarray(np.isnan(row.scores.mean).any(axis=0))
+    touched = gaps[row.columns] if row.kind in ("mean", "median") else np.full(fits.size, gaps.any())
+    return np.asarray(shown & ~touched)
+
+
+def _ranks_these_cells(row: _Row) -> bool:
+    """Mean ranks of k methods add up to k(k + 1)/2, and over n datasets each is a whole number of 1/(2n)."""
+    (n, k), values, rounding = row.scores.mean.shape, row.values, rounding_of_row(row.stated)
+    nearest = np.round(2 * n * values) / (2 * n)
+    on_grid = could_print(values, rounding, nearest, nearest).all() and 2 * n * rounding.max() < 1 / 2
+    return bool(len(values) == k and on_grid and np.isclose(nearest.sum(), k * (k + 1) / 2))

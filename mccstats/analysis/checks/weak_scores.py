@@ -16,7 +16,7 @@ _IMBALANCED = 3
 _BY_HITS = ("accuracy", "error_rate")
 _MAJORITY_SCORES = {"mcc": 0.0, "kappa": 0.0, "balanced_accuracy": 0.5, "roc_auc": 0.5, "accuracy": np.nan}
 _MOST_ROUNDING = 0.005
-_BASELINE = re.compile(r"majority|dummy|zero_?r|featureless|constant|baseline|chance|^random$|null", re.IGNORECASE)
+BASELINE = re.compile(r"majority|dummy|zero_?r|featureless|constant|baseline|chance|^random$|null", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,5 +54,5 @@ def _majority(e: Evidence) -> Iterator[Check]:
         floor, rounding = ratios / (1 + ratios), min(rounding_of(scores.mean), _MOST_ROUNDING)
     margin = (scores.mean - rounding) / scale_of(scores.metric, scores.mean) - floor[:, None]
     counts = zip(scores.methods, (margin <= SLACK).sum(axis=0), (~np.isnan(margin)).sum(axis=0), strict=True)
-    if weak := {method: (n, total) for method, n, total in counts if 2 * n > total and not _BASELINE.search(method)}:
+    if weak := {method: (n, total) for method, n, total in counts if 2 * n > total and not BASELINE.search(method)}:
         yield NoBetterThanMajority(scores.metric, weak)

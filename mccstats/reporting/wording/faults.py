@@ -2,10 +2,11 @@
 
 import math
 
-from mccstats.analysis.checks import copies, ranges, split_sizes, summary_rows, weak_scores
+from mccstats.analysis.checks import copies, ranges, split_sizes, weak_scores
 from mccstats.analysis.evidence import Evidence
 from mccstats.display.numbers import plain
 from mccstats.display.words import count, listing
+from mccstats.reporting.wording import printed_tables  # noqa: F401 - it registers the words for a table's own claims
 from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.remark import Place, places, say
 
@@ -43,34 +44,6 @@ def _(check: ranges.ImpossibleValues, e: Evidence) -> str:
 @places.register
 def _(check: ranges.ImpossibleValues, e: Evidence) -> list[Place]:
     return [Place(typed.dataset, typed.method, _impossible(check, typed)) for typed in check.examples]
-
-
-@say.register
-def _(check: summary_rows.UnsupportedSummary, e: Evidence) -> str:
-    first, *rest = places(check, e)
-    more = f" The cells do not support {count(len(rest), 'more such figure')} either." if rest else ""
-    return f"{first.message}{more} The findings use the cells."
-
-
-@places.register
-def _(check: summary_rows.UnsupportedSummary, e: Evidence) -> list[Place]:
-    found = []
-    for figure in check.figures:
-        stated = figure.stated
-        ends = [(figure.low + figure.high) / 2] if stated.kind == "mean" else [figure.low, figure.high]
-        given = " to ".join(dict.fromkeys(f"{end:.4g}" for end in ends))
-        message = f"'{stated.label}' gives {plain(stated.value)} for {stated.method}, but its cells give {given}."
-        found.append(Place(None, stated.method, message))
-    return found
-
-
-@say.register
-def _(check: summary_rows.ReversedSummary, e: Evidence) -> str:
-    way = "lower" if e.metric.higher_is_better else "higher"
-    return (
-        f"The table's own ranks or wins fit only if {way} is better, which reverses every finding. If so, use "
-        f"--direction {way}."
-    )
 
 
 def _same_throughout(methods: list[str], e: Evidence) -> str:

@@ -1,0 +1,180 @@
+"""Whether a table's bold marks the best scores.
+
+Bold can mean other things: the paper's own method, the best of each block, or all that are not significantly worse
+than the best. So a cell is reported only where the rest of the table shows that bold means best.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mccstats.analysis.check import Check
+from mccstats.analysis.checks.rounding import ALMOST, rounding_by_method
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.scores import Scores
+from mccstats.arrays import Bools, Floats
+from mccstats.metrics.catalog import Metric
+
+_RULE_TO_EXCEPTION = 3  # so many datasets must follow a rule for each that breaks it
+_ABOUT_BOLD = re.compile(r"bold|highlight|emphasi", re.IGNORECASE)
+_BEST = re.compile(r"\b(best|highest|lowest|largest|smallest|top|winn\w+|max\w*|min(im\w+)?)\b", re.IGNORECASE)
+_QUALIFIED = re.compile(
+    r"signific|statistic|\btest\b(?! (set|acc|err))|within|overlap|group|block|categor|section|among|exclud|except"
+    r"|outperform|improve|better|top[- ]?(two|three|[2-9])|(two|three) best|best (two|three)",
+    re.IGNORECASE,
+)
+
+
+class Beaten(NamedTuple):
+    """A score in bold, and the best one beside it."""
+
+    metric: Metric
+    dataset: str
+    method: str
+    value: float
+    best: str
+    best_value: float
+    is_worst: bool
+
+
+@dataclass(frozen=True)
+class WrongBold(Check):
+    """In `n_right` other places, the bold is on the best score alone."""
+
+    kind = "wrong_bold"
+    cells: list[Beaten]
+    n_right: int
+
+
+@dataclass(frozen=True)
+class BoldThroughout(Check):
+    """All `n` scores of one method are bold, also those that are not the best."""
+
+    kind = "bold_throughout"
+    cells: list[Beaten]
+    n: int
+
+
+@dataclass(frozen=True)
+class UnexplainedBold(Check):
+    """The best score is not bold in `n_missed` of the `n` places that have bold."""
+
+    kind = "unexplained_bold"
+    example: Beaten
+    n_missed: int
+    n: int
+
+
+@dataclass(frozen=True)
+class ReversedBold(Check):
+    """The bold fits only the other direction."""
+
+    kind = "reversed_bold"
+    metric: Metric
+
+
+@dataclass(frozen=True)
+class _Marked:
+    """One metric's bold, as datasets × methods. `values` lack the methods that are left out."""
+
+    scores: Scores
+    values: Floats
+    bold: Bools
+
+    @cached_property
+    def beaten(self) -> Bools:
+        """Scores that tie as printed do not beat each other."""
+        good, rounding = self.scores.metric.sign * self.values, ALMOST * rounding_by_method(self.scores)
+        surely_reached = np.fmax.reduce(good - rounding, axis=1, keepdims=True)
+        return np.asarray(good + rounding < surely_reached)
+
+    @property
+    def telling(self) -> Bools:
+        """The datasets on which bold sets some scores apart."""
+        return np.asarray(self.bold.any(axis=1) & (~self.bold & ~np.isnan(self.values)).any(axis=1))
+
+    @property
+    def exact(self) -> Bools:
+        return np.asarray(self.telling & ~(self.bold & self.beaten).any(axis=1))
+
+    @property
+    def missed(self) -> Bools:
+        return np.asarray(self.telling & ~(self.bold & ~self.beaten).any(axis=1))
+
+    def without(self, methods: set[str]) -> "_Marked":
+        out = self.scores.methods.isin(methods)
+        return _Marked(self.scores, np.where(out, np.nan, self.values), self.bold & ~out)
+
+    def cells(self, where: Bools) -> Iterator[Beaten]:
+        scores = self.scores
+        for row, column in np.argwhere(where & self.bold & self.beaten).tolist():
+            values, good = self.values[row], scores.metric.sign * self.values[row]
+            best, is_worst = int(np.nanargmax(good)), good[column] == np.nanmin(good)
+            own = scores.datasets[row], scores.methods[column], values[column]
+            yield Beaten(scores.metric, *own, scores.methods[best], values[best], bool(is_worst))
+
+
+def check_bold(e: Evidence) -> Iterator[Check]:
+    if not e.results.bold:
+        return
+    said = " ".join(filter(_ABOUT_BOLD.search, re.split(r"[.;]\s", e.results.caption)))
+    says_best, qualified = bool(_BEST.search(said)), bool(_QUALIFIED.search(said))
+    if qualified and not says_best:
+        return
+    marks = [marked for scores in e.all_scores if (marked := _marked(scores, e.results.bold)).bold.any()]
+    throughout = list(_bold_throughout(marks))
+    yield from (replace(found, severity="warning" if says_best and not qualified else "note") for found in throughout)
+    kept = []
+    for marked in (marked.without({found.cells[0].method for found in throughout}) for marked in marks):
+        if _fits_other_direction(marked):
+            yield ReversedBold(marked.scores.metric)
+        else:
+            kept.append(marked)
+    yield from _against_best(kept, says_best=says_best, qualified=qualified)
+
+
+def _marked(scores: Scores, bold: frozenset[tuple[str, str, str]]) -> _Marked:
+    name = scores.metric.name
+    marks = np.array([[(name, dataset, method) in bold for method in scores.methods] for dataset in scores.datasets])
+    return _Marked(scores, scores.mean, marks & ~np.isnan(scores.mean))
+
+
+def _bold_throughout(marks: list[_Marked]) -> Iterator[BoldThroughout]:
+    for method in dict.fromkeys(method for marked in marks for method in marked.scores.methods):
+        own = [(marked, marked.scores.methods == method) for marked in marks]
+        bold = np.concatenate([marked.bold[~np.isnan(marked.values) & column] for marked, column in own])
+        known = [(marked, column) for marked, column in own if not marked.scores.metric.assumed]
+        if bold.all() and (cells := [cell for marked, column in known for cell in marked.cells(column)]):
+            yield BoldThroughout(cells, bold.size)
+
+
+def _fits_other_direction(marked: _Marked) -> bool:
+    """One dataset is enough to doubt a direction that is only assumed."""
+    metric = marked.scores.metric
+    turned = replace(marked.scores, metric=replace(metric, higher_is_better=not metric.higher_is_better))
+    only_turned = (marked.missed & ~replace(marked, scores=turned).missed).sum()
+    return bool(2 * only_turned > marked.telling.sum() and (only_turned > 1 or metric.assumed))
+
+
+def _against_best(marks: list[_Marked], *, says_best: bool, qualified: bool) -> Iterator[Check]:
+    n, n_exact, n_missed = (sum(getattr(m, part).sum() for m in marks) for part in ("telling", "exact", "missed"))
+    missed = [cell for marked in marks for cell in marked.cells(marked.missed[:, None])]
+    if 2 * n_missed > n:
+        yield UnexplainedBold(missed[0], n_missed, n, severity="warning" if says_best and not qualified else "note")
+        return
+    is_rule = n_exact >= _RULE_TO_EXCEPTION * (n - n_exact) and not qualified
+    # A method that is never bold may be out of the contest, as an upper bound is.
+    contenders = {method for marked in marks for method in marked.scores.methods[np.nonzero(marked.bold)[1]]}
+    pointed = {m.scores.metric for m in marks if not m.scores.metric.assumed or m.exact.sum() >= _RULE_TO_EXCEPTION}
+    sure = [cell for cell in missed if is_rule and cell.best in contenders and cell.metric in pointed]
+    doubtful = [cell for cell in missed if cell not in sure]
+    if is_rule:
+        doubtful += [cell for marked in marks for cell in marked.cells((marked.telling & ~marked.missed)[:, None])]
+    if sure:
+        yield WrongBold(sure, n_exact, severity="fault")
+    if doubtful:
+        yield WrongBold(doubtful, n_exact)

@@ -1,0 +1,63 @@
+"""Bounds that tie one score to others, and hold for means over folds or classes as they do for one matrix.
+
+Each is a rising function of its other scores, so it also survives rounding: put in the ends of their ranges.
+A score with a zero denominator may count as 0 or as 1. The bounds need all scores to be averaged in the same way.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mccstats.arrays import Floats
+from mccstats.metrics.confusion import ratio
+
+
+class Bound(NamedTuple):
+    """`limits` gives the least and the most that `score` can be, from the scores that it `needs`."""
+
+    score: str
+    needs: tuple[str, ...]
+    limits: Callable[..., tuple[Floats, Floats]]
+
+
+def _f1(precision: Floats, recall: Floats) -> tuple[Floats, Floats]:
+    """P + R − 1 ≤ F1 ≤ H(P, R), the harmonic mean.
+
+    For one class of one matrix, F1 = H(P, R). H is concave, so by Jensen's inequality any weighted mean of F1 is at
+    most H of the same means of P and R. And H(P, R) ≥ min(P, R) ≥ P + R − 1, which is linear and so holds for means.
+    A macro F1 that is defined as H(macro P, macro R) is again H of a pair, and both steps apply to it unchanged.
+    """
+    return precision + recall - 1, ratio(2 * precision * recall, precision + recall)
+
+
+def _g_mean(recall: Floats, specificity: Floats) -> tuple[Floats, Floats]:
+    """R + S − 1 ≤ G ≤ √(R·S). As for F1: √(R·S) is concave, and at least min(R, S)."""
+    return recall + specificity - 1, np.sqrt(recall * specificity)
+
+
+def _balanced_accuracy(recall: Floats, specificity: Floats) -> tuple[Floats, Floats]:
+    """It is (R + S)/2, or with several classes the macro recall R. Both are linear, and so hold for means."""
+    halfway = (recall + specificity) / 2
+    return np.minimum(recall, halfway), np.maximum(recall, halfway)
+
+
+def _jaccard(f1: Floats) -> tuple[Floats, Floats]:
+    """J = F1/(2 − F1) ≤ F1, which is linear. A macro F1 from macro P and R is no smaller than the mean F1."""
+    return 0 * f1, f1
+
+
+def _the_same(complement: Floats) -> tuple[Floats, Floats]:
+    """For 1 − error rate, 1 − FNR and 1 − FPR, which is linear."""
+    return complement, complement
+
+
+BOUNDS = [
+    Bound("f1", ("precision", "recall"), _f1),
+    Bound("g_mean", ("recall", "specificity"), _g_mean),
+    Bound("balanced_accuracy", ("recall", "specificity"), _balanced_accuracy),
+    Bound("jaccard", ("f1",), _jaccard),
+    Bound("accuracy", ("error_rate",), _the_same),
+    Bound("recall", ("fnr",), _the_same),
+    Bound("specificity", ("fpr",), _the_same),
+]

@@ -1,0 +1,79 @@
+"""Checks of a table of means ± SDs: leads that are smaller than their spread, and cells of 0 ± 0."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mccstats.analysis.check import Check
+from mccstats.analysis.checks.weak_scores import BASELINE
+from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.scores import Scores
+from mccstats.metrics.catalog import Metric
+from mccstats.stats.ties import noise_of
+
+
+class Lead(NamedTuple):
+    """How far the focus is ahead of the runner-up on one dataset, and its own SD there."""
+
+    dataset: str
+    rival: str
+    size: float
+    sd: float
+
+
+class ZeroCell(NamedTuple):
+    metric: Metric
+    dataset: str
+    method: str
+
+
+@dataclass(frozen=True)
+class SmallLeads(Check):
+    """Of the `n_leads` datasets on which the focus is first and has an SD."""
+
+    kind = "lead_within_spread"
+    leads: list[Lead]
+    n_leads: int
+
+
+@dataclass(frozen=True)
+class ZeroCells(Check):
+    kind = "zero_cell"
+    cells: list[ZeroCell]
+
+
+def check_spreads(e: Evidence) -> Iterator[Check]:
+    if zeros := [cell for scores in e.all_scores if not scores.resampled for cell in _zeros(scores)]:
+        yield ZeroCells(zeros)
+    if not e.contest.scores.resampled and len(e.methods) > 1 and not e.metric.assumed:
+        yield from _small_leads(e)
+
+
+def _zeros(scores: Scores) -> Iterator[ZeroCell]:
+    """A loss of 0 is a perfect score, and a baseline that predicts one class earns its 0."""
+    metric = scores.metric
+    if not metric.higher_is_better:
+        return
+    zero = (scores.mean == 0) & (scores.sd == 0) & (scores.mean > 0).any(axis=1, keepdims=True)
+    for row, column in zip(*np.nonzero(zero), strict=True):
+        if not BASELINE.search(scores.methods[column]):
+            yield ZeroCell(metric, scores.datasets[row], scores.methods[column])
+
+
+def _small_leads(e: Evidence) -> Iterator[Check]:
+    """With many runs a small lead can be a clear one, so a lead that is significant is left out."""
+    scores, own = e.contest.scores, e.methods.index(e.focus)
+    good = e.metric.sign * scores.mean
+    others = np.where(np.isnan(good) | (scores.methods == e.focus), -np.inf, good)
+    sizes, sds, noise = good[:, own] - others.max(axis=1), scores.sd[:, own], noise_of(good)[:, own]
+    leading = (sizes > noise) & np.isfinite(sizes) & ~np.isnan(sds)
+    if not (small := np.flatnonzero(leading & (sizes + noise < sds)).tolist()):
+        return
+    tests = e.focus_per_dataset
+    won = tests[(tests["test"] == "corrected") & (tests["outcome"] == "win")]
+    clear = set(zip(won["dataset"], won["method_b"], strict=True))
+    leads = [Lead(scores.datasets[i], scores.methods[others[i].argmax()], sizes[i], sds[i]) for i in small]
+    if leads := [lead for lead in leads if (lead.dataset, lead.rival) not in clear]:
+        yield SmallLeads(leads, leading.sum(), severity="warning" if 2 * len(leads) > leading.sum() else "note")
