@@ -4,11 +4,13 @@ Each of the `places` is a sentence that anyone can hold against the table, and s
 """
 
 import math
+from weakref import WeakKeyDictionary
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks import bold, gains, joint_scores, spreads, summary_rows
 from mccstats.analysis.checks.rounding import rounding_of_row
 from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.percent_scale import is_share, scale_of
 from mccstats.display.numbers import fixed, plain, typed_decimals
 from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import FROM_SCORES, Metric
@@ -16,6 +18,7 @@ from mccstats.reporting.wording.remark import Place, places, say
 from mccstats.results.model import UNNAMED_DATASET, Stated
 
 _MOST_DECIMALS = 6
+_DECIMALS: WeakKeyDictionary[Evidence, dict[str, int]] = WeakKeyDictionary()
 _OUR_READING = "or the table may have been misread"
 _WAYS = {
     gains.Way.DIFFERENCE: "the difference of {own} and {rival}",
@@ -38,9 +41,18 @@ def on(dataset: str) -> str:
     return "" if dataset == UNNAMED_DATASET else f" on {dataset}"
 
 
+def printed_decimals(e: Evidence) -> dict[str, int]:
+    """By metric. Shares on one scale get the same, since one column's scores may all end in 0."""
+    if e not in _DECIMALS:
+        columns = {metric: e.results.frame[metric.name].to_numpy() for metric in e.metrics}
+        kinds = {m: scale_of(m, values) if is_share(m) else m.name for m, values in columns.items()}
+        own = {metric: typed_decimals(values, _MOST_DECIMALS) for metric, values in columns.items()}
+        _DECIMALS[e] = {m.name: max(own[other] for other in own if kinds[other] == kinds[m]) for m in own}
+    return _DECIMALS[e]
+
+
 def _score(e: Evidence, metric: Metric, value: float) -> str:
-    """With the decimals of its table."""
-    return fixed(value, typed_decimals(e.results.frame[metric.name], _MOST_DECIMALS))
+    return fixed(value, printed_decimals(e)[metric.name])
 
 
 def _for(e: Evidence, metric: Metric) -> str:
