@@ -1,0 +1,1 @@
+"""The tables in a document that has its text in full: LaTeX, Word, Markdown or plain text."""

@@ -1,0 +1,84 @@
+"""The words of a line of plain text, and whether the line is a row of scores."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from mccstats.tabular.failures import is_failure
+from mccstats.tabular.markup.grid import is_score
+from mccstats.tabular.numbers import is_missing
+
+# A spread, a rank, a percent sign or a mark stays with the number before it.
+_WORD = re.compile(
+    r"(?:[^\s±]|(?<!\S)±)++(?:\s*+(?:±|\+/-)\s*+[^\s±]*+|(?<=\+/-) ?[^\s±]++|(?<=\(± )[^\s±]++"
+    r"|(?<=[0-9%)]) (?:\((?:± ?)?[-+−↑↓]?[0-9.,]++%?\)|[%*†‡•◦∘▲▼↑↓]++(?!\S)))*+"
+)
+_DELIMITER = re.compile(r'[\t;|"]|,\D|\D,|,$|\.$')
+_DECIMAL = re.compile(r"[.,][0-9]")
+_LONGEST_LINE = 5_000  # characters
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def is_number(text: str) -> bool:
+    return is_score(text) and not _DELIMITER.search(text)
+
+
+def fills_a_cell(text: str) -> bool:
+    return is_number(text) or is_missing(text) or is_failure(text)
+
+
+def has_decimals(text: str) -> bool:
+    return is_number(text) and _DECIMAL.search(text) is not None
+
+
+@dataclass
+class Line:
+    number: int
+    text: str
+
+    @cached_property
+    def words(self) -> list[Word]:
+        matches = _WORD.finditer(self.text[:_LONGEST_LINE])
+        return [Word(" ".join(match[0].split()), *match.span()) for match in matches]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    @cached_property
+    def phrases(self) -> list[Word]:
+        """Words that are one space apart, joined unless both are scores."""
+        phrases: list[Word] = []
+        for before, word in zip([None, *self.words], self.words, strict=False):
+            if before and word.start - before.end < 2 and not (has_decimals(before.text) and fills_a_cell(word.text)):
+                phrases[-1] = Word(f"{phrases[-1].text} {word.text}", phrases[-1].start, word.end)
+            else:
+                phrases.append(word)
+        return phrases
+
+    @cached_property
+    def closing_scores(self) -> int:
+        """How many words at the end of the line fill a cell. The first word is a name in any case."""
+        return next((i for i, text in enumerate(self.texts[:0:-1]) if not fills_a_cell(text)), len(self.texts) - 1)
+
+    @cached_property
+    def is_scored(self) -> bool:
+        """Whether it ends in two scores, or is mostly scores from its first decimal number on."""
+        if len(self.text) > _LONGEST_LINE or "\t" in self.text.strip() or len(self.words) < 3:
+            return False
+        if self.closing_scores > 1 and any(map(is_number, self.texts[-self.closing_scores :])):
+            return True
+        first = next((i for i, text in enumerate(self.texts) if i and has_decimals(text)), len(self.texts))
+        rest = self.texts[first:]
+        scores = sum(map(fills_a_cell, rest))
+        return scores > 1 and 2 * scores > len(rest) and not _DELIMITER.search(rest[-1])
+
+    @property
+    def is_rule(self) -> bool:
+        return re.fullmatch(r"[\s=_─━-]*", self.text) is not None
