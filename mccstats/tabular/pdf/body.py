@@ -35,7 +35,9 @@ class Body:
         filled = Counter(phrase.columns[0] for phrase in single)
         values = Counter(phrase.columns[0] for phrase in single if phrase.is_value)
         self.value_columns = sorted(column for column in values if 2 * values[column] > filled[column])
-        self._dense = {column for column in self.value_columns if values[column] >= _DENSE * max(values.values())}
+        fullest = max([*values.values(), 0.5 * sum(len(level) > 1 for level in self.levels)])
+        self._dense = {column for column in self.value_columns if values[column] >= _DENSE * fullest}
+        self._capitalised = all(phrase.text[0].isupper() for phrase in self.levels[0])
         self._em = median(phrase.size for level in self.levels for phrase in level)
 
     @property
@@ -84,7 +86,8 @@ class Body:
 
     def _may_be_main(self, level: Level) -> bool:
         if not self._dense:
-            return len(level) > 1 and min(phrase.columns[0] for phrase in level) <= self._first_full_column()
+            goes_on = self._capitalised and all(phrase.text[0].islower() for phrase in level)
+            return len(level) > 1 and level[0].columns[0] <= self._first_full_column() and not goes_on
         in_values = [phrase for phrase in level if not self._dense.isdisjoint(phrase.columns)]
         if all(_SPREAD.match(phrase.text) for phrase in in_values):
             return False
@@ -187,14 +190,10 @@ class Body:
         )
 
     def _spread(self, rows: list[Row], column: int, phrases: list[Phrase]) -> None:
-        open_rows = [row for row in rows if row.is_section or len(row.cells.get(column, [Phrase([])])[0].columns) < 2]
-        for row in open_rows:
-            if not row.is_section:
-                phrases += row.cells.pop(column, [])
-        x = self.columns.centre(range(column, column + 1))
-        if any(not row.is_section for row in open_rows) and not spread_labels(
-            open_rows, column, phrases, self.rules, x
-        ):
+        for row in rows:
+            if not row.is_section and column in row.cells and row.cells[column][0].columns[0] == column:
+                phrases += row.cells.pop(column)
+        if not spread_labels(rows, column, phrases, self.rules, self.columns.centre(range(column, column + 1))):
             self.unclear.append(column)
 
 

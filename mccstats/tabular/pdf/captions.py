@@ -14,6 +14,7 @@ _LABEL = re.compile(
     r"(?P<number>(?:[A-Z][.-]?)?[0-9]{1,3}(?:[.-][0-9]{1,3}){0,2}[a-z]?(?![0-9])|(?:[A-Z][.-])?[IVXL]{1,7}\b|[A-Z]\b)"
     r" ?(?P<mark>[:.|：–—-]*) ?(?P<rest>.*)"
 )
+PART_TITLE = re.compile(r"\(?[a-h]\) ")
 _CONTINUED = re.compile(r"(?i)\bcont(?:inued|inuation|\.|'d|d)(?![a-z])")
 _LEADERS = re.compile(r"(?:\. ?){5}")
 _LONGEST = 25  # lines
@@ -88,7 +89,7 @@ def _runs_on(before: Line, line: Line, label: re.Match[str]) -> bool:
 
 def _continues(own: list[Line], line: Line, rules: Rules, bare: bool) -> bool:
     last = own[-1]
-    leading = (line.baseline - last.baseline) / max(word.size for word in last.words)
+    leading = (line.baseline - last.baseline) / max(word.size for one in own for word in one.words)
     if bare and abs(leading) < 0.3:
         return 0 < line.box.left - last.box.right < 4 * last.size
     if line.box.shared_width(around(one.box for one in own)) <= 0 and not bare:
@@ -99,6 +100,6 @@ def _continues(own: list[Line], line: Line, rules: Rules, bare: bool) -> bool:
         return False
     if bare:
         return 0 < leading < 2.6
-    unfinished = not last.text.endswith(".") and last.is_prose and line.text[0].islower()
+    unfinished = not last.text.endswith(".") and line.text[0].islower()
     had_room = line.box.width - last.box.width > line.words[0].box.width + 2 * last.size and len(own) > 2
     return 0 < leading < (2.3 if unfinished else 1.5) and not had_room

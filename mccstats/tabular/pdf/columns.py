@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from mccstats.tabular.pdf.geometry import Box
-from mccstats.tabular.pdf.phrases import Level, Phrase
+from mccstats.tabular.pdf.phrases import WORD_SPACE, Level, Phrase
 
 _TOUCH = 0.3  # points that two columns may share
 
@@ -64,23 +64,27 @@ class Columns:
         return taken.isdisjoint(pair) and abs(self.centre(pair) - phrase.box.x) < phrase.size
 
     def split(self, phrase: Phrase, least_gap: float) -> list[Phrase]:
-        """Cut a phrase that covers several columns at each wide enough space that lies between two of them."""
-        if len(self.under(phrase.box)) < 2:
-            return [phrase]
-        groups = [[phrase.words[0]]]
-        for last, word in pairwise(phrase.words):
-            wide = word.box.left - last.box.right >= least_gap * word.size
-            if wide and self.nearest(last.box) != self.nearest(word.box) and "±" not in (last.text[-1], word.text[0]):
-                groups.append([])
-            groups[-1].append(word)
-        return [Phrase(group) for group in groups]
+        """Cut a phrase that covers several columns at the widest space between each two, if that is wide enough."""
+        words, cuts = phrase.words, []
+        for column in self.under(phrase.box)[1:]:
+            after, before = self.centre(range(column - 1, column)), self.centre(range(column, column + 1))
+            gutter = (self.rights[column - 1] + self.lefts[column]) / 2
+            spaces = [
+                (round((word.box.left - last.box.right) / word.size, 1), -abs(word.box.left - gutter), at)
+                for at, (last, word) in enumerate(pairwise(words), 1)
+                if after < last.box.right and word.box.left < before and "±" not in (last.text[-1], word.text[0])
+            ]
+            if spaces and max(spaces)[0] >= least_gap:
+                cuts.append(max(spaces)[2])
+        return [Phrase(words[start:stop]) for start, stop in pairwise([0, *sorted(set(cuts)), len(words)])]
 
     def place(self, level: Level) -> Level:
         """The phrases of a row of data, each with its columns."""
         placed = []
         for whole in level:
-            holds_values = any(Phrase([word]).is_value for word in (whole.words[0], whole.words[-1]))
-            placed += self.split(whole, 0.15) if holds_values and len(level) > 1 else [whole]
+            parts = self.split(whole, 0)
+            are_cells = len(level) > 1 and sum(not part.is_value for part in parts) < 2
+            placed += parts if are_cells else self.split(whole, WORD_SPACE)
         for phrase in placed:
             span = self.under(phrase.box)
             phrase.columns = span or range(max(span.start - 1, 0), min(span.start + 1, len(self)))

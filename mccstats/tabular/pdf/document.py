@@ -6,14 +6,13 @@ from string import ascii_lowercase
 
 from mccstats.tabular.pdf.grid import Grid
 from mccstats.tabular.pdf.page import Found
-from mccstats.tabular.pdf.words import is_number
 from mccstats.tabular.printed import PrintedTable
 
-NO_CELLS = "No cells were found beside this caption. The table may be a picture."
+NO_CELLS = "No rows and columns of text were found beside this caption. The table may be a picture."
 
 
 def printed_tables(found: list[Found]) -> list[PrintedTable]:
-    tables = [table for table in _joined(found) if table.caption or (table.grid and _speaks_for_itself(table.grid))]
+    tables = [table for table in _joined(found) if table.caption or (table.grid and table.grid.speaks_for_itself)]
     read = {table.caption.number for table in tables if table.caption and table.grid}
     tables = [table for table in tables if table.grid or (table.caption and table.caption.number not in read)]
     return [_printed(table, number) for table, number in zip(tables, _numbers(tables), strict=True)]
@@ -30,7 +29,7 @@ def _joined(found: list[Found]) -> list[Found]:
             last = piece
             continue
         tables.append(piece)
-        if piece.grid and (piece.caption or _speaks_for_itself(piece.grid)):
+        if piece.grid and (piece.caption or piece.grid.speaks_for_itself):
             last = piece
         elif piece.grid:
             tables.pop()
@@ -53,16 +52,6 @@ def _append(whole: Grid, piece: Grid) -> None:
     whole.doubts += [doubt for doubt in piece.doubts if doubt not in whole.doubts]
 
 
-def _speaks_for_itself(grid: Grid) -> bool:
-    """Whether a grid with no caption is surely a table: it has headings, named rows, and numbers nearly throughout."""
-    rows = grid.rows[grid.depth :]
-    if grid.doubts or not grid.depth or len(rows) < 2 or grid.width < 3:
-        return False
-    numbers = sum(is_number(cell) for row in rows for cell in row[1:])
-    named = all(any(map(str.isalpha, row[0])) for row in rows) and all(grid.rows[grid.depth - 1][1:])
-    return named and numbers >= max(6, 0.6 * len(rows) * (grid.width - 1))
-
-
 def _numbers(tables: list[Found]) -> list[str]:
     """The parts under one caption are 3a and 3b. A table with no caption gets its position, or the next free number."""
     parts = Counter(table.caption for table in tables)
@@ -83,7 +72,7 @@ def _numbers(tables: list[Found]) -> list[str]:
 
 
 def _printed(table: Found, number: str) -> PrintedTable:
-    caption, grid = table.caption.text if table.caption else "", table.grid
+    caption, grid = f"{table.caption.text if table.caption else ''} {table.title}".strip(), table.grid
     if grid is None:
         return PrintedTable(number, caption, table.page, (), (), doubts=(NO_CELLS,))
     lines = tuple(range(1, len(grid.rows) + 1))

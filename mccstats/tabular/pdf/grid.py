@@ -11,6 +11,7 @@ from mccstats.tabular.pdf.headings import Headings, with_sideways
 from mccstats.tabular.pdf.phrases import Level, Phrase, height_of, levels_of
 from mccstats.tabular.pdf.regions import Region
 from mccstats.tabular.pdf.rules import Rules
+from mccstats.tabular.pdf.words import is_number
 
 _DEEPEST_HEAD = 7  # levels
 MAX_COLUMNS = 100
@@ -29,6 +30,16 @@ class Grid:
     @property
     def width(self) -> int:
         return len(self.rows[0])
+
+    @property
+    def speaks_for_itself(self) -> bool:
+        """Whether this is a table even with no caption: it has headings, named rows, and numbers nearly throughout."""
+        rows = self.rows[self.depth :]
+        if self.doubts or not self.depth or len(rows) < 2 or self.width < 3:
+            return False
+        numbers = sum(is_number(cell) for row in rows for cell in row[1:])
+        named = all(any(map(str.isalpha, row[0])) for row in rows) and all(self.rows[self.depth - 1][1:])
+        return named and numbers >= max(6, 0.6 * len(rows) * (self.width - 1))
 
 
 def cut(region: Region, page_rules: Rules) -> Grid | None:
@@ -73,6 +84,8 @@ def _head_depth(levels: list[Level], rules: Rules, region: Region) -> int:
         return ruled[0] if ruled and ruled[0] <= _DEEPEST_HEAD else min(1, len(levels) - 1)
     if ruled and first < ruled[0] <= first + 2 and not _look_alike(levels[first], levels[ruled[0] :]):
         return ruled[0]  # the headings are numbers
+    if ruled and ruled[0] <= first and any(_heads_all(level, levels[first]) for level in levels[: ruled[0]]):
+        return ruled[0]
     with_cells = [at for at in range(first) if len(levels[at]) > 1 and not _is_data(levels[at], at, ruled)]
     if not with_cells:
         return min(first, 1)
@@ -83,6 +96,11 @@ def _head_depth(levels: list[Level], rules: Rules, region: Region) -> int:
     while last < first and heights[last] - heights[last - 1] < heights[last + 1] - heights[last] - 1:
         last += 1
     return last
+
+
+def _heads_all(level: Level, row: Level) -> bool:
+    """Whether a level has a heading for each cell of a row, except perhaps its name."""
+    return sum(phrase.box.left > row[0].box.right for phrase in level) >= max(len(row) - 1, 2)
 
 
 def _is_data(level: Level, at: int, ruled: list[int]) -> bool:

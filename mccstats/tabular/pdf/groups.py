@@ -17,18 +17,25 @@ def spread_labels(rows: list[Row], column: int, phrases: list[Phrase], rules: Ru
     clear = True
     bands = _bands(rows, rules, x)
     held: list[list[Phrase]] = [[] for _ in bands]
-    for phrase in phrases:
+    for phrase in sorted(phrases, key=lambda phrase: phrase.box.y):
         held[min(range(len(bands)), key=lambda at: _distance(bands[at], phrase, rules, x))].append(phrase)
+    shared = {len(band) for band, own in zip(bands, held, strict=True) if 0 < len(own) < len(band)}
     for band, own in zip(bands, held, strict=True):
         if not own:
             continue
-        labels, groups = _groups(band, sorted(own, key=lambda phrase: phrase.box.y), ruled=len(bands) > 1)
+        lines = [[phrase] for phrase in own]
+        if len(own) == len(band) and len(band) not in shared and (groups := _from_the_top(band, lines)):
+            labels = lines  # each row has its own, and no band of this size has one label for all
+        else:
+            labels, groups = _groups(band, own, ruled=len(bands) > 1)
         if groups is None:
             clear = False
-            groups = [[min(band, key=lambda row: abs(row.y - _middle(label)))] for label in labels]
+            for phrase in own:
+                min(band, key=lambda row: abs(row.y - phrase.box.y)).cells.setdefault(column, []).append(phrase)
+            continue
         for label, group in zip(labels, groups, strict=True):
             for row in group:
-                row.cells.setdefault(column, []).extend(label)
+                row.cells.setdefault(column, list(label))
     return clear
 
 
@@ -66,14 +73,17 @@ def _middle(label: Label) -> float:
 def _groups(band: list[Row], phrases: list[Phrase], ruled: bool) -> tuple[list[Label], list[list[Row]] | None]:
     """The labels and the rows of each. Lines that follow each other are one label where that makes regular groups."""
     labels, lines = _labels(phrases), [[phrase] for phrase in phrases]
-    if len(labels) == 1 and ruled and (len(phrases) < len(band) or not _from_the_top(band, lines)):
+    if len(labels) == 1 and ruled:
         return labels, [band]
     if all(len(label) <= _MOST_LINES for label in labels):
-        if groups := _centred(band, labels):
-            return labels, groups
         if (groups := _from_the_top(band, labels)) and len(set(map(len, groups))) == 1 and len(groups) > 1:
             return labels, groups
-    return lines, _centred(band, lines) or _from_the_top(band, lines)
+        if len(labels) < len(lines) and (groups := _centred(band, labels)):
+            return labels, groups
+    readings = [groups for groups in (_from_the_top(band, lines), _centred(band, lines)) if groups]
+    if len(readings) == 2 and readings[0] != readings[1]:
+        readings = [groups for groups in readings if min(map(len, groups)) > 1]
+    return lines, readings[0] if readings else None
 
 
 def _from_the_top(band: list[Row], labels: list[Label]) -> list[list[Row]] | None:

@@ -27,12 +27,11 @@ class Headings:
             below = [stack[-1][-1] if stack else None for stack in stacks]
             for phrase in self.place(level, below, floor):
                 for column in phrase.columns:
-                    if ((under := below[column]) and self._wraps(phrase, under)) or (
-                        stacks[column] and any(stacks[column][-1][-1] is other for other in level)
-                    ):
-                        stacks[column][-1].append(phrase)
+                    stack = stacks[column]
+                    if stack and (stack[-1][-1] is not below[column] or self._wraps(phrase, stack[-1][-1])):
+                        stack[-1].append(phrase)
                     else:
-                        stacks[column].append([phrase])
+                        stack.append([phrase])
         rows = [Row(floor) for _ in range(max(map(len, stacks)))]
         for column, stack in enumerate(stacks):
             for depth, row in enumerate(rows if stack else []):
@@ -46,6 +45,9 @@ class Headings:
     def place(self, level: Level, below: list[Phrase | None], floor: float) -> Level:
         """Give each phrase of a level its columns. `below` has the heading that each column has so far."""
         phrases = [part for phrase in level for part in self._split(phrase, below)]
+        if len(phrases) == 1 and self._is_a_title(phrases[0], below):
+            phrases[0].columns = range(len(self.columns))
+            return phrases
         for phrase in phrases:
             phrase.columns = self._ruled_span(phrase, phrases, below, floor)
         loose = [phrase for phrase in phrases if not phrase.columns]
@@ -58,6 +60,14 @@ class Headings:
             free = [column for column, under in enumerate(below) if under and column not in taken]
             self._spread(spanning, [column for column in free if column >= self.first_value], below)
         return phrases
+
+    def _is_a_title(self, phrase: Phrase, below: list[Phrase | None]) -> bool:
+        """Whether a lone phrase is centred on the whole table, and not on its columns of values."""
+        count = len(self.columns)
+        if not all(below[1:]) or self.first_value >= count:
+            return False
+        off, off_values = (abs(self.columns.centre(range(at, count)) - phrase.box.x) for at in (0, self.first_value))
+        return off < phrase.size < off_values and len(self.columns.under(phrase.box)) > 2
 
     def _split(self, phrase: Phrase, below: list[Phrase | None]) -> list[Phrase]:
         """Tight headings run together. Over columns that have no heading yet, any space may part two."""
@@ -83,17 +93,21 @@ class Headings:
         box, count = phrase.box, len(self.columns)
         under = below[self.columns.nearest(box)]
         depth = under.box.y if under else box.y
-        edges = [(rule.left, rule.right) for rule in self.rules.across if box.y < rule.top < min(depth, floor)]
+        beneath = [rule for rule in self.rules.across if box.y < rule.top < min(depth, floor)]
+        beneath = [rule for rule in beneath if rule.width > box.width + 1 or rule.top > box.bottom + 1]  # no underline
+        edges = ruled = [(rule.left, rule.right) for rule in beneath]
         walls = sorted(self.rules.walls(box.y))
         if walls:
-            edges += pairwise([self.columns.lefts[0] - phrase.size, *walls, self.columns.rights[-1] + phrase.size])
+            ends = [self.columns.lefts[0] - phrase.size, *walls, self.columns.rights[-1] + phrase.size]
+            edges = [*ruled, *pairwise(ends)]
         spans = []
         for left, right in edges:
             inside = [other for other in level if left < other.box.x < right]
             covered = [at for at in range(count) if left < self.columns.centre(range(at, at + 1)) < right]
             centred = abs((left + right) / 2 - box.x) < _OFF_CENTRE * phrase.size
             flush = box.left - left < phrase.size and (under or len(level) > 1)
-            if inside == [phrase] and 0 < len(covered) < count and (centred or flush):
+            crowns = (left, right) in ruled and all((one := below[at]) and one.box.top > box.bottom for at in covered)
+            if inside == [phrase] and 0 < len(covered) < count and (centred or flush or crowns):
                 spans.append(range(covered[0], covered[-1] + 1))
         return min(spans, key=len, default=range(0))
 
@@ -109,7 +123,7 @@ class Headings:
             spans, covered = flush, {column for span in flush for column in span}
         for phrase, span in zip(phrases, spans, strict=False):
             under = below[phrase.columns[0]]
-            stands_alone = under and under.columns == phrase.columns and repeating.isdisjoint(phrase.columns)
+            stands_alone = under and self._wraps(phrase, under) and repeating.isdisjoint(phrase.columns)
             if not stands_alone or covered >= set(free):
                 phrase.columns = span
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from mccstats.tabular.pdf.captions import Caption, captions_of
+from mccstats.tabular.pdf.captions import PART_TITLE, Caption, captions_of
 from mccstats.tabular.pdf.geometry import Box
 from mccstats.tabular.pdf.grid import Grid, cut
 from mccstats.tabular.pdf.lines import Line
@@ -21,6 +21,7 @@ class Found:
     page: int
     grid: Grid | None
     caption: Caption | None = None
+    title: str = ""  # of one part among several under a caption
     opens: bool = False
     closes: bool = False
 
@@ -37,6 +38,7 @@ def tables_on_page(number: int, lines: list[Line], strokes: list[Box]) -> list[F
     prose = [line for line in lines if line.is_prose and line not in taken]
     owners = _owners(grids, captions, prose)
     order = {line: at for at, line in enumerate(lines)}
+    parts = Counter(owners.values())
     found = []
     for region, grid in grids.items():
         caption = owners.get(region)
@@ -44,11 +46,30 @@ def tables_on_page(number: int, lines: list[Line], strokes: list[Box]) -> list[F
             beside = [line.box.y for line in prose if line.turn == region.turn]
             opens = sum(y < region.box.top for y in beside) < 2
             closes = sum(y > region.box.bottom for y in beside) < 3
-            found.append((min(map(order.__getitem__, region.lines)), Found(number, grid, caption, opens, closes)))
+            title = (
+                _title(region, [line for line in lines if line not in taken]) if caption and parts[caption] > 1 else ""
+            )
+            if caption and any(_is_left_out(other, grids[other], region) for other in grids if other not in owners):
+                grid.doubts.append("Some rows beside this table may belong to it.")
+            table = Found(number, grid, caption, title, opens, closes)
+            found.append((min(map(order.__getitem__, region.lines)), table))
     for caption in captions:
         if caption.of_table and caption not in owners.values():
             found.append((order[caption.lines[0]], Found(number, None, caption)))
     return [table for _, table in sorted(found, key=lambda pair: pair[0])]
+
+
+def _title(region: Region, lines: list[Line]) -> str:
+    """The nearest line over or under a table that starts as '(a) Accuracy' does."""
+    titles = [line for line in lines if line.turn == region.turn and PART_TITLE.match(line.text)]
+    distances = {line: _distance(region, line.box, line.turn, []) for line in titles}
+    nearest = min(titles, key=distances.__getitem__, default=None)
+    return nearest.text if nearest and distances[nearest] < _FARTHEST_PART else ""
+
+
+def _is_left_out(stray: Region, grid: Grid, table: Region) -> bool:
+    touches = stray.turn == table.turn and _distance(stray, table.box, table.turn, []) < 1
+    return touches and grid.values >= 2 * len(grid.rows) and abs(stray.size / table.size - 1) < 0.1
 
 
 def _grids(lines: list[Line], rules: dict[int, Rules], captions: list[Caption]) -> dict[Region, Grid]:
@@ -83,34 +104,40 @@ def _owners(grids: dict[Region, Grid], captions: list[Caption], prose: list[Line
         for caption in captions:
             distance = _distance(region, caption.box, caption.turn, prose)
             solid = region.ruled or (len(grid.rows) > 2 and grid.values > len(grid.rows))
-            if distance < (_FARTHEST_CAPTION if solid else 2.5):
-                pairs.append((distance + (0 if solid else _FARTHEST_CAPTION), region, caption))
+            under = caption.box.y > region.box.turned(caption.turn - region.turn).y
+            if distance < (_FARTHEST_CAPTION if solid else 2.5) and (caption.of_table or under):
+                handicap = _FARTHEST_CAPTION * (not solid) + _FARTHEST_CAPTION / 2 * bool(grid.doubts)
+                pairs.append((distance + handicap, region, caption))
     pairs.sort(key=lambda pair: pair[0])
     owners = {}
     while pairs:
         choices = Counter(id(one) for distance, *pair in pairs for one in pair if distance < _FARTHEST_CAPTION)
-        forced = (pair for pair in pairs if pair[0] < _FARTHEST_CAPTION and choices[id(pair[2])] == 1)
+        forced = (
+            pair for pair in pairs if pair[0] < _FARTHEST_CAPTION and pair[2].of_table and choices[id(pair[2])] == 1
+        )
         _, region, caption = next(forced, pairs[0])
         owners[region] = caption
         pairs = [pair for pair in pairs if pair[1] is not region and pair[2] is not caption]
-    _add_parts(owners, [region for region in grids if region.ruled], prose)
+    _add_parts(owners, {region: grid for region, grid in grids.items() if region.ruled}, prose)
     return owners
 
 
-def _add_parts(owners: dict[Region, Caption], regions: list[Region], prose: list[Line]) -> None:
+def _add_parts(owners: dict[Region, Caption], grids: dict[Region, Grid], prose: list[Line]) -> None:
     """A ruled table with no caption, close to one that has one, is another part of it."""
     waiting = list(owners)
     while waiting:
         known = waiting.pop()
         caption = owners[known]
-        for region in regions:
-            if region in owners or region.turn != known.turn:
+        for region, grid in grids.items():
+            as_wide = abs(region.box.width - known.box.width) < region.size
+            if region in owners or region.turn != known.turn or not (as_wide or grid.speaks_for_itself):
                 continue
             stacked = (
                 region.box.shared_width(known.box) > 0
                 and _distance(region, known.box, known.turn, prose) < _FARTHEST_PART
             )
             beside = region.box.shared_height(known.box) > 0 and region.box.shared_width(caption.box) > 0
-            if stacked or beside:
+            opposite = region.turn == caption.turn and (region.box.y < caption.box.y) != (known.box.y < caption.box.y)
+            if (stacked or beside) and not opposite:
                 owners[region] = caption
                 waiting.append(region)

@@ -1,10 +1,10 @@
 """A table's words as phrases, each the text of one cell on one line, and the phrases in levels from the top down."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from mccstats.tabular.pdf.drawn_signs import with_drawn_signs
 from mccstats.tabular.pdf.geometry import Box, around
 from mccstats.tabular.pdf.lines import SAME_LEVEL
 from mccstats.tabular.pdf.regions import Region
@@ -34,7 +34,8 @@ class Phrase:
 
     @cached_property
     def is_value(self) -> bool:
-        return is_value(self.text) and not (is_number(self.text) and _NAME.search(self.text))
+        closes_a_bracket = self.text.count(")") > self.text.count("(")
+        return is_value(self.text) and not closes_a_bracket and not (is_number(self.text) and _NAME.search(self.text))
 
     @property
     def bold(self) -> bool:
@@ -61,14 +62,15 @@ def levels_of(region: Region, rules: Rules) -> tuple[list[Level], list[Phrase]]:
         if not rows or word.baseline - rows[-1][len(rows[-1]) // 2].baseline > SAME_LEVEL * em:
             rows.append([])
         rows[-1].append(word)
-    levels = [_phrases(sorted(row, key=lambda word: word.box.left), rules.walls(row[0].box.y)) for row in rows]
-    sideways: dict[int, list[Phrase]] = defaultdict(list)
+    rows = [with_drawn_signs(sorted(row, key=lambda word: word.box.left), rules) for row in rows]
+    levels = [_phrases(row, rules.walls(row[0].box.y)) for row in rows]
+    sideways = []
     for line in region.lines:
         if line.turn != region.turn:
             for phrase in _phrases(line.words, []):
                 box = phrase.box.turned(region.turn - line.turn)
-                sideways[line.turn].append(Phrase([replace(phrase.words[0], text=phrase.text, box=box)]))
-    return levels, [phrase for phrases in sideways.values() for phrase in phrases]
+                sideways.append(Phrase([replace(phrase.words[0], text=phrase.text, box=box)]))
+    return levels, sideways
 
 
 def _phrases(words: list[Word], walls: list[float]) -> Level:
@@ -88,7 +90,9 @@ def _belongs(group: list[Word], word: Word) -> bool:
         return gap < 3
     if word.text.startswith("±") and is_number(last.text) and not any("±" in one.text for one in group):
         return gap < 3
-    if is_number(word.text) and is_number(last.text) and last.text[-1] not in ",;/×":
+    if last.text[-1] in ",;:=/×" and len(last.text) > 1:
+        return gap < _WIDEST_SPACE
+    if is_number(word.text) and is_number(last.text):
         return gap < 0.1 or (gap < 0.3 and _THOUSANDS.match(f"{last.text} {word.text}") is not None)
     if is_value(word.text) and (is_number(word.text) or is_value(last.text)):
         return gap < WORD_SPACE

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from mccstats.tabular.pdf.captions import Caption
+from mccstats.tabular.pdf.captions import PART_TITLE, Caption
 from mccstats.tabular.pdf.geometry import Box, around
 from mccstats.tabular.pdf.lines import SAME_LEVEL, Line
 from mccstats.tabular.pdf.rules import Rules
@@ -102,7 +102,7 @@ class View:
             if box.top - reached > _TALLEST_BLANK * em:
                 return False
             reached = max(reached, box.bottom)
-        if len(lines) < 3 and lines[0].text[:3] in {f"({letter})" for letter in "abcdefgh"}:
+        if len(lines) < 3 and PART_TITLE.match(lines[0].text):
             return band.height < 2 * em  # a taller band lies between two tables, with the title of one
         paragraph = [line for line in lines if line.is_prose and line.box.left < band.left + 2 * em]
         return sum(line.box.width > 0.8 * band.width or line.box.width > 20 * em for line in paragraph) < 2
@@ -110,14 +110,15 @@ class View:
     def _grown(self, region: Region) -> Region:
         for downwards in (True, False):
             self._grow(region, downwards)
-        return region
+        inside = [line for line, box in self.free.items() if region.box.holds_centre_of(box)]
+        return self._take(region, [line for line in inside if line not in self._captioned and not line.is_prose])
 
     def _grow(self, region: Region, downwards: bool) -> None:
         """Take in the rows that go on beyond an edge. A line with one cell counts once a row follows it."""
         em, sign = region.size, 1 if downwards else -1
         edge = region.box.bottom if downwards else region.box.top
         beyond = [line for line, box in self.free.items() if line.turn == self.turn and sign * (box.y - edge) > 0]
-        beyond = [line for line in beyond if line.box.shared_width(region.box) > 0]
+        beyond = [line for line in beyond if line.box.shared_width(region.box) > 0 and line.size > 0.6 * em]
         waiting: list[Line] = []
         reach = 1.2 if region.ruled else _WIDEST_ROW_GAP
         for level in _levels(beyond)[::sign]:
@@ -136,7 +137,7 @@ class View:
     def _may_be_a_row(self, region: Region, level: list[Line], em: float) -> bool:
         if not self._captioned.isdisjoint(level) or any(line.is_prose for line in level):
             return False
-        if not all(0.6 < line.size / em < 1.35 for line in level):
+        if any(line.size > 1.35 * em for line in level):
             return False
         box = around(line.box for line in level)
         if region.ruled:
@@ -146,7 +147,7 @@ class View:
     def _is_a_heading(self, region: Region, line: Line, em: float) -> bool:
         """Whether a lone line stands close over the columns of values."""
         close = region.box.top - line.box.bottom < 0.8 * em
-        return close and not region.ruled and line.box.x > region.box.x + em
+        return close and not PART_TITLE.match(line.text) and line.box.x > region.box.x + em
 
     def _level_with(self, region: Region) -> list[Line]:
         """Cells that were drawn apart from their rows: those inside the region, and whole columns beside it."""

@@ -14,7 +14,7 @@ from mccstats.tabular.pdf.geometry import Box
 _THICKEST = 3.2  # points
 _JOINT = 2.6  # the widest break in one rule, in points
 _SAME_LINE = 0.7
-_SHORTEST = 3.5
+_SHORTEST = 1.8
 _MOST_OBJECTS = 60_000  # the rest of a page with more is a drawing
 _MOST_SEGMENTS = 400
 _MOST_RULES = 1_500
@@ -79,7 +79,7 @@ def strokes_of(page: Any) -> list[Box]:
         box = _between(placing.on_point(left.value, top.value), placing.on_point(right.value, bottom.value))
         if not _SHORTEST < max(box.width, box.height) < float("inf"):
             continue
-        if min(box.width, box.height) <= _THICKEST:
+        if min(box.width, box.height) <= min(_THICKEST, max(box.width, box.height) / 2):
             strokes.append(box)
         elif kind == pdfium.FPDF_PAGEOBJ_PATH and len(strokes) < _MOST_OBJECTS:
             strokes += _edges(shape, placing)

@@ -48,10 +48,17 @@ def words_of(runs: list[Run]) -> list[Word]:
             words.append(_word(parts, base, right))
             parts = []
         right = max(right, run.right) if parts else run.right
-        if not parts or run.size * _SMALLER > base.size:
+        if not parts or _is_truer_base(run, base):
             base = run
         parts.append(run)
     return [*words, _word(parts, base, right)]
+
+
+def _is_truer_base(run: Run, base: Run) -> bool:
+    """Signs and brackets come in any size and height, so letters and digits set a word's own."""
+    if not any(map(str.isalnum, run.text)):
+        return False
+    return run.size * _SMALLER > base.size or (run.size > _SMALLER * base.size and not any(map(str.isalnum, base.text)))
 
 
 def _continues(base: Run, right: float, run: Run) -> bool:
@@ -61,7 +68,7 @@ def _continues(base: Run, right: float, run: Run) -> bool:
         return False
     if run.size < _SMALLER * base.size:
         return gap < SPACE or (gap < 0.4 and is_number(base.text) and not run.text[0].isalpha())
-    return not run.spaced and -1 < gap < SPACE and (shift < 0.3 or base.size < _SMALLER * run.size)
+    return not run.spaced and -1 < gap < SPACE and (gap > -0.1 or shift < 0.3 or base.size < _SMALLER * run.size)
 
 
 def _word(parts: list[Run], base: Run, right: float) -> Word:
@@ -78,7 +85,7 @@ def _with_scripts(parts: list[Run], base: Run) -> str:
     text, script = "", ""
     for run in parts:
         mark = ""
-        if run.size < _SMALLER * base.size and is_number(base.text) and (script or _is_script(text, run, base)):
+        if _is_script(run, base) and (script or _needs_a_mark(text, run, base)):
             mark = "^{" if run.baseline < base.baseline - 0.15 * base.size else "_{"
         if mark != script:
             text += ("}" if script else "") + mark
@@ -86,7 +93,13 @@ def _with_scripts(parts: list[Run], base: Run) -> str:
     return text + ("}" if script else "")
 
 
-def _is_script(before: str, run: Run, base: Run) -> bool:
+def _is_script(run: Run, base: Run) -> bool:
+    return run.size < _SMALLER * base.size or abs(run.baseline - base.baseline) > 0.2 * base.size
+
+
+def _needs_a_mark(before: str, run: Run, base: Run) -> bool:
+    if not before:
+        return is_number(base.text) and run.text[-1].isdigit()
     if abs(run.baseline - base.baseline) > 0.08 * base.size:
-        return bool(before) or run.text[-1].isdigit()
+        return is_number(base.text) or _ENDS_A_NUMBER.search(before) is not None
     return run.text[0].isdigit() and _ENDS_A_NUMBER.search(before) is not None
