@@ -44,6 +44,7 @@ class CompareKeywords(ReadKeywords, total=False):
     detect: float | None
     also: Names | None
     independent: bool
+    class_sizes: Assignments | None
 
 
 @spelled_out(ReadOptions)
@@ -60,6 +61,7 @@ def compare(
     detect: float | None = None,
     also: Names | None = None,
     independent: bool = False,
+    class_sizes: Assignments | None = None,
     **reading: Unpack[LayoutKeywords],
 ) -> Comparison:
     """Compare the methods in `results`: a `Results`, or anything that `read_results` takes.
@@ -75,6 +77,8 @@ def compare(
     - `detect`: the difference for which undecided pairs get a number of datasets; by default the rope.
     - `also`: further tests and adjustments, such as `["nemenyi", "hommel"]` or "all". They change no finding.
     - `independent`: count every dataset as its own source.
+    - `class_sizes`: the positives and negatives of the one test set behind each score, as "54:100" or
+      `{"pima": "54:100"}`. The checks then decide whether a confusion matrix gives the scores.
 
     The other keywords are those of `read_results`.
     """
@@ -89,6 +93,7 @@ def compare(
         detect=detect,
         also=also,
         independent=independent,
+        class_sizes=class_sizes,
     )
     return analyse(Comparison, read_results(results, metric=metric, **reading), options)
 

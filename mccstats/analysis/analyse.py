@@ -6,6 +6,7 @@ from typing import TypeVar
 import pandas as pd
 
 from mccstats.analysis import across_metrics, imbalance
+from mccstats.analysis.class_sizes import class_sizes_of
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.contest import Contest
 from mccstats.analysis.design import Design, Kind, find_design
@@ -62,6 +63,7 @@ def analyse(kind: type[A], results: Results, options: Options) -> A:
         winners=across_metrics.winners_table(all_scores),
         requested=run_requested(contest, judgement.lead, options.asked),
         levels=find_levels(contest),
+        class_sizes=class_sizes_of(options.class_sizes, results.datasets),
     )
 
 

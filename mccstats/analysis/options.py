@@ -31,6 +31,7 @@ class Options:
     detect: float | None = None
     also: Names | None = None
     independent: bool = False
+    class_sizes: Assignments | None = None
     edges: tuple[float, ...] = field(init=False)
     asked: list[str] = field(init=False)
 
@@ -48,7 +49,7 @@ class Options:
 
     def recorded(self, metric: str, reference: str | None) -> dict[str, object]:
         """What the provenance shows: the options that always apply, and those that were given."""
-        given = {name: getattr(self, name) for name in ("design", "direction", "rope", "detect", "also")}
+        given = {name: getattr(self, name) for name in ("design", "direction", "rope", "detect", "also", "class_sizes")}
         chosen = {name: value for name, value in {"reference": reference, **given}.items() if value or value == 0}
         chosen |= {"independent": True} if self.independent else {}
         return {"metric": metric, "alpha": self.alpha, "ir_bins": list(self.edges), **chosen}

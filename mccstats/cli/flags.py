@@ -32,6 +32,7 @@ _FLAGS: dict[str, tuple[Any, object, str | None, str]] = {
     "detect": (float | None, None, "SIZE", "Say how many datasets this difference needs.  [default: the rope]"),
     "also": (_TEXTS, None, "TESTS", "Add nemenyi, bonferroni-dunn, friedman-z, an adjustment such as hommel, or all."),
     "independent": (bool, False, None, "Count every dataset as its own source."),
+    "class_sizes": (_TEXTS, None, "[DATASET=]POS:NEG", "A test set's class sizes, to check its scores exactly."),
     "datasets": (Path | None, None, "FILE", "A table with each dataset's imbalance ratio or group."),
     "method_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the method."),
     "dataset_col": (_TEXTS, None, "COLUMNS", "The column or columns that name the dataset."),

@@ -89,3 +89,31 @@ def test_scores_that_may_be_averaged_in_different_ways_are_no_fault():
 def test_a_g_mean_may_be_that_of_precision_and_recall():
     assert not found([[0.91, 0.81, 0.52, 0.86], [0.92, 0.71, 0.53, 0.81]], ["precision", "recall", "tnr", "gmean"])
     assert found([[0.81, 0.52, 0.86], [0.71, 0.53, 0.81]], ["recall", "tnr", "gmean"])
+
+
+# Of 54 positives and 100 negatives: TP 40 and TN 90, TP 45 and TN 80, and an accuracy too high for its recall.
+ONE_TEST_SET = [[84.4, 74.1, 90.0], [81.2, 83.3, 80.0], [88.3, 75.9, 91.0]], ["accuracy", "recall", "specificity"]
+
+
+@pytest.mark.parametrize("sizes", ["54:100", "100:54", ["yeast=54:100", "7:7"], {"yeast": "54:100"}])
+def test_class_sizes_decide_it_exactly(sizes):
+    assert not found(*ONE_TEST_SET)
+    (severity, message), *others = found(*ONE_TEST_SET, class_sizes=sizes).items()
+    assert (severity, others) == ("fault", [])
+    assert message.endswith("rows gives accuracy 88.3, recall 75.9 and specificity 91.0, which m2 has on yeast.")
+
+
+def test_sizes_that_fit_no_method_are_no_fault():
+    assert list(found(*ONE_TEST_SET, class_sizes="10:13")) == ["warning"]
+
+
+def test_class_sizes_do_not_apply_to_means_of_runs(cli, save):
+    path = save("dataset,A,B\nx,0.811 ± 0.01,0.752 ± 0.01\n", "recall.csv")
+    code, out, _ = cli("check", path, "--class-sizes", "5:5")
+    assert (code, "The class sizes were not used" in out) == (0, True)
+
+
+@pytest.mark.parametrize(("sizes", "message"), [("54", "POSITIVES:"), ("yest=5:5", "'yeast'"), ("0:5", "above 0")])
+def test_wrong_class_sizes(sizes, message):
+    with pytest.raises(ms.InputError, match=message):
+        found(*ONE_TEST_SET, class_sizes=sizes)
