@@ -18,6 +18,7 @@ FORMATS = {
     ".json": "json",
     ".tex": "latex",
     ".md": "markdown",
+    ".bib": "bibtex",
     ".xlsx": "workbook",
     ".svg": "figure",
     ".png": "figure",
