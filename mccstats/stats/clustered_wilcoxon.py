@@ -11,10 +11,12 @@ from mccstats.stats.clusters import as_clusters, cluster_sizes, cluster_sums
 from mccstats.stats.inputs import as_floats, as_pairs, check_share
 from mccstats.stats.moments import divide
 from mccstats.stats.result import Batch, HTest
-from mccstats.stats.sign_flips import flip_p
+from mccstats.stats.shifted_ranks import ShiftedRanks
+from mccstats.stats.sign_flips import flip_p, flips_reject
 from mccstats.stats.ties import differences, midranks, snap
 from mccstats.stats.wilcoxon import wilcoxon_test
 
+_BLOCK = 2**15  # differences at a time, to stay in the processor's cache
 _HALVINGS = 20  # of the range of the differences, which finds an end to a millionth of it
 
 
@@ -45,16 +47,15 @@ def clustered_wilcoxon_test(a: ArrayLike, b: ArrayLike, *, sources: ArrayLike, c
     return replace(result, method=f"Signed-rank test with signs flipped by source ({np.count_nonzero(sizes)} sources)")
 
 
-def _terms(d: Floats, noise: Floats, clusters: Ints) -> tuple[Floats, Floats]:
-    """Each cluster's term of T, and the T that differences of one sign would give."""
-    ranks = np.where(d == 0, 0.0, midranks(np.abs(d), noise))
-    weights = divide(np.ones(1), np.sqrt(cluster_sizes(d, clusters)), 0.0)
-    return weights * cluster_sums(np.sign(d) * ranks, clusters), np.vecdot(weights, cluster_sums(ranks, clusters))
+def _weights(d: Floats, clusters: Ints) -> Floats:
+    return divide(np.ones(1), np.sqrt(cluster_sizes(d, clusters)), 0.0)
 
 
 def clustered_signed_rank(d: Floats, noise: Floats, clusters: Ints) -> tuple[Floats, Floats, Floats]:
     """T, the rank-biserial correlation and the p-value, for each row of differences."""
-    terms, most = _terms(d, noise, clusters)
+    ranks, weights = np.where(d == 0, 0.0, midranks(np.abs(d), noise)), _weights(d, clusters)
+    terms = weights * cluster_sums(np.sign(d) * ranks, clusters)
+    most = np.vecdot(weights, cluster_sums(ranks, clusters))  # the T of differences that all have one sign
     statistic = terms.sum(axis=-1)
     return statistic, divide(statistic, most, 0.0), np.where(np.isnan(d).all(axis=-1), np.nan, flip_p(terms))
 
@@ -63,29 +64,61 @@ def clustered_wilcoxon(a: Floats, b: Floats, clusters: Ints, conf_level: float) 
     """The test for each row of a against the same row of b."""
     d, noise = differences(a, b)
     statistic, effect, p = clustered_signed_rank(d, noise, clusters)
-    both, noise = np.vstack([d, -d]), np.vstack([noise, noise])  # an upper end is the lower end of −d
-
-    def positive(shifted: Floats) -> Bools:
-        return np.asarray(_terms(shifted, noise, clusters)[0].sum(axis=-1).round(9) > 0)
-
-    def significant(shifted: Floats) -> Bools:
-        terms = _terms(shifted, noise, clusters)[0]
-        return np.asarray((terms.sum(axis=-1) > 0) & (flip_p(terms) <= 1 - conf_level))
-
-    below, above = np.split(_largest_shift(both, positive), 2)
-    low, high = np.split(_largest_shift(both, significant), 2)
+    estimate, low, high = _by_blocks(d, noise, clusters, lambda s: [s.centre(), *s.ends(1 - conf_level)])
     n = (~np.isnan(d)).sum(axis=-1).astype(float)
-    estimate = np.where(n > 0, np.where(n > 0, below, 0) - np.where(n > 0, above, 0), np.nan) / 2
-    return Batch(estimate, low, -high, statistic, np.full_like(p, np.nan), p, effect, n)
+    return Batch(np.where(n > 0, estimate, np.nan), low, high, statistic, np.full_like(p, np.nan), p, effect, n)
 
 
-def _largest_shift(d: Floats, holds: Callable[[Floats], Bools]) -> Floats:
-    """For each row, the θ up to which something holds of d − θ; −∞ where it does not even below all of d."""
-    least, most = np.nan_to_num(np.fmin.reduce(d, axis=-1)), np.nan_to_num(np.fmax.reduce(d, axis=-1))
-    ever = holds(d - (least - np.maximum(most - least, np.abs(least)) - np.finfo(float).tiny)[:, None])
-    low, high = least, most
-    for _ in range(_HALVINGS):
-        middle = (low + high) / 2
-        still = holds(d - middle[:, None])
-        low, high = np.where(still, middle, low), np.where(still, high, middle)
-    return np.where(ever, snap((low + high) / 2, high - low), -np.inf)
+def clustered_interval(a: Floats, b: Floats, clusters: Ints, conf_level: float) -> tuple[Floats, Floats]:
+    """The interval of `clustered_wilcoxon` alone."""
+    low, high = _by_blocks(*differences(a, b), clusters, lambda search: search.ends(1 - conf_level))
+    return low, high
+
+
+def _by_blocks(d: Floats, noise: Floats, clusters: Ints, find: "Callable[[_Search], list[Floats]]") -> Floats:
+    order, step = np.argsort(clusters, kind="stable"), max(_BLOCK // d.shape[1], 1)
+    d, noise = d.take(order, axis=1), noise.take(order, axis=1)
+    blocks = (slice(start, start + step) for start in range(0, len(d), step))
+    return np.hstack([find(_Search(d[rows], noise[rows], clusters[order])) for rows in blocks])
+
+
+class _Search:
+    """Bisection for the shifts θ at which the test of d − θ changes. Each cluster's columns stand together.
+
+    A `side` of 1 comes from below the differences, and −1 from above.
+    """
+
+    def __init__(self, d: Floats, noise: Floats, clusters: Ints) -> None:
+        self._ranks, self._weights = ShiftedRanks(d, noise), _weights(d, clusters)
+        self._starts = np.flatnonzero(np.diff(clusters, prepend=-1))
+        self._least, self._most = (np.nan_to_num(end.reduce(d, axis=-1)) for end in (np.fmin, np.fmax))
+
+    def centre(self) -> Floats:
+        """The middle of the shifts at which T is 0, or where it passes 0."""
+        totals = []
+
+        def positive(terms: Floats) -> Bools:
+            totals.append(terms.sum(axis=-1).round(9))
+            return np.asarray(totals[-1] > 0)
+
+        below = self._last_shift(1, positive)
+        return below if np.all(totals) else (below + self._last_shift(-1, positive)) / 2
+
+    def ends(self, alpha: float) -> list[Floats]:
+        """Infinite where not even a shift past all the differences is rejected."""
+        spread = np.maximum(self._most - self._least, np.maximum(np.abs(self._least), np.abs(self._most)))
+        ever = flips_reject(self._terms(self._least - spread - np.finfo(float).tiny), alpha)
+        found = {side: self._last_shift(side, lambda terms: flips_reject(terms, alpha)) for side in (1, -1)}
+        return [np.where(ever, shift, -side * np.inf) for side, shift in found.items()]
+
+    def _terms(self, shifts: Floats) -> Floats:
+        return np.asarray(self._weights * np.add.reduceat(self._ranks.at(shifts), self._starts, axis=1))
+
+    def _last_shift(self, side: int, holds: Callable[[Floats], Bools]) -> Floats:
+        """Up to which something holds of the terms of T, as seen from that side."""
+        start, end = (self._least, self._most)[::side]
+        for _ in range(_HALVINGS):
+            middle = (start + end) / 2
+            still = holds(side * self._terms(middle))
+            start, end = np.where(still, middle, start), np.where(still, end, middle)
+        return snap((start + end) / 2, np.abs(end - start))

@@ -1,14 +1,18 @@
 """The two-sided p of a sum whose terms keep or change their signs by fair coins."""
 
+import math
+from functools import cache
+
 import numpy as np
 from scipy import special
 
-from mccstats.arrays import Floats
+from mccstats.arrays import Bools, Floats
 from mccstats.stats.moments import divide
 
 EXACT_LIMIT = 22  # terms that are not zero; above it, a saddlepoint approximation
 _SLACK = 1e-9  # of the largest sum, within which two sums are equal
-_BLOCK = 2**20  # sums at a time
+_GRID = 2.0**60  # whole numbers to the largest sum
+_BLOCK = 2**15  # sums at a time
 _NEWTON_STEPS = 30
 _NEAR_ZERO = 1e-3  # a z under which the saddlepoint formula is 0/0
 
@@ -25,24 +29,36 @@ def flip_p(terms: Floats) -> Floats:
     return np.minimum(2 * p, 1.0)
 
 
-def _all_sums(sizes: Floats) -> Floats:
-    sums: Floats = np.zeros((len(sizes), 1))
-    for size in sizes.T:
-        sums = np.hstack([sums - size[:, None], sums + size[:, None]])
-    return np.sort(sums, axis=-1)
+def flips_reject(terms: Floats, alpha: float) -> Bools:
+    """Whether each row's sum is positive, with a `flip_p` of at most alpha. Hoeffding's bound settles clear ones."""
+    z = divide(terms.sum(axis=-1), np.sqrt(np.vecdot(terms, terms)), 0.0)
+    rejected = z > math.sqrt(2 * math.log(2 / alpha))
+    unclear = (z > 0) & ~rejected
+    rejected[unclear] = flip_p(terms[unclear]) <= alpha
+    return rejected
+
+
+@cache
+def _all_signs(n: int) -> Floats:
+    return np.asarray(1.0 - 2 * (np.arange(2**n) >> np.arange(n)[:, None] & 1))
 
 
 def _counted(sizes: Floats, observed: Floats) -> Floats:
-    """The upper tail, exactly: for each sum of one half of the terms, the sums of the other half that suffice."""
-    half, tails = sizes.shape[1] // 2, np.empty(len(sizes))
-    step = max(_BLOCK >> (half + 1), 1)
+    """The upper tail, exactly: for each sum of one half of the terms, the sums of the other half that fall short.
+
+    What the first half needs and what the second gives are sorted together, as even and odd whole numbers.
+    """
+    n, half = sizes.shape[1], sizes.shape[1] // 2
+    first, second = _GRID * _all_signs(half), _GRID * _all_signs(n - half)
+    n_needed, n_given = first.shape[1], second.shape[1]
+    step, places = max(_BLOCK // n_given, 1), np.empty(len(sizes))
     for start in range(0, len(sizes), step):
         rows = slice(start, start + step)
-        first, second = _all_sums(sizes[rows, :half]), _all_sums(sizes[rows, half:])
-        needed = (observed[rows, None] - _SLACK - first)[:, ::-1]
-        short = [np.searchsorted(own, least).sum() for own, least in zip(second, needed, strict=True)]
-        tails[rows] = 1 - np.array(short) / 2.0 ** sizes.shape[1]
-    return tails
+        needed = sizes[rows, :half] @ first + _GRID * (observed[rows, None] - _SLACK)
+        both = np.hstack([needed.astype(np.int64) & -2, (sizes[rows, half:] @ second).astype(np.int64) | 1])
+        both.sort(axis=1)
+        places[rows] = np.vecdot(both & 1, np.arange(n_needed + n_given))
+    return (places - n_given * (n_given - 1) // 2) / 2.0**n
 
 
 def _saddlepoint(sizes: Floats, observed: Floats) -> Floats:

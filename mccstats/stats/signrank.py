@@ -1,6 +1,7 @@
 """The null distribution of the signed-rank statistic W: each rank counts with probability ½."""
 
 import math
+from bisect import bisect_right
 from functools import lru_cache
 
 import numpy as np
@@ -10,21 +11,33 @@ from mccstats.arrays import Floats
 from mccstats.stats.sign_flips import flip_p
 
 EXACT_LIMIT = 500  # ranks; above it, the normal approximation
+_WEIGHTS_AT_A_TIME = 24
 
 
 def _subset_counts(weights: list[int], upto: int) -> Floats:
     """How many subsets of the ascending weights have each sum, from 0 to `upto` at most."""
-    size = min(sum(weights), upto) + 1
-    old, new = np.zeros(size), np.zeros(size)
-    old[0], reach = 1.0, 1
-    for weight in weights:
-        if weight >= size:
-            break
-        reach = min(reach + weight, size)
-        new[:weight] = old[:weight]
-        np.add(old[weight:reach], old[: reach - weight], out=new[weight:reach])
-        old, new = new, old
-    return old
+    weights = weights[: bisect_right(weights, upto)]
+    size, margin = min(sum(weights), upto) + 1, max(weights, default=0)  # zeros stand before the counts
+    old, new = np.zeros(margin + size), np.zeros(margin + size)
+    old[margin], total, known = 1.0, 0, 1
+
+    def extend(length: int) -> None:
+        """A subset's complement has the rest of the total, so the counts past the middle mirror those before it."""
+        counts, end = old[margin:], min(length, total + 1)
+        counts[known:end] = counts[total + 1 - end : max(total + 1 - known, 0)][::-1]
+
+    for start in range(0, len(weights), _WEIGHTS_AT_A_TIME):
+        some = weights[start : start + _WEIGHTS_AT_A_TIME]
+        length = min((total + sum(some)) // 2 + 1, size)
+        extend(length)
+        end = margin + length
+        without, out = old[margin:end], new[margin:end]
+        for weight in some:
+            np.add(without, old[margin - weight : end - weight], out)
+            old, new, without, out = new, old, out, without
+        total, known = total + sum(some), length
+    extend(size)
+    return old[margin:]
 
 
 @lru_cache(maxsize=32)

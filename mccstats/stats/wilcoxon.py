@@ -1,12 +1,11 @@
 """Wilcoxon's signed-rank test, exact given the ties, with the Hodges–Lehmann estimate."""
 
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Floats
 from mccstats.stats import signrank
 from mccstats.stats.inputs import Alternative, as_pairs, check_choice, check_test_options
 from mccstats.stats.moments import divide
@@ -55,9 +54,7 @@ def wilcoxon(a: Floats, b: Floats, conf_level: float, alternative: str = "two-si
     if zeros == "drop":
         d = np.where(d == 0, np.nan, d)
     v, effect, p = signed_rank(d, noise, alternative)
-    area = tail_area(conf_level, alternative)
-    located = np.array([_hodges_lehmann(row[~np.isnan(row)], area) for row in d]).reshape(-1, 3)
-    estimate, low, high = snap(located, noise.min(axis=-1, keepdims=True)).T
+    estimate, low, high = hodges_lehmann(d, noise, tail_area(conf_level, alternative))
     estimate, p = np.where(n > 0, [estimate, p], np.nan)
     return Batch(estimate, *open_end(low, high, alternative), v, np.full_like(v, np.nan), p, effect, n)
 
@@ -84,7 +81,13 @@ def signed_rank(
     return v, divide(2 * v - total, total, 0.0), p
 
 
-def _hodges_lehmann(d: Floats, area: float) -> tuple[float, float, float]:
+def hodges_lehmann(d: Floats, noise: Floats, area: float) -> Floats:
+    """For each row, the estimate and the two ends that leave this area in a tail."""
+    located = np.array([_located(row[~np.isnan(row)], area) for row in d]).reshape(-1, 3)
+    return snap(located, noise.min(axis=-1, keepdims=True)).T
+
+
+def _located(d: Floats, area: float) -> tuple[float, float, float]:
     """The median of the Walsh averages (dᵢ + dⱼ)/2 for i ≤ j, and the two that bound its interval."""
     if not d.size:
         return 0.0, -np.inf, np.inf
@@ -94,14 +97,24 @@ def _hodges_lehmann(d: Floats, area: float) -> tuple[float, float, float]:
     if d.size > _LISTED_WALSH_LIMIT:
         below, above, low, high = (_nth_sum(np.sort(d), place) / 2 for place in places)
     else:
-        i, j = _upper_triangle(d.size)
-        below, above, low, high = np.sort(d.take(i) + d.take(j))[places] / 2
+        below, above, low, high = (total / 2 for total in _selected(_all_sums(d), places))
     return (below + above) / 2, low if k else -np.inf, high if k else np.inf
 
 
-@lru_cache(maxsize=4)
-def _upper_triangle(n: int) -> tuple[Ints, ...]:
-    return np.triu_indices(n)
+def _all_sums(d: Floats) -> Floats:
+    """dᵢ + dⱼ for i ≤ j: d plus each rotation of it up to half way. That last one, for an even size, has each twice."""
+    twice = np.concatenate([d, d])
+    rotations = np.ndarray((d.size // 2 + 1, d.size), float, twice, strides=2 * twice.strides)
+    return np.asarray((d + rotations).ravel()[: d.size * (d.size + 1) // 2])
+
+
+def _selected(values: Floats, places: list[int]) -> list[float]:
+    """The values that sorting would put at these places. One partition at a time is the quickest in NumPy."""
+    start = 0
+    for place in sorted(set(places)):
+        values[start:].partition(place - start)
+        start = place + 1
+    return list(values[places])
 
 
 def _nth_sum(d: Floats, place: int) -> float:

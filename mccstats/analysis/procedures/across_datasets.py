@@ -9,6 +9,7 @@ import numpy as np
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.citations import BENAVOLI, HODGES_LEHMANN, PRATT, ROSNER, WILCOXON
+from mccstats.analysis.contest import Contest
 from mccstats.analysis.design import Design
 from mccstats.analysis.equivalence import Margins, Posterior
 from mccstats.analysis.imbalance import FEWEST_DATASETS
@@ -20,18 +21,18 @@ from mccstats.analysis.scores import Scores
 from mccstats.analysis.verdicts import Decision
 from mccstats.arrays import Floats, Ints
 from mccstats.display.numbers import rounding_of
-from mccstats.stats.clustered_wilcoxon import clustered_signed_rank, clustered_wilcoxon
+from mccstats.stats.clustered_wilcoxon import clustered_interval, clustered_signed_rank, clustered_wilcoxon
 from mccstats.stats.dirichlet import signed_rank_posterior
 from mccstats.stats.equivalence import N_SAMPLES, PRIOR
 from mccstats.stats.moments import divide, moments
 from mccstats.stats.pooled import paired_estimates
 from mccstats.stats.power import datasets_needed, detectable_difference
-from mccstats.stats.result import Batch
+from mccstats.stats.result import Batch, tail_area
 from mccstats.stats.sign import sign
 from mccstats.stats.signrank import EXACT_LIMIT, fewest_pairs
 from mccstats.stats.ties import differences
 from mccstats.stats.ttest import paired_t
-from mccstats.stats.wilcoxon import signed_rank, wilcoxon
+from mccstats.stats.wilcoxon import hodges_lehmann, signed_rank, wilcoxon
 
 _ROUNDING_SD = math.sqrt(2 / 3)  # of the difference of two rounded scores, in half units; no SD is taken as smaller
 _PAIRED_T = NamedTest("paired_t", "paired t-test", "t", "mean", "Cohen's dz")
@@ -119,6 +120,12 @@ class AcrossDatasets(Procedure):
             _PAIRED_T: paired_t(a, b, level),
             _SIGN: sign(a, b, level),
         }
+
+    def intervals(self, part: Contest) -> tuple[Floats, Floats]:
+        if part.sources:
+            return clustered_interval(*part.means, part.sources.codes, 1 - part.alpha)
+        _, low, high = hodges_lehmann(*differences(*part.means), tail_area(1 - part.alpha, "two-sided"))
+        return low, high
 
     @property
     def sample_test(self) -> SampleTest:

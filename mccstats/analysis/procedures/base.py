@@ -20,7 +20,7 @@ from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, TIE
 from mccstats.analysis.sample import Sample, SampleTest
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.verdicts import Decision, adjusted_rows, agreeing, too_narrow
-from mccstats.arrays import Bools, Ints
+from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.power import detectable_from_interval
 from mccstats.stats.result import Batch
 
@@ -116,11 +116,15 @@ class Procedure(ABC):
             wider = replace(contest.of_pairs(narrow), alpha=contest.alpha / left)
             if contest.failures:
                 wider = replace(wider, leaders=np.asarray(self.with_failures.leaders)[narrow])
-            batch = type(self)(wider).run()[self.test]
             low, high = (rows[end].to_numpy(copy=True) for end in ("conf_low", "conf_high"))
-            low[narrow], high[narrow] = batch.conf_low.ravel(), batch.conf_high.ravel()
+            low[narrow], high[narrow] = self.intervals(wider)
             rows = rows.assign(conf_low=np.fmin(low, rows["conf_low"]), conf_high=np.fmax(high, rows["conf_high"]))
         return agreeing(rows)
+
+    def intervals(self, part: Contest) -> tuple[Floats, Floats]:
+        """The deciding test's, for some of the pairs and at another level."""
+        batch = type(self)(part).run()[self.test]
+        return batch.conf_low.ravel(), batch.conf_high.ravel()
 
     @property
     def test(self) -> NamedTest:
