@@ -11,8 +11,10 @@ from mccstats.stats.association import kendall_tau
 
 
 def stacked_by_metric(all_scores: list[Scores], table: Callable[[Scores], pd.DataFrame]) -> pd.DataFrame:
-    tables = {scores.metric.name: table(scores) for scores in all_scores}
-    return pd.concat(tables, names=["metric"]).reset_index("metric").reset_index(drop=True)
+    tables = [table(scores) for scores in all_scores]
+    stacked = pd.concat(tables, ignore_index=True)
+    stacked.insert(0, "metric", pd.Index([s.metric.name for s in all_scores]).repeat([len(one) for one in tables]))
+    return stacked
 
 
 def comparable(all_scores: list[Scores]) -> list[Scores]:

@@ -54,7 +54,7 @@ def analyse(kind: type[A], results: Results, options: Options) -> A:
         win_tie_loss=win_tie_loss_table(within, scores, pairs, alpha),
         omnibus=omnibus_table(scores),
         pairwise=judgement.pairwise,
-        groups=undecided_groups(ranking, judgement.verdicts),
+        groups=undecided_groups(ranking, pairs, judgement.verdicts),
         by_imbalance=imbalance.bins_table(contest, options.edges),
         imbalance_windows=imbalance.windows_table(contest),
         imbalance_trend=imbalance.trend_table(contest),

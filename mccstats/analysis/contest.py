@@ -14,11 +14,12 @@ from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.sources import Sources
 from mccstats.analysis.test_rows import TestSet
-from mccstats.analysis.verdicts import Decision
+from mccstats.analysis.verdicts import Decision, Tested
 from mccstats.analysis.within_datasets import DatasetTests, run_dataset_tests
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.moments import divide
 from mccstats.stats.pooled import Estimates
+from mccstats.stats.result import Batch
 from mccstats.stats.ties import differences
 
 
@@ -112,6 +113,9 @@ class Contest:
 
     def outcomes(self, decision: Decision) -> Ints:
         return decision.outcomes(self.alpha, self.pairs.unseen)
+
+    def tested(self, test: str, batch: Batch, scope: str = "") -> Tested:
+        return Tested.of(test, batch, self.scores.metric.sign, self.pairs.unseen, self.alpha, scope)
 
     def decide(self, test: SampleTest, sample: Sample, upto: float = 1) -> Decision:
         """Only pairs whose own p is at most `upto` can be relied on; Holm's method never looks past them."""

@@ -6,7 +6,7 @@ import pandas as pd
 from mccstats.analysis.contest import Contest
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.sample import ANY_P, Range, Sample
-from mccstats.analysis.verdicts import Decision, adjusted_rows
+from mccstats.analysis.verdicts import Decision, tidy_rows
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.association import slopes
 from mccstats.stats.clusters import cluster_sizes, cluster_sums, jackknife_error
@@ -19,6 +19,7 @@ FEWEST_DATASETS = 5
 SLOPE = NamedTest("log_ir_slope", "slope on log IR", statistic="t", effect="Pearson's r")
 WINDOW_WIDTH = 10
 WINDOW_STARTS = range(1, 41)
+_BLOCK = 2**15  # scores at a time
 
 
 def bins_table(contest: Contest, edges: tuple[float, ...]) -> pd.DataFrame:
@@ -37,22 +38,26 @@ def windows_table(contest: Contest) -> pd.DataFrame:
 
 
 def _mean_by_units(values: Floats, units: Ints, level: float) -> Batch:
-    """Each row's mean, with the jackknife's error over the units. For single values, that is Student's."""
+    """The mean along the last axis, with the jackknife's error over the units. For single values, that is Student's."""
     sums, sizes = cluster_sums(values, units), cluster_sizes(values, units)
-    mean, g = values.mean(axis=1), np.full(len(values), float(sums.shape[1]))
-    without = divide(sums.sum(axis=1, keepdims=True) - sums, values.shape[1] - sizes)
-    return t_batch(mean, jackknife_error(mean, without, sizes > 0), g - 1, g, mean, level)
+    total, n = sums.sum(axis=-1, keepdims=True), sizes.sum(axis=-1, keepdims=True)
+    mean, g = (total / n)[..., 0], (sizes > 0).sum(axis=-1).astype(float)
+    error = jackknife_error(mean, divide(total - sums, n - sizes), sizes > 0)
+    return t_batch(mean, error, g - 1, g, mean, level)
 
 
 def _range_means(contest: Contest, low: Floats, high: Floats, inside: Bools) -> pd.DataFrame:
-    scores, units = contest.scores, contest.sample.units
-    inside = inside & scores.complete
+    scores, units = contest.scores, contest.sample.units[contest.scores.complete]
+    inside, means = inside[:, scores.complete], scores.mean[scores.complete].T
     used, k = np.flatnonzero(inside.any(axis=1)), len(scores.methods)
-    fields = np.empty((5, used.size, k))
-    for i, datasets in enumerate(inside[used]):
-        test = _mean_by_units(scores.mean[datasets].T, units[datasets], 1 - contest.alpha)
-        mean_rank = count_and_mean(scores.ranks[datasets[scores.complete]].T)[1]
-        fields[:, i] = test.estimate, test.conf_low, test.conf_high, mean_rank, test.n
+    fields, step = np.empty((5, used.size, k)), max(_BLOCK // scores.mean.size, 1)
+    for start in range(0, used.size, step):
+        own = inside[used[start : start + step]]
+        needed = own.any(axis=0)
+        values = np.where(own[:, None, needed], means[:, needed], np.nan)
+        test = _mean_by_units(values, units[needed], 1 - contest.alpha)
+        mean_rank = own @ scores.ranks / own.sum(axis=1, keepdims=True)
+        fields[:, start : start + step] = test.estimate, test.conf_low, test.conf_high, mean_rank, test.n
     places = midranks(-scores.metric.sign * fields[0])
     n_datasets, n_sources = inside[used].sum(axis=1).repeat(k), fields[4].ravel().astype(int)
     return pd.DataFrame(
@@ -84,6 +89,7 @@ def trend_table(contest: Contest) -> pd.DataFrame:
     """The slope of a − b on log₂ IR, so the change for each doubling. A win: a gains as imbalance grows."""
     gaps, ratios = differences(*contest.means)[0], contest.ratios
     fit = _fit_trends(gaps, contest.sample, contest.alpha)
-    table = adjusted_rows(fit, SLOPE.key, contest.scores, contest.pairs, contest.alpha)
-    table["intercept"] = count_and_mean(gaps - fit.estimate[:, None] * np.log2(ratios))[1]
-    return table[table["outcome"] != "untested"].reset_index(drop=True)
+    intercept = count_and_mean(gaps - fit.estimate[:, None] * np.log2(ratios))[1]
+    table = tidy_rows([contest.tested(SLOPE.key, fit)], contest.scores, contest.pairs, intercept=intercept)
+    untested = np.isnan(fit.p_value)
+    return table[~untested].reset_index(drop=True) if untested.any() else table

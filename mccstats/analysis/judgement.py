@@ -10,7 +10,7 @@ from mccstats.analysis.contest import Contest
 from mccstats.analysis.pairs import LOSS, UNTESTED, WIN
 from mccstats.analysis.procedures.base import Procedure
 from mccstats.analysis.procedures.choice import choose_procedures
-from mccstats.analysis.verdicts import empty_rows
+from mccstats.analysis.verdicts import empty_rows, tidy_rows
 from mccstats.arrays import Bools, Ints
 
 
@@ -47,16 +47,16 @@ class Judgement:
         """A row for each pair, in their order."""
         if not self.procedures:
             return empty_rows(self.contest.scores, self.contest.pairs)
-        used: list[int] = np.unique(self.chosen).tolist()
-        parts: list[pd.DataFrame] = [self.procedures[i].verdicts[self.chosen == i] for i in used]
-        return pd.concat(parts).sort_index()
+        used, place = np.unique(self.chosen, return_inverse=True)
+        rows = tidy_rows([self.procedures[i].decided for i in used], self.contest.scores, self.contest.pairs)
+        return rows if used.size == 1 else rows.take(place * place.size + np.arange(place.size)).reset_index(drop=True)
 
     @cached_property
     def pairwise(self) -> pd.DataFrame:
         """Every test of every procedure, the leading one's first."""
         in_order = sorted(self.procedures, key=lambda procedure: procedure is not self.lead)
-        frames = [rows for procedure in in_order for rows in procedure.rows.values()]
-        return pd.concat(frames, ignore_index=True) if frames else self.verdicts
+        tests = [one for procedure in in_order for one in procedure.tested.values()]
+        return tidy_rows(tests, self.contest.scores, self.contest.pairs) if tests else self.verdicts
 
     def on_metric(self, contest: Contest) -> tuple[Ints, Ints] | None:
         """The outcomes on another metric, and the places of their procedures; None where there is no test."""

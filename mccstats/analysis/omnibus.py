@@ -8,7 +8,7 @@ from mccstats.stats.omnibus import aligned_ranks_test, friedman_test, quade_test
 from mccstats.stats.result import HTest
 
 _MOST_METHODS_SKILLINGS_MACK = 1_000  # it solves a system of that size
-_OMNIBUS_COLUMNS = ["test", "statistic", "df", "df2", "p_value", "effect_size", "n"]
+_FIGURES = ["statistic", "df", "df2", "p_value", "effect_size"]
 
 
 def omnibus_table(scores: Scores) -> pd.DataFrame:
@@ -20,5 +20,6 @@ def omnibus_table(scores: Scores) -> pd.DataFrame:
     usable = np.count_nonzero(np.count_nonzero(scores.n, axis=1) > 1)
     if not scores.complete.all() and usable > 1 and len(scores.methods) <= _MOST_METHODS_SKILLINGS_MACK:
         tests["skillings_mack"] = skillings_mack_test(scores.mean)
-    rows = [[name, *(getattr(result, column) for column in _OMNIBUS_COLUMNS[1:])] for name, result in tests.items()]
-    return pd.DataFrame(rows, columns=_OMNIBUS_COLUMNS).astype(dict.fromkeys(_OMNIBUS_COLUMNS[1:-1], float))
+    figures = {name: np.array([getattr(test, name) for test in tests.values()], dtype=float) for name in _FIGURES}
+    sizes = np.array([test.n for test in tests.values()], dtype=int)
+    return pd.DataFrame({"test": np.array(list(tests), dtype=object), **figures, "n": sizes})

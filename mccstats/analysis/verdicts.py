@@ -1,11 +1,12 @@
 """From a test's results to each pair's verdict, and the groups of methods among which none was reached."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.pairs import DECIDED, OUTCOMES, Pairs, significance_codes
+from mccstats.analysis.pairs import DECIDED, LOSS, OUTCOMES, TIE, WIN, Pairs, significance_codes
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.adjust import holm
@@ -38,42 +39,81 @@ def is_decided(rows: pd.DataFrame) -> Bools:
     return rows["outcome"].isin(DECIDED).to_numpy()
 
 
+def _too_narrow(low: Floats, high: Floats, tie: Bools) -> Bools:
+    return tie & ((low > 0) | (high < 0))
+
+
 def too_narrow(rows: pd.DataFrame) -> Bools:
     """The undecided pairs whose interval leaves out 0."""
-    return ((rows["outcome"] == "tie") & ((rows["conf_low"] > 0) | (rows["conf_high"] < 0))).to_numpy()
+    return _too_narrow(rows["conf_low"].to_numpy(), rows["conf_high"].to_numpy(), (rows["outcome"] == "tie").to_numpy())
+
+
+def _agreeing(low: Floats, high: Floats, effect: Floats, outcomes: Ints) -> dict[str, Floats]:
+    tie, decided = outcomes == TIE, (outcomes == WIN) | (outcomes == LOSS)
+    return {
+        "conf_low": np.select([tie, decided & (effect > 0)], [np.minimum(low, 0), np.maximum(low, 0)], low),
+        "conf_high": np.select([tie, decided & ~(effect > 0)], [np.maximum(high, 0), np.minimum(high, 0)], high),
+    }
 
 
 def agreeing(rows: pd.DataFrame) -> pd.DataFrame:
     """With intervals that hold 0 where the outcome is a tie, and do not cross it where it is decided."""
-    low, high = (rows[end].to_numpy() for end in ("conf_low", "conf_high"))
-    tie, decided = (rows["outcome"] == "tie").to_numpy(), is_decided(rows)
-    up = rows["effect_size"].to_numpy() > 0
-    low = np.select([tie, decided & up], [np.minimum(low, 0), np.maximum(low, 0)], low)
-    high = np.select([tie, decided & ~up], [np.maximum(high, 0), np.minimum(high, 0)], high)
-    return rows.assign(conf_low=low, conf_high=high)
+    low, high, effect = (rows[name].to_numpy() for name in ("conf_low", "conf_high", "effect_size"))
+    return rows.assign(**_agreeing(low, high, effect, OUTCOMES.get_indexer(pd.Index(rows["outcome"]))))
 
 
-def adjusted_rows(batch: Batch, test: str, scores: Scores, pairs: Pairs, alpha: float) -> pd.DataFrame:
-    """One result for each pair, with Holm's p-value and the outcome for method a."""
-    columns = batch.columns()
-    adjusted = holm(columns["p_value"], pairs.unseen)
-    outcome = OUTCOMES[significance_codes(adjusted, alpha, scores.metric.sign * columns["effect_size"])]
-    names = pairs.names(scores.methods)
-    return pd.DataFrame({**names, "test": test, **columns, "p_adjusted": adjusted, "outcome": outcome})
+@dataclass(frozen=True)
+class Tested:
+    """One test's result for each pair, with Holm's p-value and the outcome for method a."""
+
+    test: str
+    batch: Batch
+    p_adjusted: Floats
+    outcomes: Ints
+    scope: str = ""
+
+    @classmethod
+    def of(cls, test: str, batch: Batch, sign: int, unseen: int, alpha: float, scope: str = "") -> "Tested":
+        flat = Batch(*map(np.ravel, vars(batch).values()))
+        adjusted = holm(flat.p_value, unseen)
+        return cls(test, flat, adjusted, significance_codes(adjusted, alpha, sign * flat.effect_size), scope)
+
+    @property
+    def too_narrow(self) -> Bools:
+        return _too_narrow(self.batch.conf_low, self.batch.conf_high, self.outcomes == TIE)
+
+    def agreeing(self, low: Floats, high: Floats) -> "Tested":
+        """With these intervals, made to agree with the outcomes."""
+        return replace(self, batch=replace(self.batch, **_agreeing(low, high, self.batch.effect_size, self.outcomes)))
 
 
-def undecided_groups(ranking: pd.DataFrame, verdicts: pd.DataFrame) -> tuple[tuple[str, ...], ...]:
+def tidy_rows(tests: Sequence[Tested], scores: Scores, pairs: Pairs, **more: Floats) -> pd.DataFrame:
+    """A row for each test and pair. Tests are kept as arrays until here, since a frame is slow to make."""
+    results = [{**one.batch.columns(), "p_adjusted": one.p_adjusted} for one in tests]
+    scopes = {"scope": pd.Index([one.scope for one in tests]).repeat(len(pairs))} if tests[0].scope else {}
+    return pd.DataFrame(
+        {
+            **pairs.names(scores.methods, len(tests)),
+            "test": pd.Index([one.test for one in tests]).repeat(len(pairs)),
+            **{name: np.concatenate([result[name] for result in results]) for name in results[0]},
+            "outcome": OUTCOMES[np.concatenate([one.outcomes for one in tests])],
+            **scopes,
+            **more,
+        }
+    )
+
+
+def undecided_groups(ranking: pd.DataFrame, pairs: Pairs, verdicts: pd.DataFrame) -> tuple[tuple[str, ...], ...]:
     """The longest runs of neighbours in the ranking in which every pair was tested and none differs.
 
     Methods with the same mean rank stand at one point of a diagram, so a run takes all of them or none.
     """
-    methods, ranks = pd.Index(ranking["method"]), ranking["mean_rank"].to_numpy()
+    methods, ranks = ranking["method"].tolist(), ranking["mean_rank"].to_numpy()
     k = len(methods)
     if len(verdicts) < k * (k - 1) // 2 or np.isnan(ranks).any():
         return ()
     alike = np.ones((k, k), dtype=bool)
-    a, b = (methods.get_indexer(pd.Index(verdicts[side])) for side in ("method_a", "method_b"))
-    alike[a, b] = alike[b, a] = verdicts["outcome"] == "tie"
+    alike[pairs.a, pairs.b] = alike[pairs.b, pairs.a] = verdicts["outcome"].to_numpy() == "tie"
     edges = [0, *(np.flatnonzero(np.diff(ranks)) + 1), k]
     groups, reached = [], 0
     for start in edges[:-1]:

@@ -21,8 +21,9 @@ def as_clusters(name: str, labels: Any, n: int) -> Ints:
 def cluster_sums(values: Floats, clusters: Ints) -> Floats:
     """Along the last axis, for each cluster that occurs, in order. A missing value adds nothing."""
     order = np.argsort(clusters, kind="stable")
-    starts = np.flatnonzero(np.diff(clusters[order], prepend=-1))
-    return np.add.reduceat(np.where(np.isnan(values), 0.0, values)[..., order], starts, axis=-1)
+    starts = np.unique(clusters[order], return_index=True)[1]
+    ordered = np.where(np.isnan(values), 0.0, values).take(order, axis=-1)
+    return ordered if starts.size == order.size else np.add.reduceat(ordered, starts, axis=-1)
 
 
 def cluster_sizes(values: Floats, clusters: Ints) -> Floats:

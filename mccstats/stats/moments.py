@@ -18,7 +18,7 @@ class Moments:
 
 def divide(top: Floats, bottom: Floats, otherwise: float = np.nan) -> Floats:
     """top / bottom where bottom is positive."""
-    out = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise)
+    out = np.full(np.broadcast(top, bottom).shape, otherwise)
     np.divide(top, bottom, out=out, where=bottom > 0)
     return out
 

@@ -58,7 +58,7 @@ def _counted(sizes: Floats, observed: Floats) -> Floats:
         both = np.hstack([needed.astype(np.int64) & -2, (sizes[rows, half:] @ second).astype(np.int64) | 1])
         both.sort(axis=1)
         places[rows] = np.vecdot(both & 1, np.arange(n_needed + n_given))
-    return (places - n_given * (n_given - 1) // 2) / 2.0**n
+    return np.asarray((places - n_given * (n_given - 1) // 2) / 2.0**n)
 
 
 def _saddlepoint(sizes: Floats, observed: Floats) -> Floats:

@@ -5,6 +5,7 @@ import numpy as np
 from mccstats.arrays import Floats
 
 RELATIVE_TOLERANCE = 1e-12
+_LARGEST = np.finfo(float).max
 
 
 def magnitude(values: Floats) -> Floats:
@@ -24,8 +25,10 @@ def noise_of(values: Floats) -> Floats:
     The median covers a sum that should have been zero. The maximum would let one diverged
     score of 1e30 tie all the others.
     """
-    sizes = np.nan_to_num(np.abs(values))
-    return noise_at(np.maximum(sizes, np.median(sizes, axis=-1, keepdims=True)))
+    sizes = np.fmin(np.fmax(np.abs(values), 0.0), _LARGEST)  # a missing value counts as 0
+    rising, n = np.sort(sizes, axis=-1), sizes.shape[-1]  # quicker than np.median, for short rows and long
+    median = rising[..., (n - 1) // 2 : n // 2 + 1].sum(axis=-1, keepdims=True) / (2 - n % 2)
+    return noise_at(np.maximum(sizes, median))
 
 
 def snap(values: Floats, noise: Floats) -> Floats:

@@ -112,7 +112,11 @@ def _selected(values: Floats, places: list[int]) -> list[float]:
     """The values that sorting would put at these places. One partition at a time is the quickest in NumPy."""
     start = 0
     for place in sorted(set(places)):
-        values[start:].partition(place - start)
+        if place == start:
+            least = start + values[start:].argmin()
+            values[start], values[least] = values[least], values[start]
+        else:
+            values[start:].partition(place - start)
         start = place + 1
     return list(values[places])
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.citations import BENAVOLI, HODGES_LEHMANN, PRATT, ROSNER, WILCOXON
-from mccstats.analysis.contest import Contest
 from mccstats.analysis.design import Design
 from mccstats.analysis.equivalence import Margins, Posterior
 from mccstats.analysis.imbalance import FEWEST_DATASETS
@@ -121,10 +120,11 @@ class AcrossDatasets(Procedure):
             _SIGN: sign(a, b, level),
         }
 
-    def intervals(self, part: Contest) -> tuple[Floats, Floats]:
+    def intervals(self, places: Ints, alpha: float) -> tuple[Floats, Floats]:
+        part = self.part(places, alpha)
         if part.sources:
-            return clustered_interval(*part.means, part.sources.codes, 1 - part.alpha)
-        _, low, high = hodges_lehmann(*differences(*part.means), tail_area(1 - part.alpha, "two-sided"))
+            return clustered_interval(*part.means, part.sources.codes, 1 - alpha)
+        _, low, high = hodges_lehmann(*differences(*part.means), tail_area(1 - alpha, "two-sided"))
         return low, high
 
     @property

@@ -19,7 +19,7 @@ from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, TIE
 from mccstats.analysis.sample import Sample, SampleTest
 from mccstats.analysis.scores import Scores
-from mccstats.analysis.verdicts import Decision, adjusted_rows, agreeing, too_narrow
+from mccstats.analysis.verdicts import Decision, Tested, tidy_rows
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.power import detectable_from_interval
 from mccstats.stats.result import Batch
@@ -91,39 +91,44 @@ class Procedure(ABC):
         return np.asarray(self.contest.outcomes(plain) != self.outcomes)
 
     @cached_property
-    def outcomes(self) -> Ints:
-        return self.contest.outcomes(self.decision(self.test))
-
-    @cached_property
-    def rows(self) -> dict[NamedTest, pd.DataFrame]:
+    def tested(self) -> dict[NamedTest, Tested]:
         """Each test is a family of its own for Holm's method."""
-        c = self.contest
-        return {
-            test: adjusted_rows(batch, test.key, c.scores, c.pairs, c.alpha).assign(scope=self.scope.value)
-            for test, batch in self.results.items()
-        }
+        return {test: self.contest.tested(test.key, batch, self.scope.value) for test, batch in self.results.items()}
+
+    @property
+    def outcomes(self) -> Ints:
+        return self.tested[self.test].outcomes
 
     @cached_property
-    def verdicts(self) -> pd.DataFrame:
-        """The deciding test's rows, with intervals that agree with the outcomes.
+    def decided(self) -> Tested:
+        """The deciding test, with intervals that agree with the outcomes.
 
         An undecided pair whose interval leaves out 0 gets the one at the level at which Holm's method stopped.
         """
-        rows, contest = self.rows[self.test], self.contest
-        narrow = np.flatnonzero(too_narrow(rows))
-        if narrow.size:
-            left = contest.pairs.unseen + np.count_nonzero(self.outcomes == TIE)
-            wider = replace(contest.of_pairs(narrow), alpha=contest.alpha / left)
-            if contest.failures:
-                wider = replace(wider, leaders=np.asarray(self.with_failures.leaders)[narrow])
-            low, high = (rows[end].to_numpy(copy=True) for end in ("conf_low", "conf_high"))
-            low[narrow], high[narrow] = self.intervals(wider)
-            rows = rows.assign(conf_low=np.fmin(low, rows["conf_low"]), conf_high=np.fmax(high, rows["conf_high"]))
-        return agreeing(rows)
+        own, contest = self.tested[self.test], self.contest
+        low, high = own.batch.conf_low.copy(), own.batch.conf_high.copy()
+        if (narrow := np.flatnonzero(own.too_narrow)).size:
+            left = contest.pairs.unseen + np.count_nonzero(own.outcomes == TIE)
+            lower, higher = self.intervals(narrow, contest.alpha / left)
+            low[narrow], high[narrow] = np.fmin(low[narrow], lower), np.fmax(high[narrow], higher)
+        return own.agreeing(low, high)
 
-    def intervals(self, part: Contest) -> tuple[Floats, Floats]:
-        """The deciding test's, for some of the pairs and at another level."""
-        batch = type(self)(part).run()[self.test]
+    @cached_property
+    def rows(self) -> dict[NamedTest, pd.DataFrame]:
+        return {test: tidy_rows([one], self.contest.scores, self.contest.pairs) for test, one in self.tested.items()}
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        return tidy_rows([self.decided], self.contest.scores, self.contest.pairs)
+
+    def part(self, places: Ints, alpha: float) -> Contest:
+        """Some of the pairs, at another level, with the leaders' failures as losses."""
+        leaders = self.with_failures.leaders
+        return replace(self.contest.of_pairs(places), alpha=alpha, leaders=None if leaders is None else leaders[places])
+
+    def intervals(self, places: Ints, alpha: float) -> tuple[Floats, Floats]:
+        """The deciding test's, for that `part`."""
+        batch = type(self)(self.part(places, alpha)).run()[self.test]
         return batch.conf_low.ravel(), batch.conf_high.ravel()
 
     @property

@@ -14,7 +14,7 @@ from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.verdicts import Decision
-from mccstats.arrays import Floats
+from mccstats.arrays import Floats, Ints
 from mccstats.stats.pooled import Estimates, pool
 from mccstats.stats.result import Batch
 
@@ -58,6 +58,12 @@ class TheseDatasets(Procedure):
 
     def run(self) -> dict[NamedTest, Batch]:
         return {_pooled_t(bool(self.contest.sources)): self._pooled.test(self._n, 1 - self.contest.alpha)}
+
+    def intervals(self, places: Ints, alpha: float) -> tuple[Floats, Floats]:
+        if self.contest.failures:
+            return super().intervals(places, alpha)
+        batch = self._pooled.test(self._n, 1 - alpha)
+        return batch.conf_low[places], batch.conf_high[places]
 
     @property
     def sample_test(self) -> SampleTest:
