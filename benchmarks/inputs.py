@@ -25,3 +25,15 @@ def rows(rng, n):
         n, 10, n_informative=6, weights=[0.9], flip_y=0.03, random_state=int(rng.integers(2**31))
     )
     return (X - X.mean(axis=0)) / X.std(axis=0), y
+
+
+def predictions(rng, n_rows, n_methods, n_classes):
+    """Labels from methods that get 70% to 80% right. Hard rows are hard for all, and errors go to any class."""
+    shares = np.geomspace(4, 1, n_classes)
+    truth, hardness = rng.choice(n_classes, n_rows, p=shares / shares.sum()), rng.normal(size=n_rows)
+    frames = []
+    for i, limit in enumerate(np.linspace(0.75, 1.2, n_methods)):
+        wrong = (truth + rng.integers(1, n_classes, n_rows)) % n_classes
+        predicted = np.where(hardness + rng.normal(size=n_rows) < limit, truth, wrong)
+        frames.append(pd.DataFrame({"method": f"method{i}", "y_true": truth, "y_pred": predicted}))
+    return pd.concat(frames, ignore_index=True)

@@ -24,6 +24,11 @@ class TestSet:
     positive: int | None
     subjects: Ints | None
 
+    def n_kinds(self, a: int, b: int) -> int:
+        """How many combinations of the truth and two methods' predictions occur."""
+        k = max(labels.max() for labels in (self.truth, self.predicted[a], self.predicted[b])) + 1
+        return len(pd.unique((self.truth * k + self.predicted[a]) * k + self.predicted[b]))
+
 
 def shared_test_set(results: Results, scores: Scores) -> TestSet | None:
     """None unless every method predicts the same rows: by ID where all have one, else in the same order."""

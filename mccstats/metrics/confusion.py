@@ -5,7 +5,7 @@ One rule covers undefined values: a ratio whose denominator is zero counts as 0.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,7 +41,7 @@ class Confusion:
         right, actual, predicted = (np.moveaxis(margin, -1, 0).astype(float) for margin in margins)
         return cls(right, actual, predicted, positive)
 
-    @property
+    @cached_property
     def n(self) -> Floats:
         return _total(self.actual)
 
@@ -64,8 +64,8 @@ class Confusion:
 
     @property
     def covariance(self) -> Floats:
-        """Σ (TP·TN − FP·FN) over the classes, a form that stays exact where one class is nearly everything."""
-        return _total(self.right * self.rejected - (self.predicted - self.right) * (self.actual - self.right))
+        """Σ (TP·N − FP·P) over the classes, a form that stays exact where one class is nearly everything."""
+        return _dot(self.right, self.n - self.actual) - _dot(self.predicted - self.right, self.actual)
 
     def macro(self, values: Floats) -> Floats:
         """The mean over the classes that occur or are predicted."""
@@ -80,6 +80,10 @@ def _total(values: Floats) -> Floats:
     return np.asarray(values.sum(axis=0))
 
 
+def _dot(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.einsum("i...,i...->...", a, b))
+
+
 def ratio(top: Floats, bottom: Floats) -> Floats:
     """top / bottom, and 0 where bottom is 0."""
     return np.asarray(top / np.where(bottom == 0, np.inf, bottom))
@@ -91,12 +95,12 @@ def _imbalance(a: Floats, b: Floats) -> Floats:
 
 
 def mcc(c: Confusion) -> Floats:
-    spreads = [_total(margin * (c.n - margin)) for margin in (c.actual, c.predicted)]
+    spreads = [_dot(margin, c.n - margin) for margin in (c.actual, c.predicted)]
     return ratio(c.covariance, np.sqrt(spreads[0] * spreads[1]))
 
 
 def kappa(c: Confusion) -> Floats:
-    return ratio(c.covariance, _total(c.actual * (c.n - c.predicted)))
+    return ratio(c.covariance, _dot(c.actual, c.n - c.predicted))
 
 
 def accuracy(c: Confusion) -> Floats:
@@ -130,7 +134,8 @@ def f1(c: Confusion) -> Floats:
 
 def optimized_precision(c: Confusion) -> Floats:
     recalls = c.recalls
-    gaps = np.asarray(sum(np.abs(a - b) for a, b in combinations(recalls, 2)))
+    pairs_across = np.arange(1.0, len(recalls)) * np.arange(len(recalls) - 1, 0, -1)  # each step of the sorted recalls
+    gaps = _dot(pairs_across, np.diff(np.sort(recalls, axis=0), axis=0))
     return accuracy(c) - ratio(gaps, (len(recalls) - 1) * _total(recalls))
 
 

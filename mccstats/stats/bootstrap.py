@@ -1,10 +1,9 @@
 """The paired bootstrap of any metric, for two fitted classifiers on the same test rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,19 +11,18 @@ from scipy import special
 
 from mccstats.arrays import Floats, Ints
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import FROM_SCORES, describe_metric
-from mccstats.metrics.confusion import Confusion, formula_for
-from mccstats.metrics.labels import encode, positive_class
-from mccstats.metrics.sweep import weighted_areas
+from mccstats.metrics.labels import encode
 from mccstats.stats.inputs import check_share
-from mccstats.stats.one_test_set import FEW_ROWS, as_scores, as_subjects, fewest_units, scored_rows
+from mccstats.stats.one_test_set import FEW_ROWS, as_subjects, fewest_units
 from mccstats.stats.result import HTest
+from mccstats.stats.row_kinds import Function, Kinds, Pair, kinds_of_rows
 from mccstats.stats.ties import noise_at, snap
 
 N_RESAMPLES = 9_999
+_MANY_UNITS = 512  # kinds of row, or subjects
+_ROWS_TO_A_COUNT = 8  # drawing a count takes as long as drawing this many rows
 _BLOCK = 2**19  # counts at a time
-
-Gaps: TypeAlias = Callable[[Ints], Floats]  # from resamples × how often each kind of row is drawn, to a − b
+_NOISE = noise_at(np.ones(1))
 
 
 def bootstrap_test(
@@ -32,7 +30,7 @@ def bootstrap_test(
     pred_a: ArrayLike,
     pred_b: ArrayLike,
     *,
-    metric: str | Callable[[Any, Any], float] = "mcc",
+    metric: str | Function = "mcc",
     pos_label: Any = None,
     clusters: ArrayLike | None = None,
     conf_level: float = 0.95,
@@ -52,40 +50,77 @@ def bootstrap_test(
     check_share("conf_level", conf_level)
     if n_resamples < 1:
         raise InputError(f"n_resamples must be 1 or more; got {n_resamples!r}.")
+    shared: dict[str, Any] = {"pos_label": pos_label, "clusters": clusters, "n_resamples": n_resamples, "seed": seed}
+    return resample(y, [pred_a, pred_b], [(0, 1)], metric=metric, **shared).test(0, conf_level)
+
+
+@dataclass(frozen=True)
+class Resampled:
+    """Some pairs of models, on the same resamples. `drawn` has the scores as models × resamples.
+
+    `swap_p` has each pair's p from swapping its predictions. `few_units` is 0 where the percentiles need no stretch.
+    """
+
+    label: str
+    n: int
+    pairs: Sequence[Pair]
+    estimates: Floats
+    drawn: Floats
+    swap_p: Floats
+    few_units: int
+
+    def test(self, pair: int, conf_level: float) -> HTest:
+        (a, b), estimate = self.pairs[pair], float(self.estimates[pair])
+        gaps = self.drawn[a] - self.drawn[b]
+        gaps = snap(gaps[~np.isnan(gaps)], _NOISE)
+        if not gaps.size:
+            raise InputError(f"{self.label} is undefined on every resample.")
+        p = min(2 * (min((gaps <= 0).sum(), (gaps >= 0).sum()) + 1) / (gaps.size + 1), 1)
+        low, high = np.quantile(gaps, [(1 - conf_level) / 2, (1 + conf_level) / 2]).tolist()
+        if self.few_units:
+            p, stretch = _for_few_units(p, conf_level, self.few_units)
+            low, high = (estimate + stretch * (end - estimate) for end in (low, high))
+        return HTest(
+            method=f"Paired bootstrap of {self.label} ({gaps.size:,} resamples)",
+            statistic_name="difference",
+            statistic=estimate,
+            p_value=float(min(max(p, self.swap_p[pair]), 1)),
+            n=self.n,
+            estimate=estimate,
+            estimate_name=f"difference in {self.label}",
+            conf_int=(low, high),
+            conf_level=conf_level,
+            alternative="two-sided",
+        )
+
+
+def resample(
+    y: ArrayLike,
+    outputs: Sequence[ArrayLike],
+    pairs: Sequence[Pair],
+    *,
+    metric: str | Function,
+    pos_label: Any,
+    clusters: ArrayLike | None,
+    n_resamples: int,
+    seed: int = 0,
+) -> Resampled:
+    """`pairs` are places in `outputs`. Each model is scored once on a resample, however many pairs it is in."""
     rng = np.random.default_rng(seed).spawn(1)[0]  # not the stream that simulated labels may come from
-    label, kinds = _kinds_of_rows(metric, y, pred_a, pred_b, pos_label)
-    counts, gaps, n = kinds.counts, kinds.gaps, kinds.of_row.size
-    subjects = None if clusters is None else as_subjects(clusters, n)
+    kinds = kinds_of_rows(metric, y, outputs, pos_label)
+    subjects = None if clusters is None else as_subjects(clusters, kinds.of_row.size)
     draws = _Draws(rng, kinds, subjects)
     sizes = np.diff([*range(0, n_resamples, draws.step), n_resamples]).tolist()
-    noise = noise_at(np.ones(1))
-    estimate = float(snap(gaps(counts[None]), noise)[0])
-    drawn = np.concatenate([gaps(draws.resampled(size)) for size in sizes])
-    drawn = snap(drawn[~np.isnan(drawn)], noise)
-    if not drawn.size:
-        raise InputError(f"{label} is undefined on every resample.")
-    p = 2 * (min((drawn <= 0).sum(), (drawn >= 0).sum()) + 1) / (drawn.size + 1)
-    low, high = np.quantile(drawn, [(1 - conf_level) / 2, (1 + conf_level) / 2]).tolist()
+    observed = kinds.scores(kinds.counts[None])[:, 0]
+    estimates = snap(np.array([observed[a] - observed[b] for a, b in pairs]), _NOISE)
+    drawn, swap_p = np.hstack([kinds.scores(draws.resampled(size)) for size in sizes]), np.zeros(len(pairs))
+    if kinds.swappable:
+        least = np.abs(estimates)[:, None] - _NOISE
+        as_large = [(np.abs(kinds.gaps(draws.swapped(size), pairs)) >= least).sum(axis=1) for size in sizes]
+        swap_p = (np.sum(as_large, axis=0) + 1) / (n_resamples + 1)
     units = 0 if callable(metric) else fewest_units(encode(y)[1][0], subjects)
-    if units > 1 and (subjects is not None or units < FEW_ROWS):
-        p, stretch = _for_few_units(min(p, 1), conf_level, units)
-        low, high = (estimate + stretch * (end - estimate) for end in (low, high))
-    if kinds.mirror is not None:
-        swaps = map(draws.swapped, sizes)
-        chance = np.concatenate([gaps(counts - swapped + swapped[:, kinds.mirror]) for swapped in swaps])
-        p = max(p, ((np.abs(chance) >= abs(estimate) - noise).sum() + 1) / (n_resamples + 1))
-    return HTest(
-        method=f"Paired bootstrap of {label} ({drawn.size:,} resamples)",
-        statistic_name="difference",
-        statistic=estimate,
-        p_value=float(min(p, 1)),
-        n=n,
-        estimate=estimate,
-        estimate_name=f"difference in {label}",
-        conf_int=(low, high),
-        conf_level=conf_level,
-        alternative="two-sided",
-    )
+    few = units > 1 and (subjects is not None or units < FEW_ROWS)
+    return Resampled(kinds.label, kinds.of_row.size, pairs, estimates, drawn, swap_p, units if few else 0)
 
 
 def _for_few_units(p: float, conf_level: float, units: int) -> tuple[float, float]:
@@ -95,99 +130,47 @@ def _for_few_units(p: float, conf_level: float, units: int) -> tuple[float, floa
     return float(2 * special.stdtr(units - 1, special.ndtri(p / 2) / bias)), float(stretch)
 
 
-@dataclass(frozen=True)
-class _Kinds:
-    """Rows that a metric cannot tell apart are of one kind. `mirror` is the kind that each becomes by a swap."""
-
-    of_row: Ints
-    size: int
-    gaps: Gaps
-    mirror: Ints | None = None
-
-    @cached_property
-    def counts(self) -> Ints:
-        return np.bincount(self.of_row, minlength=self.size)
-
-
 class _Draws:
-    """How many rows of each kind a resample has, or a random swap moves: row by row, or subject by subject."""
+    """How many rows of each kind a resample has, or a random swap moves.
 
-    def __init__(self, rng: np.random.Generator, kinds: _Kinds, subjects: Ints | None) -> None:
-        self._rng, self._units, self._rows = rng, kinds.counts, None
+    A unit is a subject; or a row, where the kinds are so many that counting drawn rows is quicker; or else a kind.
+    """
+
+    def __init__(self, rng: np.random.Generator, kinds: Kinds, subjects: Ints | None) -> None:
+        self._rng, self._units, n_kinds, n = rng, kinds.counts, kinds.counts.size, kinds.of_row.size
+        self._rows_of_subjects, self._kind_of_row = None, None
         if subjects is not None:
             from scipy.sparse import csr_array
 
             # Numbered by their content, so that the draws do not depend on the subjects' names.
-            content = np.bincount(subjects, np.random.default_rng(0).integers(2**32, size=kinds.size)[kinds.of_row])
-            places = content.argsort(kind="stable").argsort()[subjects], kinds.of_row
-            self._rows = csr_array((np.ones(subjects.size, dtype=np.intp), places), shape=(content.size, kinds.size))
+            content = np.bincount(subjects, np.random.default_rng(0).integers(2**32, size=n_kinds)[kinds.of_row])
+            places = kinds.of_row, content.argsort(kind="stable").argsort()[subjects]
+            self._rows_of_subjects = csr_array((np.ones(n, dtype=np.int32), places), shape=(n_kinds, content.size))
             self._units = np.ones(content.size, dtype=np.intp)
-        self.step = max(_BLOCK // max(kinds.size, self._units.size), 1)
+        elif n_kinds > _MANY_UNITS and n_kinds * _ROWS_TO_A_COUNT > n:
+            self._kind_of_row = np.sort(kinds.of_row)
+        self.step = max(_BLOCK // max(n_kinds, self._units.size, kinds.n_sums), 1)
 
     def resampled(self, size: int) -> Ints:
-        n = int(self._units.sum())
-        if (self._units == 1).all():
-            drawn = self._rng.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
-            return self._as_rows(np.bincount(drawn.ravel(), minlength=size * n).reshape(size, n))
-        return self._rng.multinomial(n, self._units / n, size)
+        n, n_units = int(self._units.sum()), self._units.size
+        if self._kind_of_row is not None and n > n_units:
+            drawn = self._kind_of_row[self._rng.integers(n, size=(size, n))]
+        elif n == n_units:
+            drawn = self._rng.integers(n, size=(size, n))
+        else:
+            return self._rng.multinomial(n, self._units / n, size)
+        drawn += n_units * np.arange(size)[:, None]
+        return self._as_rows(np.bincount(drawn.ravel(), minlength=size * n_units).reshape(size, n_units))
 
     def swapped(self, size: int) -> Ints:
-        return self._as_rows(self._rng.binomial(self._units, 0.5, (size, self._units.size)))
+        if self._units.size <= _MANY_UNITS:
+            return self._as_rows(self._rng.binomial(self._units, 0.5, (size, self._units.size)))
+        coins = self._rng.integers(2, size=(size, self._units.size), dtype=bool).astype(np.intp)
+        several = np.flatnonzero(self._units > 1)
+        coins[:, several] = self._rng.binomial(self._units[several], 0.5, (size, several.size))
+        return self._as_rows(coins)
 
     def _as_rows(self, units: Ints) -> Ints:
-        return units if self._rows is None else np.asarray(units @ self._rows)
-
-
-def _kinds_of_rows(metric: Any, y: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: Any) -> tuple[str, _Kinds]:
-    if callable(metric):
-        return getattr(metric, "__name__", "the metric"), _by_rows(metric, y, a, b)
-    if (known := describe_metric(metric)).key in FROM_SCORES:
-        return known.label, _by_scores(known.key, y, a, b, pos_label)
-    return known.label, _by_cells(metric, y, a, b, pos_label)
-
-
-def _by_cells(metric: str, y: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: Any) -> _Kinds:
-    """A kind of row is a (truth, a, b)."""
-    formula, (classes, codes) = formula_for(metric), encode(y, a, b, flat=True)
-    k = max(len(classes), 2)
-    positive = positive_class(classes, np.bincount(codes[0], minlength=k), pos_label)
-    of_row = (codes[0] * k + codes[1]) * k + codes[2]
-    seen = np.unique(of_row)
-
-    def mirrored(cells: Ints) -> Ints:
-        return (cells // k**2 * k + cells % k) * k + cells // k % k
-
-    cells = np.union1d(seen, mirrored(seen))
-    truth, *called = (np.eye(k)[:, labels] for labels in np.unravel_index(cells, (k, k, k)))
-
-    def gaps(drawn: Ints) -> Floats:
-        w = drawn.T.astype(float)
-        first, second = (formula(Confusion(truth * one @ w, truth @ w, one @ w, positive)) for one in called)
-        return first - second
-
-    return _Kinds(np.searchsorted(cells, of_row), cells.size, gaps, np.searchsorted(cells, mirrored(cells)))
-
-
-def _by_scores(metric: str, y: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: Any) -> _Kinds:
-    positive = scored_rows(y, pos_label)
-    scores = [as_scores(name, values, positive.size) for name, values in (("pred_a", a), ("pred_b", b))]
-    order = np.lexsort([*scores, positive])  # so that the draws do not depend on the order of the rows
-    first, second = (weighted_areas(positive[order], values[order]) for values in scores)
-    return _Kinds(order.argsort(), order.size, lambda drawn: first(drawn)[metric] - second(drawn)[metric])
-
-
-def _by_rows(metric: Callable[[Any, Any], float], y: ArrayLike, a: ArrayLike, b: ArrayLike) -> _Kinds:
-    """Labels can be swapped, so each row then has a twin with a count of 0."""
-    truth, first, second = (np.atleast_1d(values) for values in (y, a, b))
-    if not len(truth) == len(first) == len(second) > 0:
-        raise InputError(f"Give two predictions for each row; got {len(truth)}, {len(first)} and {len(second)} values.")
-    n, mirror = len(truth), None
-    if first.ndim == second.ndim == 1 and np.isin([first, second], truth).all():
-        truth, first, second = np.r_[truth, truth], np.r_[first, second], np.r_[second, first]
-        mirror = np.roll(np.arange(2 * n), n)
-
-    def gaps(drawn: Ints) -> Floats:
-        samples = (np.arange(len(truth)).repeat(times) for times in drawn)
-        return np.array([metric(truth[rows], first[rows]) - metric(truth[rows], second[rows]) for rows in samples])
-
-    return _Kinds(np.arange(n), len(truth), gaps, mirror)
+        if self._rows_of_subjects is None:
+            return units
+        return np.transpose(self._rows_of_subjects @ units.T.astype(np.int32, order="C"))

@@ -1,7 +1,7 @@
 """Predictions for one test set: McNemar's test of accuracy, DeLong's of ROC AUC, else a paired bootstrap."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -19,11 +19,13 @@ from mccstats.analysis.procedures.base import Power, Procedure, Scope
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.test_rows import TestSet
 from mccstats.analysis.verdicts import Decision
+from mccstats.arrays import Floats, Ints
 from mccstats.metrics.confusion import FORMULAS
-from mccstats.stats.bootstrap import N_RESAMPLES, bootstrap_test
+from mccstats.stats.bootstrap import N_RESAMPLES, Resampled, resample
 from mccstats.stats.one_test_set import FEW_ROWS, clustered_mcnemar, delong_test, fewest_units, mcnemar
 from mccstats.stats.pooled import Estimates
 from mccstats.stats.result import Batch, HTest
+from mccstats.stats.row_kinds import Pair
 
 _MCNEMAR = NamedTest(
     "mcnemar",
@@ -68,6 +70,7 @@ _BY_SUBJECT = {
 }
 _TEST_OF_METRIC = {"accuracy": _MCNEMAR, "roc_auc": _DELONG}
 _MOST_RESAMPLES = 200_000
+_MOST_UNITS_APART = 2_000  # over all pairs; about a second of drawing
 _DRAWS_BEYOND = 4  # that each tail should hold at the level of Holm's first step
 _UNSEEN_ROWS = 2  # on which two models might differ, though they never did here
 _FEWEST_DISCORDANT = 30  # test rows that only one of two gets right; with fewer, the normal curve overstates power
@@ -109,14 +112,27 @@ class OneTestSet(Procedure):
         enough = math.ceil(2 * _DRAWS_BEYOND * self.contest.pairs.family_size / self.contest.alpha)
         return min(max(N_RESAMPLES, enough), _MOST_RESAMPLES)
 
+    @property
+    def _deciding(self) -> NamedTest:
+        return _TEST_OF_METRIC.get(self.contest.scores.metric.key, _BOOTSTRAP)
+
     def run(self) -> dict[NamedTest, Batch]:
         """The deciding test, then McNemar's and, where there are scores, DeLong's."""
-        pairs, deciding = self.contest.pairs, _TEST_OF_METRIC.get(self.contest.scores.metric.key, _BOOTSTRAP)
+        every_pair, level = range(len(self.contest.pairs)), 1 - self.contest.alpha
         found = {
-            test: [self._one(test, i, j) for i, j in zip(pairs.a, pairs.b, strict=True)]
-            for test in dict.fromkeys([deciding, *_TEST_OF_METRIC.values()])
+            test: [self._one(test, pair, level) for pair in every_pair]
+            for test in dict.fromkeys([self._deciding, *_TEST_OF_METRIC.values()])
         }
         return {self._named(test): Batch.of(results) for test, results in found.items() if any(results)}
+
+    def intervals(self, places: Ints, alpha: float) -> tuple[Floats, Floats]:
+        """Shared resamples are enough for Holm's first step, and so for any later one."""
+        if self._together:
+            batch = Batch.of([self._together.test(pair, 1 - alpha) for pair in places])
+        else:
+            part = OneTestSet(self.part(places, alpha))
+            batch = Batch.of([part._one(self._deciding, pair, 1 - alpha) for pair in range(places.size)])
+        return batch.conf_low, batch.conf_high
 
     def _named(self, test: NamedTest) -> NamedTest:
         return test if self._rows.subjects is None else _BY_SUBJECT[test]
@@ -125,23 +141,43 @@ class OneTestSet(Procedure):
     def _n_rarest(self) -> int:
         return fewest_units(self._rows.truth, self._rows.subjects)
 
-    def _one(self, test: NamedTest, i: int, j: int) -> HTest | None:
-        rows, metric, level = self._rows, self.contest.scores.metric.key, 1 - self.contest.alpha
-        subjects = rows.subjects
+    def _resampled(self, methods: Iterable[int], pairs: list[Pair]) -> Resampled:
+        rows, metric = self._rows, self.contest.scores.metric.key
+        outputs = [np.asarray((rows.predicted if metric in FORMULAS else rows.scores)[i]) for i in methods]
+        shared: dict[str, Any] = {"pos_label": rows.positive, "clusters": rows.subjects}
+        return resample(rows.truth, outputs, pairs, metric=metric, n_resamples=self._n_resamples, **shared)
+
+    @cached_property
+    def _together(self) -> Resampled | None:
+        """All methods on the same resamples, where a pair has so many units that resamples of its own are slow."""
+        rows, pairs = self._rows, self.contest.pairs
+        if self._deciding is not _BOOTSTRAP:
+            return None
+        sides = list(zip(pairs.a.tolist(), pairs.b.tolist(), strict=True))
+        if rows.subjects is not None:
+            n_units = int(rows.subjects.max()) + 1
+        elif self.contest.scores.metric.key in FORMULAS:
+            n_units = max(rows.n_kinds(a, b) for a, b in sides)
+        else:
+            n_units = rows.truth.size
+        return self._resampled(range(len(rows.predicted)), sides) if n_units * len(sides) > _MOST_UNITS_APART else None
+
+    def _one(self, test: NamedTest, pair: int, level: float) -> HTest | None:
+        rows, subjects = self._rows, self._rows.subjects
+        i, j = int(self.contest.pairs.a[pair]), int(self.contest.pairs.b[pair])
+        if test is _BOOTSTRAP and self._together:
+            return self._together.test(pair, level)
+        if test is _BOOTSTRAP:
+            return self._resampled([i, j], [(0, 1)]).test(0, level)
         if test is _MCNEMAR and subjects is not None:
             return clustered_mcnemar(rows.truth, rows.predicted[i], rows.predicted[j], subjects, level)
         if test is _MCNEMAR:
             return mcnemar(rows.truth, rows.predicted[i], rows.predicted[j], level)
-        outputs = rows.predicted if test is _BOOTSTRAP and metric in FORMULAS else rows.scores
-        if (a := outputs[i]) is None or (b := outputs[j]) is None:
+        if (a := rows.scores[i]) is None or (b := rows.scores[j]) is None:
             return None
-        shared: dict[str, Any] = {"pos_label": rows.positive, "conf_level": level}
-        if test is _BOOTSTRAP:
-            draws = self._n_resamples
-            return bootstrap_test(rows.truth, a, b, metric=metric, clusters=subjects, n_resamples=draws, **shared)
         if subjects is None and self._n_rarest < FEW_ROWS:  # the same variance, with Student's t
             subjects = np.arange(rows.truth.size)
-        return delong_test(rows.truth, a, b, clusters=subjects, **shared)
+        return delong_test(rows.truth, a, b, clusters=subjects, pos_label=rows.positive, conf_level=level)
 
     def margins(self, rope: float) -> Margins:
         """Each side's error is read from that side of the interval, which need not be symmetric."""
