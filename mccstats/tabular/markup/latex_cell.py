@@ -21,6 +21,7 @@ _REWRITTEN = re.compile(
     rf"|(?P<command>\\[A-Za-z]+){COMMENT}|\\char`(?P<character>\\?.)|\\.|(?P<percent>%)",
     re.DOTALL,
 )
+_UNBRACED_SCRIPT = re.compile(r"(?<=[^\\][_^])\\[A-Za-z]+\{[^{}]+\}")  # as in x_\text{a}
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}
 _COMPACT_UNCERTAINTY = re.compile(r"(?<![0-9.])([0-9]*+\.([0-9]++))\s*\(([0-9]{1,9})\)")
 _UNKNOWN = "\ufff9"  # holds the place of an undefined command's name
@@ -100,6 +101,12 @@ def _typed(node: Any) -> str:
     return typed[1:-1].strip() if hasattr(node, "nodelist") else typed
 
 
+def _lacks_arguments(node: Any) -> bool:
+    """pylatexenc reads none for a command that is itself an argument without braces."""
+    takes_some = hasattr(node, "specials_chars") or commands.SIGNATURES.get(getattr(node, "macroname", ""))
+    return bool(takes_some) and node.nodeargd is None
+
+
 def _count(text: str) -> int:
     number = re.match(r"\s*(-?[0-9]{1,6})", text)
     return int(number[1]) or 1 if number else 1
@@ -119,6 +126,7 @@ class _Reader:
         from pylatexenc.latexwalker import LatexWalker, LatexWalkerError
 
         source = _REWRITTEN.sub(_rewritten, source.replace(_UNKNOWN, "")).replace(COMMENT, "")
+        source = _UNBRACED_SCRIPT.sub(r"{\g<0>}", source)
         try:
             self._walk(LatexWalker(source + "{}", _context(), tolerant_parsing=False).get_latex_nodes()[0], style)
         except (LatexWalkerError, RecursionError):
@@ -145,6 +153,8 @@ class _Reader:
                 self.text.add(re.sub(r"---?|``|''|~", lambda match: _LIGATURES[match[0]], node.chars), style)
                 continue
             self.text.seam()
+            if _lacks_arguments(node):
+                continue
             if hasattr(node, "nodelist"):
                 self._walk(node.nodelist, style)
             elif hasattr(node, "specials_chars"):

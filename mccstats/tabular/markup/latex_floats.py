@@ -123,7 +123,7 @@ class Finder:
 
     def _tabular(self, name: str, start: int, depth: int) -> None:
         source = self._source
-        end, after = self._ends.get(start, (len(source.text), len(source.text)))
+        end, after = self._ends.get(start) or (self._next_table(),) * 2
         source.take(r"(?:to|spread)\b[^{]{0,50}")  # tabu's width
         arguments = source.read(TABULARS[name])
         preamble = arguments[TABULARS[name].rindex("{")]
@@ -142,6 +142,12 @@ class Finder:
         if name.startswith(("long", "tall", "xl")):
             self._own_caption(found, name, arguments[0] if has_keys else body)
         source.position = max(after, offset)
+
+    def _next_table(self) -> int:
+        """Where a tabular that has no end is taken to stop."""
+        edges = _EDGE.finditer(self._source.text, self._source.position)
+        stops = (edge.start() for edge in edges if edge[2] in TABULARS or _FLOAT.fullmatch(edge[2]))
+        return next(stops, len(self._source.text))
 
     def _tables_inside(self, start: int, end: int) -> list[re.Match[str]]:
         """The tabulars inside another that are tables of their own, if that one has no rows of scores itself."""

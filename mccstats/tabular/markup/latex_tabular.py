@@ -162,7 +162,8 @@ def _in_order_of_print(rows: list[_Typed]) -> list[_Typed]:
 
 def _doubt_unknown_scores(rows: list[Row]) -> None:
     """In a column of scores, an undefined command may print one, and must not pass for a run that failed."""
-    body = list(dropwhile(lambda row: not any(is_score(cell.text) for cell in row.cells), rows))
+    filled = [row for row in rows if len(row.cells) > 1]
+    body = list(dropwhile(lambda row: not any(is_score(cell.text) for cell in row.cells), filled))
     scores = Counter(j for row in body for j, cell in enumerate(row.cells) if is_score(cell.text))
     for row in body:
         for j, cell in enumerate(row.cells):
