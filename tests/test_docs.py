@@ -25,7 +25,9 @@ def blocks(name):
     return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "tests.md", "running.md", "reference.md", "checks.md", "paper-table.md"])
+@pytest.mark.parametrize(
+    "page", ["tutorial.md", "tests.md", "running.md", "reference.md", "checks.md", "paper-table.md"]
+)
 def test_examples_run(page, cli, save, capsys, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.setattr(sys, "path", sys.path.copy())

@@ -44,10 +44,17 @@ def main(args: list[str] | None = None) -> None:
     """Exit with 0 when done, 1 on a failure, and 2 on a wrong call or refused input."""
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")
+    args = sys.argv[1:] if args is None else args
     try:
         app(args, prog_name="mccstats")
     except (InputError, OutputError) as error:
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        if isinstance(error, InputError) and error.readings:
+            from mccstats.cli.offers import offer_readings
+
+            if picked := offer_readings(error, args):
+                main(picked)
+        else:
+            print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
 
 

@@ -143,11 +143,15 @@ _TERMS = {
     **_terms("squaredlogerror rootmeansquaredlogerror poissondeviance gammadeviance", higher=False),
     **_terms("negativelikelihoodratio", higher=False),
     **_terms("positivelikelihoodratio reciprocalrank mrr", higher=True),
+    **_terms("bleu rouge rougel meteor cider chrf em exactmatch ndcg map hits hitrate dice dsc miou", higher=True),
+    **_terms("psnr ssim nmi ari silhouette spearman pearson cindex gini", higher=True),
+    **_terms("fid lpips cer ppl", higher=False),
     **_terms("cost costs medae medianae medse maxae maxerror", higher=False, in_units=True),
     **_terms("absoluteerror squarederror medianabsoluteerror maxabsoluteerror", higher=False, in_units=True),
     **_terms(" ".join(_TIME_WORDS), higher=False, in_units=True),
     **_BY_SPELLING,
 }
+_TIME_UNIT = re.compile(r"[(\[](?:in )?(?:[mµμn]?s|m?secs?|seconds|mins?|minutes|h|hours)\.?[)\]]$", re.IGNORECASE)
 _LONGEST_TERM = 5  # in words
 _HIT_RATE = re.compile(r"rank\d+")  # how often the right answer is among the first so many
 
@@ -176,6 +180,8 @@ def describe_metric(name: str) -> Metric:
     if metric := known_metric(name):
         return metric
     words = words_of(name)
+    if _TIME_UNIT.search(name) and not _parts(words)[0]:  # 'TT (Sec)', but not 'recall (min)'
+        return Metric(name, "", name, False, 0, kind="time", in_units=True)
     core = list(dropwhile(_is_neutral, words))
     if re.match(r"1 ?[-−–]", name):  # a complement, or only the first of a numbered list
         return Metric(name, "", name, not _from_terms(name, words).higher_is_better, assumed=True)
@@ -237,7 +243,7 @@ def bounds_of(metric: Metric) -> Metric:
 
 def names_a_metric(name: str) -> bool:
     """Whether the name, or a part of it, is that of a metric."""
-    return bool(_parts(words_of(name))[0])
+    return bool(_parts(words_of(name))[0] or _TIME_UNIT.search(name))
 
 
 def is_qualifier(name: str) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
 from mccstats.metrics.catalog import match_metric
-from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET, Results, sd_column
+from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET, Results, Stated, sd_column
 from mccstats.results.names import RESAMPLE
 from mccstats.results.repeated_keys import describe_key, repeated_keys
 from mccstats.results.sheet_results import Part
@@ -51,13 +51,21 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
         tuple(metrics),
         tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         tuple(origins),
-        tuple(stated for part in parts for stated in part.stated),
+        tuple(_stated(parts, metrics)),
         tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
         parts[0].unnamed if len({part.unnamed for part in parts}) == 1 else None,
         {method: own for part in parts for method, own in part.predictions.items()},
         directions={metric: up for part in parts for metric, up in part.directions.items() if metric in metrics},
         design=parts[0].design if len({part.design for part in parts}) == 1 else None,
+        bold=frozenset().union(*(part.bold for part in parts)),
+        caption=parts[0].sheet.caption if len(origins) == 1 else "",
     )
+
+
+def _stated(parts: Sequence[Part], metrics: list[str]) -> Iterator[Stated]:
+    for part in parts:
+        own = part.metrics[0] if len(metrics) > 1 else ""
+        yield from (replace(stated, metric=stated.metric or own) for stated in part.stated)
 
 
 def checksum(parts: Sequence[Part]) -> str:

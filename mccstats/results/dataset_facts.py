@@ -13,7 +13,7 @@ from mccstats.errors import InputError
 from mccstats.results.key_columns import read_keys
 from mccstats.results.model import ANNOTATIONS, Results
 from mccstats.results.options import ReadOptions
-from mccstats.results.repeated_keys import refuse_repeats
+from mccstats.results.repeated_keys import describe_repeats
 from mccstats.results.roles import find_roles, text_columns
 from mccstats.results.sheet_results import Part, describe_roles, quoted
 from mccstats.tabular.cells import categorical, is_text
@@ -25,8 +25,8 @@ _ROUNDING = 0.01
 
 def with_dataset_file(results: Results, source: Source) -> Results:
     """Take the facts from a table with a row for each dataset. They replace those in the results."""
-    sheet, describe = open_source(source, partial(text_columns, options=ReadOptions()))
-    origin = describe()
+    opened = open_source(source)
+    sheet, origin = opened.sheet(partial(text_columns, options=ReadOptions())), opened.describe()
     roles = {r: c for r, c in find_roles(sheet, ReadOptions()).items() if r in ("dataset", *_FACTS)}
     if "dataset" not in roles and is_text(sheet, sheet.columns[0]):
         roles["dataset"] = sheet.columns[:1]
@@ -35,7 +35,8 @@ def with_dataset_file(results: Results, source: Source) -> Results:
             f"--datasets needs a 'dataset' column and an 'IR' or 'group' column; it has {quoted(sheet.columns)}."
         )
     facts = pd.DataFrame(read_keys(sheet, roles), index=sheet.cells.index)
-    refuse_repeats(Part(sheet, facts, [], []))
+    if repeats := describe_repeats([Part(sheet, facts, [], [])]):
+        raise InputError(f"{repeats.problem} Give each dataset one row.")
     if (_rows_of(results, facts) < 0).all():
         raise sheet.refuse(
             f"none of its datasets ({listing(facts['dataset'], 3)}) is in the results "

@@ -15,17 +15,17 @@ from mccstats.results.layouts.view import View
 from mccstats.results.sklearn_objects import as_source, is_score_array, is_search, sources_by_method
 from mccstats.tabular.headings import role_of
 from mccstats.tabular.sheet import sheet_of_frame
-from mccstats.tabular.sources import Source, files_in, stem_of_path
+from mccstats.tabular.sources import Source, files_in, is_paper_folder, stem_of_path
 
 
-def list_sources(given: Any) -> list[tuple[Source, str | None]]:
+def list_sources(given: Any, *, is_paper: bool) -> list[tuple[Source, str | None]]:
     """Each table to read, with a name where its file's own will not do."""
     found: Sequence[tuple[Any, str | None]]
     if isinstance(given, Mapping) and _is_by_method(given):
         found = sources_by_method(given)
     else:
         items = [as_source(item) for item in (given if isinstance(given, list | tuple) else [given])]
-        files = [f for item in items for f in (files_in(item) if isinstance(item, Path) and item.is_dir() else [item])]
+        files = [f for item in items for f in (files_in(item) if _is_folder_of_results(item, is_paper) else [item])]
         stems = Counter(stem_of_path(path) for path in {f.resolve() for f in files if isinstance(f, Path)})
         found = [
             (f, f.resolve().parent.name if isinstance(f, Path) and stems[stem_of_path(f)] > 1 else None) for f in files
@@ -33,6 +33,10 @@ def list_sources(given: Any) -> list[tuple[Source, str | None]]:
     if not found:
         raise InputError("No input was given. Pass a results file.")
     return list(found)
+
+
+def _is_folder_of_results(item: object, is_paper: bool) -> bool:
+    return isinstance(item, Path) and item.is_dir() and not is_paper and not is_paper_folder(item)
 
 
 def _is_by_method(given: Mapping[Any, Any]) -> bool:

@@ -10,6 +10,7 @@ from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET
 from mccstats.results.roles import SUBJECT, Roles
 from mccstats.tabular.cells import categorical, constant, read_labels, read_numbers, resample_label
 from mccstats.tabular.sheet import Sheet
+from mccstats.tabular.ways import UnclearError, Way
 
 _FOLD = re.compile(r"fold[ _]?([0-9]+)", re.IGNORECASE)
 _REPEAT = re.compile(r"rep(?:eat)?[ _]?([0-9]+)", re.IGNORECASE)
@@ -28,7 +29,8 @@ def read_keys(sheet: Sheet, roles: Roles) -> dict[str, Any]:
             keys[role] = read_numbers(sheet, columns).values
     for role in KEYS:
         if role in keys and role in roles and (blank := keys[role].codes < 0).any():
-            raise sheet.refuse(f"the {role} is missing. Fill it in, or delete the row.", roles[role][0], blank)
+            error = sheet.refuse(f"the {role} is missing. Fill it in, or delete the row.", roles[role][0], blank)
+            raise UnclearError(str(error), [Way({"where": [f"{roles[role][0]}!="]})])
     _check_facts(sheet, roles, keys)
     resamples = [role for role in ("repeat", "fold") if role in keys]
     if len(resamples) == 1:

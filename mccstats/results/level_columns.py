@@ -7,7 +7,8 @@ import pandas as pd
 from mccstats.limits import within
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
 from mccstats.results.layouts.prediction_columns import find_outputs
-from mccstats.results.layouts.view import View, without_summaries
+from mccstats.results.layouts.remarks import without_summaries
+from mccstats.results.layouts.view import View
 from mccstats.results.model import KEYS
 from mccstats.results.names import is_generic, is_setting
 from mccstats.results.options import ReadOptions

@@ -6,6 +6,7 @@ from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import describe_metric, match_metric
 from mccstats.results.dataset_facts import with_dataset_file
+from mccstats.results.lines.vetting import KEEP_ALL, without_rows
 from mccstats.results.model import Results, rename_metric
 from mccstats.results.options import Names, ReadOptions, as_assignments, split_names
 from mccstats.tabular.cells import categorical, rows_labelled
@@ -15,15 +16,15 @@ from mccstats.tabular.sheet import clean_text
 def refine(results: Results, options: ReadOptions) -> Results:
     if options.metric and results.unnamed:
         results = _name_metric(results, results.unnamed, clean_text(options.metric))
-    results = _rename(_select(results, options), options)
+    results = _rename(_select(_without_datasets(results, options), options), options)
     return results if options.datasets is None else with_dataset_file(results, options.datasets)
 
 
-def find_method(wanted: str, methods: list[str], flag: str) -> str:
+def find_method(wanted: str, methods: list[str], flag: str, kind: str = "method") -> str:
     """The method that a user named, in any letter case where that leaves no doubt."""
     matches = [m for m in methods if m == wanted] or [m for m in methods if m.casefold() == wanted.casefold()]
     if len(matches) != 1:
-        raise InputError(f"{flag}: there is no method '{wanted}'. {choices(wanted, methods)}")
+        raise InputError(f"{flag}: there is no {kind} '{wanted}'. {choices(wanted, methods)}")
     return matches[0]
 
 
@@ -38,29 +39,40 @@ def _name_metric(results: Results, old: str, new: str) -> Results:
             (*notes, "scikit-learn negates a loss; its sign is restored."),
         )
     levels = {name: _name_metric(level, old, new) for name, level in results.levels.items()}
-    return replace(results, frame=frame, metrics=metrics, notes=notes, unnamed=None, levels=levels)
+    bold = frozenset((new if own == old else own, dataset, method) for own, dataset, method in results.bold)
+    return replace(results, frame=frame, metrics=metrics, notes=notes, unnamed=None, levels=levels, bold=bold)
+
+
+def _named(names: Names, known: list[str], flag: str, role: str) -> set[str]:
+    return {find_method(name, known, flag, role) for name in split_names(names, known) if name != KEEP_ALL}
 
 
 def _select(results: Results, options: ReadOptions) -> Results:
-    def found(names: Names, flag: str) -> set[str]:
-        return {find_method(name, results.methods, flag) for name in split_names(names, results.methods)}
-
-    kept = (found(options.include, "--include") or set(results.methods)) - found(options.exclude, "--exclude")
-    if len(kept) == len(results.methods):
-        return results
-    if not kept:
+    methods = results.methods
+    kept = _named(options.include, methods, "--include", "method") or set(methods)
+    left_out = set(methods) - kept | _named(options.exclude, methods, "--exclude", "method")
+    if len(left_out) == len(methods):
         raise InputError("--exclude leaves no method. Leave at least one in.")
-    return _keeping(
-        results, kept, f"Left out on request: {listing([m for m in results.methods if m not in kept], 12)}."
-    )
+    return _leaving_out(results, "method", [method for method in methods if method in left_out])
 
 
-def _keeping(results: Results, kept: set[str], note: str) -> Results:
-    frame = results.frame[rows_labelled(results.frame["method"].array, kept.__contains__)].reset_index(drop=True)
-    for column in frame.select_dtypes("category"):
-        frame[column] = frame[column].cat.remove_unused_categories()
-    levels = {name: _keeping(level, kept, note) for name, level in results.levels.items()}
-    return replace(results, frame=frame, notes=(*results.notes, note), stated=(), levels=levels)
+def _without_datasets(results: Results, options: ReadOptions) -> Results:
+    datasets = results.datasets
+    left_out = _named(options.exclude_datasets, datasets, "--exclude-datasets", "dataset")
+    if len(left_out) == len(datasets):
+        raise InputError("--exclude-datasets leaves no dataset. Leave at least one in.")
+    return _leaving_out(results, "dataset", [dataset for dataset in datasets if dataset in left_out])
+
+
+def _leaving_out(results: Results, role: str, names: list[str]) -> Results:
+    """What the table states or prints in bold was of all its lines, and so is dropped too."""
+    if not names:
+        return results
+    apart = rows_labelled(results.frame[role].array, set(names).__contains__)
+    frame = without_rows(results.frame, apart).reset_index(drop=True)
+    levels = {name: _leaving_out(level, role, names) for name, level in results.levels.items()}
+    notes = (*results.notes, f"Left out on request: {listing(names, 12)}.")
+    return replace(results, frame=frame, notes=notes, stated=(), bold=frozenset(), levels=levels)
 
 
 def _rename(results: Results, options: ReadOptions) -> Results:
@@ -78,6 +90,7 @@ def _renamed(results: Results, new: dict[str, str]) -> Results:
     names = [new.get(method, method) for method in results.methods]
     frame = results.frame.assign(method=categorical(results.frame["method"].cat.codes.to_numpy(), names))
     stated = tuple(replace(s, method=new.get(s.method, s.method)) for s in results.stated)
+    bold = frozenset((metric, dataset, new.get(method, method)) for metric, dataset, method in results.bold)
     predictions = {new.get(method, method): own for method, own in results.predictions.items()}
     levels = {name: _renamed(level, new) for name, level in results.levels.items()}
-    return replace(results, frame=frame, stated=stated, predictions=predictions, levels=levels)
+    return replace(results, frame=frame, stated=stated, predictions=predictions, levels=levels, bold=bold)

@@ -26,17 +26,20 @@ class ReadOptions:
     repeat_col: Names = ()
     fold_col: Names = ()
     ir_col: str | None = None
+    truth_col: str | None = None
     cluster_col: str | None = None
     within: str | None = None
     runs: int | None = None
     spread: str | None = None
     positive: object = None
     sheet: str | None = None
+    table: int | str | None = None
     layout: str | None = None
     transpose: bool = False
     where: Assignments = ()
     include: Names = ()
     exclude: Names = ()
+    exclude_datasets: Names = ()
     rename: Assignments = ()
 
     def __post_init__(self) -> None:
@@ -78,17 +81,20 @@ class LayoutKeywords(TypedDict, total=False):
     repeat_col: Names
     fold_col: Names
     ir_col: str | None
+    truth_col: str | None
     cluster_col: str | None
     within: str | None
     runs: int | None
     spread: str | None
     positive: object
     sheet: str | None
+    table: int | str | None
     layout: str | None
     transpose: bool
     where: Assignments
     include: Names
     exclude: Names
+    exclude_datasets: Names
     rename: Assignments
 
 

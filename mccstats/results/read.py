@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
-from functools import partial
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, Unpack
@@ -17,15 +17,14 @@ from mccstats.metrics.catalog import match_metric
 from mccstats.results.combine import checksum, combine, keyed_by_file
 from mccstats.results.inputs import list_sources
 from mccstats.results.layouts.detect import read_layout
-from mccstats.results.layouts.prediction_columns import find_outputs
-from mccstats.results.layouts.view import View
 from mccstats.results.level_columns import split_by_level
 from mccstats.results.levels import across_levels, refuse_absent_methods, with_single_splits
 from mccstats.results.method_selection import refine
 from mccstats.results.model import Results
 from mccstats.results.options import ReadKeywords, ReadOptions
-from mccstats.results.repeated_keys import refuse_repeats
-from mccstats.results.roles import find_roles, named_subject_column, text_columns
+from mccstats.results.other_tables import refuse_other_tables
+from mccstats.results.readings import read_or_offer
+from mccstats.results.roles import text_columns
 from mccstats.results.scorer_directions import with_scorer_directions
 from mccstats.results.sheet_results import Part
 from mccstats.results.single_split import as_single_split
@@ -34,29 +33,31 @@ from mccstats.tabular.sources import Origin, Source, open_source
 
 Sources: TypeAlias = Results | Source | Sequence[Source] | Mapping[str, Any]
 
-_REFINING = {"metric", "datasets", "include", "exclude", "rename"}
+_REFINING = {"metric", "datasets", "include", "exclude", "exclude_datasets", "rename"}
 
 
 @spelled_out(ReadOptions)
 def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
     """Read results, and print them to see how they were understood.
 
-    `source` is a file, a folder, "-" for standard input, a DataFrame, a fitted search, the output of
-    `cross_validate`, a list of these, or a dict of these by method.
+    `source` is a file, a folder, "-" for standard input, a DataFrame, a table from `find_tables`, a fitted
+    search, the output of `cross_validate`, a list of these, or a dict of these by method.
 
     The keywords mirror the flags:
 
     - `method_col`, `dataset_col`, `repeat_col`, `fold_col`, `ir_col` name columns;
-    - `layout` ("long" or "wide") and `transpose` settle the shape, and `sheet` picks one of a workbook;
-    - `positive` names the positive class of per-row predictions;
+    - `layout` ("long" or "wide") and `transpose` settle the shape, `sheet` picks one of a workbook,
+      and `table` one of a paper;
+    - `truth_col` and `positive` name the true class and the positive class of per-row predictions;
     - `cluster_col` names the subject of each predicted row, and `within` a second factor;
     - `runs` and `spread` ("sd", "se" or "ci95") say what stands behind a ±;
     - `where={"split": "test"}` selects rows;
-    - `include`, `exclude` and `rename={"old": "new"}` choose methods;
+    - `include`, `exclude` and `rename={"old": "new"}` choose methods, and `exclude_datasets` datasets;
     - `metric` names the metric of a table that does not;
     - `datasets` is a second table, with each dataset's imbalance ratio or group.
 
-    Raises `InputError`, a `ValueError`, with the place and the mend.
+    Raises `InputError`, a `ValueError`, with the place and the mend. Where the input can be read in several ways,
+    its `readings` has the keywords for each.
     """
     known = [field.name for field in fields(ReadOptions)]
     if unknown := options.keys() - known:
@@ -64,7 +65,8 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
     given: dict[str, Any] = {name: value for name, value in options.items() if _is_given(name, value)}
     settings = ReadOptions(**given)
     if not isinstance(source, Results):
-        results = _read(source, settings)
+        inputs = _Inputs(source, is_paper=settings.table is not None)
+        results = read_or_offer(lambda keywords: _read(inputs, ReadOptions(**keywords)), given, inputs.paths)
     elif late := given.keys() - _REFINING:
         raise InputError(f"'{min(late)}' says how to read a file, so give it to read_results with the file.")
     else:
@@ -75,47 +77,62 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
 
 
 def _is_given(name: str, value: object) -> bool:
-    return value is not None and (name in ("datasets", "positive", "runs") or bool(value))
+    return value is not None and (name in ("datasets", "positive", "runs", "table") or value == "" or bool(value))
 
 
-def _read(source: Any, options: ReadOptions) -> Results:
+class _Inputs:
+    """The tables that a call names, each opened once."""
+
+    def __init__(self, given: Any, *, is_paper: bool) -> None:
+        self.given, self.sources = given, list_sources(given, is_paper=is_paper)
+        self.opened = cache(lambda place: open_source(self.sources[place][0]))
+        items = given if isinstance(given, list | tuple) else [given]
+        self.paths = [str(item) for item in items] if all(isinstance(item, str | PathLike) for item in items) else []
+
+
+def _read(inputs: _Inputs, options: ReadOptions) -> Results:
     if options.within:
-        return _read_levels(source, options.within, options)
-    parts, origins = _read_sources(source, options, partial(_read_sheet, options=options))
-    return as_single_split(refine(_combined(source, parts, origins), options), options)
+        return _read_levels(inputs, options.within, options)
+    parts, origins = _read_sources(inputs, options, partial(read_layout, options=options))
+    return as_single_split(refine(_combined(inputs.given, parts, origins), options), options)
 
 
-def _read_levels(source: Any, column: str, options: ReadOptions) -> Results:
+def _read_levels(inputs: _Inputs, column: str, options: ReadOptions) -> Results:
     by_level: dict[str, list[Part]] = {}
 
     def read(sheet: Sheet) -> list[Part]:
         split, parts = split_by_level(sheet, column, options), []
         for name, rows in split.sheets.items():
-            own = [replace(part, notes=[*split.notes, *part.notes]) for part in _read_sheet(rows, split.options)]
+            own = [replace(part, notes=[*split.notes, *part.notes]) for part in read_layout(rows, split.options)]
             by_level.setdefault(name, []).extend(own)
             parts += own
         return parts
 
-    origins = _read_sources(source, options, read)[1]
-    levels = {name: _combined(source, parts, origins) for name, parts in by_level.items()}
+    origins = _read_sources(inputs, options, read)[1]
+    levels = {name: _combined(inputs.given, parts, origins) for name, parts in by_level.items()}
     results = refine(across_levels(levels, column), options)
     refuse_absent_methods(results, column)
     return with_single_splits(results, options)
 
 
 def _read_sources(
-    source: Any, options: ReadOptions, read: Callable[[Sheet], list[Part]]
+    inputs: _Inputs, options: ReadOptions, read: Callable[[Sheet], list[Part]]
 ) -> tuple[list[Part], list[Origin]]:
     parts, origins = [], []
     with ThreadPoolExecutor(1) as aside:  # takes each checksum while the layout is read
-        for one, name in list_sources(source):
-            sheet, describe = open_source(one, partial(text_columns, options=options), worksheet=options.sheet)
-            pending = aside.submit(describe)
+        for place, (one, name) in enumerate(inputs.sources):
+            opened = inputs.opened(place)
+            sheet = opened.sheet(partial(text_columns, options=options), worksheet=options.sheet, table=options.table)
+            sheet = replace(sheet, one_of_several=len(inputs.sources) > 1)
+            refuse_other_tables(sheet, options)
+            pending = aside.submit(opened.describe)
             if name is not None:
                 shown = name if isinstance(one, pd.DataFrame) else f"{name}/{sheet.name}"
                 sheet = replace(sheet, stem=clean_text(name), name=clean_text(shown))
             own = [with_scorer_directions(part, sheet) for part in read(sheet)]
-            origin = pending.result() if name is None else replace(pending.result(), name=sheet.name)
+            origin = (
+                pending.result() if name is None and not sheet.printed else replace(pending.result(), name=sheet.name)
+            )
             parts += own
             origins.append(origin if origin.sha256 else replace(origin, sha256=checksum(own)))
     return parts, origins
@@ -128,22 +145,6 @@ def _combined(source: Any, parts: list[Part], origins: list[Origin]) -> Results:
         if isinstance(refit, str)
         else results
     )
-
-
-def _read_sheet(sheet: Sheet, options: ReadOptions) -> list[Part]:
-    if named_subject_column(options) and not _holds_predictions(sheet, options):
-        raise sheet.refuse(
-            "--cluster-col needs a row for each prediction, with columns such as 'y_true' and 'y_pred', "
-            "but this is read as a table of scores. Drop the flag, or give the predictions."
-        )
-    parts = read_layout(sheet, options)
-    for part in parts:
-        refuse_repeats(part)
-    return parts
-
-
-def _holds_predictions(sheet: Sheet, options: ReadOptions) -> bool:
-    return not (options.layout or options.transpose) and bool(find_outputs(View(sheet, find_roles(sheet, options))))
 
 
 def _without_path(name: str, value: object) -> object:

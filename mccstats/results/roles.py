@@ -1,29 +1,34 @@
 """Which columns say what a row is about, and which rows the user wants."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from mccstats.display.words import choices
 from mccstats.metrics.catalog import names_a_metric
-from mccstats.results.model import ANNOTATIONS, KEYS
+from mccstats.results.familiar_names import is_like_a_method, is_moment_or_code, is_partition, share_of
+from mccstats.results.model import ANNOTATIONS, FACTS, KEYS
 from mccstats.results.names import is_generic
 from mccstats.results.options import ReadOptions, as_assignments, split_names
-from mccstats.tabular.cells import read_labels, resample_label, rows_labelled
+from mccstats.tabular.cells import is_text, read_labels, resample_label, rows_labelled
 from mccstats.tabular.headings import SPELLINGS, role_of, squash
-from mccstats.tabular.sheet import Sheet
+from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 from mccstats.tabular.subject_names import is_subject_id
 
 Roles = dict[str, list[str]]
 
 SUBJECT = "subject"  # the role of the column that --cluster-col names
-
-_PARTITIONS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
+ROW_ORDER = "row order"  # a column that flags may name: the place of each row among those with the same key
+HEADER = "header"  # likewise the headings over the scores; 'header 1' and so on where they have several levels
+_MADE_LATER = re.compile(rf"{ROW_ORDER}|{HEADER}( [1-9])?")
+_SAMPLE = 10_000  # rows
 
 
 def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
-    """Role → columns: those that the user named, else the one with the most usual name."""
+    """Role → columns: those that the user named, else the one with the most usual name that its values bear out."""
     roles = named_roles(sheet, options)
     taken = {column for columns in roles.values() for column in columns}
     if name := named_subject_column(options):
@@ -31,19 +36,56 @@ def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
         taken.update(roles[SUBJECT])
     for role, spellings in SPELLINGS.items():
         fitting = [c for c in sheet.columns if c not in taken and role_of(c) == role]
-        fitting = [c for c in fitting if role != "repeat" or not _names_partitions(sheet, c)]
-        if fitting and role not in roles:
-            roles[role] = [min(fitting, key=lambda column: (spellings.index(squash(column)), column))]
+        fitting = [c for c in fitting if _bears_out(sheet, c, role)]
+        if fitting and role not in roles and role not in options.named_columns:
+            fitting.sort(key=lambda column: (spellings.index(squash(column)), column))
+            roles[role] = [max(fitting, key=partial(_fitness, sheet, role)) if len(fitting) > 1 else fitting[0]]
     if "repeat" in roles and "repeat" not in options.named_columns and _is_stray_seed(sheet, roles):
         del roles["repeat"]
     return roles
 
 
+def _bears_out(sheet: Sheet, column: str, role: str) -> bool:
+    """A 'split' that says train or test counts no resamples, 'data' may be a date, and 'imbalance' a remedy."""
+    if role in FACTS:
+        return not is_text(sheet, column)
+    if squash(column) not in ("split", "data"):
+        return True
+    labels = _first_labels(sheet, column)
+    return not any(map(is_partition, labels)) if role == "repeat" else share_of(labels, is_moment_or_code) < 0.5
+
+
+def _fitness(sheet: Sheet, role: str, column: str) -> tuple[bool, bool, bool]:
+    """Of several columns with a usual name, the key is the one that is filled in and varies."""
+    if role not in KEYS:
+        return True, True, True
+    labels = _first_labels(sheet, column)
+    filled = bool(sheet.cells[column].head(_SAMPLE).notna().all())
+    return len(labels) > 1, filled, role == "method" and share_of(labels, is_like_a_method) >= 0.5
+
+
+def _first_labels(sheet: Sheet, column: str) -> list[str]:
+    cells = sheet.cells[column]
+    return [clean_text(cell) for cell in distinct_cells(cells.iloc[:: max(len(cells) // _SAMPLE, 1)])[1]]
+
+
+def is_made_later(name: str, sheet: Sheet) -> bool:
+    """Whether a flag names a column that reading has yet to make."""
+    return bool(_MADE_LATER.fullmatch(name.casefold())) and squash(name) not in map(squash, sheet.columns)
+
+
 def named_roles(sheet: Sheet, options: ReadOptions) -> Roles:
-    return {
-        role: [sheet.find(name, _flag_of(role)) for name in split_names(names, sheet.columns)]
-        for role, names in options.named_columns.items()
-    }
+    roles = {}
+    for role, given in options.named_columns.items():
+        names = [name for name in split_names(given, sheet.columns) if not is_made_later(name, sheet)]
+        if names:
+            roles[role] = [sheet.find(name, _flag_of(role)) for name in names]
+    return roles
+
+
+def columns_in_flags(options: ReadOptions) -> list[str]:
+    named = [name for names in options.named_columns.values() for name in split_names(names, ())]
+    return [name.casefold() for name in (*named, *(column.removesuffix("!") for column, _ in conditions(options)))]
 
 
 def named_subject_column(options: ReadOptions) -> str | None:
@@ -71,16 +113,11 @@ def _is_stray_seed(sheet: Sheet, roles: Roles) -> bool:
     return is_seed and "fold" in roles and not sheet.cells.duplicated(keys).any()
 
 
-def _names_partitions(sheet: Sheet, column: str) -> bool:
-    """A 'split' column that says train or test does not count resamples."""
-    return squash(column) == "split" and not _PARTITIONS.isdisjoint(read_labels(sheet, [column], squash).categories)
-
-
 def text_columns(header: Sequence[str], options: ReadOptions) -> set[int]:
     """The places in a header of the columns that hold names."""
     named = [name for names in options.named_columns.values() for name in names]
     named = [*named, *split_names(named, header), *(column for column, _ in conditions(options))]
-    named += filter(None, [named_subject_column(options), options.within])
+    named += filter(None, [named_subject_column(options), options.within, options.truth_col])
     squashed = {squash(name) for name in named}
     labels = (*KEYS, *ANNOTATIONS)
     places = {i for i, name in enumerate(header) if role_of(name) in labels or squash(name) in squashed}
@@ -97,11 +134,16 @@ def conditions(options: ReadOptions) -> list[tuple[str, str]]:
     return as_assignments(options.where, "--where", "COLUMN=VALUE", cut=str.partition)
 
 
-def select_rows(sheet: Sheet, options: ReadOptions) -> tuple[Sheet, list[str]]:
-    """Apply --where: COLUMN=VALUE keeps rows, several values for a column keep any, and != drops rows."""
+def select_rows(sheet: Sheet, options: ReadOptions, *, by_header: bool = False) -> tuple[Sheet, list[str]]:
+    """Apply --where: COLUMN=VALUE keeps rows, several values for a column keep any, and != drops rows.
+
+    The conditions on headings apply `by_header`, once these are a column.
+    """
     tests = defaultdict(list)
     for column, value in conditions(options):
-        tests[sheet.find(column.removesuffix("!"), "--where"), column.endswith("!")].append(value)
+        name = column.removesuffix("!")
+        if bool(_MADE_LATER.fullmatch(name.casefold())) if by_header else not is_made_later(name, sheet):
+            tests[sheet.find(name, "--where"), column.endswith("!")].append(value)
     if not tests:
         return sheet, []
     keep = np.ones(len(sheet.cells), dtype=bool)

@@ -6,8 +6,11 @@ import pandas as pd
 
 from mccstats.display.words import listing
 from mccstats.results.model import ANNOTATIONS, Predictions, Stated, rename_metric
-from mccstats.results.roles import Roles
+from mccstats.results.roles import HEADER, Roles
 from mccstats.tabular.sheet import Sheet
+
+AS_PRINTED = " as printed"  # ends the name of a column that has a metric's cells as a paper prints them
+OTHER_BRACKETS = "The numbers in brackets are no SDs, and are not used."
 
 
 @dataclass(frozen=True)
@@ -25,22 +28,33 @@ class Part:
     directions: dict[str, bool] = field(default_factory=dict)
     design: str | None = None
     idle_flag: str | None = None  # a flag that speaks of a ±, where this part has none
+    from_headings: bool = False  # whether its methods or datasets were headings, as any column of numbers can be
+    bold: frozenset[tuple[str, str, str]] = frozenset()
 
     def renaming(self, old: str, new: str, *, unnamed: bool = False) -> "Part":
         """With a metric under another name."""
         metrics = [new if metric == old else metric for metric in self.metrics]
+        frame = rename_metric(self.frame, old, new).rename(columns={old + AS_PRINTED: new + AS_PRINTED})
         return replace(
-            self, frame=rename_metric(self.frame, old, new), metrics=metrics, unnamed=new if unnamed else None
+            self,
+            frame=frame,
+            bold=frozenset((new if own == old else own, d, m) for own, d, m in self.bold),
+            metrics=metrics,
+            unnamed=new if unnamed else None,
         )
 
 
 def describe_roles(roles: Roles) -> str:
     """ "method from 'clf', dataset from 'task'"."""
     return ", ".join(
-        f"{role.replace('_r', ' r')} from {'the headings' if columns == [heading_key(role)] else quoted(columns)}"
+        f"{role.replace('_r', ' r')} from {_source(role, columns)}"
         for role, columns in roles.items()
         if role not in (*ANNOTATIONS[1:], "n_runs")
     )
+
+
+def _source(role: str, columns: list[str]) -> str:
+    return "the headings" if columns in ([heading_key(role)], [HEADER]) else quoted(columns)
 
 
 def heading_key(role: str) -> str:

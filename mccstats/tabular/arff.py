@@ -7,8 +7,9 @@ from itertools import zip_longest
 from mccstats.errors import InputError
 from mccstats.limits import MAX_CELLS, within
 from mccstats.tabular.delimited import count_rows, read_body
-from mccstats.tabular.header import Header, sheet_under
+from mccstats.tabular.header import Header
 from mccstats.tabular.request import Request
+from mccstats.tabular.rows import sheet_under
 from mccstats.tabular.sheet import Sheet, clean_text
 
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
@@ -73,7 +74,7 @@ def read_arff(request: Request, text: str) -> Sheet:
     count_rows(name, content)
     body = read_body(name, content, end, len(names), request.text_columns(names) | declared.texts, sep=",")
     return replace(
-        sheet_under(name, request.stem, Header(names, end), body, "."),
+        sheet_under(request, Header([(own,) for own in names], 0), body, "."),
         nominal=declared.nominal,
         inputs=frozenset(declared.inputs),
         output=declared.output if declared.output in names else None,

@@ -11,20 +11,22 @@ import pandas as pd
 from mccstats.arrays import Bools, Floats
 from mccstats.display.words import natural_order
 from mccstats.limits import MAX_NAME
-from mccstats.tabular.numbers import AmbiguousNumberError, Cell, is_missing, looks_numeric, parse_cell
+from mccstats.tabular.numbers import AmbiguousNumberError, Cell, is_bare_number, is_missing, looks_numeric, parse_cell
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 _GUARD = re.compile(r"^'(?=[=+@-])")  # keeps a spreadsheet from running a name as a formula
 _TYPE_A_SCORE = "Type one such as 0.68 or 0.68 ± 0.07, or leave the cell empty."
+_LARGEST_SD = 0.7  # of its mean
 _LARGEST = 1e150  # its square is still a float
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """Scores, and the SDs typed beside them if there are any."""
+    """Scores, and the SDs typed beside them if there are any. `other_brackets` where brackets hold something else."""
 
     values: Floats
     sds: Floats | None
+    other_brackets: bool = False
 
 
 def is_text(sheet: Sheet, column: str) -> bool:
@@ -36,13 +38,13 @@ def is_text(sheet: Sheet, column: str) -> bool:
     return not any(map(looks_numeric, map(clean_text, sample))) and not all(map(is_missing, map(clean_text, sample)))
 
 
-def mostly_numbers(sheet: Sheet, column: str) -> bool:
+def mostly_numbers(sheet: Sheet, column: str, is_number: Callable[[str], bool] = is_bare_number) -> bool:
     """Whether numbers are the rule, so that any other cell is a fault. A column of tags may hold the odd number."""
     cells = sheet.cells[column]
     if pd.api.types.is_numeric_dtype(cells):
         return True
     texts = [text for text in map(clean_text, cells.dropna().head(1000)) if not is_missing(text)]
-    return 2 * sum(map(looks_numeric, texts)) >= len(texts)
+    return 2 * sum(map(is_number, texts)) >= len(texts)
 
 
 def read_numbers(sheet: Sheet, columns: Sequence[str], *, mend: str = _TYPE_A_SCORE) -> Numbers:
@@ -55,22 +57,34 @@ def read_numbers(sheet: Sheet, columns: Sequence[str], *, mend: str = _TYPE_A_SC
     if all(len(fields) == 1 for fields in read):
         return Numbers(read[0][0] if len(read) == 1 else np.concatenate([f[0] for f in read]), None)
     blank = np.full(len(sheet.cells), np.nan)
-    values, sds, percent = np.hstack([f if len(f) == 3 else [f[0], blank, blank] for f in read])
+    values, sds, percent, bracketed = np.hstack([f if len(f) > 1 else [f[0], blank, blank, blank] for f in read])
+    if other_brackets := not _brackets_hold_sds(values, sds, bracketed == 1):
+        sds[bracketed == 1] = np.nan
     plain = np.abs(values[(percent != 1) & ~np.isnan(values)])
     if plain.any() and plain.max() <= 1:
         values, sds = np.where(percent == 1, np.array([values, sds]) / 100, [values, sds])
-    return Numbers(values, None if np.isnan(sds).all() else sds)
+    return Numbers(values, None if np.isnan(sds).all() else sds, other_brackets)
+
+
+def _brackets_hold_sds(values: Floats, sds: Floats, bracketed: Bools) -> bool:
+    """They do not where most are as large as their score, or where all are ranks or counts beside finer scores."""
+    scores, inside = values[bracketed], sds[bracketed]
+    if not inside.size:
+        return True
+    in_halves = not (inside % 0.5).any() and inside.min() >= 1 and (scores % 0.5).any()
+    counts = in_halves and (np.ptp(inside) > 0 or not (inside % 1).any())
+    return not counts and bool(2 * (inside > _LARGEST_SD * np.abs(scores)).sum() <= inside.size)
 
 
 def _read_column(sheet: Sheet, column: str, mend: str) -> Floats:
-    """One row of values, or three: values, SDs and percent signs."""
+    """One row of values, or one for each field of a `Cell`."""
     cells = sheet.cells[column]
     fields: Floats
     if pd.api.types.is_numeric_dtype(cells):
         fields = cells.to_numpy(dtype=float, na_value=np.nan)[None]
     else:
         codes, distinct = distinct_cells(cells)
-        parsed = np.full((len(distinct) + 1, 3), np.nan)
+        parsed = np.full((len(distinct) + 1, len(Cell._fields)), np.nan)
         for code in pd.unique(codes[codes >= 0]):
             cell = distinct[code]
             try:

@@ -15,15 +15,17 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
-from mccstats.tabular.header import SAMPLE_ROWS, find_header, sheet_under, too_many_cells
+from mccstats.tabular.failures import is_failure
+from mccstats.tabular.header import SAMPLE_ROWS, find_header
 from mccstats.tabular.headings import role_of
-from mccstats.tabular.numbers import GAPS, MISSING, decimal_mark
+from mccstats.tabular.numbers import GAPS, MISSING, decimal_mark, is_missing, looks_numeric
 from mccstats.tabular.request import Request
+from mccstats.tabular.rows import sheet_under, too_many_cells
 from mccstats.tabular.sheet import Sheet, clean_text
 
 
-def read_delimited(request: Request, content: bytes, encoding: str) -> Sheet:
-    """Settle the dialect on the first rows, then let pandas read the rest."""
+def read_delimited(request: Request, content: bytes, encoding: str, path: Path | None = None) -> Sheet:
+    """Settle the dialect on the first rows, then let pandas read the rest. From a `path`, it can use several cores."""
     name = request.name
     lines = list(islice(io.TextIOWrapper(io.BytesIO(content), encoding), SAMPLE_ROWS))
     separator = _separator(name, lines)
@@ -32,16 +34,25 @@ def read_delimited(request: Request, content: bytes, encoding: str) -> Sheet:
     sample, named = rows[header.end :], len(header.names)
     width = max([named, *map(len, sample)])
     if sample and all(row[:1] == [str(i + 1)] and len(row) == named + 1 for i, row in enumerate(sample[:3])):
-        header = replace(header, names=["", *header.names])  # R's write.table gives the row numbers no heading
+        header = replace(header, levels=[("",), *header.levels])  # R's write.table gives the row numbers no heading
     decimal = decimal_mark({cell for row in sample[:50] for cell in row[:100]}) or ("" if separator != "," else ".")
     dialect = {"sep": separator, "decimal": "," if decimal == "," and separator != "," else ".", "encoding": encoding}
     count_rows(name, content)
     counters = {i for i, column in enumerate(header.names) if role_of(column) in ("repeat", "fold")}
     counters = {i for i in counters if all("".join(row[i : i + 1]).isdecimal() for row in sample)}
     texts = request.text_columns(header.names) - counters
+    texts |= set() if request.header_optional else _columns_of_words(sample, named)
     missing = MISSING if request.header_optional else GAPS  # among results, 'OOM' says more than a gap
-    body = read_body(name, request.path or content, header.end, width, texts, missing, **dialect)
-    return sheet_under(name, request.stem, header, body, decimal)
+    body = read_body(name, path or content, header.end, width, texts, missing, **dialect)
+    return sheet_under(request, header, body, decimal)
+
+
+def _columns_of_words(sample: list[list[str]], width: int) -> set[int]:
+    """Any of them may turn out to hold names, among which 'None' is one."""
+    columns = [
+        {cell for row in sample for cell in row[j : j + 1] if not is_missing(cell)} for j in range(min(width, 100))
+    ]
+    return {j for j, cells in enumerate(columns) if cells and not any(looks_numeric(c) or is_failure(c) for c in cells)}
 
 
 def count_rows(name: str, content: bytes) -> None:

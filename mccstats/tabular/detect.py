@@ -3,59 +3,93 @@
 import gzip
 import io
 import zlib
-from dataclasses import replace
-
-from charset_normalizer import from_bytes
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_BYTES, MAX_MARKUP_BYTES, MAX_PASTED_BYTES, within
 from mccstats.tabular.arff import as_plain_csv, is_arff, read_arff
 from mccstats.tabular.delimited import read_delimited
-from mccstats.tabular.json_lines import is_json, read_json
-from mccstats.tabular.latex import is_latex, read_latex
+from mccstats.tabular.documents import Document
+from mccstats.tabular.json_text import is_json, read_json
 from mccstats.tabular.libsvm import is_libsvm, read_libsvm
-from mccstats.tabular.markdown import is_markdown, read_markdown
+from mccstats.tabular.markup.latex import is_latex, tables_in_latex, tables_in_latex_archive
+from mccstats.tabular.markup.markdown import is_markdown, tables_in_markdown
+from mccstats.tabular.markup.text import is_text_table, tables_in_text
+from mccstats.tabular.markup.word import is_word, tables_in_word
 from mccstats.tabular.parquet import read_parquet
 from mccstats.tabular.request import Request
 from mccstats.tabular.sheet import Sheet
-from mccstats.tabular.spaced import is_spaced, read_spaced
 from mccstats.tabular.workbook import read_workbook
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+Reader = Callable[[Request], Sheet]
+
+# Each of these codecs passes over a byte order mark.
+_CODECS = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16", "utf-32le": "utf-32", "cp1252": "cp1252"}
 _HEAD = 50_000
-_MARKED_UP = [
-    (is_json, read_json, MAX_MARKUP_BYTES),
-    (is_arff, read_arff, MAX_MARKUP_BYTES),
-    (is_latex, read_latex, MAX_PASTED_BYTES),
-    (is_markdown, read_markdown, MAX_PASTED_BYTES),
-]
-_RESULTS = [*_MARKED_UP, (is_spaced, read_spaced, MAX_PASTED_BYTES)]
-_DATASETS = [*_MARKED_UP, (is_libsvm, read_libsvm, MAX_MARKUP_BYTES)]
+_LISTING = 1_000_000  # bytes at the end of a zip file
+_SAVE_AS_CSV = "Save the table as CSV."
 
 
-def read_content(request: Request, content: bytes) -> Sheet:
-    name = request.name
+def reader_of(name: str, content: bytes, path: Path | None, *, is_dataset: bool) -> Reader:
+    """What makes a sheet of these bytes. For a paper, that is a `Document` with its tables."""
     if content.startswith(b"\x1f\x8b"):
-        content, request = _gunzip(name, content), replace(request, path=None)
+        content, path = _gunzip(name, content), None
+    if b"%PDF-" in content[:1024]:
+        from mccstats.tabular.pdf.find import tables_in_pdf
+
+        return Document(tables_in_pdf(name, content))
+    if is_word(content):
+        return Document(tables_in_word(name, content))
+    if _is_source_archive(content):
+        return Document(tables_in_latex_archive(name, content))
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return read_workbook(request, content)
+        return partial(read_workbook, content=content)
     if content.startswith(b"PAR1"):
-        return read_parquet(request, content)
-    telling = content[:_HEAD] if content.isascii() else content
-    best = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    encoding = best and ("utf-8-sig" if best.encoding == "utf_8" and best.bom else best.encoding.replace("_", "-"))
-    try:
-        if not encoding or "\0" in (head := _text(content, encoding, _HEAD)):
-            raise UnicodeError
-        for fits, read, most in _DATASETS if request.header_optional else _RESULTS:
-            if fits(head):
-                within(len(content), most, "bytes", name, "Save the table as CSV.")
-                return read(request, _text(content, encoding))
-        if "Key_Dataset" in head and ",'" in head:
-            return read_delimited(replace(request, path=None), as_plain_csv(_text(content, encoding)).encode(), "utf_8")
-        return read_delimited(request, content, encoding)
-    except UnicodeError:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as 'CSV UTF-8'.") from None
+        return partial(read_parquet, content=content)
+    return _reader_of_text(name, content, path, is_dataset)
+
+
+def _is_source_archive(content: bytes) -> bool:
+    """A tar file, or a zip file that lists a LaTeX source."""
+    if content.startswith(b"PK\x03\x04"):
+        return b".tex" in content[-_LISTING:] and b"xl/workbook" not in content
+    return content[257:262] == b"ustar"
+
+
+def _reader_of_text(name: str, content: bytes, path: Path | None, is_dataset: bool) -> Reader:
+    encoding = "utf-8" if content.isascii() else _encoding_of(content)
+    if not encoding or "\0" in (head := _text(content, encoding, _HEAD)):
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as 'CSV UTF-8'.")
+
+    def text(most: int) -> str:
+        within(len(content), most, "bytes", name, _SAVE_AS_CSV)
+        return _text(content, encoding)
+
+    if is_json(head):
+        return partial(read_json, text=text(MAX_MARKUP_BYTES))
+    if is_arff(head):
+        return partial(read_arff, text=text(MAX_MARKUP_BYTES))
+    if is_latex(head):
+        return Document(tables_in_latex(name, text(MAX_PASTED_BYTES), path))
+    if is_markdown(head):
+        return Document(tables_in_markdown(name, text(MAX_PASTED_BYTES)))
+    if is_dataset and is_libsvm(head):
+        return partial(read_libsvm, text=text(MAX_MARKUP_BYTES))
+    if not is_dataset and is_text_table(head):
+        return Document(tables_in_text(name, text(MAX_PASTED_BYTES)))
+    if "Key_Dataset" in head and ",'" in head:
+        return partial(read_delimited, content=as_plain_csv(_text(content, encoding)).encode(), encoding="utf-8")
+    return partial(read_delimited, content=content, encoding=encoding, path=path)
+
+
+def _encoding_of(content: bytes) -> str:
+    """That of the byte order mark, else UTF-8 if the bytes are valid in it, else Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    found = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    return "" if found.contains_replacement_characters else _CODECS.get(found.original_encoding or "", "")
 
 
 def _text(content: bytes, encoding: str, size: int = -1) -> str:

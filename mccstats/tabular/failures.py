@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mccstats.arrays import Bools
 from mccstats.tabular.cells import categorical
 from mccstats.tabular.headings import squash
-from mccstats.tabular.numbers import is_missing, looks_numeric
+from mccstats.tabular.numbers import is_missing, looks_like_a_score, looks_numeric
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 _WORDS = (
@@ -20,8 +21,12 @@ _WORDS = (
 )
 _MARKS = r"[\s*_†‡()\[\].!]*"
 _FAILURE = re.compile(rf"{_MARKS}(?:{_WORDS}){_MARKS}", re.IGNORECASE)
+# Among scores, any short token that is no mistyped number is one too, such as 'OOR' and '>3days'.
+_OTHER_TOKEN = r"(?=.*[^\W\d_])\D{1,24}|[>≥] ?\d.{0,12}|\d+ ?(?:h|hrs?|hours?|d|days?)\+?"
+_SIGN_FOR_A_GAP = re.compile(r"[\W_]{1,5}")
 _REMARKS = {"status", "state", "outcome", "error", "errors", "note", "notes", "remark", "remarks", "comment"}
 _REMARKS |= {"comments", "message", "info", "reason"}
+_MOST_TOKENS = 5
 _SAMPLE = 1_000  # rows
 _LONG = 10_000  # rows, beyond which reading each cell as typed text is slow
 _SWAP_MARKS = str.maketrans(",.", ".,")
@@ -38,11 +43,12 @@ def with_failures_apart(sheet: Sheet, columns: Iterable[str]) -> Sheet:
         if not _may_hold_failures(sheet.cells[column], column):
             continue
         cells = sheet.cells[column].astype(object)
-        words = _failure_words(cells)
+        words, gaps = _failure_words(cells, _holds_scores(cells))
         if len(words.categories):
             failures[column] = words
-            emptied[column] = _as_numbers(cells.where(words.isna()), sheet.decimal)
-    return replace(sheet, cells=sheet.cells.assign(**emptied), failures=failures) if failures else sheet
+        if len(words.categories) or gaps.any():
+            emptied[column] = _as_numbers(cells.where(words.isna() & ~gaps), sheet.decimal)
+    return replace(sheet, cells=sheet.cells.assign(**emptied), failures=failures) if emptied else sheet
 
 
 def failures_in(sheet: Sheet, columns: Sequence[str | None]) -> pd.Categorical:
@@ -78,13 +84,34 @@ def _may_hold_failures(cells: "pd.Series[Any]", heading: str) -> bool:
     return squash(heading) not in _REMARKS and all(is_missing(text) or is_failure(text) for text in sample)
 
 
-def _failure_words(cells: "pd.Series[Any]") -> pd.Categorical:
+def _holds_scores(cells: "pd.Series[Any]") -> bool:
+    """Whether a good part are scores, and the rest not many different names."""
+    texts = [text for text in map(clean_text, cells.head(_SAMPLE)) if not is_missing(text)]
+    words = {text for text in texts if not looks_numeric(text)}
+    return 4 * sum(map(looks_like_a_score, texts)) >= len(texts) > 0 and len(words) <= _MOST_TOKENS
+
+
+def _failure_words(cells: "pd.Series[Any]", among_scores: bool) -> tuple[pd.Categorical, Bools]:
+    """Each cell's word for a failure, and the cells with a mere sign, such as '/'."""
     codes, distinct = distinct_cells(cells)
-    texts = pd.Series(distinct, dtype=object).astype(str)
-    places = np.flatnonzero(texts.str.fullmatch(_FAILURE.pattern, case=False))
+    texts = pd.Series(distinct, dtype=object).astype(str).str.strip()
+    no_numbers = np.flatnonzero(~texts.str.fullmatch(r"[-+\d.,eE]*\d"))
+    kinds = {place: _kind_of(texts[place], among_scores) for place in no_numbers}
+    places = [place for place, kind in kinds.items() if kind == "failure"]
     recode = np.full(len(distinct) + 1, -1)
-    recode[places] = np.arange(places.size)
-    return categorical(recode[codes], [clean_text(distinct[place]) for place in places])
+    recode[places] = np.arange(len(places))
+    gaps = np.isin(codes, [place for place, kind in kinds.items() if kind == "gap"])
+    return categorical(recode[codes], [clean_text(distinct[place]) for place in places]), gaps
+
+
+def _kind_of(text: str, among_scores: bool) -> str | None:
+    if is_failure(text):
+        return "failure"
+    if not among_scores or all(is_missing(half.strip(" *")) for half in text.split("±")):
+        return None
+    if _SIGN_FOR_A_GAP.fullmatch(text):
+        return "gap"
+    return "failure" if re.fullmatch(_OTHER_TOKEN, text) else None
 
 
 def _as_numbers(cells: "pd.Series[Any]", decimal: str) -> "pd.Series[Any]":

@@ -1,82 +1,97 @@
-"""Finding the header among titles and empty rows."""
+"""Finding the header, of one row or several, among titles and empty rows."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
-
-import pandas as pd
+from itertools import accumulate
 
 from mccstats.errors import InputError
-from mccstats.limits import MAX_CELLS, within
-from mccstats.metrics.catalog import known_metric
-from mccstats.tabular.headings import is_familiar, is_spread, squash
-from mccstats.tabular.numbers import decimal_mark, is_missing, looks_numeric
-from mccstats.tabular.sheet import Sheet, clean_text, make_sheet
+from mccstats.metrics.catalog import known_metric, names_a_metric
+from mccstats.tabular.failures import is_failure
+from mccstats.tabular.headings import is_familiar, is_unit, joined, role_of, squash, statistic_of
+from mccstats.tabular.numbers import is_missing, looks_like_a_score, looks_numeric
 
 SAMPLE_ROWS = 200
+_MOST_LEVELS = 4
 
-Rows = Sequence[Sequence[str]]
+Row = Sequence[str]
+Rows = Sequence[Row]
 
 
 @dataclass(frozen=True)
 class Header:
-    """The columns' names, and how many rows come before the data. `title` has the text above them."""
+    """Each column's headings from the top down, and how many rows come before the data.
 
-    names: Sequence[str]
+    `title` has the text above them.
+    """
+
+    levels: Sequence[tuple[str, ...]]
     end: int
     title: Sequence[str] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [joined(headings) for headings in self.levels]
 
 
 def find_header(name: str, rows: Rows, optional: bool = False) -> Header:
     """The first row that names most of the columns in use, or a later one with a header's words.
 
-    Where the header is `optional`, as for a dataset, a first row with numbers is data.
+    Rows of headings above and below it are its further levels. Where the header is `optional`, as for a dataset,
+    it has one row, and a first row with numbers is data.
     """
+    candidates = _full_rows(name, rows)
+    first = candidates[0]
+    if optional and _is_data(rows[first], [rows[i] for i in candidates[1:]]):
+        return Header([(f"x{j + 1}",) for j in range(len(rows[first]))], first)
+    if not optional and (header := _of_several_rows(rows, first)):
+        return header
+    named = first
+    for i in candidates:
+        cells = [cell for cell in rows[i] if cell]
+        if any(looks_numeric(cell) or is_missing(cell) for cell in cells):
+            break
+        if any(map(role_of, cells)) or (any(map(is_familiar, cells)) and not any(map(is_familiar, rows[named]))):
+            named = i
+        if any(map(role_of, cells)) or (optional and any(map(is_familiar, cells))):
+            break
+    if any(map(looks_like_a_score, rows[named])) and not any(map(is_familiar, rows[named])) and rows[named][0]:
+        raise InputError(
+            f"{name}, row {named + 1}: the table starts with scores, not with a header. "
+            "Add a first row that names the columns, such as 'dataset,method,mcc'."
+        )
+    return Header([(cell,) for cell in rows[named]], named + 1, _title(rows[:named]))
+
+
+def _full_rows(name: str, rows: Rows) -> list[int]:
+    """The rows that fill most of the columns in use."""
     filled = {i: {j for j, cell in enumerate(row) if cell} for i, row in enumerate(rows) if any(row)}
     if not filled:
         raise InputError(f"{name} is empty. Check that the file was saved in full.")
     body = [columns for columns in filled.values() if len(columns) > 1] or list(filled.values())
     uses = Counter(j for columns in body for j in columns)
     used = {j for j, n in uses.items() if 2 * n >= len(body)}
-    candidates = [
+    full = [
         i
         for i, columns in filled.items()
         if not rows[i][0].startswith("# ") and (2 * len(columns & used) > len(used) or columns == used - {0})
+        if not _is_banner(rows[i])
     ]
-    if not candidates:
+    if not full:
         raise InputError(f"{name}: no row names the columns. Put a header above the results.")
-    first = candidates[0]
-    if optional and _is_data(rows[first], [rows[i] for i in candidates[1:]]):
-        return Header([f"x{j + 1}" for j in range(len(rows[first]))], first)
-    for i in (first, first + 1):
-        if not optional and 0 < i < len(rows) and (names := _two_levels(rows[i - 1], rows[i])):
-            index_names = i + 1 < len(rows) and _names_the_index(rows[i + 1], names)
-            names = [a or b for a, b in zip_longest(rows[i + 1], names, fillvalue="")] if index_names else names
-            return Header(names, i + 1 + index_names, _title(rows[: i - 1]))
-    for i in candidates:
-        cells = [cell for cell in rows[i] if cell]
-        if any(looks_numeric(cell) or is_missing(cell) for cell in cells):
-            break
-        if any(map(is_familiar, cells)):
-            return Header(rows[i], i + 1, _title(rows[:i]))
-    if any(map(_is_score, rows[first])) and not any(map(is_familiar, rows[first])) and rows[first][0]:
-        raise InputError(
-            f"{name}, row {first + 1}: the table starts with scores, not with a header. "
-            "Add a first row that names the columns, such as 'dataset,method,mcc'."
-        )
-    return Header(rows[first], first + 1, _title(rows[:first]))
+    return full
+
+
+def _is_banner(row: Row) -> bool:
+    """One text that spans the whole row."""
+    return len(row) > 2 and len(set(row)) == 1 and not looks_numeric(row[0])
 
 
 def _title(rows: Rows) -> list[str]:
-    return [" ".join(row) for row in rows]
+    return [" ".join(dict.fromkeys(row)) for row in rows]
 
 
-def _is_score(cell: str) -> bool:
-    return looks_numeric(cell) and any(mark in cell.removesuffix(".0") for mark in ".,")
-
-
-def _is_data(row: Sequence[str], below: Rows) -> bool:
+def _is_data(row: Row, below: Rows) -> bool:
     """Whether a first row has numbers other than 0, 1, 2, …, or mostly repeats the values under it."""
     numbers = [cell for cell in row if looks_numeric(cell)]
     counting = any(numbers == [str(start + j) for j in range(len(numbers))] for start in (0, 1))
@@ -86,61 +101,108 @@ def _is_data(row: Sequence[str], below: Rows) -> bool:
     return 2 * repeats > len(row)
 
 
-def _two_levels(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
-    """Methods over metrics, metrics over methods, or either over 'mean' and 'sd', joined as 'SVM ~ MCC'."""
-    headings = {*filter(None, upper[1:])}
-    if (
-        any(map(looks_numeric, [*upper, *lower]))
-        or not 0 < len(headings) < len(lower) - 1
-        or any(map(is_missing, filter(None, lower)))
-    ):
-        return []
-    spanning = [upper[0]]
-    for cell in [*upper[1:], *[""] * (len(lower) - len(upper))]:
-        spanning.append(cell or (spanning[-1] if len(spanning) > 1 else ""))
-    inner = [cell for cell in lower if cell]
-    if lower[0] == upper[0] != "" and len(set(inner)) == len(lower) and not any(map(known_metric, [*upper, *lower])):
-        return list(lower)  # a first heading that spans both rows, beside kinds of method over the methods
-    if not inner or (len(set(inner)) == len(inner) and lower[0] and not any(map(known_metric, upper[1:]))):
-        return []
-    if not any(known_metric(cell) or is_spread(cell) for cell in [*upper[1:], *inner]) and len(set(inner)) < len(inner):
-        return []
-    if len(set(inner)) == len(inner) and not any(map(known_metric, inner)):  # one heading over all the methods
-        return [low or top for top, low in zip_longest(upper, lower, fillvalue="")] if upper[0] and not lower[0] else []
-    joined = [" ~ ".join(dict.fromkeys(filter(None, pair))) for pair in zip_longest(spanning, lower, fillvalue="")]
-    return joined if len(set(inner)) < len(inner) or len(set(spanning[1:])) > 1 else []
+def _of_several_rows(rows: Rows, first: int) -> Header | None:
+    width = max(map(len, rows[max(first - _MOST_LEVELS, 0) : first + _MOST_LEVELS]))
+    rows = [[*row[:width], *[""] * (width - len(row))] for row in rows[: first + 50]]
+    scored = _number_columns(rows[first + 1 :])
+    if not scored:
+        return None
+    start, end = first, first + 1
+    if first and any(map(looks_like_a_score, rows[first])) and not _heads(rows[first], rows[first - 1], scored):
+        end = first  # the first full row is data already, under headings that span
+    while start and end - start < _MOST_LEVELS and _spans(rows[start - 1], scored):
+        start -= 1
+    if start == end:
+        return None
+    while end < len(rows) - 1 and end - start < _MOST_LEVELS and _heads(rows[end], rows[end - 1], scored):
+        end += 1
+    names_the_index = end < len(rows) and _names_the_index(rows[end], rows[end - 1], scored)
+    if end - start < 2 and start == first and not names_the_index:
+        return None
+    levels = _spread_over_blanks(rows[start:end], scored)
+    levels[: scored[0]] = map(_of_the_rows, levels[: scored[0]])
+    if names_the_index:
+        levels = [(own,) if own else above for own, above in zip(rows[end], levels, strict=True)]
+    return Header(levels, end + names_the_index, _title(rows[:start]))
 
 
-def _names_the_index(row: Sequence[str], names: Sequence[str]) -> bool:
-    """pandas writes the names of the index on a row of their own, under a header of two levels."""
-    return (
-        bool(row and is_familiar(row[0])) and 2 * sum(map(bool, row)) <= len(names) and not any(map(looks_numeric, row))
-    )
+def _of_the_rows(corner: tuple[str, ...]) -> tuple[str, ...]:
+    """Of the headings over the rows' names, 'Metric' speaks of the row beside it, and the lowest of the column."""
+    if len(set(corner)) > 1 and squash(corner[-1]) in ("metric", "metrics", "measure"):
+        corner = corner[:-1]
+    lowest = next(filter(None, reversed(corner)), "")
+    return (lowest,) if role_of(lowest) or not lowest else corner
 
 
-def sheet_of_rows(
-    name: str, stem: str, rows: Sequence[Sequence[object]], numbers: Sequence[int], optional: bool
-) -> Sheet:
-    """A sheet from rows that are already cut into cells. `numbers` are the rows' numbers in the file."""
-    sample = [[clean_text(cell) for cell in row] for row in rows[:SAMPLE_ROWS]]
-    header = find_header(name, sample, optional)
-    width = max([len(header.names), *map(len, rows[header.end :])])
-    within(width * len(rows), MAX_CELLS, "cells", name, "Delete the stray cells far from the table.")
-    padded = [[*row, *[None] * (width - len(row))] for row in rows[header.end :]]
-    body = pd.DataFrame(padded, index=list(numbers[header.end :]), columns=range(width), dtype=object)
-    texts = (cell for row in rows[header.end : header.end + 50] for cell in row if isinstance(cell, str))
-    return sheet_under(name, stem, header, body.mask(body == ""), decimal_mark(texts))
+def _number_columns(rows: Rows) -> list[int]:
+    """The columns of scores, or else all those of numbers but the first."""
+    columns = list(enumerate(zip(*rows, strict=True)))
+    for test in (looks_like_a_score, looks_numeric):
+        found = [j for j, cells in columns if j and any(map(test, cells)) and _mostly_numbers(cells)]
+        if found:
+            return found
+    return []
 
 
-def sheet_under(name: str, stem: str, header: Header, body: pd.DataFrame, decimal: str) -> Sheet:
-    width = len(header.names)
-    if (extra := body.iloc[:, width:].notna().any(axis="columns")).any():
-        raise too_many_cells(name, extra.idxmax())
-    return make_sheet(name, stem, header.names, body.iloc[:, :width], decimal).captioned(header.title)
+def _mostly_numbers(cells: Row) -> bool:
+    filled = [cell for cell in cells if not is_missing(cell)]
+    return 4 * sum(map(looks_numeric, filled)) >= len(filled)
 
 
-def too_many_cells(name: str, row: object) -> InputError:
-    return InputError(
-        f"{name}, row {row}: there are more cells than the header has names. "
-        "Put quotes around a name or a number that holds the separator."
-    )
+def _spans(row: Row, scored: list[int]) -> bool:
+    """Whether a row above the header has headings over groups of columns, and so is no title."""
+    headings = [row[j] for j in range(max(scored[0] - 1, 1), len(row)) if row[j]]
+    return bool(headings) and not _is_banner(row) and not row[0].startswith("#") and not _is_prose(row)
+
+
+def _is_prose(row: Row) -> bool:
+    """A title that a separator has cut fills the first cells and no others."""
+    filled = sum(map(bool, row))
+    return all(row[:filled]) and len(set(row[:filled])) == filled and not role_of(row[0])
+
+
+def _heads(row: Row, above: Row, scored: list[int]) -> bool:
+    """Whether a row under a row of headings is a further level of them."""
+    cells = [row[j] for j in scored if row[j]]
+    if not cells or _is_banner(row) or any(is_missing(cell) or is_failure(cell) for cell in cells if cell != "-"):
+        return bool(cells) and not _is_banner(row) and _are_words(cells) and _has_no_name(row, above, scored)
+    upper = [above[j] for j in scored]
+    above_spans = len(set(upper) - {""}) < len(upper)
+    if any(map(looks_numeric, cells)):  # such as noise levels under each dataset
+        repeating = len(set(cells)) < len(cells) or not any(map(looks_like_a_score, cells))
+        return above_spans and repeating and _has_no_name(row, above, scored)
+    if above_spans or _has_no_name(row, above, scored):
+        return _are_words(cells)
+    annotates = all(names_a_metric(cell) or is_unit(cell) or statistic_of(cell) for cell in cells)
+    return (annotates or len(set(cells)) < len(cells)) and not any(map(role_of, row)) and _are_words(cells)
+
+
+def _are_words(cells: Row) -> bool:
+    words = [cell for cell in cells if known_metric(cell) or not (is_missing(cell) or is_failure(cell))]
+    return 2 * len(words) > len(cells) and not any(map(looks_numeric, cells))
+
+
+def _has_no_name(row: Row, above: Row, scored: list[int]) -> bool:
+    """Whether its first cells are empty, or belong to a heading that spans both rows."""
+    first = next((j for j, cell in enumerate(row) if cell != above[j] and cell), len(row))
+    return first >= scored[0] or (first > 0 and looks_numeric(row[first])) or bool(role_of(row[first]) and not above[0])
+
+
+def _names_the_index(row: Row, above: Row, scored: list[int]) -> bool:
+    """pandas writes the names of the index on a row of their own, under a header of several levels."""
+    filled = sum(map(bool, row))
+    in_front = 0 < filled <= scored[0] and all(row[:filled]) and not any(map(looks_numeric, row))
+    return in_front and role_of(above[0]) != "dataset" and (not above[0] or any(map(role_of, row)))
+
+
+def _spread_over_blanks(rows: Rows, scored: list[int]) -> list[tuple[str, ...]]:
+    """A heading also stands over the blanks after it, where a lower heading does and the one above stays the same."""
+    levels: list[list[str]] = []
+    for depth, row in enumerate(rows):
+        spread = list(row)
+        groups = list(accumulate(any(up[j] != up[j - 1] for up in levels) for j in range(len(row))))
+        for j in range(max(scored[0], 2), len(row)):
+            if not row[j] and groups[j] == groups[j - 1] and any(lower[j] for lower in rows[depth + 1 :]):
+                spread[j] = "" if role_of(spread[j - 1]) else spread[j - 1]
+        levels.append(spread)
+    return list(zip(*levels, strict=True))

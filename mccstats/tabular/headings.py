@@ -1,6 +1,7 @@
 """The words that headings use, by which a header is told from a title or from data."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from mccstats.metrics.catalog import known_metric, words_of
@@ -33,6 +34,15 @@ RUN_COUNTS = [
 ]
 RUN_COUNTS += ["runs", "repeats", "reps", "repetitions", "trials"]
 SPREAD_WORDS = {"sd", "std", "stdev", "stddev"}
+_STATISTICS = {
+    "mean": "mean avg average",
+    "sd": "sd std stdev stddev standarddeviation",
+    "count": "count size len n",
+    "median": "median",
+    "other": "min max amin amax var sem se sum first last rank ci",
+}
+_STATISTIC_OF = {spelling: kind for kind, spellings in _STATISTICS.items() for spelling in spellings.split()}
+_UNIT = re.compile(r"[(\[][^\d()\[\]]{1,8}[)\]]|[%↑↓ ]+|m?s|sec|[kmg]b?", re.IGNORECASE)
 
 
 @lru_cache(maxsize=2**16)
@@ -58,3 +68,18 @@ def is_unnamed(name: str) -> bool:
 
 def is_spread(name: str) -> bool:
     return bool(SPREAD_WORDS.intersection(words_of(name)))
+
+
+def statistic_of(name: str) -> str | None:
+    """What a heading such as 'mean' or 'std' says of the numbers under it, if it says nothing else."""
+    return "sd" if name in ("±", "σ") else _STATISTIC_OF.get(squash(name))
+
+
+def is_unit(name: str) -> bool:
+    """'(%)', '[ms]', '↑' and the like."""
+    return _UNIT.fullmatch(name) is not None
+
+
+def joined(headings: Sequence[str]) -> str:
+    """The name of a column with several headings: 'SVM ~ MCC'."""
+    return " ~ ".join(dict.fromkeys(filter(None, headings)))

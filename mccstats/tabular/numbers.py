@@ -13,25 +13,32 @@ GAPS = list(MISSING)  # the spellings that give no reason
 MISSING += ["OOM", "OOT", "DNF", "T.O.", "timeout"]
 _MISSING = {spelling.casefold() for spelling in MISSING}
 
-_DIGITS = r"(?:[0-9][0-9.,]*+(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*+)*+|[.,][0-9]++)(?:[eE][+-]?[0-9]++)?"
-_SPREAD = rf"(?P<sd>{_DIGITS}|(?i:nan?))"
+_THOUSANDS = r"[0-9]{1,3}(?:[ '’][0-9]{3})++(?![0-9])[0-9.,]*+"
+_DIGITS = rf"(?:{_THOUSANDS}|[0-9][0-9.,]*+|[.,][0-9]++)(?:[eE][+-]?[0-9]++)?"
+_SPREAD = rf"{_DIGITS}|(?i:nan?)"
+# Signs that are no part of a number, such as a dagger or a bullet for significance.
+_SIGNS = r"(?:(?![↑↓▲▼△▽] ?[+-]?[0-9])[^\w(\[\])±%.,/:<>~]|_|[¹²³⁰-₎]|(?<= )v\b)*+"
 _CELL = re.compile(
-    rf"(?P<mean>[+-]? ?{_DIGITS}) ?(?P<percent>%)? ?"
-    rf"(?:(?P<open>[(\[] ?(?:± ?)?|± ?){_SPREAD} ?%? ?[)\]]?)? ?(?P<last>%)?"
-    r"(?: ?[(\[][0-9]{1,3}(?:[.,][05]0?)?[)\]])?"  # a rank, after the SD
+    rf"[ *_'†‡•◦∘▲▼△▽↑↓]*+(?P<mean>[+-]? ?{_DIGITS}) ?(?P<percent>%)?{_SIGNS}"
+    rf"(?:(?:[(\[] ?)?± ?(?P<sd>{_SPREAD}) ?%? ?[)\]]?|[(\[] ?(?P<bracketed>{_SPREAD}) ?%? ?[)\]])? ?(?P<last>%)?"
+    rf"(?:(?:{_SIGNS}[(\[][^()\[\]]*+[)\]]){{1,2}}| ?[↑↓▲▼△▽] ?[+-]?{_DIGITS}%?)?{_SIGNS}"  # a rank, a gain or a time
 )
-_MARKS = re.compile(r"</?(?:b|strong|u|i|em|sub|small)>|[*†‡•◦∘▲▼△▽↑↓]|^['_]+|_+$")
+_TAGS = re.compile(r"</?(?:b|strong|u|i|em|small)>")
+_SUPERSCRIPT = re.compile(r"\^\{(?! ?±)[^{}]*+\}|<sup>(?! ?±)[^<]*+</sup>")
+_SUBSCRIPT = re.compile(r"[_^]\{\(?([^{}()]*+)\)?\}|<su[bp]>\(?([^<()]*+)\)?</su[bp]>")
+_REMARKED = re.compile(r"[^\d.,eE%()\[\] '’±+−–-]|[+−–-]$")
 _PLUS_MINUS = re.compile(r"\+/?-|\\pm")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\1[0-9]{3})*")
 _LONGEST = 100
 
 
 class Cell(NamedTuple):
-    """A number, the SD typed beside it, and whether it carries a percent sign."""
+    """A number, the SD typed beside it, and whether it carries a percent sign. An SD in mere brackets may be none."""
 
     mean: float
     sd: float = math.nan
     percent: bool = False
+    bracketed: bool = False
 
 
 class AmbiguousNumberError(ValueError):
@@ -42,20 +49,34 @@ def is_missing(text: str) -> bool:
     return text.casefold() in _MISSING
 
 
+@lru_cache(maxsize=2**15)
 def _match(text: str) -> re.Match[str] | None:
     if len(text) > _LONGEST:
         return None
-    plain = _MARKS.sub("", text.replace("−", "-").replace("–", "-")).strip()
-    return _CELL.fullmatch(_PLUS_MINUS.sub("±", plain))
+    plain = _PLUS_MINUS.sub("±", _TAGS.sub("", text.replace("−", "-").replace("–", "-")))
+    return _CELL.fullmatch(_SUBSCRIPT.sub(r"(\1\2)", _SUPERSCRIPT.sub("*", plain)).strip())
 
 
 def looks_numeric(text: str) -> bool:
     return _match(text) is not None
 
 
+def is_bare_number(text: str) -> bool:
+    """Whether it has no remark or sign, which in a dataset make '1 (low)' and '3+' categories."""
+    return looks_numeric(text) and not _REMARKED.search(text)
+
+
 def has_spread(text: str) -> bool:
     match = _match(text)
-    return match is not None and match["sd"] is not None
+    return match is not None and bool(match["sd"] or match["bracketed"])
+
+
+def looks_like_a_score(text: str) -> bool:
+    """Whether it is a number with decimals, a spread or a percent sign, and so no count or label."""
+    match = _match(text)
+    if match is None:
+        return False
+    return bool(match["sd"] or match["percent"] or re.search("[.,]", match["mean"].removesuffix(".0")))
 
 
 @lru_cache(maxsize=2**15)  # a wide table's cells are read to find the layout, and then for their values
@@ -66,8 +87,9 @@ def parse_cell(text: str, decimal: str) -> Cell:
     match = _match(text)
     if match is None:
         raise ValueError(text)
-    sd = math.nan if is_missing(match["sd"] or "") else _number(match["sd"], decimal)
-    return Cell(_number(match["mean"], decimal), sd, bool(match["percent"] or match["last"]))
+    spread = match["sd"] or match["bracketed"] or ""
+    sd = math.nan if is_missing(spread) else _number(spread, decimal)
+    return Cell(_number(match["mean"], decimal), sd, bool(match["percent"] or match["last"]), bool(match["bracketed"]))
 
 
 def _number(text: str, decimal: str) -> float:

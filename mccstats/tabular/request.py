@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -17,4 +16,4 @@ class Request:
     text_columns: Callable[[Sequence[str]], set[int]]
     header_optional: bool = False
     worksheet: str | None = None
-    path: Path | None = None  # of a file with just these bytes, which pandas can read on several cores
+    table: str | None = None  # its number in a document

@@ -13,7 +13,7 @@ from mccstats.arrays import Bools
 from mccstats.display.words import choices, printable
 from mccstats.errors import InputError
 from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
-from mccstats.tabular.headings import is_unnamed, squash
+from mccstats.tabular.headings import is_unnamed, joined, squash
 
 _LONG = 10_000  # rows
 _LONGEST_CAPTION = 3_000  # characters
@@ -35,6 +35,10 @@ class Sheet:
     bare: bool = False  # whether the columns are those of a matrix, and so are all features
     caption: str = ""  # the title or caption that the file gives the table
     failures: dict[str, pd.Categorical] = field(default_factory=dict)  # words such as 'OOM', taken out of a column
+    levels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a column's headings, where it has several
+    printed: bool = False  # whether it is a paper's table, whose bold scores stand between '**'
+    doubts: tuple[str, ...] = ()  # where its cells may be cut wrongly
+    one_of_several: bool = False  # whether other files are read with it
 
     @property
     def columns(self) -> list[str]:
@@ -144,7 +148,9 @@ def _as_counter(numbers: np.ndarray) -> tuple[np.ndarray, list[object]] | None:
 def sheet_of_frame(frame: pd.DataFrame, name: str = "DataFrame", stem: str = "") -> Sheet:
     """A DataFrame's rows count from 0. An index that has names, or holds text, becomes the first columns."""
     if isinstance(frame.columns, pd.MultiIndex):
-        raise InputError(f"{name}: the columns have several levels. Stack all but one into the rows.")
+        levels = [tuple(map(clean_text, headings)) for headings in frame.columns]
+        sheet = sheet_of_frame(frame.set_axis(list(map(joined, levels)), axis="columns"), name, stem)
+        return replace(sheet, levels={joined(headings): headings for headings in levels})
     labelled = any(frame.index.names) or not pd.api.types.is_numeric_dtype(frame.index)
     if labelled and not set(frame.index.names) <= set(frame.columns):
         index = frame.index.to_frame(index=False)

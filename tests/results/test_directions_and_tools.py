@@ -111,7 +111,7 @@ def test_mlr3_pairs_no_iterations_of_different_resamplings():
 
 
 def test_mlr3_asks_which_of_a_learners_resamplings_is_meant():
-    with pytest.raises(ms.InputError, match="--where 'resampling_id=cv'"):
+    with pytest.raises(ms.InputError, match="resampling_id=cv"):
         ms.read_results(pd.read_csv(DESIGNS / "unshared_splits.csv").assign(learner_id="A", **{"classif.ce": 0.1}))
 
 
@@ -216,3 +216,12 @@ def test_the_best_candidate_wins_under_a_scorer_named_like_a_loss(name):
 def test_a_retrieval_score_is_no_rank(name):
     frame = pd.DataFrame({"method": [*"AABB"], "fold": [1, 2, 1, 2], name: [0.5, 0.6, 0.8, 0.7]})
     assert ms.compare(frame).methods == ["B", "A"]
+
+
+def test_a_unit_of_time_makes_a_time():
+    assert [describe_metric(name).kind for name in ("TT (Sec)", "Fit [ms]", "recall (min)")] == [
+        "time",
+        "time",
+        "quality",
+    ]
+    assert describe_metric("TT (Sec)").direction == "lower is better"

@@ -103,8 +103,8 @@ def test_workbooks(tmp_path):
         TABLE.to_excel(book, sheet_name="MCC", index=False, startrow=2, startcol=1)
     assert means_of(ms.read_results(path)) == MEANS
     with pd.ExcelWriter(path, mode="a", engine="openpyxl") as book:
-        TABLE.assign(A=[0.1, "oops"]).to_excel(book, sheet_name="F1", index=False, startrow=2)
-    with pytest.raises(ms.InputError, match="--sheet 'MCC'"):
+        TABLE.assign(A=[0.1, "0.7o"]).to_excel(book, sheet_name="F1", index=False, startrow=2)
+    with pytest.raises(ms.InputError, match="row 5 of sheet 'F1', column 'A'"):
         ms.read_results(path)
     with pytest.raises(ms.InputError, match="sheet 'F1', row 5, column 'A'"):
         ms.read_results(path, sheet="f1")
@@ -265,9 +265,9 @@ def test_predictions_by_dataset_and_fold():
         ("method,tp,fp,fn,tn\nA,1,-2,3,4\n", "row 2, column 'fp'"),
         ('{"method": "A", "mcc": 1}\n\n{"method": "B", "mcc": }\n', "row 3: this is not JSON"),
         ('{"method": "A", "mcc": 1}\n\n{"method": "B", "mcc": "x"}\n', "row 3, column 'mcc'"),
-        (SAME_TABLE["LaTeX"] * 2, "a second tabular"),
+        (SAME_TABLE["LaTeX"] * 2, "has the tables 1 and 2"),
         (SAME_TABLE["LaTeX"].replace("0.25{", "0.2o{"), "row 4, column 'B'"),
-        (SAME_TABLE["Markdown"] * 2, "a second table"),
+        (SAME_TABLE["Markdown"] * 2, "has the tables 1 and 2"),
         (SAME_TABLE["gzip"][:30], "cannot be unpacked"),
         (SAME_TABLE["Parquet"][:200], "cannot be read as Parquet"),
         (b"PK\x03\x04 broken", "cannot be read as a workbook"),
@@ -346,7 +346,7 @@ def test_ranks_in_brackets_are_no_sds(save):
 def test_scores_that_cannot_be_read_are_refused_and_not_passed_over(save):
     with pytest.raises(ms.InputError, match="row 2, column 'A'"):
         ms.read_results(save("dataset,A,B\nx,0.5 / 0.6,0.1\ny,0.7 / 0.8,0.2\n"))
-    with pytest.raises(ms.InputError, match="row 1: the header has 4 words for 3 columns"):
+    with pytest.raises(ms.InputError, match="1: the header has 4 words for 3 columns"):
         ms.read_results(save("Dataset SVM Our method\ncar good 0.5 0.6\nwine 0.7 0.8\n"))
     assert ms.read_results(save("Dataset A B\ncar good 0.5 0.6\nabalone 19 0.7 OOM\nx 1 1")).datasets == [
         "abalone 19",

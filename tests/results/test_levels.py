@@ -139,5 +139,5 @@ def test_refusals(source, options, message):
 
 
 def test_the_mend_for_a_second_factor_names_a_real_value():
-    with pytest.raises(InputError, match=r"--where 'resampler=SMOTE'.*--within 'resampler'"):
+    with pytest.raises(InputError, match=r"(?s)--within resampler.*--where resampler=none"):
         read_results(FACTORIAL)

@@ -130,15 +130,14 @@ def test_the_file_name_is_only_a_hint(save):
         ("", "is empty"),
         ("dataset,method,mcc\n", "no rows under the header"),
         (LONG.replace("0.75", "0.7o"), r"results\.csv, row 4, column 'mcc': '0.7o' is not a number\. Type"),
-        ("Title\n\n" + WIDE.replace("0.75", "oops"), r"row 5, column 'A': 'oops'"),
+        ("Title\n\n" + WIDE.replace("0.75", "O.75"), r"row 5, column 'A': 'O.75'"),
         (LONG.replace("0.75", "inf"), "row 4, column 'mcc'.*finite"),
         (LONG.replace("iris,NA,2", "iris,,2"), "row 5, column 'method': the method is missing"),
         (LONG.replace("0.75", "0,75"), "row 4: there are more cells"),
         (LONG + 'iris,"B,1,0.5\n', "quote"),
         (LONG + "iris,NA,2,0.25\n", "rows 5 and 6: all have dataset 'iris', method 'NA', fold '2'.*copies"),
-        ("method,split,mcc\nA,train,1\nA,test,0.5\n", "Column 'split' tells them apart.*--where"),
-        ("method,mcc\nA,1\nA,0.5\n", "Add a 'fold' or 'repeat' column"),
-        ("dataset,net,mcc\nx,A,1\nx,B,0.5\n", "--method-col 'net'"),
+        ("method,split,mcc\nA,train,1\nA,test,0.5\n", "--where split=test"),
+        ("method,mcc\nA,1\nA,0.5\n", "--repeat-col 'row order'"),
         ("dataset,A,A\nx,1,2\n", "'A' twice"),
         ("dataset,A,,B\nx,1,2,3\n", "no heading"),
         ("iris,0.5,0.25\nwine,0.75,1\n", "not with a header"),
@@ -166,3 +165,10 @@ def test_columns_that_are_not_methods(save, column):
 
 def test_a_rule_called_average_is_a_method(save):
     assert ms.read_results(save("dataset,A,B,Average,Max\nx,0.5,0.3,0.9,0.5\n")).methods == ["A", "Average", "B"]
+
+
+@pytest.mark.parametrize("name", ["Ours★", "−", "é", "Ã©", "†", "数", "ß", "±", "’", "😀"])
+@pytest.mark.parametrize("rows", [1, 9_000])
+def test_valid_utf_8_is_read_as_utf_8(save, name, rows):
+    text = "dataset,method,mcc\n" + "".join(f"d{i},A,0.5\n" for i in range(rows)) + f"d0,x{name},0.4\n"
+    assert ms.read_results(save(text)).methods == ["A", f"x{name}"]

@@ -144,7 +144,7 @@ def _files(source: str | PathLike[str], name: str | None, target: str | None) ->
 
 
 def _open(path: Path, target: str | None) -> Sheet:
-    return open_source(path, lambda header: {target_place(header, target)}, header_optional=True)[0]
+    return open_source(path, is_dataset=True).sheet(lambda header: {target_place(header, target)}, header_optional=True)
 
 
 def input_files(data: Any) -> list[Path]:

@@ -1,63 +1,78 @@
-"""A column that names each row's metric, and a column of scores that mixes several."""
+"""A column that names each row's metric."""
 
 from dataclasses import replace
 
-import numpy as np
-
-from mccstats.arrays import Floats
 from mccstats.limits import MAX_METRICS, within
-from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
+from mccstats.metrics.catalog import bounds_of, describe_metric, known_metric, match_metric, names_a_metric, words_of
+from mccstats.results.layouts.long import read_long
+from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View
-from mccstats.results.names import is_generic
+from mccstats.results.names import is_a_cost, is_generic, is_setting
+from mccstats.results.options import ReadOptions
+from mccstats.results.sheet_results import Part
 from mccstats.tabular.cells import is_text, read_labels
-from mccstats.tabular.headings import is_spread, squash
+from mccstats.tabular.headings import is_spread
+from mccstats.tabular.sheet import clean_text, distinct_cells
 
-_HEADINGS = {"metric", "metrics", "metricname", "measure", "scoring", "scorer"}
+_HEADINGS = {"metric", "metrics", "measure", "scoring", "scorer"}
+_SAMPLE = 1_000  # rows
 
 
-def split_by_metric(view: View) -> dict[str, View]:
-    """Metric → its rows; empty where no column names the metric."""
-    sheet = view.sheet
-    column = next((c for c in sheet.columns if _names_metrics(view, c)), None)
+def find_metric_column(view: View) -> str | None:
+    """None where each metric has a column of its own anyway, as in the AutoML benchmark."""
+    column = next((c for c in view.sheet.columns if _names_metrics(view, c)), None)
     if column is None:
-        return {}
-    labels = read_labels(sheet, [column])
-    view = replace(view, roles={role: columns for role, columns in view.roles.items() if column not in columns})
-    view = replace(view.without([column]), unused=view.unused)
-    values = [c for c in view.others if is_generic(c)][:1]
-    numbers = [c for c in view.others if not is_text(sheet, c) and not is_spread(c)]
-    if any(match_metric(label.removeprefix("neg_"), view.others) for label in labels.categories[:MAX_METRICS]):
-        return {}  # each metric has a column of its own, as in the AutoML benchmark
-    if values or ("method" in view.roles and len(numbers) == 1 and not names_a_metric(numbers[0])):
-        view = view.without([c for c in numbers if c not in (values or numbers)])
-    elif any(map(known_metric, numbers)):
-        return {}
-    if (blank := labels.codes < 0).any():
-        raise sheet.refuse("the metric is missing. Fill it in, or delete the row.", column, blank)
-    within(len(labels.categories), MAX_METRICS, "metrics", sheet.name, f"Select some with --where '{column}=…'.")
-    view = view.noting(f"Each row's metric is named in '{column}'.")
-    return {name: replace(view, sheet=view.sheet.rows(labels.codes == i)) for i, name in enumerate(labels.categories)}
+        return None
+    numbers = [c for c in number_columns(view) if not is_spread(c) and not is_a_cost(c)]
+    if any(match_metric(label.removeprefix("neg_"), numbers) for label in _first_labels(view, column)):
+        return None
+    return None if any(map(known_metric, numbers)) and not any(map(is_generic, numbers)) else column
+
+
+def _first_labels(view: View, column: str) -> list[str]:
+    return [clean_text(cell) for cell in distinct_cells(view.sheet.cells[column].head(_SAMPLE).astype(object))[1]]
 
 
 def _names_metrics(view: View, column: str) -> bool:
-    if column in view.taken - {*view.roles.get("dataset", [])}:
+    """By its heading, or by its labels. Among several, 'loss' or 'MSE' may also be what a model was trained with."""
+    keyed = view.taken - {*view.roles.get("dataset", []), *view.roles.get("method", [])[: view.sheet.printed]}
+    if column in keyed or not is_text(view.sheet, column):
         return False
-    if squash(column) in _HEADINGS:
-        return column not in view.taken and is_text(view.sheet, column)
-    if not is_text(view.sheet, column):
-        return False
-    labels = view.sheet.cells[column].head(1000).dropna().astype(str).unique()
-    return len(labels) > 1 and all(map(known_metric, labels))
+    labels = _first_labels(view, column)
+    known = sum(bool(known_metric(label)) for label in labels)
+    if _HEADINGS.intersection(words_of(column)) and column not in view.taken:
+        return column not in view.spare or known == len(labels)
+    familiar = 2 * known > len(labels) and (column not in view.taken or all(map(names_a_metric, labels)))
+    return len(labels) > 1 and familiar and "loss" not in words_of(column)
 
 
-def copied_from(values: Floats, named: dict[str, Floats]) -> list[str]:
-    """The named metrics from which a column such as 'result' takes all its values, perhaps negated."""
-    rest, sources = ~np.isnan(values), []
-    matches = {name: np.abs(values) == np.abs(other) for name, other in named.items()}
-    while rest.any() and matches:
-        best = max(matches, key=lambda name: (matches[name] & rest).sum())
-        if not (matches[best] & rest).any():
-            break
-        rest &= ~matches.pop(best)
-        sources.append(best)
-    return [] if rest.any() else sources
+def read_by_metric(view: View, column: str, options: ReadOptions) -> list[Part]:
+    """A part for each metric."""
+    sheet = view.sheet
+    labels = read_labels(sheet, [column])
+    if (blank := labels.codes < 0).any():
+        raise sheet.refuse("the metric is missing. Fill it in, or delete the row.", column, blank)
+    within(len(labels.categories), MAX_METRICS, "metrics", sheet.name, f"Select some with --where '{column}=…'.")
+    view = _with_one_value(view.dropping([column])).noting(f"Each row's metric is named in '{column}'.")
+    parts = []
+    for code, metric in enumerate(labels.categories):
+        part = read_long(view.rows(labels.codes == code), replace(options, metric=None))
+        parts.append(_with_sign_restored(part.renaming(part.metrics[0], metric)))
+    return parts
+
+
+def _with_one_value(view: View) -> View:
+    """Of several columns of numbers, the score is the one called so, on the test rows if there is a choice."""
+    numbers = [c for c in number_columns(view) if not is_spread(c)]
+    values = [c for c in numbers if is_generic(c)] or [c for c in numbers if not is_setting(c) and not is_a_cost(c)]
+    best = sorted(values, key=lambda column: describe_metric(column).partition)[:1]
+    return view.without(set(numbers).difference(best)) if any(map(is_generic, best)) or len(values) == 1 else view
+
+
+def _with_sign_restored(part: Part) -> Part:
+    """A tool that always maximises negates a loss, and one that always minimises negates a score."""
+    metric = part.metrics[0]
+    if bounds_of(describe_metric(metric)).low < 0 or not part.frame[metric].min() < 0 >= part.frame[metric].max():
+        return part
+    note = f"The file negates {metric}; its sign is restored."
+    return replace(part, frame=part.frame.assign(**{metric: -part.frame[metric]}), notes=[*part.notes, note])

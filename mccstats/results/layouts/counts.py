@@ -6,7 +6,8 @@ import numpy as np
 
 from mccstats.metrics.catalog import describe_metric
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
-from mccstats.results.layouts.view import View, without_summaries
+from mccstats.results.layouts.remarks import without_summaries
+from mccstats.results.layouts.view import View
 from mccstats.results.options import ReadOptions
 from mccstats.results.sheet_results import quoted
 from mccstats.tabular.cells import categorical, read_labels, read_numbers
@@ -19,7 +20,7 @@ def confusion_counts(view: View, options: ReadOptions) -> View:
     matches = {column: _COUNT.fullmatch(squash(column)) for column in view.others}
     columns = {"".join(word[0] for word in match.groups() if word): c for c, match in matches.items() if match}
     if "undefined" in view.roles:  # the runner's own file, which has every metric already
-        return view.only(c for c in view.sheet.columns if c not in columns.values())
+        return view.without(columns.values())
     if len(columns) < 4:
         if len(columns) == 3 and not any(describe_metric(column).key for column in view.others):
             lacking = min({"tp", "fp", "fn", "tn"} - columns.keys())
@@ -53,4 +54,4 @@ def confusion_counts(view: View, options: ReadOptions) -> View:
     view = view.with_roles(undefined=["undefined"]).noting(
         f"Metrics follow from the counts {quoted(list(columns.values()))}."
     )
-    return view.only(column for column in view.sheet.columns if column not in columns.values())
+    return view.without(columns.values())

@@ -1,16 +1,22 @@
-"""Headers that name more than one thing: 'split3_test_f1', '0, 1, 2, …', 'SVM~Accuracy'."""
+"""Headings that name more than one thing: 'split3_test_f1', '0, 1, 2, …', 'SVM~Accuracy', 'test_acc-iris'."""
 
 import re
 
 import numpy as np
 
-from mccstats.metrics.catalog import is_qualifier, known_metric, words_of
+from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, match_metric, words_of
+from mccstats.results.familiar_names import is_like_a_dataset, is_like_a_method, is_like_a_setting, share_of
+from mccstats.results.layouts.header_levels import with_headers_as_columns
+from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View, melt
 from mccstats.results.model import UNNAMED_METRIC
-from mccstats.results.names import RESAMPLE, describes_dataset
+from mccstats.results.names import RESAMPLE, describes_dataset, is_a_cost, is_setting
 from mccstats.results.options import ReadOptions
+from mccstats.results.roles import HEADER, columns_in_flags
+from mccstats.results.sheet_results import heading_key, quoted
 from mccstats.tabular.cells import is_text, read_numbers
-from mccstats.tabular.headings import is_spread, is_unnamed, squash
+from mccstats.tabular.headings import is_spread, squash
+from mccstats.tabular.ways import UnclearError, Way
 
 _SEPARATORS = " _-./:~()"
 
@@ -28,8 +34,11 @@ def resamples_in_header(view: View, options: ReadOptions) -> View:
     if not families:
         return view
     names = _family_names(view, families, options)
-    places = {c: (label, names[pattern]) for pattern, columns in families.items() for c, label in columns.items()}
-    return melt(_with_row_names(view), "fold" if "repeat" in view.roles else "repeat", places)
+    places = {c: ((label,), names[pattern]) for pattern, columns in families.items() for c, label in columns.items()}
+    first, role = view.sheet.columns[0], "fold" if "repeat" in view.roles else "repeat"
+    if squash(first) in ("resamples", "folds") and is_text(view.sheet, first):  # as aeon and tsml write it
+        view = view.with_roles(dataset=[first])
+    return melt(view, [heading_key(role)], places).with_roles(**{role: [heading_key(role)]})
 
 
 def _numbered(view: View) -> dict[str, dict[str, str]]:
@@ -66,31 +75,39 @@ def _family_names(view: View, families: dict[str, dict[str, str]], options: Read
     return names
 
 
-def _with_row_names(view: View) -> View:
-    """A first column of names, under no usual heading, holds the datasets if nothing else names the rows."""
-    first = view.sheet.columns[0]
-    if view.roles.keys() & {"dataset", "method"} or first in view.taken or not is_text(view.sheet, first):
-        return view
-    by_folds = any("fold" in column.casefold() for column in view.others)
-    if by_folds and (is_unnamed(first) or squash(first) == "name"):
-        return view.with_roles(method=[first])
-    return view.with_roles(dataset=[first])
-
-
 def metrics_in_header(view: View, options: ReadOptions) -> View:
-    """A column for each method and metric; or for each dataset and metric, under a header of two levels."""
-    if {"dataset", "method"} <= view.roles.keys():
+    """A column for each metric of each method, or of each dataset."""
+    if {"dataset", "method"} <= view.roles.keys() or view.headers:
         return view
-    columns = [c for c in view.others if not describes_dataset(c) and not is_text(view.sheet, c)]
+    columns = [c for c in number_columns(view) if not describes_dataset(c)]
     places = {column: place for column in columns if (place := _owner_and_metric(column))}
-    owners, metrics = ({place[i] for place in places.values()} for i in (0, 1))
+    owners, metrics = (list(dict.fromkeys(place[i] for place in places.values())) for i in (0, 1))
+    rest = [c for c in columns if c not in places and not is_setting(c) and not is_a_cost(c)]
     marked = bool(places) and all("~" in column for column in places)
-    plain_grid = len(places) == len(columns) == len(owners) * len(metrics) and min(len(owners), len(metrics)) > 1
-    if not marked and not (plain_grid and "method" not in view.roles and not any(map(is_qualifier, owners))):
+    is_grid = not rest and len(places) == len(owners) * len(metrics) and len(owners) > 1
+    only_a_loss = [describe_metric(metric).key for metric in metrics] == ["loss"]  # 'Focal loss' is a method
+    if not marked and (not is_grid or only_a_loss or any(map(is_qualifier, owners))):
         return view
-    if not view.roles.keys() & {"repeat", "fold"}:
-        view = _with_row_names(view)
-    return melt(view, "dataset" if "method" in view.roles else "method", places)
+    if "method" in view.roles and not marked and HEADER not in columns_in_flags(options):
+        if _may_be_datasets(owners) and not (options.metric and match_metric(options.metric, columns)):
+            problem = f"{view.sheet.name}: {quoted(owners, 3)} in the headings may be datasets, or kinds of metric."
+            raise UnclearError(problem, [Way({"dataset_col": HEADER}, points=1), Way({"layout": "long"})])
+        return view
+    if not view.roles.keys() & {"dataset", "method"} and _names_the_rows_as_methods(view, owners):
+        return view
+    return with_headers_as_columns(view, {c: ((owner,), metric) for c, (owner, metric) in places.items()})
+
+
+def _may_be_datasets(owners: list[str]) -> bool:
+    variants = any(is_like_a_setting(owner) or "class" in owner.casefold() for owner in owners)
+    return not variants and (len(owners) > 2 or share_of(owners, is_like_a_dataset) > 0)
+
+
+def _names_the_rows_as_methods(view: View, owners: list[str]) -> bool:
+    """'macro' and 'micro' are known variants of a metric; so may two other words be, beside a column of methods."""
+    texts = [c for c in view.sheet.columns[:3] if is_text(view.sheet, c)]
+    labels = [str(cell) for column in texts[:1] for cell in view.sheet.cells[column].head(50)]
+    return share_of(labels, is_like_a_method) >= 0.5 and not _may_be_datasets(owners)
 
 
 def _owner_and_metric(column: str) -> tuple[str, str] | None:
@@ -100,6 +117,8 @@ def _owner_and_metric(column: str) -> tuple[str, str] | None:
     halves = [(column[:i].strip(_SEPARATORS[:-2]), column[i + 1 :].strip(_SEPARATORS[:-2])) for i in cuts[:20]]
     for owner, metric in [*halves, *((right, left) for left, right in reversed(halves))]:
         bare = " ".join(word for word in words_of(metric) if not is_spread(word))
-        if owner and known_metric(bare):
-            return owner, metric.removesuffix(")") if "(" not in metric else metric
+        if owner and known_metric(bare) and not known_metric(column):
+            return owner.removesuffix(")") if "(" not in owner else owner, (
+                metric.removesuffix(")") if "(" not in metric else metric
+            )
     return None

@@ -1,51 +1,94 @@
 """The long layout: a row for each method and resample, and a column for each metric."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from mccstats.arrays import Floats
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import describe_metric, known_metric, match_metric, names_a_metric
 from mccstats.results.key_columns import read_keys
-from mccstats.results.layouts.by_metric import copied_from
-from mccstats.results.layouts.view import View, failure_column, without_summaries
+from mccstats.results.layouts.remarks import without_summaries
+from mccstats.results.layouts.score_columns import number_columns, score_columns
+from mccstats.results.layouts.view import View, failure_column, may_be_a_label
 from mccstats.results.model import sd_column
 from mccstats.results.names import is_generic, is_setting, method_in, metric_in, stem_of
 from mccstats.results.options import ReadOptions
-from mccstats.results.sheet_results import Part, describe_roles, quoted
-from mccstats.tabular.cells import Numbers, constant, is_text, mostly_numbers, read_numbers
+from mccstats.results.sheet_results import AS_PRINTED, OTHER_BRACKETS, Part, describe_roles, quoted
+from mccstats.tabular.cells import Numbers, constant, is_text, read_numbers
 from mccstats.tabular.headings import is_spread
 from mccstats.tabular.sheet import Sheet
 
+_SAMPLE = 100_000  # rows
+
+
+def metric_columns(view: View, options: ReadOptions) -> list[str]:
+    """The columns that are surely scores, the likeliest main one first, while the keys are still unknown."""
+    if view.headers:
+        return view.others
+    asked = _asked(view, options)
+    scores, spreads = score_columns(view)
+    named = [c for c in scores if c == asked or is_generic(c) or names_a_metric(c)]
+    rest = [c for c in scores if not named or not may_be_a_label(view.sheet.cells[c])]
+    ordered = sorted(dict.fromkeys(named + rest), key=lambda c: (c != asked, describe_metric(c).kind == "time"))
+    return [*ordered, *spreads.values()]
+
+
+def _asked(view: View, options: ReadOptions) -> str | None:
+    return match_metric(options.metric, view.others) if options.metric else None
+
 
 def read_long(view: View, options: ReadOptions) -> Part:
-    asked = match_metric(options.metric, view.others) if options.metric else None
+    asked = _asked(view, options)
     candidates = [c for c in view.others if c == asked or _may_be_metric(view.sheet, c)]
     view = without_summaries(view, candidates)
     sheet = view.sheet
     keys = read_keys(sheet, view.roles)
-    found = describe_roles(view.roles)
-    if "method" not in keys:
-        keys["method"] = constant(method_in(sheet.stem), len(sheet.cells))
-        found = ", ".join(filter(None, ["method from the file's name" if sheet.stem else "", found]))
-    scores = _scores(sheet, candidates, asked, keys)
+    if "group" in keys and not _groups_datasets(keys["group"], keys["dataset"]):
+        del keys["group"]
+        view = replace(view, roles={role: own for role, own in view.roles.items() if role != "group"})
+    keys.setdefault("method", constant(method_in(sheet.stem), len(sheet.cells)))
+    scores = _scores(view, candidates, candidates if view.headers else [asked or ""], keys)
     mixed = _mixed(sheet, scores, asked)
     scores = {c: numbers for c, numbers in scores.items() if c not in mixed}
-    columns = {metric: numbers.values for metric, numbers in scores.items()}
+    columns: dict[str, np.ndarray] = {metric: numbers.values for metric, numbers in scores.items()}
     spreads = {m: c for c in view.others if is_spread(c) for m in scores if _spread_of(c, m, scores)}
     for metric, numbers in scores.items():
         sds = read_numbers(sheet, [spreads[metric]]).values if metric in spreads else numbers.sds
         if sds is not None:
             columns[sd_column(metric)] = sds
-    layout = f"Long table: {'; '.join(filter(None, [found, f'scores from {quoted(list(scores))}']))}."
+        if sheet.printed:
+            printed = metric + AS_PRINTED
+            columns[printed] = sheet.cells[printed if printed in sheet.cells else metric].to_numpy(dtype=object)
+    layout = _describe(view, list(scores), any(sd_column(metric) in columns for metric in scores))
     notes = [*view.notes, layout, *filter(None, mixed.values()), *view.unused_note([*scores, *spreads.values()])]
+    notes += [OTHER_BRACKETS] * any(numbers.other_brackets for numbers in scores.values())
     failed = failure_column(keys, [sheet.failures[c] for c in scores if c in sheet.failures])
     frame = pd.DataFrame(keys | columns | failed, index=sheet.cells.index, copy=False)
-    part = Part(sheet, frame, list(scores), notes, view.warnings)
+    part = Part(sheet, frame, list(scores), notes, view.warnings, from_headings=bool(view.headers))
     main = [c for c in scores if describe_metric(c).kind == "quality" and "train" not in c.casefold()]
     if len(main) == 1 and is_generic(main[0]):
         hint = metric_in(sheet.stem) if len(scores) == 1 else None
         return part.renaming(main[0], hint or main[0], unnamed=True)
     return part
+
+
+def _groups_datasets(groups: pd.Categorical, datasets: pd.Categorical) -> bool:
+    """A 'group' or 'family' that varies within most datasets is one of methods or of runs."""
+    pairs = pd.DataFrame({"group": groups.codes[:_SAMPLE], "dataset": datasets.codes[:_SAMPLE]}).drop_duplicates()
+    return bool((pairs.loc[pairs["group"] >= 0, "dataset"].value_counts() > 1).sum() * 2 <= pairs["dataset"].nunique())
+
+
+def _describe(view: View, scores: list[str], with_sds: bool) -> str:
+    across = [role for role, columns in view.roles.items() if tuple(columns) == view.headers]
+    if view.across and across:
+        down = describe_roles({role: columns for role, columns in view.roles.items() if role not in across})
+        found = ", ".join(filter(None, [down, f"a {across[0]} in each of {view.across} columns"]))
+        return f"Wide table, one {'mean ± SD' if with_sds else 'score'} to a cell: {found}."
+    by_file = "method from the file's name" if "method" not in view.roles and view.sheet.stem else ""
+    found = ", ".join(filter(None, [by_file, describe_roles(view.roles)]))
+    return f"Long table: {'; '.join(filter(None, [found, f'scores from {quoted(scores)}']))}."
 
 
 def _may_be_metric(sheet: Sheet, column: str) -> bool:
@@ -56,13 +99,12 @@ def _may_be_metric(sheet: Sheet, column: str) -> bool:
     return bool(metric and metric.higher_is_better) or not is_text(sheet, column)
 
 
-def _scores(
-    sheet: Sheet, candidates: list[str], asked: str | None, keys: dict[str, pd.Categorical]
-) -> dict[str, Numbers]:
+def _scores(view: View, candidates: list[str], asked: list[str], keys: dict[str, pd.Categorical]) -> dict[str, Numbers]:
     """The columns named like a metric, and those others that behave like one."""
-    sure = [c for c in candidates if c == asked or is_generic(c) or names_a_metric(c)]
+    sheet = view.sheet
+    sure = [c for c in candidates if c in asked or is_generic(c) or names_a_metric(c)]
     scores = {c: read_numbers(sheet, [c]) for c in sure}
-    unsure = {c: read_numbers(sheet, [c]) for c in candidates if c not in sure and mostly_numbers(sheet, c)}
+    unsure = {c: read_numbers(sheet, [c]) for c in number_columns(view.only(set(candidates).difference(sure)))}
     measured = {c: numbers for c, numbers in unsure.items() if not _looks_set(numbers, keys)}
     scores |= measured if scores or measured else unsure
     filled = [c for c in scores if not np.isnan(scores[c].values).all()]
@@ -77,7 +119,7 @@ def _scores(
 
 def _looks_set(numbers: Numbers, keys: dict[str, pd.Categorical]) -> bool:
     """Whole numbers, or one value for each method or dataset, suggest a setting and not a measurement."""
-    values = numbers.values[:100_000]
+    values = numbers.values[:_SAMPLE]
     if (np.nan_to_num(values) % 1 == 0).all():
         return True
     for key in ("method", "dataset"):
@@ -92,7 +134,7 @@ def _mixed(sheet: Sheet, scores: dict[str, Numbers], asked: str | None) -> dict[
     named = {c: numbers.values for c, numbers in scores.items() if not is_generic(c)}
     copies = {}
     for column in sorted(scores.keys() - named.keys()):
-        sources = sorted(copied_from(scores[column].values, named))
+        sources = sorted(_copied_from(scores[column].values, named))
         mix = f"'{column}' mixes {listing(sources)}" if len(sources) > 1 else ""
         if mix and column == asked:
             raise sheet.refuse(f"{mix}, which cannot be averaged. Choose one, as in --metric {sources[0]}.")
@@ -103,3 +145,16 @@ def _mixed(sheet: Sheet, scores: dict[str, Numbers], asked: str | None) -> dict[
 
 def _spread_of(column: str, metric: str, scores: dict[str, Numbers]) -> bool:
     return stem_of(column) == stem_of(metric) or (not stem_of(column) and len(scores) == 1)
+
+
+def _copied_from(values: Floats, named: dict[str, Floats]) -> list[str]:
+    """The named metrics from which a column such as 'result' takes all its values, perhaps negated."""
+    rest, sources = ~np.isnan(values), []
+    matches = {name: np.abs(values) == np.abs(other) for name, other in named.items()}
+    while rest.any() and matches:
+        best = max(matches, key=lambda name: (matches[name] & rest).sum())
+        if not (matches[best] & rest).any():
+            break
+        rest &= ~matches.pop(best)
+        sources.append(best)
+    return [] if rest.any() else sources

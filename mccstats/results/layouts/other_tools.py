@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mccstats.display.words import count
 from mccstats.metrics.catalog import describe_metric, match_metric, names_a_metric
 from mccstats.results.layouts.view import View
+from mccstats.results.model import KEYS
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import find_roles
 from mccstats.results.sklearn_objects import BEST_CANDIDATE, PLACE_IN_ARRAY
-from mccstats.tabular.cells import categorical, read_labels, read_numbers, rows_labelled
+from mccstats.tabular.cells import categorical, read_labels, read_numbers
 from mccstats.tabular.headings import is_unnamed, squash
 
 _WEKA_SCORES = "Percent_correct Kappa_statistic Matthews_correlation F_measure IR_precision IR_recall Area_under_ROC "
@@ -113,7 +113,7 @@ def best_candidate(view: View, options: ReadOptions) -> View:
         "Each search's best candidate was chosen on the splits that score it, which favours the larger search. "
         "For a fair comparison, pass each search's cross_val_score."
     )
-    view = replace(view.without([BEST_CANDIDATE]), unused=view.unused, warnings=(*view.warnings, warning))
+    view = replace(view.dropping([BEST_CANDIDATE]), warnings=(*view.warnings, warning))
     return _without_stem(view).noting(f"The search '{view.sheet.stem}' stands for its best candidate, {settings}.")
 
 
@@ -195,20 +195,34 @@ def mlflow(view: View, options: ReadOptions) -> View:
     if not (status and _named(view, "run_id") and _named(view, "start_time source_type experiment_id")):
         return view
     sheet, short = view.sheet, {c: _MLFLOW_PREFIX.sub("", c) for c in view.sheet.columns}
-    metrics = [c for c in sheet.columns if c.casefold().startswith("metric")]
+    metrics = [c for c in sheet.columns if c.casefold().startswith("metric") and short[c] != c]
     kept = {short[c]: c for c in [*sheet.columns, *metrics]}  # of a parameter and a metric with one name, the metric
-    sheet = replace(sheet, cells=sheet.cells[list(kept.values())].set_axis(list(kept), axis="columns"))
-    named = {role: [short[c] for c in view.roles[role]] for role in options.named_columns}
-    view = replace(view, sheet=sheet, roles=find_roles(sheet, ReadOptions()) | named)
-    names = _named(view, "mlflow.runName run_name name run_id")[:1]
-    if "method" not in named and not view.roles.keys() & {"dataset", "repeat", "fold"}:
-        view = replace(view, roles=view.roles | {"method": names})
+    view = view.dropping(set(sheet.columns).difference(kept.values())).renaming(short)
+    named = {role: [short[c] for c in view.roles[role]] for role in options.named_columns if role in view.roles}
+    guessed = {
+        role: own for role, own in find_roles(view.sheet, ReadOptions()).items() if role in (*KEYS, "imbalance_ratio")
+    }
+    view = replace(view, roles={role: own for role, own in guessed.items() if own[0] not in _all(named)} | named)
+    if names := _named(view, "mlflow.runName run_name name")[:1]:
+        cells = view.sheet.cells
+        view = view.with_columns({names[0]: cells[names[0]].astype(object).fillna(cells[_named(view, "run_id")[0]])})
     scores = [short[c] for c in metrics] or [c for c in view.others if names_a_metric(c)]
-    unfinished = rows_labelled(read_labels(sheet, status), lambda label: label.casefold() != "finished")
-    warning = f"MLflow marks {count(unfinished.sum(), 'run')} as not finished; any scores of theirs are used. "
-    warning += f"--where {status[0]}=FINISHED leaves them out."
-    view = replace(view, warnings=(*view.warnings, *[warning] * bool(unfinished.any())))
-    return view.with_roles(method=names).only([*scores, *_asked(view, options)]).noting("MLflow runs.")
+    return view.only([*scores, *_asked(view, options)]).noting("MLflow runs.")
+
+
+def _all(roles: dict[str, list[str]]) -> set[str]:
+    return {column for columns in roles.values() for column in columns}
+
+
+def optuna(view: View, options: ReadOptions) -> View:
+    """`trials_dataframe()`."""
+    values = [c for c in view.others if re.match(r"values?(_|$)|user_attrs_", c)]
+    number = _named(view, "number")
+    if not (values and number and any(re.match("params_|datetime_start", c) for c in view.sheet.columns)):
+        return view
+    if "method" in view.roles or "method" in options.named_columns:
+        return view.only(values)
+    return view.with_roles(method=number).only(values).noting("Optuna's trials: each is a method.")
 
 
 TOOLS = [
@@ -221,4 +235,5 @@ TOOLS = [
     caret_pr_summary,
     tidymodels,
     mlflow,
+    optuna,
 ]

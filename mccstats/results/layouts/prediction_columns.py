@@ -3,10 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.layouts.prediction_subjects import subject_columns
 from mccstats.results.layouts.view import View
 from mccstats.results.names import is_setting
-from mccstats.tabular.cells import class_label, is_text, read_labels
+from mccstats.tabular.cells import class_label, is_text, read_labels, read_numbers
 from mccstats.tabular.headings import squash
 
 _SURE_TRUTH = {"ytrue", "truth", "groundtruth", "truelabel", "trueclass", "ytest", "actual", "obs", "observed", "true"}
@@ -15,6 +18,7 @@ _WORDS = {
     "label": r"y[_ ]?pred(?:icted)?|y[_ ]?hat|pred(?:icted|ictions?)?(?:[_ .](?:label|class))?|response",
     "score": r"(?:y[_ ]?)?(?:pred_?)?(?:scores?|prob(?:a|ability)?)|decision(?:_function)?",
 }
+_SAMPLE = 10_000  # rows
 _EDGE = r"[_ .:-]"
 
 
@@ -32,31 +36,75 @@ def find_outputs(view: View) -> tuple[str, dict[str, Output]] | None:
     sure = [column for column in view.others if squash(column) in _SURE_TRUTH]
     if not (truths := sure or [column for column in view.others if squash(column) in _MAYBE_TRUTH]):
         return None
-    truth, sheet = truths[0], view.sheet
-    classes = set(read_labels(sheet, [truth], class_label).categories)
-    outputs: dict[str, Output] = {}
+    truth = truths[0]
+    classes = set(read_labels(view.sheet, [truth], class_label).categories)
+    named = _named_outputs(view, truth, classes)
+    if not sure and not any(output.label for output in named.values()):
+        two_classes = classes in ({"0", "1"}, {"-1", "1"})
+        return (truth, named) if named and two_classes and len(view.sheet.cells) >= 10 else None
+    return (truth, outputs) if (outputs := outputs_for(view, truth)) else None
+
+
+def outputs_for(view: View, truth: str) -> dict[str, Output]:
+    """By the columns' names, or else by their values."""
+    classes = set(read_labels(view.sheet, [truth], class_label).categories)
+    named = _named_outputs(view, truth, classes)
+    if any(output.label or output.by_class for output in named.values()) and "" in named:
+        return named
+    used = {column for output in named.values() for column in (output.label, output.score)}
+    kinds = {c: _kind_by_values(view, c, classes) for c in _candidates(view, truth, classes) if c not in used}
+    labels, scores = ([c for c, own in kinds.items() if own == kind] for kind in ("label", "score"))
+    if len(classes) > 2 or any(_is_probability(view, column) for column in scores) or labels:
+        scores = [column for column in scores if len(classes) == 2 and _is_probability(view, column)]
+    if "method" in view.roles or list(named) == [""]:
+        own = named.get("", Output())
+        own.label = own.label or (labels[0] if len(labels) == 1 else None)
+        own.score = own.score or (scores[0] if len(scores) == 1 else None)
+        return {"": own} if own != Output() else {}
+    by_values = {c: Output(label=c) for c in labels} | {c: Output(score=c) for c in scores}
+    return named or {c: by_values[c] for c in kinds if c in by_values}  # a column for each method, under its name
+
+
+def _candidates(view: View, truth: str, classes: set[str]) -> list[str]:
     subjects = subject_columns(view, classes)
-    others = [column for column in view.others if column != truth and column not in subjects]
-    for column in others:
+    return [column for column in view.others if column != truth and column not in subjects]
+
+
+def _named_outputs(view: View, truth: str, classes: set[str]) -> dict[str, Output]:
+    outputs: dict[str, Output] = {}
+    for column in _candidates(view, truth, classes):
         kind, rest = _kind_and_rest(column)
         if rest in classes:  # 'prob.yes', '.pred_yes', or caret's plain 'yes'
             outputs.setdefault("", Output()).by_class[rest] = column
-        elif kind and not (rest and "method" in view.roles):
+            continue
+        rest = "" if set(words_of(rest)) <= {*words_of(truth), "y", "class", "label"} else rest  # 'toxic_pred'
+        seen = kind and _kind_by_values(view, column, classes)
+        if kind == "score" and is_text(view.sheet, column):  # 'Decision Tree'
+            continue
+        kind = "score" if seen == "score" else kind
+        if kind and not (rest and "method" in view.roles):
             setattr(outputs.setdefault(rest, Output()), kind, column)
-    if not sure and not any(output.label for output in outputs.values()):
-        two_classes = classes in ({"0", "1"}, {"-1", "1"})
-        return (truth, outputs) if outputs and two_classes and len(sheet.cells) >= 10 else None
-    if not outputs and "method" not in view.roles:  # a column for each method, under its name
-        for column in others:
-            values = read_labels(sheet, [column], class_label).categories
-            varied = len(values) > 1  # which tells a method named LR from a learning rate
-            if set(values) <= classes and (varied or not is_setting(column)):
-                outputs[column] = Output(label=column)
-            elif not is_text(sheet, column) and (
-                not is_setting(column) or (varied and values.str.match(r"-?\d*[.,]\d").any())
-            ):
-                outputs[column] = Output(score=column)
-    return (truth, outputs) if outputs else None
+    return outputs
+
+
+def _kind_by_values(view: View, column: str, classes: set[str]) -> str | None:
+    sample = view.sheet.rows(np.arange(len(view.sheet.cells)) < _SAMPLE)
+    values = read_labels(sample, [column], class_label).categories
+    varied = len(values) > 1  # which tells a method named LR from a learning rate
+    if len(values) and set(values) <= classes and (varied or not is_setting(column)):
+        return "label"
+    has_decimals = not is_text(sample, column) and values.str.match(r"-?\d*[.,]\d").any()
+    return "score" if has_decimals and (varied or not is_setting(column)) and not known_metric(column) else None
+
+
+def _is_probability(view: View, column: str) -> bool:
+    values = read_numbers(view.sheet, [column]).values
+    return not ((values < 0) | (values > 1)).any()
+
+
+def kind_of(column: str) -> str | None:
+    """Whether the name is that of predicted labels or of scores."""
+    return _kind_and_rest(column)[0]
 
 
 def _kind_and_rest(column: str) -> tuple[str | None, str]:

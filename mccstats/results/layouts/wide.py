@@ -1,154 +1,89 @@
-"""The wide layout: one metric, with datasets down and methods across, or the other way round."""
+"""The wide layout: one metric, and a column for each method or for each dataset."""
 
 import re
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from mccstats.arrays import Floats
 from mccstats.errors import InputError
-from mccstats.results.key_columns import read_keys
-from mccstats.results.layouts.view import View, failure_column
-from mccstats.results.layouts.wide_columns import ROW_NUMBERS, score_columns
-from mccstats.results.model import UNNAMED_METRIC, Stated, sd_column
-from mccstats.results.names import metric_in, summary_kind
+from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
+from mccstats.results.familiar_names import is_like_a_method, share_of
+from mccstats.results.layouts.header_levels import with_headers_as_columns
+from mccstats.results.layouts.key_search import is_unique, labels_of
+from mccstats.results.layouts.score_columns import score_columns
+from mccstats.results.layouts.view import View
+from mccstats.results.model import KEYS, UNNAMED_METRIC
+from mccstats.results.names import is_a_cost, is_generic, summary_kind
 from mccstats.results.options import ReadOptions
-from mccstats.results.roles import Roles
-from mccstats.results.sheet_results import Part, describe_roles, quoted
-from mccstats.tabular.cells import categorical, is_text, read_labels, read_numbers, rows_labelled
-from mccstats.tabular.failures import failures_in
-from mccstats.tabular.headings import is_unnamed, squash
-from mccstats.tabular.numbers import parse_cell
-from mccstats.tabular.sheet import Sheet, clean_text
+from mccstats.results.roles import HEADER, columns_in_flags
+from mccstats.results.sheet_results import quoted
+from mccstats.tabular.cells import is_text, read_labels
+from mccstats.tabular.headings import is_unnamed, role_of
+from mccstats.tabular.ways import UnclearError, Way
 
 _MEAN = re.compile(r"[ _~.(]+(mean|avg)\)?$|^(mean|avg)[ _~.]+", re.IGNORECASE)
 
 
-def read_wide(view: View, options: ReadOptions) -> Part:
-    sheet, roles = view.sheet, _with_row_names(view.sheet, view.roles, options)
-    across = "dataset" if "method" in roles else "method"
-    down = "method" if across == "dataset" else "dataset"
-    whole, (sheet, footers) = sheet, _without_footers(sheet, roles)
-    view = replace(view, sheet=sheet, roles=roles)
+def with_scores_in_one_column(view: View, options: ReadOptions, metric_column: str | None) -> View:
+    """A wide table as a long one, with its headings in a column. A long table stays as it is."""
+    asked_wide = options.layout == "wide" or options.transpose or HEADER in columns_in_flags(options)
+    if view.headers or options.layout == "long" or (not asked_wide and _is_plainly_long(view, options)):
+        return view
     columns, spreads = score_columns(view)
-    _check_columns(sheet, roles, columns, across)
-    names = [_MEAN.sub("", column) if column in spreads else column for column in columns]
-    keys = read_keys(sheet, roles)
-    scores = read_numbers(sheet, columns)
-    n = len(sheet.cells)
-    rows = np.tile(np.arange(n), len(columns))
-    data: dict[str, Any] = {role: values[rows] for role, values in keys.items()}
-    data[across] = categorical(np.repeat(np.arange(len(columns)), n), names)
-    metric = metric_in(sheet.stem) or UNNAMED_METRIC
-    data[metric] = scores.values
-    if spreads.keys() == set(columns):
-        data[sd_column(metric)] = read_numbers(sheet, [spreads[c] for c in columns]).values
-    elif scores.sds is not None and _are_ranks(scores.sds, scores.values, n, across):
-        view = view.noting("The numbers in brackets are ranks, and are not used.")
-    elif scores.sds is not None:
-        data[sd_column(metric)] = scores.sds
-    if sheet.failures:
-        data |= failure_column(data, [failures_in(sheet, columns)])
-    kind = "mean ± SD" if sd_column(metric) in data else "score"
-    found = ", ".join(filter(None, [describe_roles(roles), f"a {across} in each of {len(columns)} columns"]))
-    notes = [
-        *view.notes,
-        f"Wide table, one {kind} to a cell: {found}.",
-        *view.unused_note([*columns, *spreads.values()]),
-    ]
-    if footers:
-        notes.append(f"Rows not used: {quoted(list(footers.values()))}.")
-    if down == "dataset":
-        claims = [(name, c, whole.cells.at[row, c]) for row, name in footers.items() for c in columns]
-    else:
-        summaries = [c for c in view.others if summary_kind(c)]
-        claims = [(c, m, cell) for c in summaries for m, cell in zip(keys["method"], sheet.cells[c], strict=True)]
-    frame = pd.DataFrame(data, index=sheet.cells.index[rows], copy=False)
-    return Part(sheet, frame, [metric], notes, view.warnings, _stated(claims, sheet.decimal), unnamed=metric)
+    if not asked_wide and not _is_wide(view, columns, metric_column):
+        return view
+    _check_columns(view, columns)
+    names = {c: _MEAN.sub("", c) if c in spreads else c for c in columns}
+    places = {c: ((name,), UNNAMED_METRIC) for c, name in names.items()}
+    places |= {spreads[c]: ((name,), f"{UNNAMED_METRIC} sd") for c, name in names.items() if c in spreads}
+    return replace(with_headers_as_columns(view, places), across=len(columns))
 
 
-def _are_ranks(brackets: Floats, scores: Floats, n_rows: int, across: str) -> bool:
-    """Whether they run in halves from 1 to the number of methods, and the lowest marks a dataset's extreme score."""
-    brackets, scores = (
-        v.reshape(-1, n_rows).T if across == "method" else v.reshape(-1, n_rows) for v in (brackets, scores)
-    )
-    given = brackets[~np.isnan(brackets)]
-    if (given % 0.5).any() or given.min() < 1 or given.max() > brackets.shape[1] or not np.ptp(given):
+def _is_plainly_long(view: View, options: ReadOptions) -> bool:
+    """By the names alone, which spares a large file any look at its values."""
+    if options.metric and match_metric(options.metric, view.others):
+        return True
+    metrics = [c for c in view.others if known_metric(c) and not is_a_cost(c) and not is_text(view.sheet, c)]
+    return "method" in view.roles and bool(metrics)
+
+
+def _is_wide(view: View, columns: list[str], metric_column: str | None) -> bool:
+    """Whether the columns of scores may be methods or datasets, and not metrics."""
+    roles = view.roles
+    proper = [c for c in columns if not summary_kind(c) and not is_a_cost(c)]
+    named = [c for c in proper if is_generic(c) or names_a_metric(c)]
+    if not proper:
+        return not columns and not roles.keys() & {"method", "repeat", "fold"} and not metric_column
+    if metric_column:
+        return len(proper) > 1 and not any(is_generic(c) or known_metric(c) for c in proper)
+    keys = [column for role in KEYS for column in roles.get(role, [])]
+    if "method" not in roles and keys and is_unique([labels_of(view.sheet, key) for key in keys]):
+        known = [c for c in proper if is_generic(c) or known_metric(c) or re.match("(?i)test_|train_", c)]
+        return 2 * len(known) <= len(proper)
+    if len(proper) < 2 or 2 * len(named) >= len(proper) or any(map(known_metric, named)):
         return False
-    first = np.take_along_axis(scores, np.nan_to_num(brackets, nan=np.inf).argmin(axis=1)[:, None], axis=1)[:, 0]
-    return any((first == extreme.reduce(scores, axis=1)).mean() >= 0.8 for extreme in (np.fmax, np.fmin))
+    if {"dataset", "method"} <= roles.keys():
+        return _has_methods_across(view, proper)
+    return "method" not in roles or not roles.keys() & {"repeat", "fold"}
 
 
-def _with_row_names(sheet: Sheet, roles: Roles, options: ReadOptions) -> Roles:
-    """Settle which column names the rows, and whether they are datasets or methods."""
-    roles = dict(roles)
-    if not roles.keys() & {"dataset", "method"}:
-        taken = {column for columns in roles.values() for column in columns}
-        texts = [c for c in sheet.columns if c not in taken and is_text(sheet, c)]
-        first = sheet.columns[0]
-        if texts:
-            roles["dataset"] = [max(texts, key=lambda column: len(read_labels(sheet, [column]).categories))]
-        elif not roles.keys() & {"repeat", "fold"}:
-            if is_unnamed(first) or squash(first) in {*ROW_NUMBERS, "name"}:
-                roles["dataset"] = [first]
-            elif len(sheet.cells) > 1:
-                raise sheet.refuse(
-                    "no column says what the rows are. Add a 'dataset' column, or a 'fold' column if the rows "
-                    "are resamples of one dataset, or name one with --dataset-col or --fold-col."
-                )
-    if options.transpose:
-        swapped = {"dataset": "method", "method": "dataset"}
-        roles = {swapped.get(role, role): columns for role, columns in roles.items()}
-    return roles
+def _has_methods_across(view: View, columns: list[str]) -> bool:
+    """Beside a dataset column, one that is named like the method's may be a setting or a second factor."""
+    sheet, roles = view.sheet, view.roles
+    datasets, pairs = (read_labels(sheet, own) for own in (roles["dataset"], roles["dataset"] + roles["method"]))
+    if len(pairs.categories) == len(datasets.categories):
+        return not sheet.one_of_several and len(datasets.categories) > 1
+    if sheet.printed or share_of(columns, is_like_a_method) >= 0.5:
+        problem = f"{sheet.name}: {quoted(columns, 3)} may be metrics, or the methods."
+        raise UnclearError(problem, [Way({"layout": "wide"}, points=1), Way({"layout": "long", "metric": columns[0]})])
+    return False
 
 
-def _without_footers(sheet: Sheet, roles: Roles) -> tuple[Sheet, dict[Any, str]]:
-    """Set apart rows such as 'Average' and 'Wins', and remarks under the table: row number → name."""
-    column = next((roles[role] for role in ("dataset", "method", "fold", "repeat") if role in roles), None)
-    if column is None:  # a single row
-        return sheet, {}
-    labels = read_labels(sheet, column)
-    if labels.isna().any() and sheet.columns[0] not in column:  # a footer's name may start in a column of row numbers
-        first = read_labels(sheet, sheet.columns[:1])
-        moved = labels.isna() & rows_labelled(first, summary_kind)
-        labels = categorical(
-            np.where(moved, len(labels.categories) + first.codes.astype(int), labels.codes),
-            [*labels.categories, *first.categories],
-        )
-    apart = rows_labelled(labels, summary_kind)
-    if "method" in roles:  # a method may be called 'Max' or 'Mean teacher'; only the last rows are footers
-        apart = np.logical_and.accumulate(apart[::-1])[::-1]
-    scored = sheet.cells.drop(columns=column).notna().any(axis="columns").to_numpy()
-    for words in sheet.failures.values():
-        scored = scored | words.notna()
-    apart |= ~np.logical_or.accumulate(scored[::-1])[::-1]
-    if apart.all():
-        raise sheet.refuse("no row holds scores for a dataset. Check that the file was saved in full.")
-    return sheet.rows(~apart), dict(zip(sheet.cells.index[apart], labels[apart], strict=True))
-
-
-def _check_columns(sheet: Sheet, roles: Roles, columns: list[str], across: str) -> None:
+def _check_columns(view: View, columns: list[str]) -> None:
+    sheet = view.sheet
     if not columns:
         raise sheet.refuse(
             f"no column holds scores; the columns are {quoted(sheet.columns)}. A table needs 'method' and a "
             "metric such as 'mcc', or 'dataset' and a column of numbers for each method."
         )
-    taken = {column for named in roles.values() for column in named}
-    places = [sheet.columns.index(column) for column in columns]
-    for column in sheet.columns[min(places) :]:
-        if is_unnamed(column) and column not in taken and not is_text(sheet, column):
-            raise InputError(f"{sheet.name}, {column}: these scores have no heading. Type the {across}'s name.")
-
-
-def _stated(claims: list[tuple[str, str, Any]], decimal: str) -> list[Stated]:
-    stated = []
-    for label, method, cell in claims:
-        try:
-            value = parse_cell(clean_text(cell), decimal).mean
-        except ValueError:  # such as '12/3/5' under 'W/T/L'
-            continue
-        if (kind := summary_kind(label)) and not np.isnan(value):
-            stated.append(Stated(kind, label, method, value))
-    return stated
+    for column in sheet.columns[sheet.columns.index(columns[0]) :]:
+        if is_unnamed(column) and column not in view.taken and not is_text(sheet, column) and not role_of(column):
+            raise InputError(f"{sheet.name}, {column}: these scores have no heading. Type their name.")

@@ -1,0 +1,27 @@
+"""The readings that an unclear file leaves open, as whole commands."""
+
+import shlex
+import sys
+
+from mccstats.display.words import printable
+from mccstats.errors import InputError
+from mccstats.results.readings import ChoiceNeededError
+
+
+def offer_readings(error: InputError, args: list[str]) -> list[str] | None:
+    """Print each as the user's own command with more flags. In a terminal, return the one that is picked."""
+    assert isinstance(error, ChoiceNeededError)
+    end = args.index("--") if "--" in args else len(args)
+    commands = [[*args[:end], *choice.flags, *args[end:]] for choice in error.choices]
+    message = printable(error.with_commands([shlex.join(["mccstats", *command]) for command in commands]))
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) or "-" in args:
+        print(f"Error: {message}", file=sys.stderr)
+        return None
+    numbers = {str(number): command for number, command in enumerate(commands, start=1)}
+    print(f"{message}\nType a number to go on, or press Enter to stop: ", end="", file=sys.stderr, flush=True)
+    try:
+        while (answer := sys.stdin.readline().strip()) and answer not in numbers:
+            print(f"Type {', '.join(numbers)} or nothing: ", end="", file=sys.stderr, flush=True)
+    except KeyboardInterrupt:
+        return None
+    return numbers.get(answer)

@@ -1,0 +1,104 @@
+"""Which columns hold scores, and which only number, describe or set up the rows."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Floats
+from mccstats.metrics.catalog import known_metric, names_a_metric, words_of
+from mccstats.results.familiar_names import is_like_a_method
+from mccstats.results.layouts.view import View
+from mccstats.results.names import describes_dataset, is_generic, is_setting, stem_of, summary_kind
+from mccstats.tabular.cells import is_text, mostly_numbers, read_numbers
+from mccstats.tabular.headings import RUN_COUNTS, is_spread, squash
+from mccstats.tabular.numbers import is_missing, looks_like_a_score, looks_numeric
+from mccstats.tabular.sheet import Sheet, clean_text
+
+ROW_NUMBERS = {"", "id", "no", "nr", "index"}
+_COMPANIONS = {"rank", "se", "sem", "ci", "p", "n", "var", "stderr"}
+_PARAMETER = re.compile(r"(?:params?|config|hparams?)[._/]", re.IGNORECASE)
+_FEW, _SAMPLE = 20, 2_000  # rows
+
+
+def number_columns(view: View) -> list[str]:
+    """The columns that are meant to hold numbers, whatever these are."""
+    sheet = view.sheet
+    return [c for c in view.others if _holds_numbers(sheet, c) or _meant_as_scores(sheet, c)]
+
+
+def _holds_numbers(sheet: Sheet, column: str) -> bool:
+    """Whole numbers among other texts, as in '2020' and '2021-22', are names."""
+    if is_text(sheet, column) or not mostly_numbers(sheet, column, looks_numeric):
+        return False
+    if pd.api.types.is_numeric_dtype(sheet.cells[column]):
+        return True
+    texts = [text for text in map(clean_text, sheet.cells[column].head(_SAMPLE).dropna()) if not is_missing(text)]
+    return all(map(looks_numeric, texts)) or any(map(looks_like_a_score, texts))
+
+
+def _meant_as_scores(sheet: Sheet, column: str) -> bool:
+    """Cells that start with a decimal and cannot be read are to be refused, not passed over as text."""
+    if is_setting(column) or summary_kind(column):
+        return False
+    return bool(sheet.cells[column].head(100).astype(str).str.match(r"\W*\d+\.\d+(?! ?[.\w])").mean() > 0.5)
+
+
+def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
+    """The columns of scores, and for each the column with its SD, if it has one."""
+    numeric = [c for c in number_columns(view) if not _is_named_as_a_label(c)]
+    by_stem = {" ".join(stem_of(c)): c for c in numeric if not is_spread(c)}
+    spreads = {by_stem[stem]: c for c in numeric if is_spread(c) and (stem := " ".join(stem_of(c))) in by_stem}
+    numeric = [c for c in numeric if c not in spreads.values() and not _is_companion(c, by_stem)]
+    sample = view.sheet.rows(np.arange(len(view.sheet.cells)) % (1 + len(view.sheet.cells) // _SAMPLE) == 0)
+    values = {c: read_numbers(sample, [c]).values for c in numeric}
+    values = {c: own[~np.isnan(own)] for c, own in values.items()}
+    measured = [own for c, own in values.items() if (own % 1).any() and not summary_kind(c) and not is_setting(c)]
+    top = float(np.median([np.median(own) for own in measured])) if measured else None
+    if len(values) == 2 and len(measured) == 1 and all(map(_may_be_percentages, values.values())):
+        return list(values), spreads
+    return [c for c, own in values.items() if _has_signs(sample, c) or not _is_set(c, own, top)], spreads
+
+
+def _may_be_percentages(values: Floats) -> bool:
+    """One method's beside another's fractions are for the checks to report."""
+    return bool((values <= 100).all() and np.unique(values).size == values.size and not _counts_up(values))
+
+
+def _has_signs(sheet: Sheet, column: str) -> bool:
+    """No count or setting has a ± or a percent sign."""
+    cells = sheet.cells[column].head(_FEW)
+    return not pd.api.types.is_numeric_dtype(cells) and any(re.search("[±%]", str(cell)) for cell in cells)
+
+
+def _is_named_as_a_label(column: str) -> bool:
+    return squash(column) in ROW_NUMBERS or describes_dataset(column) or bool(_PARAMETER.match(column))
+
+
+def _is_companion(column: str, by_stem: dict[str, str]) -> bool:
+    """'SVM rank' or 'SVM_se', beside 'SVM'."""
+    words = words_of(column)
+    return len(words) > 1 and words[-1] in _COMPANIONS and " ".join(words[:-1]) in by_stem
+
+
+def _is_set(column: str, values: Floats, typical: float | None) -> bool:
+    """Whether the values are counts, codes or settings, beside scores of the `typical` size."""
+    if not values.size or summary_kind(column) or is_generic(column) or known_metric(column):
+        return False
+    whole = not (values % 1).any()
+    if whole and squash(column) in RUN_COUNTS:
+        return True
+    if typical is None:
+        return whole and _counts_up(values)
+    highest = 1 if typical <= 1 else 100
+    if is_setting(column) and not names_a_metric(column):
+        on_scale = typical / 2 <= np.median(values) <= highest and 2 * np.unique(values).size > values.size
+        return not on_scale and (not is_like_a_method(column) or bool(0 < values.max() < typical / 5))
+    beyond = typical <= highest and values.max() > highest and (highest == 1 or np.median(values) > highest)
+    return whole and bool(beyond or _counts_up(values))
+
+
+def _counts_up(values: Floats) -> bool:
+    """0, 1, 2, … or 1, 2, 3, …, once or repeatedly."""
+    distinct = np.unique(values)
+    return values.size > 3 and distinct.size > 1 and distinct[0] in (0, 1) and bool((np.diff(distinct) == 1).all())

@@ -1,0 +1,62 @@
+"""One metric's means, with a line for each dataset or for each method, in the file's order."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Bools, Floats
+from mccstats.display.numbers import rounding_of
+from mccstats.results.model import sd_column
+from mccstats.results.names import summary_kind
+
+_NUMERALS = 1e-9  # what floats lose of a typed number
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """`scores` and `sds` have a row for each of `names`, which are datasets or methods as `role` says.
+
+    `resampled` marks the lines that have several rows to a cell.
+    """
+
+    role: str
+    names: list[str]
+    scores: Floats
+    sds: Floats
+    resampled: Bools
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Each name without its group, as 'Average' is of 'deep / Average'."""
+        return [next(filter(summary_kind, name.split(" / ")), name.split(" / ")[-1]) for name in self.names]
+
+    def rounding(self, rows: int | Bools) -> float:
+        return rounding_of(self.scores[rows]) + _NUMERALS
+
+    def is_off_scale(self, line: int, body: Bools) -> bool:
+        """Whether most of its cells are under half the least of the others, or over twice the most."""
+        own, others = self.scores[line], np.abs(self.scores[body])
+        if not others.size:
+            return False
+        low, high = np.fmin.reduce(others), np.fmax.reduce(others)
+        bound = next((top for top in (1, 100) if np.fmax.reduce(high) <= top), np.inf)
+        outside = (np.abs(own) < low / 2) | (np.abs(own) > np.minimum(2 * high, bound))
+        return bool(2 * outside.sum() > np.count_nonzero(~np.isnan(own + low)))
+
+
+def lines_of(frame: pd.DataFrame, metric: str, role: str) -> Lines:
+    across = "method" if role == "dataset" else "dataset"
+    (down, first), (along, others) = (pd.factorize(frame[key].cat.codes.to_numpy()) for key in (role, across))
+    cells, shape = down * others.size + along, (first.size, others.size)
+
+    def means(column: str) -> Floats:
+        values = frame[column].to_numpy(dtype=float) if column in frame else np.full(len(frame), np.nan)
+        filled = ~np.isnan(values)
+        counts = np.bincount(cells[filled], minlength=first.size * others.size)
+        totals = np.bincount(cells[filled], values[filled], minlength=counts.size)
+        return np.where(counts > 0, totals / np.maximum(counts, 1), np.nan).reshape(shape)
+
+    resampled = np.bincount(cells, minlength=first.size * others.size).reshape(shape).max(axis=1) > 1
+    return Lines(role, list(frame[role].cat.categories[first]), means(metric), means(sd_column(metric)), resampled)

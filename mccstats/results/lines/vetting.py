@@ -1,0 +1,153 @@
+"""A part without the lines that are no results, and with what a paper prints about its scores set aside."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Bools
+from mccstats.metrics.catalog import describe_metric
+from mccstats.results.lines.strangers import find_strangers
+from mccstats.results.lines.summaries import find_summaries
+from mccstats.results.lines.table import Lines, lines_of
+from mccstats.results.model import Stated, sd_column
+from mccstats.results.names import summary_kind
+from mccstats.results.options import ReadOptions, split_names
+from mccstats.results.sheet_results import AS_PRINTED, OTHER_BRACKETS, Part, quoted
+from mccstats.tabular.cells import rows_labelled
+from mccstats.tabular.sheet import clean_text
+from mccstats.tabular.ways import UnclearError, Way
+
+KEEP_ALL = ""  # among the names to exclude, it says that no other line is in doubt
+_MOST_ROWS = 100_000  # beyond which only a summary's name leads to a look at the values
+_OTHER_THAN_SDS = re.compile(
+    r"(?:rank|time|number|gain|differen|improve)[^.;]{0,60}(?:parenthes|bracket)"
+    r"|(?:parenthes|bracket)[^.;]{0,60}(?:rank|time|number of|gain|differen|improve)",
+    re.IGNORECASE,
+)
+
+
+def vetted(part: Part, options: ReadOptions) -> Part:
+    if _may_have_other_lines(part):
+        for role in ("method", "dataset") if part.from_headings else ("dataset",):
+            part = _without_other_lines(part, role, options)
+        part = _without_gains_as_sds(part)
+    printed = [metric for metric in part.metrics if metric + AS_PRINTED in part.frame]
+    bold = frozenset(
+        (metric, dataset, method)
+        for metric in printed
+        for dataset, method, text in part.frame[["dataset", "method", metric + AS_PRINTED]].itertuples(index=False)
+        if str(text).startswith("**")
+    )
+    return replace(part, frame=part.frame.drop(columns=[metric + AS_PRINTED for metric in printed]), bold=bold)
+
+
+def _may_have_other_lines(part: Part) -> bool:
+    """Each row that has a split's size is one fit, and a table with resamples needs a name to go by."""
+    frame = part.frame
+    if "n_train" in frame and "fold" in frame:
+        return False
+    datasets, methods = (frame[role].cat.categories for role in ("dataset", "method"))
+    if len(datasets) * len(methods) > 10 * _MOST_ROWS:
+        return False
+    small = len(frame) <= _MOST_ROWS and (part.from_headings or len(frame) <= len(datasets) * len(methods))
+    return small or any(map(summary_kind, [*datasets, *methods[: len(methods) * part.from_headings]]))
+
+
+def _main_metric(part: Part) -> str:
+    return min(part.metrics, key=lambda name: (describe_metric(name).kind == "time", -part.frame[name].count()))
+
+
+def _without_other_lines(part: Part, role: str, options: ReadOptions) -> Part:
+    keyword = "exclude" if role == "method" else "exclude_datasets"
+    names = part.frame[role].cat.categories
+    excluded = {name.casefold() for name in split_names(getattr(options, keyword), names)}
+    included = {name.casefold() for name in split_names(options.include, names) if role == "method"}
+    frame = part.frame[~rows_labelled(part.frame[role].array, lambda name: name.casefold() in excluded)]
+    if len(names) < 2 or frame.empty:
+        return part
+    lines = lines_of(_without_named_summaries(frame, role), _main_metric(part), role)
+    summaries = find_summaries(lines)
+    body = ~np.isin(np.arange(len(lines.names)), [*summaries.kinds, *summaries.doubtful])
+    doubtful = sorted([*summaries.doubtful, *(find_strangers(lines, body) if part.from_headings else [])])
+    if doubtful and KEEP_ALL not in excluded and not included:
+        raise _doubt(part, lines, doubtful, keyword)
+    if not summaries.kinds:
+        return part
+    kinds = {lines.names[line]: kind for line, kind in sorted(summaries.kinds.items())}
+    apart = rows_labelled(part.frame[role].array, kinds.__contains__)
+    stated = [*part.stated, *_stated(part, apart, role, kinds)]
+    note = f"Not counted as {role}s: {quoted(list(kinds))}."
+    return replace(part, frame=without_rows(part.frame, apart), stated=stated, notes=[*part.notes, note])
+
+
+def _without_named_summaries(frame: pd.DataFrame, role: str) -> pd.DataFrame:
+    """Methods are judged first, and on the datasets whose names raise no doubt."""
+    named = rows_labelled(frame["dataset"].array, lambda name: summary_kind(name.split(" / ")[-1]))
+    return frame[~named] if role == "method" and not named.all() else frame
+
+
+def _doubt(part: Part, lines: Lines, doubtful: list[int], keyword: str) -> UnclearError:
+    names = [lines.names[line] for line in doubtful]
+    what = "a setting, a size or a summary" if len(names) == 1 else "settings, sizes or summaries"
+    problem = f"{part.sheet.name}: {quoted(names)} may be {what}, and no {lines.role}{'s' * (len(names) > 1)}."
+    ways = [Way({keyword: names}, points=1), Way({keyword: [KEEP_ALL]})]
+    if 2 * len(doubtful) > len(block := lines.names[doubtful[0] :]) > len(names):  # they close the table
+        ways.append(Way({keyword: block}, points=0.5))
+    ways += [Way({keyword: [name, KEEP_ALL]}, points=-1) for name in names if len(names) == 2]
+    return UnclearError(problem, ways)
+
+
+def without_rows(frame: pd.DataFrame, apart: Bools) -> pd.DataFrame:
+    frame = frame[~apart].copy(deep=False)
+    for column in frame.select_dtypes("category"):
+        frame[column] = frame[column].cat.remove_unused_categories()
+    return frame
+
+
+def _stated(part: Part, apart: Bools, role: str, kinds: dict[str, str]) -> list[Stated]:
+    """What the lines that are set apart say of each method, or of the gain on each dataset."""
+    stated = []
+    rows = part.frame[apart]
+    for metric in part.metrics if not {"repeat", "fold"} & set(rows) else ():
+        texts = rows.get(metric + AS_PRINTED, pd.Series("", index=rows.index))
+        own = metric if len(part.metrics) > 1 else ""
+        for dataset, method, value, cell in zip(rows["dataset"], rows["method"], rows[metric], texts, strict=True):
+            text = clean_text(cell).replace("**", "")
+            if role == "dataset" and not np.isnan(value):
+                stated.append(Stated(kinds[dataset], dataset, method, value, text, own))
+            elif role == "method" and kinds[method] == "gain" and not np.isnan(value):
+                stated.append(Stated("gain", method, "", value, text, own, dataset))
+    return stated
+
+
+def _without_gains_as_sds(part: Part) -> Part:
+    columns = [sd_column(metric) for metric in part.metrics if sd_column(metric) in part.frame]
+    if not columns:
+        return part
+    typed = part.frame.filter(like=AS_PRINTED).astype(str).to_numpy().flat
+    by_caption = _OTHER_THAN_SDS.search(part.sheet.caption) and not re.search(
+        r"(?i)deviation|std|error", part.sheet.caption
+    )
+    if not (by_caption and part.sheet.printed and not any("±" in str(text) for text in typed)):
+        columns = [c for c in columns if _are_gains(lines_of(part.frame, c.removesuffix(sd_column("")), "method"))]
+    return replace(part, frame=part.frame.drop(columns=columns), notes=[*part.notes, *[OTHER_BRACKETS] * bool(columns)])
+
+
+def _are_gains(lines: Lines) -> bool:
+    """Whether the numbers beside the scores are their distances from one method's, or from the best other score."""
+    scores, beside = lines.scores, lines.sds
+    bare = np.flatnonzero(~(beside > 0).any(axis=1))
+    if not bare.size or np.count_nonzero(beside > 0) < 2:
+        return False
+    slack = 2 * lines.rounding(np.ones(len(scores), dtype=bool)) + Lines(
+        "", [], beside, beside, lines.resampled
+    ).rounding(beside > 0)
+    before = np.vstack([scores[:1], scores[:-1]])
+    for baseline in (*scores[bare], np.fmax.reduce(scores[bare]), np.fmin.reduce(scores[bare]), before):
+        gaps = np.abs(scores - baseline)
+        for gain in (gaps, 100 * gaps / np.where(baseline == 0, np.nan, np.abs(baseline)), 100 * gaps):
+            if (np.abs(gain - beside) <= np.maximum(slack, 0.02 * beside))[beside > 0].mean() >= 0.8:
+                return True
+    return False
