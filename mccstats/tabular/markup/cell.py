@@ -14,7 +14,7 @@ _NEAR = 20  # characters that tell whether a number ends or starts at a seam
 class Cell:
     """`across` and `down` count the places that the cell covers, and `down` is negative where it reaches up.
 
-    `doubt` finishes a sentence that starts with the cell's line.
+    `doubt` finishes a sentence that starts with the cell's line. `unknown` names a command in it that is not defined.
     """
 
     text: str = ""
@@ -22,6 +22,7 @@ class Cell:
     across: int = 1
     down: int = 1
     doubt: str = ""
+    unknown: str = ""
 
 
 class Style(NamedTuple):
@@ -57,6 +58,10 @@ class CellText:
     def seam(self) -> None:
         """Digits before this point and digits after it belong to two numbers."""
         self._at_seam = True
+
+    @property
+    def ends_in_a_variable(self) -> bool:
+        return re.search(r"(?<![\w-])[^\W\d_]$", self._tail) is not None
 
     @property
     def bold(self) -> bool:

@@ -109,7 +109,8 @@ def numbered(tables: Iterable[PrintedTable]) -> list[PrintedTable]:
     Tables that share a printed number are '3a' and '3b'. One without a number has its position, or 'u2' where another
     table is printed as Table 2.
     """
-    kept = [table for table in tables if table.doubts or (len(table.rows) > 1 and len(table.rows[0]) > 1)]
+    filled = (table for table in tables if table.rows)
+    kept = [table for table in filled if table.doubts or min(len(table.rows), len(table.rows[0])) > 1]
     printed, seen = Counter(table.number for table in kept), Counter[str]()
     result = []
     for position, table in enumerate(kept, start=1):

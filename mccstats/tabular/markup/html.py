@@ -11,6 +11,7 @@ from mccstats.tabular.markup.latex_cell import write_maths
 
 # '$5 to $10' is no formula, but '$\pm$0.1' is.
 MATHS = re.compile(r"(?<!\\)\$\$?`?((?=[^$]*[\\^_])[^$]+?|[^$]+?(?!\$[0-9]))`?\$\$?")
+_STRAY_BRACKET = re.compile(r"<(?![A-Za-z/][^<>]*+>)")  # the parser would take quadratic time over these
 _BREAKS = {"br", "p", "div", "li", "hr", "td", "th"}
 _UNSEEN = ("del", "s", "strike", "script", "style")
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
@@ -55,7 +56,7 @@ class _TextParser(HTMLParser):
                 self.text.add(piece, Style(bold, script))
 
     def read(self, html: str) -> None:
-        self.feed(html.replace("<![", "&lt;!["))  # the parser fails an assertion on an unknown marked section
+        self.feed(_STRAY_BRACKET.sub("&lt;", html))
         self.close()
 
 

@@ -18,9 +18,10 @@ _INNER_ENVIRONMENTS = {"tabular": "[{", "array": "[{", "minipage": "[[[{", "varw
 _INNER_ENVIRONMENTS |= {"tabular*": "{[{", "tabularx": "{[{", "adjustbox": "{"}
 _REWRITTEN = re.compile(
     rf"(?P<space>\\(?:[hv]skip|m?kern)\s*{_LENGTH}|\\\s|&)|(?P<maths>\$|\\[()\[\]])|(?P<comma>\{{,\}})"
-    rf"|(?P<command>\\[A-Za-z]+){COMMENT}|\\.|(?P<percent>%)",
+    rf"|(?P<command>\\[A-Za-z]+){COMMENT}|\\char`(?P<character>\\?.)|\\.|(?P<percent>%)",
     re.DOTALL,
 )
+_UNBRACED_SCRIPT = re.compile(r"(?<=[^\\][_^])\\[A-Za-z]+\{[^{}]+\}")  # as in x_\text{a}
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}
 _COMPACT_UNCERTAINTY = re.compile(r"(?<![0-9.])([0-9]*+\.([0-9]++))\s*\(([0-9]{1,9})\)")
 _UNKNOWN = "\ufff9"  # holds the place of an undefined command's name
@@ -54,6 +55,10 @@ def write_maths(source: str, text: CellText, style: Style) -> None:
         text.add(f"${source}$", style)
 
 
+def not_known(command: str) -> str:
+    return f"has \\{command} among the numbers, and what it prints is not known"
+
+
 def with_uncertainty(number: str) -> str:
     """A number as siunitx takes it, for which 84.1(12) and 84.1 +- 1.2 both mean 84.1 ± 1.2."""
 
@@ -83,6 +88,8 @@ def _rewritten(match: re.Match[str]) -> str:
     """Maths and text are read alike, and an & inside a cell is a space."""
     if match.lastgroup == "command":
         return match["command"] + " "
+    if match.lastgroup == "character":
+        return match["character"]
     return {"space": "~", "maths": "{}", "comma": ",", "percent": r"\%"}.get(match.lastgroup or "", match[0])
 
 
@@ -92,6 +99,12 @@ def _typed(node: Any) -> str:
         return ""
     typed: str = node.latex_verbatim()
     return typed[1:-1].strip() if hasattr(node, "nodelist") else typed
+
+
+def _lacks_arguments(node: Any) -> bool:
+    """pylatexenc reads none for a command that is itself an argument without braces."""
+    takes_some = hasattr(node, "specials_chars") or commands.SIGNATURES.get(getattr(node, "macroname", ""))
+    return bool(takes_some) and node.nodeargd is None
 
 
 def _count(text: str) -> int:
@@ -113,6 +126,7 @@ class _Reader:
         from pylatexenc.latexwalker import LatexWalker, LatexWalkerError
 
         source = _REWRITTEN.sub(_rewritten, source.replace(_UNKNOWN, "")).replace(COMMENT, "")
+        source = _UNBRACED_SCRIPT.sub(r"{\g<0>}", source)
         try:
             self._walk(LatexWalker(source + "{}", _context(), tolerant_parsing=False).get_latex_nodes()[0], style)
         except (LatexWalkerError, RecursionError):
@@ -123,15 +137,15 @@ class _Reader:
         marked = str(self.text)
         names = iter(self.named)
         text = re.sub(_UNKNOWN, lambda _: next(names, ""), marked)
-        bare, doubt = marked.replace(_UNKNOWN, "").strip(), ""
-        numbers = re.findall(r"[0-9][0-9.,]*", bare)
-        if self.unknown and numbers and not any(map(str.isalpha, bare)) and not re.match(f"{_UNKNOWN}-", marked):
+        unknown, doubt = next(iter([*self.named, *self.unknown]), ""), ""
+        is_a_name = any(map(str.isalpha, marked)) or marked.startswith(f"{_UNKNOWN}-")
+        if unknown and re.search("[0-9±]", marked) and not is_a_name:
             text = " ".join(marked.replace(_UNKNOWN, " ").split())
             if self.named or re.search(r"[0-9] +[-+.]?[0-9]", text):
-                doubt = f"has \\{(self.named or self.unknown)[0]} beside a number, and what it prints is not known"
+                doubt = not_known(unknown)
         if self.cited and not any(map(str.isalnum, text)):
             text = ", ".join(self.cited)
-        return Cell(text, self.text.bold, max(self.across, 1), self.down, doubt)
+        return Cell(text, self.text.bold, max(self.across, 1), self.down, doubt, unknown)
 
     def _walk(self, nodes: list[Any], style: Style) -> None:
         for node, following in zip(nodes, [*nodes[1:], None], strict=False):
@@ -139,6 +153,8 @@ class _Reader:
                 self.text.add(re.sub(r"---?|``|''|~", lambda match: _LIGATURES[match[0]], node.chars), style)
                 continue
             self.text.seam()
+            if _lacks_arguments(node):
+                continue
             if hasattr(node, "nodelist"):
                 self._walk(node.nodelist, style)
             elif hasattr(node, "specials_chars"):
@@ -148,7 +164,8 @@ class _Reader:
             self.text.seam()
 
     def _script(self, script: str, argument: Any, style: Style) -> None:
-        if script == "_" and hasattr(argument, "chars") and self.text.has_letters:  # a name such as yeast-2_vs_4
+        in_a_name = self.text.has_letters and not self.text.ends_in_a_variable  # such as yeast-2_vs_4
+        if script == "_" and hasattr(argument, "chars") and in_a_name:
             self.text.add("_" + argument.chars, style)
         else:
             self._walk([argument], style._replace(script=style.script or script))

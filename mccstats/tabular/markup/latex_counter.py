@@ -64,7 +64,7 @@ class TableCounter:
         section = r"\thechapter.\arabic{section}" if self._values["chapter"] else top + "{section}"
         form = self._form.replace(r"\thesection", section).replace(r"\thechapter", top + "{chapter}")
         typed = re.sub(r"\\(arabic|[Rr]oman|[Aa]lph)\s*\{(\w+)\}", self._numeral, form)
-        return read_cell(typed).text.replace(" ", "")
+        return read_cell(typed).text.replace(" ", "").lstrip(".")
 
     def _numeral(self, match: re.Match[str]) -> str:
         style, value = match[1], self._values[match[2]]

@@ -3,9 +3,9 @@
 import posixpath
 import re
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import chain, groupby
 
-from mccstats.tabular.markup.grid import Row, printed_table
+from mccstats.tabular.markup.grid import Row, is_score, printed_table
 from mccstats.tabular.markup.latex_cell import read_caption
 from mccstats.tabular.markup.latex_columns import read_columns
 from mccstats.tabular.markup.latex_counter import COUNTING, TableCounter
@@ -20,7 +20,7 @@ TABULARS |= dict.fromkeys(["tblr", "longtblr", "talltblr", "booktabs", "tabu", "
 TABULARS |= dict.fromkeys(["tabular*", "tabularx", "tabulary", "xltabular", "supertabular*"], "{[{")
 TABULARS |= {"NiceTabular": "[{[", "NiceTabular*": "{[{[", "NiceTabularX": "{[{["}
 _EDGE = re.compile(r"\\(begin|end)\{([^{}]*)\}")
-_FLOAT = re.compile(r"(?!sub|threepart|long)[A-Za-z]*(table|figure)\*?")
+_FLOAT = re.compile(r"(?!sub|threepart|long)[A-Za-z]*(table|figure|algorithm|listing)\*?")
 _SUBFLOATS = {"subfloat": "[[", "subtable": "[[", "subfigure": "[[", "subcaptionbox": "*[{[["}
 _DEEPEST = 3  # tabulars that only lay out the ones inside them
 
@@ -41,7 +41,7 @@ class _Found:
 
 @dataclass
 class _Scope:
-    """An environment that is open. `kind` is 'table' or 'figure' inside such a float."""
+    """An environment that is open. Inside a float, `kind` is 'table', 'figure' or the like."""
 
     name: str
     kind: str = ""
@@ -112,7 +112,9 @@ class Finder:
     def _caption(self, command: str) -> None:
         source, scope = self._source, self._scopes[-1]
         unnumbered = source.take(r"\*")
-        kind = source.argument() if command == "captionof" else scope.kind or "table"
+        kind = source.argument() if command == "captionof" else scope.kind
+        if not kind and (command != "caption" or not self._paper.document_class):
+            kind = "table"
         text = read_caption(source.read("[{")[1])
         if command == "subcaption" or scope.name.startswith("sub"):
             scope.items.append(_Caption("", text, is_of_a_part=True))
@@ -121,7 +123,7 @@ class Finder:
 
     def _tabular(self, name: str, start: int, depth: int) -> None:
         source = self._source
-        end, after = self._ends.get(start, (len(source.text), len(source.text)))
+        end, after = self._ends.get(start) or (self._next_table(),) * 2
         source.take(r"(?:to|spread)\b[^{]{0,50}")  # tabu's width
         arguments = source.read(TABULARS[name])
         preamble = arguments[TABULARS[name].rindex("{")]
@@ -140,6 +142,12 @@ class Finder:
         if name.startswith(("long", "tall", "xl")):
             self._own_caption(found, name, arguments[0] if has_keys else body)
         source.position = max(after, offset)
+
+    def _next_table(self) -> int:
+        """Where a tabular that has no end is taken to stop."""
+        edges = _EDGE.finditer(self._source.text, self._source.position)
+        stops = (edge.start() for edge in edges if edge[2] in TABULARS or _FLOAT.fullmatch(edge[2]))
+        return next(stops, len(self._source.text))
 
     def _tables_inside(self, start: int, end: int) -> list[re.Match[str]]:
         """The tabulars inside another that are tables of their own, if that one has no rows of scores itself."""
@@ -171,7 +179,8 @@ class Finder:
 
     def _add(self, table: PrintedTable) -> _Found:
         found = _Found(table)
-        if table.rows:
+        lays_out_images = self._scopes[-1].kind == "figure" and not any(map(is_score, chain(*table.rows)))
+        if table.rows and not lays_out_images:
             self._found.append(found)
             self._scopes[-1].items.append(found)
         return found

@@ -1,13 +1,14 @@
 """Cutting the body of one tabular into rows and cells."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from mccstats.tabular.markup.cell import Cell
 from mccstats.tabular.markup.grid import Row, is_score, with_places, within_cells
-from mccstats.tabular.markup.latex_cell import read_cell, with_uncertainty
+from mccstats.tabular.markup.latex_cell import not_known, read_cell, with_uncertainty
 from mccstats.tabular.markup.latex_columns import Column
 from mccstats.tabular.markup.latex_expansion import MISSING
 from mccstats.tabular.markup.latex_syntax import Source
@@ -59,6 +60,7 @@ class Tabular:
         starts = [i for i, source in enumerate(typed) if source.is_ruled]
         for start, end in pairwise([*starts, len(rows)]):
             _spread_centred_labels(rows[start:end])
+        _doubt_unknown_scores(rows)
         return rows
 
     def _typed_rows(self) -> Iterator[_Typed]:
@@ -156,6 +158,17 @@ def _in_order_of_print(rows: list[_Typed]) -> list[_Typed]:
         if row.part:
             parts[row.part], body = body, []
     return [*parts.get("firsthead", parts.get("head", [])), *body, *parts.get("lastfoot", [])]
+
+
+def _doubt_unknown_scores(rows: list[Row]) -> None:
+    """In a column of scores, an undefined command may print one, and must not pass for a run that failed."""
+    filled = [row for row in rows if len(row.cells) > 1]
+    body = list(dropwhile(lambda row: not any(is_score(cell.text) for cell in row.cells), filled))
+    scores = Counter(j for row in body for j, cell in enumerate(row.cells) if is_score(cell.text))
+    for row in body:
+        for j, cell in enumerate(row.cells):
+            if j and cell.unknown and not is_score(cell.text) and 2 * scores[j] >= len(body):
+                row.cells[j] = replace(cell, doubt=not_known(cell.unknown))
 
 
 def _spread_centred_labels(block: list[Row]) -> None:

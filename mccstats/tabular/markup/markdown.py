@@ -60,7 +60,7 @@ def tables_in_markdown(name: str, text: str) -> list[PrintedTable]:
 
 def _sentences(parts: list[str]) -> str:
     parts = [part for part in parts if part]
-    return " ".join([*(part if part[-1] in ".:!?" else f"{part}." for part in parts[:-1]), *parts[-1:]])
+    return " ".join([*(part if part[-1] in ".:!?。：" else f"{part}." for part in parts[:-1]), *parts[-1:]])
 
 
 def _shown_lines(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import dropwhile, groupby, takewhile
 
 from mccstats.errors import InputError
 from mccstats.tabular.markup.cell import Cell
@@ -86,7 +86,7 @@ def _continues(last: Line, between: Sequence[Line], following: Line) -> bool:
     if len(between) > _LONGEST_GAP or any(split_label(line.text.strip())[0] for line in between):
         return False
     if between and between[0].number > last.number + 1 and len(between[-1].words) > following.closing_scores > 1:
-        return _is_unscored_row(between[-1], following)
+        return _is_unscored_row(between[-1], following) and _has_gaps(between[-1])
     longest = max(len(last.words) + 2, _LONGEST_SECTION)
     return all(len(line.words) <= longest and not re.search(r"[a-z]{4}\.$", line.text.rstrip()) for line in between)
 
@@ -107,16 +107,48 @@ def tables_in_text(name: str, text: str) -> list[PrintedTable]:
     if _is_one_cell_a_line([line.text for line in lines[:_SAMPLE]]):
         raise InputError(f"{name} has one cell on each line, so its rows cannot be told. Give the PDF itself.")
     bodies = [(start, end) for start, end in _bodies(lines) if end - start > 1]
-    tables, free = [], 0  # lines before `free` belong to an earlier table
+    captions_are_below = any(split_label(line.text.strip())[0] for _, end in bodies[-1:] for line in lines[end:][:1])
+    tables: list[PrintedTable] = []
+    free = 0  # lines before `free` belong to an earlier table
     for (start, end), following in zip(bodies, [*(start for start, _ in bodies[1:]), len(lines)], strict=False):
         while start - 1 > free and _is_unscored_row(lines[start - 1], lines[start]) and _has_gaps(lines[start - 1]):
             start -= 1
         rows, doubts = _cut(lines[free:start], lines[start:end])
+        lacks_a_header = bool(doubts) or rows[0].line == lines[start].number
         above = [line for line in lines[free:start] if line.number < rows[0].line]
-        number, caption, used = _caption(above, lines[end:following])
+        doubts += _rows_left_out([*above[-1:], *lines[end:following][:1]], rows) + _labels_between_rows(rows)
+        below = lines[end:following] if captions_are_below or following - end > _LONGEST_CAPTION else []
+        number, caption, used = _caption(above, below)
+        if tables and lacks_a_header and not number and start - free <= _LONGEST_CAPTION:
+            doubt = f"The table may go on at line {lines[start].number}, after lines that are not rows of it."
+            tables[-1] = replace(tables[-1], doubts=(*tables[-1].doubts, doubt))
         tables.append(replace(printed_table(name, rows, doubts), number=number, caption=caption))
         free = end + used
     return numbered(tables)
+
+
+def _rows_left_out(neighbours: Sequence[Line], rows: Sequence[Row]) -> list[str]:
+    return [
+        f"Line {line.number} may be one more row of the table, but cannot be cut into its cells."
+        for line in neighbours
+        if line.number in (rows[0].line - 1, rows[-1].line + 1)
+        and sum(map(has_decimals, line.texts)) >= max(len(rows[-1].cells) // 2, 2)
+        and not split_label(line.text.strip())[0]
+    ]
+
+
+def _labels_between_rows(rows: Sequence[Row]) -> list[str]:
+    """A group's name that is centred on its rows leaves the first of them without one."""
+    body = list(dropwhile(lambda row: not any(has_decimals(cell.text) for cell in row.cells), rows))
+    named = [row for row in body if row.cells[0].text]
+    if named and named[0] is not body[0]:
+        return [named[0].doubt("names a group of rows, and which rows is not clear")]
+    lone = [row for row in body if len(row.cells) == 1]
+    names = [row.cells[0].text for row in body if len(row.cells) > 1]
+    opens_with_a_section = len(body) < len(rows) and len(rows[-len(body) - 1].cells) == 1
+    if lone and not opens_with_a_section and len(set(names)) < len(names):
+        return [lone[0].doubt("names a group of rows, and which rows is not clear")]
+    return []
 
 
 def _has_gaps(line: Line) -> bool:
@@ -145,7 +177,8 @@ def _cut(above: Sequence[Line], body: Sequence[Line]) -> tuple[list[Row], list[s
             "Join the words of each name, as in 'Our-method', or put tabs between the cells."
         )
         return [Row(above[0].number, [Cell(text) for text in above[0].texts]), *rows], [doubt]
-    upper, doubts = _upper_headings(above[1], header, columns) if len(above) > 1 else ([], [])
+    higher = [line for line in above[1:3] if len(line.words) > 1]  # a lone word heads the column of names
+    upper, doubts = _upper_headings(higher[0], header, columns) if higher else ([], [])
     return [*upper, header, *rows], doubts
 
 
@@ -166,7 +199,7 @@ def _upper_headings(line: Line, lower: Row, columns: Columns) -> tuple[list[Row]
     labels = len(names) - repeats * period
     groups = [phrase.text for phrase in line.phrases] if has_gaps else line.texts
     if labels < 1 or names[labels:] != names[-period:] * repeats or len(groups) - repeats not in (0, labels):
-        if upper := columns.heading(line):
+        if has_gaps and (upper := columns.heading(line)):
             return [upper], []
         return [], [f"Line {line.number} may have headings that span columns, and which columns is not clear."]
     texts = [*(groups[:-repeats] or [""] * labels), *(group for group in groups[-repeats:] for _ in range(period))]

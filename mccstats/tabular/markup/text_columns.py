@@ -29,56 +29,70 @@ def _by_count(line: Line, names: list[str], width: int) -> Row | None:
     return _row(line, [""] * (width - len(names)) + names) if len(names) in (width - 1, width) else None
 
 
+def _headings(line: Line) -> list[str]:
+    """The words of a header, where 'Data set' and 'GCN (ours)' are one each."""
+    text = re.sub(r"(?i)^data set\b", "Dataset", " ".join(line.text.split()))
+    return re.findall(r"\S+(?: \([^()]*\)| \[[^\[\]]*\]| [↑↓])*", text)
+
+
+def _starts_with_a_sign(text: str) -> bool:
+    """As '>3days' does, and no word of a name."""
+    return not re.match(r"[\w(\[]", text)
+
+
+def _count_scores(line: Line) -> int:
+    count = max(line.closing_scores, len(line.from_first_decimal))
+    while count < len(line.texts) - 1 and _starts_with_a_sign(line.texts[-count - 1]):
+        count += 1
+    return count
+
+
 class Counted:
     """Single spaces part the cells and also stand inside names, so a row is a name and then its scores."""
 
     def __init__(self, body: Sequence[Line], header: Line | None) -> None:
         scored = [line for line in body if line.is_scored]
-        whole = [line for line in scored if not any(map(has_decimals, line.texts[1 : -line.closing_scores or None]))]
         lengths = {len(line.words) for line in scored}
-        self._scores = max(_usual([line.closing_scores for line in whole or scored]), 1)
-        if len(lengths) == 1 and (not whole or (header and {len(header.words)} == lengths)):
-            self._scores = lengths.pop() - 1
-            self._all_words_are_cells = True
-        else:
-            self._all_words_are_cells = False
+        self._all_words_are_cells = header is not None and {len(_headings(header))} == lengths
+        counts = [len(line.words) - 1 if self._all_words_are_cells else _count_scores(line) for line in scored]
+        self._scores = _usual(counts)
         self.width = self._scores + 1
-        self._tokens = {text for line in scored for text in self._after_a_score(line)}
+        self._tokens = {text for line in scored for text in line.from_first_decimal}
         firsts = [line.texts[-self._scores] for line in scored if len(line.words) > self._scores]
-        self._one_first_lacks_decimals = sum(is_number(text) and not has_decimals(text) for text in firsts) == 1
-
-    @staticmethod
-    def _after_a_score(line: Line) -> list[str]:
-        first = next((i for i, text in enumerate(line.texts) if has_decimals(text)), len(line.texts))
-        return line.texts[first:]
+        whole_numbers = sum(is_number(text) and not has_decimals(text) for text in firsts)
+        self._one_first_is_whole = whole_numbers == 1
+        self._names_may_end_in_numbers = whole_numbers == len(firsts) and any(map(has_decimals, self._tokens))
 
     def heading(self, line: Line) -> Row | None:
-        names = re.sub(r"(?i)^data set\b", "Dataset", " ".join(line.text.split()))
-        words = re.findall(r"\S+(?: \([^()]*\)| \[[^\[\]]*\]| [↑↓])*", names)  # 'GCN (ours)' is one heading
-        return _by_count(line, words, self.width)
+        names = _headings(line)
+        if len(names) < self.width and self._names_may_end_in_numbers:
+            return None
+        return _by_count(line, names, self.width)
 
     def row(self, line: Line) -> Row:
         name, scores = line.texts[: -self._scores], line.texts[-self._scores :]
-        if self._all_words_are_cells and len(name) == 1:
+        if self._all_words_are_cells and len(name) == 1 and line.is_scored:
             return _row(line, line.texts)
-        if not line.is_scored and not any(map(self._is_cell, line.texts[1:])):
+        if not line.is_scored and not any(map(self._is_cell, line.texts[1:])) and len(set(scores)) == len(scores):
             return _row(line, [" ".join(line.texts)])
         if not name:
             return _row(line, line.texts, f"has fewer than {self._scores} scores. Type '-' for each that is missing")
         return _row(line, [" ".join(name), *scores], self._doubt(name, scores))
 
     def _is_cell(self, text: str) -> bool:
-        return has_decimals(text) or text in self._tokens or (fills_a_cell(text) and not is_number(text))
+        if is_number(text):
+            return has_decimals(text)
+        return text in self._tokens or fills_a_cell(text) or (_starts_with_a_sign(text) and text not in "+&")
 
     def _doubt(self, name: list[str], scores: list[str]) -> str:
         first = scores[0]
         if any(map(has_decimals, name[1:])):
             return f"has more than {self._scores} scores, or a name with a number in it"
         if is_number(first):
-            odd = self._one_first_lacks_decimals and not has_decimals(first) and first not in _PERFECT_SCORES
+            odd = self._one_first_is_whole and not has_decimals(first) and first not in _PERFECT_SCORES
             may_be_of_the_name = odd and all(map(has_decimals, scores[1:]))
         else:
-            may_be_of_the_name = not self._is_cell(first) and bool(re.match(r"[\w(\[]", first))
+            may_be_of_the_name = not self._is_cell(first)
         if may_be_of_the_name:
             return f"has '{first}', which may end the name or stand for a score. Type '-' for a missing score"
         return ""
@@ -128,11 +142,16 @@ class Aligned:
         phrases = [phrase.text for phrase in line.phrases]
         if len(phrases) == self.width:
             return _row(line, phrases)
-        if len(phrases) > 1 and (texts := self._placed(line.phrases)):
-            return _row(line, texts)
-        if texts := self._placed(line.words):
-            return _row(line, texts)
-        return _by_count(line, phrases, self.width) if line.words[0].start >= self._ends[0] else None
+        for parts in (line.phrases, line.words):
+            if (texts := self._placed(parts)) and all(texts[j] for j in self._columns_of_scores()):
+                return _row(line, texts)
+        if line.words[0].start >= self._ends[0]:  # nothing stands above the names
+            return _by_count(line, phrases, self.width)
+        return _row(line, _headings(line)) if len(_headings(line)) == self.width else None
+
+    def _columns_of_scores(self) -> set[int]:
+        rows = (self._placed(line.phrases) or [] for line in self._scored)
+        return {j for texts in rows for j, text in enumerate(texts) if j and is_number(text)}
 
     def row(self, line: Line) -> Row:
         if len(line.phrases) == 1:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 from typing import NamedTuple
 
 from mccstats.tabular.failures import is_failure
@@ -12,9 +13,10 @@ from mccstats.tabular.numbers import is_missing
 # A spread, a rank, a percent sign or a mark stays with the number before it.
 _WORD = re.compile(
     r"(?:[^\s±]|(?<!\S)±)++(?:\s*+(?:±|\+/-)\s*+[^\s±]*+|(?<=\+/-) ?[^\s±]++|(?<=\(± )[^\s±]++"
-    r"|(?<=[0-9%)]) (?:\((?:± ?)?[-+−↑↓]?[0-9.,]++%?\)|[%*†‡•◦∘▲▼↑↓]++(?!\S)))*+"
+    r"|(?<=[0-9%)]) (?:\((?:± ?)?[-+−↑↓]?[0-9.,]++[%a-z]{0,3}\)|[%*†‡•◦∘▲▼↑↓]++(?!\S)))*+"
 )
 _DELIMITER = re.compile(r'[\t;|"]|,\D|\D,|,$|\.$')
+_NOTE = re.compile(r" ?\([0-9.,]+[a-z]+\)$")  # such as a time, in '64.7 (26s)'
 _DECIMAL = re.compile(r"[.,][0-9]")
 _LONGEST_LINE = 5_000  # characters
 
@@ -26,7 +28,8 @@ class Word(NamedTuple):
 
 
 def is_number(text: str) -> bool:
-    return is_score(text) and not _DELIMITER.search(text)
+    closes_a_bracket = text.count(")") + text.count("]") > text.count("(") + text.count("[")
+    return is_score(_NOTE.sub("", text)) and not _DELIMITER.search(text) and not closes_a_bracket
 
 
 def fills_a_cell(text: str) -> bool:
@@ -68,14 +71,19 @@ class Line:
         return next((i for i, text in enumerate(self.texts[:0:-1]) if not fills_a_cell(text)), len(self.texts) - 1)
 
     @cached_property
+    def from_first_decimal(self) -> list[str]:
+        return list(dropwhile(lambda text: not has_decimals(text), self.texts[1:]))
+
+    @cached_property
     def is_scored(self) -> bool:
-        """Whether it ends in two scores, or is mostly scores from its first decimal number on."""
+        """Whether it ends in two scores, has two that stand apart, or is mostly scores from the first on."""
         if len(self.text) > _LONGEST_LINE or "\t" in self.text.strip() or len(self.words) < 3:
             return False
         if self.closing_scores > 1 and any(map(is_number, self.texts[-self.closing_scores :])):
             return True
-        first = next((i for i, text in enumerate(self.texts) if i and has_decimals(text)), len(self.texts))
-        rest = self.texts[first:]
+        if sum(has_decimals(phrase.text) for phrase in self.phrases[1:]) > 1 and " " * 2 in self.text.strip():
+            return True
+        rest = self.from_first_decimal
         scores = sum(map(fills_a_cell, rest))
         return scores > 1 and 2 * scores > len(rest) and not _DELIMITER.search(rest[-1])
 

@@ -40,7 +40,7 @@ def tables_in_word(name: str, content: bytes) -> list[PrintedTable]:
     for element, first, second in zip(elements, usual, other, strict=True):
         number, caption, _ = first or (second if second and second[2] not in taken else ("", "", None))
         tables.append(replace(printed_table(name, _rows(name, element, text)), number=number, caption=caption))
-    return numbered(tables)
+    return numbered(table for table in tables if table.rows and len(table.rows[0]) > 1)
 
 
 def _open(name: str, content: bytes) -> tuple[Any, Any]:
