@@ -1,6 +1,7 @@
 """Tables in Word files."""
 
 import io
+import zipfile
 
 import docx
 import pytest
@@ -96,4 +97,11 @@ def test_refusals(monkeypatch):
     monkeypatch.setattr("mccstats.tabular.markup.word.MAX_WORD_TEXT_BYTES", 1_000)
     with pytest.raises(InputError, match="bytes of unpacked text are more than"):
         tables_in_word("p.docx", content)
-    assert not is_word(b"PK\x03\x04 xl/workbook.xml")
+
+
+def test_an_archive_that_holds_a_word_file_is_not_one():
+    letter, content = saved(docx.Document()), io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("letter.docx", letter)
+    assert not is_word(content.getvalue())
+    assert is_word(letter[:-100])

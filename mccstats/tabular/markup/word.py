@@ -24,7 +24,13 @@ _Caption = tuple[str, str, Any]  # the number, the text and the paragraph
 
 
 def is_word(content: bytes) -> bool:
-    return content.startswith(b"PK\x03\x04") and re.search(rb"word/document[0-9]?\.xml", content) is not None
+    if not content.startswith(b"PK\x03\x04"):
+        return False
+    try:
+        names = zipfile.ZipFile(io.BytesIO(content)).namelist()
+    except (zipfile.BadZipFile, RuntimeError, ValueError):
+        return b"word/document" in content  # a damaged one, for `tables_in_word` to refuse
+    return any(re.fullmatch(r"word/document[0-9]?\.xml", name) for name in names)
 
 
 def tables_in_word(name: str, content: bytes) -> list[PrintedTable]:
