@@ -32,6 +32,7 @@ class Body:
     def __post_init__(self) -> None:
         self.levels = [self.columns.place(level) for level in self.levels]
         single = [phrase for level in self.levels for phrase in level if len(phrase.columns) == 1]
+        single = [phrase for phrase in single if not _SPREAD.match(phrase.text)]
         filled = Counter(phrase.columns[0] for phrase in single)
         values = Counter(phrase.columns[0] for phrase in single if phrase.is_value)
         self.value_columns = sorted(column for column in values if 2 * values[column] > filled[column])
@@ -74,6 +75,9 @@ class Body:
         """The one level of each row that has its values, or in a table of text its first cell."""
         pairs = pairwise([[], *self.levels])
         full = [level for above, level in pairs if self._may_be_main(level) and not _goes_on(above, level)]
+        scores = [level for level in full if not self._has_spreads_alone(level)]
+        if 2 * (len(full) - len(scores)) >= len(scores):  # a lone named row in brackets is a row like any other
+            full = scores
         full = full or self.levels
         heights: list[float] = []
         main = []
@@ -88,10 +92,15 @@ class Body:
         if not self._dense:
             goes_on = self._capitalised and all(phrase.text[0].islower() for phrase in level)
             return len(level) > 1 and level[0].columns[0] <= self._first_full_column() and not goes_on
-        in_values = [phrase for phrase in level if not self._dense.isdisjoint(phrase.columns)]
-        if all(_SPREAD.match(phrase.text) for phrase in in_values):
+        if not self._in_values(level) or all(_SPREAD.match(phrase.text) for phrase in level):
             return False
         return len(level) > 1 or (level[0].is_value and len(level[0].columns) == 1)
+
+    def _in_values(self, level: Level) -> Level:
+        return [phrase for phrase in level if not self._dense.isdisjoint(phrase.columns)]
+
+    def _has_spreads_alone(self, level: Level) -> bool:
+        return bool(self._dense) and all(_SPREAD.match(phrase.text) for phrase in self._in_values(level))
 
     def _first_full_column(self) -> int:
         """Of three columns or more, the first may hold the labels of groups."""
@@ -108,7 +117,7 @@ class Body:
     def _widen_headings(self, level: Level) -> None:
         """Headings may come again among the rows, over a second block of them."""
         after = next((other for other in self.levels if height_of(other) > height_of(level)), [])
-        if after and not any(phrase.is_value for phrase in after):
+        if after and (len(self._in_values(level)) > 1 or not any(phrase.is_value for phrase in after)):
             below = [next((one for one in after if at in one.columns), None) for at in range(len(self.columns))]
             level[:] = Headings(self.columns, self.rules, self.first_value).place(level, below, height_of(after))
 

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 
 from mccstats.tabular.pdf.geometry import Box, around
-from mccstats.tabular.pdf.lines import Line
+from mccstats.tabular.pdf.lines import CELL_GAP, Line
 from mccstats.tabular.pdf.rules import Rules
 
 TABLE_WORD = r"T ?(?:ABLE|able|ab\.|AB\.|(?i:abl(?:a|eau|o|ica)|abel(?:l?[ae])?|abulka))|(?i:таблица)|表|표"
 _FIGURE_WORD = r"F(?i:ig(?:\.|ur[ae]|\b))|Abb(?:\.|ildung)|Algorithm|Listing|Рис\.|图|図"
 _LABEL = re.compile(
     rf"(?:(?:Supplementary|Appendix|Extended Data) )?(?:(?P<table>{TABLE_WORD})|{_FIGURE_WORD}) ?"
-    r"(?P<number>(?:[A-Z][.-]?)?[0-9]{1,3}(?:[.-][0-9]{1,3}){0,2}[a-z]?(?![0-9])|(?:[A-Z][.-])?[IVXL]{1,7}\b|[A-Z]\b)"
+    r"(?P<number>(?:[A-Z][.-]?)?[0-9]{1,3}(?:[.-][0-9]{1,3}){0,2}[a-z]?(?![0-9A-Z]{2}|[0-9])|(?:[A-Z][.-])?[IVXL]{1,7}\b|[A-Z]\b)"
     r" ?(?P<mark>[:.|：–—-]*) ?(?P<rest>.*)"
 )
 PART_TITLE = re.compile(r"\(?[a-h]\) ")
@@ -72,6 +72,8 @@ def joined(lines: list[str]) -> str:
 def _opens_a_caption(label: re.Match[str], line: Line) -> bool:
     """'Table 3 shows' and 'Table 3, where' open sentences."""
     rest = label["rest"]
+    if not label["mark"] and line.has_cells and sum(gap > CELL_GAP for gap in line.gaps) > 1:
+        return False  # a row that starts 'Algorithm 1'
     if label["mark"] or not rest or _CONTINUED.match(rest.lstrip("(")):
         return True
     set_apart = line.words[0].bold and not line.words[-1].bold
@@ -95,6 +97,8 @@ def _continues(own: list[Line], line: Line, rules: Rules, bare: bool) -> bool:
     if line.box.shared_width(around(one.box for one in own)) <= 0 and not bare:
         return False
     if rules.part_rows(last.baseline + 0.2 * last.size, line.box.y, line.box.x) or line.has_cells:
+        return False
+    if PART_TITLE.match(line.text) and not line.is_prose and last.text.endswith("."):
         return False
     if (label := _LABEL.match(line.text)) and label["mark"] == ":":
         return False

@@ -49,6 +49,8 @@ def runs_of(text_page: Any, count: int, paper: Box) -> list[Run]:
     if not len(index):
         return []
     _mend_signs(text_page, codes, index, places)
+    order = _reading_order(places)
+    index, places = index[order], places[:, order]
     left, right, baseline, size, turn = places
     em = np.maximum(size[1:], size[:-1])
     gap = (left[1:] - right[:-1]) / em
@@ -69,14 +71,28 @@ def runs_of(text_page: Any, count: int, paper: Box) -> list[Run]:
         map(fonts.style, _telling(codes[index], index, starts)),
         strict=True,
     )
-    return list(map(Run._make, fields))
+    return [run for run in map(Run._make, fields) if not run.style.clipped]
+
+
+def _reading_order(places: Floats) -> NDArray[np.intp]:
+    """The order of drawing, except in stretches of text whose letters were drawn in several passes."""
+    left, right, baseline, size, turn = places
+    level = np.rint(baseline * 2) * 4 + turn
+    across = np.lexsort((left, level))
+    gap = (left[across[1:]] - right[across[:-1]]) / size[across[1:]]
+    linked = (np.diff(level[across]) == 0) & (gap < 0.6)
+    scattered = linked & (np.abs(gap) < SPACE) & (np.abs(np.diff(across)) > 3)
+    stretch = np.cumsum(np.r_[False, ~linked])
+    first_drawn = np.minimum.reduceat(across, np.flatnonzero(np.r_[True, ~linked]))[stretch]
+    rank = np.where(np.isin(stretch, stretch[1:][scattered]), first_drawn, across)
+    return across[np.argsort(rank, kind="stable")]
 
 
 def _telling(codes: NDArray[np.uint32], index: NDArray[np.intp], starts: NDArray[np.intp]) -> list[int]:
     """Each run's first letter or digit, since a sign or a bracket before a bold number is seldom bold itself."""
     plain = ((codes >= ord("0")) & (codes <= ord("9"))) | ((codes | 0x20) - ord("a") < 26)
-    first = np.minimum.reduceat(np.where(plain, index, index[-1] + 1), starts)
-    return list(map(int, np.where(first > index[-1], index[starts], first)))
+    first = np.minimum.reduceat(np.where(plain, np.arange(len(index)), len(index)), starts)
+    return list(map(int, index[np.where(first == len(index), starts, first)]))
 
 
 def _text(codes: NDArray[np.uint32]) -> str:
@@ -112,13 +128,16 @@ def _places(text_page: Any, index: NDArray[np.intp], fonts: Fonts, paper: Box) -
 
 def _true_sizes(size: Floats, width: Floats, index: NDArray[np.intp], fonts: Fonts) -> Floats:
     """Bitmap fonts state any size they like. Then take a font's usual character to be half an em wide."""
-    if not len(size) or 0.2 < np.median(width / size) < 1.2:
+    odd = np.flatnonzero((width > 2 * size) | (width < 0.05 * size) & (size > 40))
+    if not len(odd):
         return size
-    font = np.array([fonts.identity(at) for at in index.tolist()])
+    font = np.array([fonts.identity(at) for at in index[odd].tolist()])
     order = np.argsort(font, kind="stable")
-    for members in np.split(order, np.flatnonzero(np.diff(font[order])) + 1):
+    for members in np.split(odd[order], np.flatnonzero(np.diff(font[order])) + 1):
         size[members] = 2 * np.median(width[members])
-    return np.where(np.abs(size / np.median(size) - 1) < 0.25, np.median(size), size)
+    usual = np.median(size)
+    size[odd] = np.where(np.abs(size[odd] / usual - 1) < 0.3, usual, size[odd])
+    return size
 
 
 def _mend_signs(text_page: Any, codes: NDArray[np.uint32], index: NDArray[np.intp], places: Floats) -> None:

@@ -75,5 +75,7 @@ def _printed(table: Found, number: str) -> PrintedTable:
     caption, grid = f"{table.caption.text if table.caption else ''} {table.title}".strip(), table.grid
     if grid is None:
         return PrintedTable(number, caption, table.page, (), (), doubts=(NO_CELLS,))
+    if not grid.depth:
+        grid.doubts.append("No headings were found over the columns.")
     lines = tuple(range(1, len(grid.rows) + 1))
     return PrintedTable(number, caption, table.page, tuple(grid.rows), lines, frozenset(grid.bold), tuple(grid.doubts))

@@ -18,6 +18,8 @@ def doubts_about(headings: list[Row], rows: list[Row], body: Body) -> list[str]:
     doubts = [doubt for kind in kinds if (doubt := next(kind, None))]
     if body.unclear and body.value_columns:
         doubts.append(f"It is not clear which rows the labels in column {body.unclear[0] + 1} belong to.")
+    if any(row.text(column).count(UNKNOWN) > 1 for row in [*headings, *rows] for column in row.cells):
+        doubts.append("The PDF does not say which characters stand in some cells.")
     if any(word.hidden for level in body.levels for phrase in level for word in phrase.words):
         doubts.append("The text was recognised from a scan, so its digits may be wrong.")
     return doubts
@@ -43,6 +45,9 @@ def _in_headings(headings: list[Row], body: Body) -> Iterator[str]:
     for column, name in names.items():
         if headings and not any(name) and column >= body.first_value:
             yield f"No heading was found for column {column + 1}."
+        lowest_lines = headings[-1].cells.get(column, []) if headings else []
+        if any(len(one.words) >= sum(at in names for at in one.columns) > 1 for one in lowest_lines):
+            yield f"The heading '{name[-1]}' may be several headings."
     repeats = Counter(names.values())
     lowest = Counter(name[-1] for name in names.values() if name)
     for column, name in names.items():

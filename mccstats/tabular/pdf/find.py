@@ -20,17 +20,19 @@ from mccstats.tabular.printed import PrintedTable
 
 MAX_BYTES = 200_000_000
 MAX_PAGES = 2_000
+MAX_CHARACTERS = 10_000_000
 MAX_PAGE_CHARACTERS = 50_000
 _FEWEST_CHARACTERS = 20  # a page, on average; a scan may have a stamp or page numbers
 _CAPTION = re.compile(rf"(?:{TABLE_WORD})\s*[0-9A-Z]")
 _NUMBERS_IN_A_ROW = re.compile(r"[0-9][%)*]?\s+[-−]?[0-9]*[.,]?[0-9]")
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+_FEWER_PAGES = "Save just the pages with the tables."
 _OTHER_SOURCE = "or give the paper's LaTeX or Word file"
 
 
 def tables_in_pdf(name: str, content: bytes) -> list[PrintedTable]:
     """Every table, in the order of the pages. A caption whose table is a picture gives one with no rows."""
-    within(len(content), MAX_BYTES, "bytes", name, "Save just the pages with the tables.")
+    within(len(content), MAX_BYTES, "bytes", name, _FEWER_PAGES)
     try:
         with closing(pypdfium2.PdfDocument(content)) as document:
             return printed_tables(_search(name, document))
@@ -41,7 +43,7 @@ def tables_in_pdf(name: str, content: bytes) -> list[PrintedTable]:
 
 
 def _search(name: str, document: pypdfium2.PdfDocument) -> list[Found]:
-    within(len(document), MAX_PAGES, "pages", name, "Save just the pages with the tables.")
+    within(len(document), MAX_PAGES, "pages", name, _FEWER_PAGES)
     found: list[Found] = []
     characters = 0
     for number in range(1, len(document) + 1):
@@ -51,6 +53,7 @@ def _search(name: str, document: pypdfium2.PdfDocument) -> list[Found]:
                 count, MAX_PAGE_CHARACTERS, "characters", f"{name}, page {number}", "Save the PDF without this page."
             )
             characters += count
+            within(characters, MAX_CHARACTERS, "characters", name, _FEWER_PAGES)
             if not _may_hold_a_table(text.get_text_range()):
                 continue
             left, bottom, right, top = page.get_bbox()

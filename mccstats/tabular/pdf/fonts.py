@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
+from mccstats.tabular.pdf.clipping import is_clipped_away
 from mccstats.tabular.pdf.geometry import Box
 
 UNKNOWN = "\ufffd"
 _BOLD = re.compile(
-    r"(?i:bold|black|heavy|demi|-medi(?:ital)?$)|BX|^CM(?:MI)?B|^SF[RS]B|(?:[-.]|Lin\w+[TO])[BZ]I?(?:\+\w+)?$"
+    r"(?i:bold|black|heavy)|Demi|-Medi(?!um)"
+    r"|^(?:CM|SF|EC)(?:SS)?(?:BX|B[0-9I]|MIB|SX|RB|XC)|^r?txb"  # TeX's
+    r"|(?:[-.]|^Lin[A-Z]\w+|^Adv\w+[a-z])[BZ]I?[0-9]?(?:\+\w+)?$"  # a letter at the end
 )
-_REGULAR = re.compile(r"(?i)regu|roma|book|light|ital|math|symbol|^CM")
-_BOLD_WEIGHT = 600
 _LONGEST_NAME = 256
 _OLD_STYLE = {0xF730 + digit: str(digit) for digit in range(10)}
 _SMALL_CAPITALS = {0xF761 + letter: chr(ord("A") + letter) for letter in range(26)}
@@ -28,6 +29,7 @@ _UNREADABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff]")
 class Style(NamedTuple):
     bold: bool = False
     hidden: bool = False  # as is the text that character recognition lays over a scan
+    clipped: bool = False
 
 
 class Fonts:
@@ -36,6 +38,7 @@ class Fonts:
     def __init__(self, text_page: Any) -> None:
         self._text_page = text_page
         self._bold: dict[int, bool] = {}
+        self._styles: dict[int, Style] = {}
 
     def identity(self, index: int) -> int:
         """A number that the characters of one font share."""
@@ -44,24 +47,31 @@ class Fonts:
 
     def style(self, index: int) -> Style:
         text = pdfium.FPDFText_GetTextObject(self._text_page, index)
+        if not text:
+            return Style()
+        address = ctypes.addressof(text.contents)
+        if address not in self._styles:
+            mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
+            bold = mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE or self._has_a_bold_font(text)
+            self._styles[address] = Style(bold, mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, is_clipped_away(text))
+        return self._styles[address]
+
+    def _has_a_bold_font(self, text: Any) -> bool:
         font = pdfium.FPDFTextObj_GetFont(text)
         if not font:
-            return Style()
+            return False
         address = ctypes.addressof(font.contents)
         if address not in self._bold:
             self._bold[address] = _is_bold(font)
-        mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
-        thickened = mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
-        return Style(self._bold[address] or thickened, mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+        return self._bold[address]
 
 
 def _is_bold(font: Any) -> bool:
+    """By its name alone: the weight that a font states comes from its stems, and calls many regular fonts bold."""
     buffer = ctypes.create_string_buffer(_LONGEST_NAME)
     pdfium.FPDFFont_GetBaseFontName(font, buffer, _LONGEST_NAME)
     name = re.sub(r"^[A-Z]{6}\+", "", buffer.value.decode("latin-1"))
-    if _BOLD.search(name):
-        return True
-    return not _REGULAR.search(name) and pdfium.FPDFFont_GetWeight(font) >= _BOLD_WEIGHT
+    return _BOLD.search(name) is not None
 
 
 def spelled(text: str) -> str:

@@ -1,19 +1,19 @@
 """A region of a page, cut into cells."""
 
 from dataclasses import dataclass
-from statistics import median
+from itertools import pairwise
 
 from mccstats.tabular.pdf.body import Body
 from mccstats.tabular.pdf.cells import Row
 from mccstats.tabular.pdf.columns import Columns
 from mccstats.tabular.pdf.doubts import doubts_about
+from mccstats.tabular.pdf.head_depth import head_depth
 from mccstats.tabular.pdf.headings import Headings, with_sideways
 from mccstats.tabular.pdf.phrases import Level, Phrase, height_of, levels_of
 from mccstats.tabular.pdf.regions import Region
 from mccstats.tabular.pdf.rules import Rules
 from mccstats.tabular.pdf.words import is_number
 
-_DEEPEST_HEAD = 7  # levels
 MAX_COLUMNS = 100
 
 
@@ -48,7 +48,7 @@ def cut(region: Region, page_rules: Rules) -> Grid | None:
     levels, sideways = levels_of(region, rules)
     if len(levels) + bool(sideways) < 2 or max(map(len, levels)) > MAX_COLUMNS:
         return None
-    depth = _head_depth(levels, rules, region)
+    depth = head_depth(levels, rules, region.box)
     head, data = levels[:depth], levels[depth:]
     floor = height_of(data[0])
     turned_headings = [phrase for phrase in sideways if phrase.box.bottom < floor]
@@ -71,54 +71,8 @@ def cut(region: Region, page_rules: Rules) -> Grid | None:
     )
 
 
-def _head_depth(levels: list[Level], rules: Rules, region: Region) -> int:
-    """How many levels are headings."""
-    counts = [sum(phrase.is_value for phrase in level) for level in levels]
-    usual = median([count for count in counts if count] or [0])
-    numeric = 3 * sum(map(bool, counts)) >= len(levels) - 2 and usual
-    first = next(at for at, count in enumerate(counts) if count >= 0.6 * usual) if numeric else 0
-    full = [rule.top for rule in rules.across if rule.width > 0.85 * region.box.width]
-    heights = [height_of(level) for level in levels]
-    ruled = [at for at in range(1, len(levels)) if any(heights[at - 1] < y < heights[at] for y in full)]
-    if not numeric or first > _DEEPEST_HEAD:
-        return ruled[0] if ruled and ruled[0] <= _DEEPEST_HEAD else min(1, len(levels) - 1)
-    if ruled and first < ruled[0] <= first + 2 and not _look_alike(levels[first], levels[ruled[0] :]):
-        return ruled[0]  # the headings are numbers
-    if ruled and ruled[0] <= first and any(_heads_all(level, levels[first]) for level in levels[: ruled[0]]):
-        return ruled[0]
-    with_cells = [at for at in range(first) if len(levels[at]) > 1 and not _is_data(levels[at], at, ruled)]
-    if not with_cells:
-        return min(first, 1)
-    last = with_cells[-1] + 1
-    closing = next((at for at in ruled if last <= at <= first), None)
-    if closing is not None:
-        return closing
-    while last < first and heights[last] - heights[last - 1] < heights[last + 1] - heights[last] - 1:
-        last += 1
-    return last
-
-
-def _heads_all(level: Level, row: Level) -> bool:
-    """Whether a level has a heading for each cell of a row, except perhaps its name."""
-    return sum(phrase.box.left > row[0].box.right for phrase in level) >= max(len(row) - 1, 2)
-
-
-def _is_data(level: Level, at: int, ruled: list[int]) -> bool:
-    """A row with few values, or a wrapped name, may come between the rule under the headings and the first full row."""
-    return bool(ruled) and at >= ruled[0] and any(phrase.is_value and "." in phrase.text for phrase in level)
-
-
-def _look_alike(level: Level, later: list[Level]) -> bool:
-    """Whether a level's numbers are written as those further down are."""
-
-    def shapes(phrases: Level) -> set[int]:
-        return {len(phrase.words[0].text.partition(".")[2]) for phrase in phrases if phrase.is_value}
-
-    return shapes(level) <= {shape for other in later for shape in shapes(other)} and shapes(level) != {0}
-
-
 def _columns(data: list[Level], head: list[Level], labels: list[Phrase]) -> Columns:
-    columns = Columns.of([level for level in data if len(level) > 1])
+    columns = Columns.of([level for level in _with_labels_beside(data) if len(level) > 1])
     for phrase in [*(level[0] for level in data if len(level) == 1), *labels]:
         span = columns.under(phrase.box)
         if span.start == 0 or (span and phrase.box.width < 2 * (columns.rights[span[0]] - columns.lefts[span[0]])):
@@ -126,4 +80,30 @@ def _columns(data: list[Level], head: list[Level], labels: list[Phrase]) -> Colu
     for phrase in head[-1] if head and len(head[-1]) > len(columns) else []:
         if not columns.under(phrase.box):
             columns.widen(phrase.box)  # a column with a heading and nothing under it
+    for column in range(len(columns) - 1, 0, -1):
+        if head and _only_trails(column, columns, data, head):
+            columns.fuse(column - 1)
     return columns
+
+
+def _with_labels_beside(data: list[Level]) -> list[Level]:
+    """Each level, with the labels on its left that stand half a line lower."""
+    levels = []
+    for level, following in pairwise([*data, []]):
+        beside = [one for one in following if one.box.y - height_of(level) < 0.85 * one.size]
+        beside = [one for one in beside if one.box.right + 0.5 * one.size < level[0].box.left]
+        levels.append(level + beside)
+    return levels
+
+
+def _only_trails(column: int, columns: Columns, data: list[Level], head: list[Level]) -> bool:
+    """Whether a column with no heading has only marks, or a few words, that follow the cells before it."""
+    own = range(column, column + 1)
+    if any(columns.nearest(phrase.box) == column for level in head for phrase in level):
+        return False
+    pairs = [(level[at - 1], one) for level in data for at, one in enumerate(level) if columns.under(one.box) == own]
+    if not pairs or not all(
+        column - 1 in columns.under(before.box) and not phrase.is_value for before, phrase in pairs
+    ):
+        return False
+    return 3 * len(pairs) < len(data) or not any(map(str.isalnum, "".join(phrase.text for _, phrase in pairs)))

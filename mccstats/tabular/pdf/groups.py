@@ -17,7 +17,7 @@ def spread_labels(rows: list[Row], column: int, phrases: list[Phrase], rules: Ru
     clear = True
     bands = _bands(rows, rules, x)
     held: list[list[Phrase]] = [[] for _ in bands]
-    for phrase in sorted(phrases, key=lambda phrase: phrase.box.y):
+    for phrase in sorted(dict.fromkeys(phrases), key=lambda phrase: phrase.box.y):
         held[min(range(len(bands)), key=lambda at: _distance(bands[at], phrase, rules, x))].append(phrase)
     shared = {len(band) for band, own in zip(bands, held, strict=True) if 0 < len(own) < len(band)}
     for band, own in zip(bands, held, strict=True):

@@ -9,6 +9,7 @@ from mccstats.tabular.pdf.columns import Columns
 from mccstats.tabular.pdf.phrases import WORD_SPACE, Level, Phrase, height_of
 from mccstats.tabular.pdf.rules import Rules
 
+_IN_LINE = 0.25
 _OFF_CENTRE = 1.2  # how far a heading may stand from the middle of its columns
 
 
@@ -70,13 +71,22 @@ class Headings:
         return off < phrase.size < off_values and len(self.columns.under(phrase.box)) > 2
 
     def _split(self, phrase: Phrase, below: list[Phrase | None]) -> list[Phrase]:
-        """Tight headings run together. Over columns that have no heading yet, any space may part two."""
-        span = self.columns.under(phrase.box)
-        if any(below[column] for column in span):
-            return self.columns.split(phrase, WORD_SPACE + 0.1)
-        parts = self.columns.split(phrase, 0)
-        apart = all(len(self.columns.under(part.box)) < 2 for part in parts) and len(parts) == len(span)
-        return parts if apart and span.stop > self.first_value else self.columns.split(phrase, WORD_SPACE)
+        """Tight headings run together. Any space parts two that each line up with a column."""
+        span, parts = self.columns.under(phrase.box), self.columns.split(phrase, 0)
+        is_lowest = not any(below[column] for column in span)
+        if len(parts) == len(span) >= (2 if is_lowest else 3) and span.stop > self.first_value:
+            offsets = [self._offset(part, column, below[column]) for part, column in zip(parts, span, strict=True)]
+            if max(offsets) < _IN_LINE * phrase.size:
+                return parts
+        return self.columns.split(phrase, WORD_SPACE if is_lowest else WORD_SPACE + 0.1)
+
+    def _offset(self, phrase: Phrase, column: int, under: Phrase | None) -> float:
+        """How far a phrase is from lining up with a column or its heading: on the left, on the right or centred."""
+        left, right = (
+            (under.box.left, under.box.right) if under else (self.columns.lefts[column], self.columns.rights[column])
+        )
+        start, end = phrase.box.left - left, phrase.box.right - right
+        return min(abs(start), abs(end), abs(start + end) / 2)
 
     def _own_span(self, phrase: Phrase, below: list[Phrase | None]) -> range:
         span, nearest = self.columns.under(phrase.box), self.columns.nearest(phrase.box)

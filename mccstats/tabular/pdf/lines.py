@@ -7,10 +7,10 @@ from itertools import pairwise
 from statistics import median
 
 from mccstats.tabular.pdf.geometry import Box, around
-from mccstats.tabular.pdf.words import Word, is_value
+from mccstats.tabular.pdf.words import SMALLER, Word, is_value
 
 SAME_LEVEL = 0.3
-_CELL_GAP = 0.9
+CELL_GAP = 0.9
 _FEWEST_LINE_NUMBERS = 8
 
 
@@ -52,13 +52,14 @@ class Line:
         lower = sum(len(word.text) > 1 and word.text[0].islower() for word in self.words)
         if lower < 3 or len(self.words) < 5 or 2 * self.values > len(self.words):
             return False
-        return median(self.gaps) < _CELL_GAP and max(self.gaps) < max(1.3, 2 * median(self.gaps))
+        return median(self.gaps) < CELL_GAP and max(self.gaps) < max(1.3, 2 * median(self.gaps))
 
     @cached_property
     def has_cells(self) -> bool:
         if self.is_prose or not self.gaps:
             return False
-        return max(self.gaps) > _CELL_GAP or (self.values > 1 and 2 * self.values >= len(self.words))
+        spreads = sum(word.text == "±" for word in self.words)
+        return max(self.gaps) > CELL_GAP or (self.values - spreads > 1 and 2 * self.values >= len(self.words))
 
 
 def lines_of(words: list[Word]) -> list[Line]:
@@ -72,7 +73,9 @@ def lines_of(words: list[Word]) -> list[Line]:
 
 
 def _follows(last: Word, word: Word) -> bool:
-    level = abs(word.baseline - last.baseline) < SAME_LEVEL * max(word.size, last.size)
+    smaller, larger = sorted([word.size, last.size])
+    is_a_script = smaller < SMALLER * larger and word.box.left - last.box.right < CELL_GAP * larger
+    level = abs(word.baseline - last.baseline) < SAME_LEVEL * larger * (2 if is_a_script else 1)
     return level and word.turn == last.turn and word.box.left > last.box.left
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from mccstats.tabular.pdf.captions import PART_TITLE, Caption, captions_of
-from mccstats.tabular.pdf.geometry import Box
+from mccstats.tabular.pdf.geometry import Box, around
 from mccstats.tabular.pdf.grid import Grid, cut
 from mccstats.tabular.pdf.lines import Line
 from mccstats.tabular.pdf.regions import Region, View
@@ -49,7 +49,11 @@ def tables_on_page(number: int, lines: list[Line], strokes: list[Box]) -> list[F
             title = (
                 _title(region, [line for line in lines if line not in taken]) if caption and parts[caption] > 1 else ""
             )
-            if caption and any(_is_left_out(other, grids[other], region) for other in grids if other not in owners):
+            if caption and any(
+                _is_left_out(other, grids[other], region)
+                for other in grids
+                if not (other in owners and owners[other].of_table)
+            ):
                 grid.doubts.append("Some rows beside this table may belong to it.")
             table = Found(number, grid, caption, title, opens, closes)
             found.append((min(map(order.__getitem__, region.lines)), table))
@@ -81,7 +85,26 @@ def _grids(lines: list[Line], rules: dict[int, Rules], captions: list[Caption]) 
                 if grid := cut(region, rules[turn]):
                     grids[region] = grid
             lines = list(view.free)
+    for lower in sorted(grids, key=lambda region: region.box.top):
+        upper = next((one for one in grids if _goes_on_in(one, lower, grids, captions)), None)
+        if upper:
+            whole = Region(upper.lines + lower.lines, around([upper.box, lower.box]), upper.turn, upper.ruled)
+            if grid := cut(whole, rules[whole.turn]):
+                del grids[upper], grids[lower]
+                grids[whole] = grid
     return grids
+
+
+def _goes_on_in(upper: Region, lower: Region, grids: dict[Region, Grid], captions: list[Caption]) -> bool:
+    """Whether rows with no headings are the rest of the table above them, after a blank row."""
+    if grids[lower].depth or upper.turn != lower.turn or abs(grids[upper].width - grids[lower].width) > 1:
+        return False
+    gap = Box(lower.box.left, upper.box.bottom, lower.box.right, lower.box.top)
+    if not -1 < gap.height < _FARTHEST_PART * lower.size or upper.box.shared_width(lower.box) < 0.8 * gap.width:
+        return False
+    return not any(
+        one.turn == lower.turn and gap.shared_width(one.box) > 0 < gap.shared_height(one.box) for one in captions
+    )
 
 
 def _distance(region: Region, box: Box, turn: int, prose: list[Line]) -> float:
@@ -130,7 +153,7 @@ def _add_parts(owners: dict[Region, Caption], grids: dict[Region, Grid], prose: 
         caption = owners[known]
         for region, grid in grids.items():
             as_wide = abs(region.box.width - known.box.width) < region.size
-            if region in owners or region.turn != known.turn or not (as_wide or grid.speaks_for_itself):
+            if region in owners or region.turn != known.turn:
                 continue
             stacked = (
                 region.box.shared_width(known.box) > 0
@@ -138,6 +161,6 @@ def _add_parts(owners: dict[Region, Caption], grids: dict[Region, Grid], prose: 
             )
             beside = region.box.shared_height(known.box) > 0 and region.box.shared_width(caption.box) > 0
             opposite = region.turn == caption.turn and (region.box.y < caption.box.y) != (known.box.y < caption.box.y)
-            if (stacked or beside) and not opposite:
+            if (beside or (stacked and (as_wide or grid.speaks_for_itself))) and not opposite:
                 owners[region] = caption
                 waiting.append(region)

@@ -13,7 +13,8 @@ from mccstats.tabular.pdf.words import Word, is_number, is_value
 
 WORD_SPACE = 0.42  # the widest space of ordinary type
 _WIDEST_SPACE = 0.66  # that of a typewriter font
-_THOUSANDS = re.compile(r"[0-9]{1,3} [0-9]{3}(?![0-9])")
+_THIN_SPACE = 0.3
+_DIGIT_GROUPS = re.compile(r"[-−+(]?(?:[0-9]+ [0-9]{3}(?![0-9])|[0-9]*\.(?:[0-9]{3})+ [0-9]{1,3}(?![0-9.]))")
 _NAME = re.compile(r"[^\W\d_]{3}")
 
 
@@ -78,8 +79,11 @@ def _phrases(words: list[Word], walls: list[float]) -> Level:
     for word in words[1:]:
         last = groups[-1][-1]
         if any(last.box.right - 1 < wall < word.box.left + 1 for wall in walls) or not _belongs(groups[-1], word):
-            groups.append([])
-        groups[-1].append(word)
+            groups.append([word])
+        elif _DIGIT_GROUPS.match(f"{last.text} {word.text}"):
+            groups[-1][-1] = replace(last, text=last.text + word.text, box=around([last.box, word.box]))
+        else:
+            groups[-1].append(word)
     return [Phrase(group) for group in groups]
 
 
@@ -93,7 +97,7 @@ def _belongs(group: list[Word], word: Word) -> bool:
     if last.text[-1] in ",;:=/×" and len(last.text) > 1:
         return gap < _WIDEST_SPACE
     if is_number(word.text) and is_number(last.text):
-        return gap < 0.1 or (gap < 0.3 and _THOUSANDS.match(f"{last.text} {word.text}") is not None)
+        return gap < 0.1 or (gap < _THIN_SPACE and _DIGIT_GROUPS.match(f"{last.text} {word.text}") is not None)
     if is_value(word.text) and (is_number(word.text) or is_value(last.text)):
         return gap < WORD_SPACE
     return gap < _WIDEST_SPACE

@@ -1,5 +1,6 @@
 """Where on a page the tables are: between rules of one length, or else where rows of cells follow each other."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -13,7 +14,9 @@ from mccstats.tabular.pdf.rules import Rules
 _SAME_END = 3.5  # points
 _NARROWEST = 60  # points
 _WIDEST_ROW_GAP = 2.0
+_WIDEST_GUTTER = 12.0
 _TALLEST_BLANK = 4.0
+_SECTION_NUMBER = re.compile(r"(?:[0-9]+|[A-Z])(?:\.[0-9]+)*\.? [A-Z]\w\w")
 _MOST_TRIES = 200  # on one page
 
 
@@ -50,21 +53,37 @@ class View:
             for box, lines in self._frames(rules):
                 upright = [line for line in lines if line.turn == self.turn]
                 if 2 * len(upright) > len(lines) and _has_rows(upright):
-                    regions.append(self._grown(self._take(Region([], box, self.turn, ruled=True), lines)))
+                    regions += self._kept(self._grown(self._take(Region([], box, self.turn, ruled=True), lines)))
         return regions
 
     def open_regions(self) -> list[Region]:
         regions = []
-        seeds = [line for line in self.free if line.turn == self.turn and line.has_cells]
-        for seed in sorted(seeds, key=lambda line: -line.values)[:_MOST_TRIES]:
-            if seed in self.free and seed not in self._captioned:
-                region = self._grown(self._take(Region([], seed.box, self.turn, ruled=False), [seed]))
-                self._take(region, self._level_with(region))
-                if len(region.lines) > 1:
-                    regions.append(region)
-                else:
-                    self.free[seed] = seed.box
+        for seed in sorted(self._seeds(), key=lambda seed: -sum(line.values for line in seed))[:_MOST_TRIES]:
+            if all(line in self.free for line in seed):
+                region = self._grown(self._take(Region([], seed[0].box, self.turn, ruled=False), seed))
+                while beside := self._column_beside(region, -1) + self._column_beside(region, 1):
+                    self._grown(self._take(region, beside))
+                regions += self._kept(region)
         return regions
+
+    def _seeds(self) -> Iterator[list[Line]]:
+        """What looks like a row: a line with cells, or cells on one level that were drawn apart."""
+        lines = [line for line in self.free if line.turn == self.turn and line not in self._captioned]
+        yield from ([line] for line in lines if line.has_cells)
+        for level in _levels([line for line in lines if not line.has_cells and not line.is_prose]):
+            rows: list[list[Line]] = []
+            for line in sorted(level, key=lambda line: line.box.left):
+                if not rows or line.box.left - rows[-1][-1].box.right > _WIDEST_GUTTER * line.size:
+                    rows.append([])
+                rows[-1].append(line)
+            yield from (row for row in rows if sum(line.values > 0 for line in row) > 1)
+
+    def _kept(self, region: Region) -> list[Region]:
+        """A single row is no table, so its lines are free again."""
+        if len(_levels(region.lines)) > 1 or any(line.turn != self.turn for line in region.lines):
+            return [region]
+        self.free.update((line, line.box) for line in region.lines)
+        return []
 
     def _take(self, region: Region, lines: list[Line]) -> Region:
         region.lines += lines
@@ -79,7 +98,7 @@ class View:
             band = around([upper, lower])
             lines = [line for line, box in self.free.items() if band.top < box.y < band.bottom]
             lines = [line for line in lines if self.free[line].shared_width(band) > 0]
-            if self._is_part_of_a_table(band, lines):
+            if self._is_part_of_a_table(band, lines) and not _parts_two_tables(band, lines, held):
                 bands.append(band)
                 held += lines
             elif bands:
@@ -102,8 +121,6 @@ class View:
             if box.top - reached > _TALLEST_BLANK * em:
                 return False
             reached = max(reached, box.bottom)
-        if len(lines) < 3 and PART_TITLE.match(lines[0].text):
-            return band.height < 2 * em  # a taller band lies between two tables, with the title of one
         paragraph = [line for line in lines if line.is_prose and line.box.left < band.left + 2 * em]
         return sum(line.box.width > 0.8 * band.width or line.box.width > 20 * em for line in paragraph) < 2
 
@@ -121,6 +138,8 @@ class View:
         beyond = [line for line in beyond if line.box.shared_width(region.box) > 0 and line.size > 0.6 * em]
         waiting: list[Line] = []
         reach = 1.2 if region.ruled else _WIDEST_ROW_GAP
+        closed = region.ruled and downwards  # what follows the last rule is a row only if it has a row's numbers
+        fewest_values = closed * median(sum(line.values for line in level) for level in _levels(region.lines)) // 2
         for level in _levels(beyond)[::sign]:
             box = around(line.box for line in level)
             gap = box.top - edge if downwards else edge - box.bottom
@@ -128,7 +147,7 @@ class View:
                 break
             edge = box.bottom if downwards else box.top
             waiting += level
-            if len(level) > 1 or level[0].has_cells:
+            if (len(level) > 1 or level[0].has_cells) and sum(line.values for line in level) >= fewest_values:
                 self._take(region, waiting)
                 waiting = []
         if waiting and not downwards and self._is_a_heading(region, waiting[0], em):
@@ -137,10 +156,12 @@ class View:
     def _may_be_a_row(self, region: Region, level: list[Line], em: float) -> bool:
         if not self._captioned.isdisjoint(level) or any(line.is_prose for line in level):
             return False
-        if any(line.size > 1.35 * em for line in level):
+        if any(line.size > 1.35 * em or _is_a_section_title(line, region) for line in level):
             return False
         box = around(line.box for line in level)
         if region.ruled:
+            if PART_TITLE.match(level[0].text) and not level[0].has_cells:
+                return False
             return box.left > region.box.left - em and box.right < region.box.right + em
         return box.shared_width(region.box) > 0.5 * min(box.width, region.box.width)
 
@@ -149,21 +170,35 @@ class View:
         close = region.box.top - line.box.bottom < 0.8 * em
         return close and not PART_TITLE.match(line.text) and line.box.x > region.box.x + em
 
-    def _level_with(self, region: Region) -> list[Line]:
-        """Cells that were drawn apart from their rows: those inside the region, and whole columns beside it."""
-        near = [line for line, box in self.free.items() if region.box.top < box.y < region.box.bottom]
-        near = [line for line in near if line not in self._captioned and not line.is_prose]
-        inside = [line for line in near if self.free[line].shared_width(region.box) > 0]
-        em, levels = region.size, [level[0].baseline for level in _levels(region.lines)]
-        beside = [line for line in near if line not in inside and line.turn == self.turn and not line.has_cells]
-        beside = [line for line in beside if line.box.shared_width(region.box) > -12 * em]
-        for side in (-1, 1):
-            column = [line for line in beside if side * (line.box.x - region.box.x) > 0]
-            level = sum(any(abs(line.baseline - y) < 0.1 * em for line in column) for y in levels)
-            labels = side < 0 and all(line.box.shared_width(region.box) > -3 * em for line in column)
-            if level > 0.7 * len(levels) or labels:
-                inside += column
-        return inside
+    def _column_beside(self, region: Region, side: int) -> list[Line]:
+        """The next column on the left (-1) or the right (1), where its cells were drawn apart from their rows."""
+        em, own = region.size, region.box
+        near = {line: box for line, box in self.free.items() if own.top < box.y < own.bottom}
+        near = {line: box for line, box in near.items() if side * (box.x - own.x) > 0}
+        if not near:
+            return []
+        closest = max(near.values(), key=own.shared_width)
+        column = [line for line, box in near.items() if box.shared_width(closest) > 0]
+        if any(line.is_prose or line.has_cells or line in self._captioned for line in column):
+            return []
+        gutter, levels = -own.shared_width(closest) / em, [level[0].baseline for level in _levels(region.lines)]
+        level = sum(any(abs(line.baseline - y) < 0.1 * em for line in column) for y in levels)
+        are_labels = side < 0 and gutter < _WIDEST_GUTTER / 2 and all(abs(line.size / em - 1) < 0.15 for line in column)
+        return column if are_labels or (gutter < _WIDEST_GUTTER and level > 0.6 * len(levels)) else []
+
+
+def _parts_two_tables(band: Box, lines: list[Line], above: list[Line]) -> bool:
+    """Whether a band has just a title such as '(b) Recall', and that is not one of a table's own section rows."""
+    if not 0 < len(lines) < 3 or not PART_TITLE.match(lines[0].text) or lines[0].has_cells:
+        return False
+    opens_the_list = lines[0].text.lstrip("(").startswith("a")
+    is_a_section = opens_the_list or any(PART_TITLE.match(line.text) for line in above)
+    return band.height > 2.4 * lines[0].size or not is_a_section
+
+
+def _is_a_section_title(line: Line, region: Region) -> bool:
+    numbered = _SECTION_NUMBER.match(line.text) is not None and line.values < 2
+    return numbered and line.box.y > region.box.y and max(line.gaps[1:], default=0) < 0.9
 
 
 def _of_one_length(rules: list[Box]) -> list[list[Box]]:

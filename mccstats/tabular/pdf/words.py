@@ -9,7 +9,7 @@ from mccstats.tabular.pdf.characters import SPACE, Run
 from mccstats.tabular.pdf.geometry import Box
 
 ASCENT, DESCENT = 0.7, 0.15
-_SMALLER = 0.88  # the largest size of a script, beside its base
+SMALLER = 0.88  # the largest size of a script, beside its base
 _NUMBER = re.compile(r"[^\w(\[]{0,3}(?:[0-9]|[.,][0-9])[0-9.,]*+(?:[eE][-−+]?[0-9]+|[kKMBGsx]|ms)?(?![-+]?[^\W_])")
 _GAP = re.compile(r"[-–—−/\\]{1,3}|(?i:n[/.]?a\.?|nan|oo[mt])")
 _ENDS_A_NUMBER = re.compile(r"(?<![^\W_])[0-9]+[%)]?$")
@@ -58,7 +58,7 @@ def _is_truer_base(run: Run, base: Run) -> bool:
     """Signs and brackets come in any size and height, so letters and digits set a word's own."""
     if not any(map(str.isalnum, run.text)):
         return False
-    return run.size * _SMALLER > base.size or (run.size > _SMALLER * base.size and not any(map(str.isalnum, base.text)))
+    return run.size * SMALLER > base.size or (run.size > SMALLER * base.size and not any(map(str.isalnum, base.text)))
 
 
 def _continues(base: Run, right: float, run: Run) -> bool:
@@ -66,9 +66,9 @@ def _continues(base: Run, right: float, run: Run) -> bool:
     gap, shift = (run.left - right) / em, abs(run.baseline - base.baseline) / em
     if run.turn != base.turn or shift > 0.6 or run.left < base.left - 0.5 * em:
         return False
-    if run.size < _SMALLER * base.size:
+    if run.size < SMALLER * base.size:
         return gap < SPACE or (gap < 0.4 and is_number(base.text) and not run.text[0].isalpha())
-    return not run.spaced and -1 < gap < SPACE and (gap > -0.1 or shift < 0.3 or base.size < _SMALLER * run.size)
+    return not run.spaced and -1 < gap < SPACE and (gap > -0.1 or shift < 0.3 or base.size < SMALLER * run.size)
 
 
 def _word(parts: list[Run], base: Run, right: float) -> Word:
@@ -94,7 +94,7 @@ def _with_scripts(parts: list[Run], base: Run) -> str:
 
 
 def _is_script(run: Run, base: Run) -> bool:
-    return run.size < _SMALLER * base.size or abs(run.baseline - base.baseline) > 0.2 * base.size
+    return run.size < SMALLER * base.size or abs(run.baseline - base.baseline) > 0.2 * base.size
 
 
 def _needs_a_mark(before: str, run: Run, base: Run) -> bool:
