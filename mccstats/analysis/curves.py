@@ -1,0 +1,74 @@
+"""What a model's scores for a two-class test set show beyond one number."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mccstats.analysis.contest import Contest
+from mccstats.arrays import Bools, Floats, Ints
+from mccstats.metrics.confusion import FORMULAS
+from mccstats.metrics.sweep import sweep
+
+N_BINS, FEWEST_IN_BIN = 10, 5
+_MOST_POINTS = 300  # of a curve
+
+
+@dataclass(frozen=True)
+class Curve:
+    x: Floats
+    y: Floats
+
+    def thinned(self) -> "Curve":
+        """The points at even steps along its length, which draw the same line."""
+        if self.x.size <= _MOST_POINTS:
+            return self
+        steps = np.hypot(np.diff(self.x) / (np.ptp(self.x) or 1), np.diff(self.y))
+        length = np.concatenate([[0], steps.cumsum()])
+        reached: Ints = np.searchsorted(length, np.linspace(0, length[-1], _MOST_POINTS // 2))
+        kept = np.union1d(reached, np.maximum(reached - 1, 0))  # both ends of a long step
+        return Curve(self.x[kept], self.y[kept])
+
+
+@dataclass(frozen=True)
+class Curves:
+    """`roc` has the true against the false positive rate, and `precision` the precision against the recall.
+
+    `mcc` is that of calling positive each score from x up. `calibration` has the share of positives against the mean
+    score, in equal bins. It is None, and the Brier score NaN, unless the scores are probabilities.
+    """
+
+    roc: Curve
+    precision: Curve
+    mcc: Curve
+    calibration: Curve | None
+    brier: float
+
+
+def curves_of(positive: Bools, scores: Floats) -> Curves:
+    cuts = sweep(positive, scores)
+    recall, finite = cuts.tp / cuts.tp[-1], np.isfinite(cuts.scores)
+    precision = cuts.tp[1:] / (cuts.tp + cuts.fp)[1:]
+    probabilities = scores.min() >= 0 and scores.max() <= 1
+    return Curves(
+        roc=Curve(cuts.fp / cuts.fp[-1], recall).thinned(),
+        precision=Curve(recall.repeat(2)[1:-1], precision.repeat(2)).thinned(),  # in steps: its area is the AP
+        mcc=Curve(cuts.scores[finite].repeat(2)[1:], cuts.curve(FORMULAS["mcc"])[1:][finite].repeat(2)[:-1]).thinned(),
+        calibration=_calibration(positive, scores) if probabilities else None,
+        brier=float(np.mean((scores - positive) ** 2)) if probabilities else math.nan,
+    )
+
+
+def _calibration(positive: Bools, scores: Floats) -> Curve:
+    bins = np.searchsorted(np.linspace(0, 1, N_BINS + 1)[1:-1], scores)
+    sizes = np.bincount(bins)
+    filled = sizes >= FEWEST_IN_BIN
+    return Curve(*(np.bincount(bins, values)[filled] / sizes[filled] for values in (scores, positive)))
+
+
+def curves_by_method(contest: Contest) -> dict[str, Curves]:
+    """Of the methods that gave scores, best first."""
+    if not (rows := contest.test_set):
+        return {}
+    given = zip(contest.scores.methods, rows.scores, strict=True)
+    return {method: curves_of(rows.truth == rows.positive, scores) for method, scores in given if scores is not None}

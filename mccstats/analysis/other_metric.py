@@ -1,0 +1,43 @@
+"""The same comparison with another main metric, as far as that is quick."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from mccstats.analysis.analyse import A, analyse
+from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.options import Options
+from mccstats.metrics.catalog import Metric
+from mccstats.metrics.confusion import FORMULAS
+
+# Work is counted in tests of one pair on one dataset, so that the same input gives the same report on any machine.
+MOST_WORK = 300_000
+_PER_KIND_OF_ROW, _PER_ROW = 500, 50  # a pair's bootstrap of labels, and of scores
+_NO_BOOTSTRAP = ("accuracy", "roc_auc")
+_KEPT_OPTIONS = ("reference", "alpha", "ir_bins", "design", "independent")
+
+
+def on_each_metric(a: A) -> Iterator[tuple[Metric, A | None]]:
+    """Each other metric, with its analysis while the work allows. Each is of that metric alone."""
+    left = MOST_WORK
+    kept: dict[str, Any] = {name: a.options[name] for name in _KEPT_OPTIONS if name in a.options}
+    for scores in a.all_scores[1:]:
+        metric, work = scores.metric, _work(a, scores.metric)
+        if work > left or (a.reference and a.reference not in scores.methods):
+            yield metric, None
+            continue
+        left -= work
+        known = {} if metric.assumed else {metric.name: metric.higher_is_better}
+        results = replace(a.results, metrics=(metric.name,), directions=known)
+        yield metric, analyse(type(a), results, Options(metric=metric.name, **kept))
+
+
+def _work(a: Analysis, metric: Metric) -> int:
+    n_pairs, rows = len(a.contest.pairs), a.contest.test_set
+    if rows is None:
+        return n_pairs * len(a.datasets) * (1 + len(a.results.levels) ** 2)
+    of_labels = _PER_KIND_OF_ROW * min((int(rows.truth.max()) + 1) ** 3, rows.truth.size)
+    of_labels += _PER_ROW * a.design.n_subjects
+    if metric.key in _NO_BOOTSTRAP:
+        return of_labels
+    return n_pairs * (of_labels if metric.key in FORMULAS else _PER_ROW * rows.truth.size)
