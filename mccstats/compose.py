@@ -11,9 +11,9 @@ from mccstats.display.words import choices, count, listing
 from mccstats.errors import InputError
 from mccstats.files import check_target, write_atomically
 from mccstats.reporting.document import Block, Document, Headline, Items, Section
+from mccstats.reporting.drawing.figure import SERIES, Drawing, Plot
 from mccstats.reporting.formats.registry import DOCUMENT_FORMATS, in_writing_order, render_document
 from mccstats.reporting.sections import registry
-from mccstats.reporting.sections.figures.style import SERIES, Plot
 from mccstats.reporting.sections.tables.columns import numbers
 from mccstats.reporting.templating import template_folder
 
@@ -22,6 +22,7 @@ __all__ = [
     "Block",
     "Column",
     "Document",
+    "Drawing",
     "Headline",
     "Items",
     "Plot",
@@ -45,7 +46,7 @@ def tables(c: Comparison, name: str) -> list[Table]:
     return list(registry.tables(c, name))
 
 
-def figure(c: Comparison, name: str) -> Plot:
+def figure(c: Comparison, name: str) -> Drawing:
     """A figure of the report, by the name that `write_figures` gives its file."""
     plots = registry.all_figures(c)
     if name not in plots:

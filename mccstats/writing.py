@@ -1,6 +1,6 @@
 """`write_report` and `write_figures`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -10,7 +10,8 @@ from mccstats.comparison import CompareKeywords, Comparison, compare
 from mccstats.errors import InputError
 from mccstats.files import check_target, write_atomically
 from mccstats.keywords import spelled_out
-from mccstats.reporting.formats.registry import check_figure_format, in_writing_order, render_comparison
+from mccstats.reporting.formats.registry import check_figure_format, figure_width, in_writing_order, render_each
+from mccstats.reporting.formats.typesetter import Typesetter, in_this_process
 from mccstats.reporting.outline import Look
 from mccstats.reporting.sections.registry import all_figures
 from mccstats.reporting.templating import template_folder
@@ -36,22 +37,34 @@ def write_report(
     *,
     title: str | None = None,
     template: str | PathLike[str] | None = None,
+    full: bool = False,
+    width: float | None = None,
     **options: Unpack[CompareKeywords],
 ) -> Comparison:
     """Write a report to one path or several, and return the comparison behind it.
 
     The extension picks the format: .html, .pdf, .md, .json, or the tables as .tex or .xlsx. An .svg or .png is the
-    figure that its name ends with, as in 'matrix.png', or else the critical-difference diagram.
+    figure that its name ends with, as in 'matrix.png', or else the critical-difference diagram. `width` is that
+    figure's, in inches. The PDF is a few pages long; with `full` it has every table and figure.
 
     `results` is a `Comparison`, or anything that `compare` takes, with its options. Files in the folder `template`
     replace the bundled templates of their names. Raises `OutputError` where a file cannot be made.
     """
     paths, folder = in_writing_order([path] if isinstance(path, str | PathLike) else path), template_folder(template)
+    look = Look(title, folder, full, figure_width(width))
     c = _comparison(results, options)
-    _check_targets(c, paths)
-    for target in paths:
-        write_atomically(target, render_comparison(c, target, Look(title, folder)))
+    list(write_each(c, paths, look))
     return c
+
+
+def write_each(
+    c: Comparison, paths: Sequence[Path], look: Look, typesetter: Typesetter = in_this_process
+) -> Iterator[Path]:
+    """Gives each path once it is written."""
+    _check_targets(c, paths)
+    for target, content in zip(paths, render_each(c, paths, look, typesetter), strict=True):
+        write_atomically(target, content)
+        yield target
 
 
 @spelled_out(Options, ReadOptions)
@@ -60,15 +73,20 @@ def write_figures(
     folder: str | PathLike[str],
     *,
     format: str = "pdf",
+    width: float | None = None,
     **options: Unpack[CompareKeywords],
 ) -> list[Path]:
-    """Write each of the report's figures into `folder` as "pdf", "svg" or "png", and return the paths."""
+    """Write each of the report's figures into `folder` as "pdf", "svg" or "png", and return the paths.
+
+    `width` is in inches, such as 3.3 for one column of two. The layout follows it, and the type keeps its size.
+    """
     check_figure_format(format)
+    points = figure_width(width)
     c = _comparison(results, options)
     plots = {Path(folder, f"{name}.{format}"): plot for name, plot in all_figures(c).items()}
     if not plots:
         raise InputError(f"{c.results.name} gives no figure. {c.headline}")
     _check_targets(c, list(plots))
     for path, plot in plots.items():
-        write_atomically(path, plot.render(format))
+        write_atomically(path, plot.render(format, points))
     return list(plots)

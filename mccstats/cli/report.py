@@ -1,5 +1,7 @@
 """`mccstats report` and `mccstats compare`."""
 
+from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,28 +30,33 @@ def report(
     template: Annotated[Path | None, Option(metavar="DIR", help=_TEMPLATE_HELP)] = None,
     figures: Annotated[Path | None, Option(metavar="DIR", help="Write every figure into this folder.")] = None,
     figure_format: Annotated[str, Option(metavar="pdf|svg|png", help="The format for --figures.")] = "pdf",
+    width: Annotated[float | None, Option(metavar="INCHES", help="The width of a figure's own file.")] = None,
+    full: Annotated[bool, Option("--full", help="Write the long PDF, with every table and figure.")] = False,
     **options: Any,
 ) -> None:
     """Write a report, by default to reports/<name>.html and .pdf."""
-    from mccstats.reporting.formats.registry import check_figure_format, in_writing_order
-    from mccstats.reporting.templating import template_folder
-    from mccstats.reporting.wording.design import how_read
-    from mccstats.tabular.sources import stem_of_path
+    from mccstats.reporting.formats.typesetter import in_this_process, second_process
 
-    usual = [] if figures else [Path("reports", f"{stem_of_path(files[0])}{kind}") for kind in (".html", ".pdf")]
-    paths, template = in_writing_order(output or usual), template_folder(template)
-    check_figure_format(figure_format)
-    for path in paths:
-        check_target(path, files)
-    comparison = ms.compare(files, **options)
-    print(
-        *how_read(comparison), "", comparison.headline, *(f"  - {limit}" for limit in comparison.limits), "", sep="\n"
-    )
-    for path in ms.write_figures(comparison, figures, format=figure_format) if figures else ():
-        announce(path)
-    for path in paths:
-        ms.write_report(comparison, path, title=title, template=template)
-        announce(path)
+    has_pdf = any(path.suffix.lower() == ".pdf" for path in output) if output else not figures
+    with second_process() if has_pdf else nullcontext(in_this_process) as typesetter:
+        from mccstats.reporting.formats.registry import check_figure_format, figure_width, in_writing_order
+        from mccstats.reporting.outline import Look
+        from mccstats.reporting.templating import template_folder
+        from mccstats.reporting.wording.design import how_read
+        from mccstats.tabular.sources import stem_of_path
+        from mccstats.writing import write_each
+
+        usual = [] if figures else [Path("reports", f"{stem_of_path(files[0])}{kind}") for kind in (".html", ".pdf")]
+        paths = in_writing_order(output or usual)
+        look = Look(title, template_folder(template), full, figure_width(width))
+        check_figure_format(figure_format)
+        for path in paths:
+            check_target(path, files)
+        c = ms.compare(files, **options)
+        print(*how_read(c), "", c.headline, *(f"  - {limit}" for limit in c.limits), "", sep="\n")
+        drawn = ms.write_figures(c, figures, format=figure_format, width=width) if figures else []
+        for path in chain(drawn, write_each(c, paths, look, typesetter)):
+            announce(path)
 
 
 def announce(path: Path) -> None:

@@ -47,7 +47,7 @@ def plain(value: float) -> str:
 
 def visible(value: float, decimals: int) -> str:
     """For prose: as `fixed`, but a small number is never rounded to zero."""
-    if value and math.isfinite(value) and abs(value) < 10**-decimals:
+    if value and math.isfinite(value) and round(abs(value), decimals + 1) < 10**-decimals:
         decimals = min(-math.floor(math.log10(abs(value))), 15)
     return fixed(value, decimals)
 

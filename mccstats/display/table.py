@@ -1,13 +1,37 @@
 """A table of finished text, which every output format sets in its own way."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 
 @dataclass(frozen=True)
+class Range:
+    """An estimate and its interval, to be drawn on the `scale` that its column shares."""
+
+    low: float
+    estimate: float
+    high: float
+    scale: tuple[float, float]
+    outcome: str
+
+
+@dataclass(frozen=True)
+class Shares:
+    """Counts, to be drawn as one bar."""
+
+    wins: int
+    ties: int
+    losses: int
+
+
+@dataclass(frozen=True)
 class Column:
-    """One column. `group` is a heading that neighbours share; `marks` and `bold` run beside `cells`."""
+    """One column. `group` is a heading that neighbours share.
+
+    The other sequences run beside `cells`, if they are given. `values` are the unrounded numbers, to sort by, and
+    `drawn` is for the formats that can draw.
+    """
 
     heading: str
     cells: Sequence[str]
@@ -15,6 +39,13 @@ class Column:
     group: str = ""
     marks: Sequence[str] = ()
     bold: Sequence[bool] = ()
+    values: Sequence[float] = ()
+    drawn: Sequence[Range | Shares | None] = ()
+
+    def top(self, n: int) -> "Column":
+        """Its first rows."""
+        beside = {name: getattr(self, name)[:n] for name in ("cells", "marks", "bold", "values", "drawn")}
+        return replace(self, **beside)
 
     def cell(self, row: int) -> tuple[str, str, bool]:
         """The text of a cell, its mark, and whether it is bold."""
@@ -28,12 +59,16 @@ def text_column(heading: str, values: Iterable[object]) -> Column:
 
 @dataclass(frozen=True)
 class Table:
-    """A titled table, with a note that says how to read it. `paper_note` is the same without advice on flags."""
+    """A titled table, with a note that says how to read it. `paper_note` is the same without advice on flags.
+
+    `footer` has rows that sum the table up, each with a text for every column.
+    """
 
     title: str
     columns: Sequence[Column]
     note: str = ""
     paper_note: str | None = None
+    footer: Sequence[Sequence[str]] = ()
 
     @property
     def n_rows(self) -> int:

@@ -3,12 +3,10 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, TypeAlias
 
 from mccstats.display.table import Table
-
-if TYPE_CHECKING:  # text formats need no matplotlib
-    from mccstats.reporting.sections.figures.style import Plot
+from mccstats.reporting.drawing.figure import Drawing, Plot
 
 _LINES_ON_A_PAGE = 58
 _LETTERS_ON_A_LINE = 125
@@ -16,30 +14,53 @@ _LETTERS_ON_A_LINE = 125
 
 @dataclass(frozen=True)
 class Items:
-    """A list. `kind` is its CSS class; the `stressed` items stand out."""
+    """A list. `kind` is its CSS class, and the `stressed` items stand out. Each item may open with a bold `lead`."""
 
     items: Sequence[str]
     kind: str = ""
     title: str = ""
     stressed: Sequence[str] = ()
+    leads: Sequence[str] = ()
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Headline:
-    """The answer, in one sentence."""
+    """The answer, in a sentence or two."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Switch:
-    """Views by name, of which a screen shows one at a time."""
+class Passage:
+    """A paragraph under a heading of its own."""
 
     title: str
-    views: "Mapping[str, Sequence[Block]]"
+    text: str
 
 
-Block: TypeAlias = "str | Headline | Items | Table | Plot | Switch"
+@dataclass(frozen=True)
+class Panels:
+    """Two figures side by side, each at half the width."""
+
+    figures: Sequence[Drawing]
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A view for each of the document's `choices`, of which a screen shows one at a time."""
+
+    views: "Sequence[Sequence[Block]]"
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """The numbers from which a screen sets any two methods side by side, for each of the document's `choices`."""
+
+    numbers: Mapping[str, Any]
+
+
+Block: TypeAlias = "str | Headline | Passage | Items | Table | Plot | Drawing | Panels | Switch | SideBySide"
 
 
 @dataclass(frozen=True)
@@ -50,13 +71,18 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
-    """`front` must stand alone on page one, where its text is set at `scale`."""
+    """`front` stands alone, before the first page break.
+
+    `choices` has a key and a label for each view of a `Switch`. Where it is `numbered`, so are the sections and their
+    tables and figures.
+    """
 
     title: str
     subtitle: str
     front: Sequence[Block]
     sections: Sequence[Section]
-    scale: float = 1.0
+    choices: Sequence[tuple[str, str]] = ()
+    numbered: bool = True
 
     @property
     def blocks(self) -> list[Block]:
@@ -77,9 +103,9 @@ def within_pages(tables: Iterable[Table], pages: float, elsewhere: str) -> list[
             return [*kept, f"The remaining tables of this kind are in {elsewhere}."]
         else:
             n = next(i for i in range(len(heights)) if (room := room - heights[i]) < 0) or 1
-            columns = [replace(c, cells=c.cells[:n], marks=c.marks[:n], bold=c.bold[:n]) for c in table.columns]
             cut = f"The first {n:,} of {table.n_rows:,} rows; the rest is in {elsewhere}."
-            return [Table(table.title, columns, f"{cut} {table.note}", f"{cut} {table.paper_note or table.note}")]
+            notes = {"note": f"{cut} {table.note}", "paper_note": f"{cut} {table.paper_note or table.note}"}
+            return [replace(table, columns=[column.top(n) for column in table.columns], **notes)]
     return kept
 
 

@@ -2,34 +2,32 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 from mccstats.analysis.design import Kind
-from mccstats.analysis.evidence import MOST_SHOWN
+from mccstats.analysis.other_metric import on_each_metric
 from mccstats.display.table import Table
-from mccstats.display.words import capital, count
-from mccstats.reporting.document import Block, Document, Headline, Items, Section, Switch, within_pages
+from mccstats.display.words import capital
+from mccstats.metrics.catalog import Metric
+from mccstats.reporting.document import Block, Document, Items, Passage, Section, SideBySide, Switch, within_pages
+from mccstats.reporting.drawing.chart import WIDTH
+from mccstats.reporting.page_one.content import ALL_LIMITS, PageOne, page_one
 from mccstats.reporting.sections.registry import MOST_DRAWN, figures, tables
+from mccstats.reporting.sections.side_by_side import side_by_side
 from mccstats.reporting.sections.tables.datasets import score_tables
 from mccstats.reporting.sections.tables.metrics import metric_ranking_table
 from mccstats.reporting.sections.tables.overview import overview_tables
-from mccstats.reporting.wording.design import how_read, scope_line
+from mccstats.reporting.wording.design import how_read
 from mccstats.reporting.wording.findings import metrics_sentence, trend_sentence, windows_sentence
-from mccstats.reporting.wording.methods import methods_text
-from mccstats.reporting.wording.terms import (
-    terms,
-)
+from mccstats.reporting.wording.methods import methods_text, results_paragraph
 from mccstats.reporting.wording.worded import Worded
 
 TITLE = "Is this classifier really better?"
 _FIRMNESS, _LIMITS, _READ = "How firm these findings are", "What limits these findings", "How the input was read"
-_KEY = (
-    "How to read this page: p is the chance of so clear a gap between two methods that are in truth equally good. "
-    "A method is called {better} only where p is at most {alpha:g}. “Undecided” does not mean equal: the interval "
-    "gives the differences that fit the data."
-)
-_TALLEST_PLOT = 700  # points
+_TALLEST_PLOT = 660  # points
+_MOST_IN_SHORT, _MOST_CELLS_IN_SHORT, _FEWEST_IN_SHORT = 10, 1_500, 5  # methods in the table of every dataset
 _MOST_PRINTED = 40  # methods, in a terminal or a notebook
 
 
@@ -41,8 +39,10 @@ class Room:
     elsewhere: str
     figures: bool = True
     interactive: bool = False
+    full: bool = True
 
 
+SHORT = Room(1, "the HTML report", full=False)
 PRINT = Room(1, "the HTML and JSON reports")
 TEXT = Room(40, "the JSON report", figures=False)
 SCREEN = Room(40, "the JSON report", interactive=True)
@@ -50,10 +50,12 @@ SCREEN = Room(40, "the JSON report", interactive=True)
 
 @dataclass(frozen=True)
 class Look:
-    """What the user chose: a title, and a folder of templates."""
+    """What the user chose: a title, a folder of templates, the long PDF, and the figures' width in points."""
 
     title: str | None = None
     template: Path | None = None
+    full: bool = False
+    figure_width: float = WIDTH
 
 
 def summary(c: Worded) -> list[Table | Items]:
@@ -63,49 +65,77 @@ def summary(c: Worded) -> list[Table | Items]:
     return [Items(c.findings, title=c.headline), *shown, *(items for items in lists if items.items)]
 
 
+def _switched(views: list[list[Block]]) -> list[Block]:
+    return [Switch(views)] if len(views) > 1 else views[0]
+
+
 @dataclass(frozen=True)
 class Outline:
-    """`most` methods and `most_limits` limits go on page one."""
-
     c: Worded
     room: Room
     look: Look
-    most: int = MOST_SHOWN
-    most_limits: int | None = None
 
     def document(self) -> Document:
-        c, front, methods = self.c, self.front_page(), methods_text(self.c, self.look.template)
-        sections: dict[str, Iterable[Block]] = {
+        sections = self._long() if self.room.full else self._short()
+        filled = [Section(title, own) for title, blocks in sections.items() if (own := list(blocks))]
+        choices = [(metric.name, capital(metric.label)) for metric in self._views]
+        front = self._front.around(_switched([self._verdict(metric, view) for metric, view in self._views.items()]))
+        return Document(self._title, self._front.subtitle, front, filled, choices)
+
+    def _short(self) -> dict[str, Iterable[Block]]:
+        c = self.c
+        rest = "The HTML report has every test and every method, and so has the PDF that --full writes."
+        return {
+            "How firm are the findings?": self._firmness(),
+            "All methods": self._tables("ranking", 2) if self._front.n_methods < len(c.methods) else [],
+            "Level by level": self._each(chain(tables(c, "by_level"), tables(c, "interaction")), 0.7),
+            "The metrics compared": self._tables("metrics_compared", 1),
+            "Dataset by dataset": self._by_dataset(),
+            "Further tests": self._each(tables(c, "further"), 1.2),
+            "For a paper": self._for_a_paper(),
+            "Provenance": [*self._provenance(), rest],
+        }
+
+    def _long(self) -> dict[str, Iterable[Block]]:
+        c = self.c
+        return {
+            "Dataset by dataset": self._by_dataset(),
+            "Two methods side by side": self._side_by_side(),
+            "How firm are the findings?": self._firmness(),
             "Across datasets" if len(c.datasets) > 1 else "All methods": self._across(),
             "Level by level": self._each(chain(tables(c, "by_level"), tables(c, "interaction")), 1.5),
-            "How firm are the findings?": self._firmness(),
             "Is it as good?": [*self._tables("equivalence", 1), *self._figures("simplex")],
-            "Dataset by dataset": self._by_dataset(),
+            "Differences on each dataset": self._differences(),
             "By imbalance ratio": self._by_imbalance(),
-            "Other metrics": self._other_metrics(),
+            "The metrics compared": self._other_metrics(),
             "Time": self._tables("times", 1.5),
-            "Checks": self._checks(),
-            "Methods": [methods.paragraph, Items(methods.references, "references")],
-            "Provenance": [Items(how_read(c), title=_READ), *self._tables("provenance", 1)],
+            "Checks": self._tables("checks", 1),
+            "For a paper": self._for_a_paper(),
+            "Provenance": self._provenance(),
             "Appendix: further tests": self._each(chain(tables(c, "further"), tables(c, "cv5x2")), 1.2),
         }
-        filled = [Section(title, own) for title, blocks in sections.items() if (own := list(blocks))]
-        return Document(front.title, front.subtitle, front.front, filled)
 
-    def front_page(self) -> Document:
-        c = self.c
-        blocks: list[Block] = [Headline(c.headline), Items(c.findings, "findings")]
-        if c.firmness and self.most_limits is None:
-            blocks.append(Items(c.firmness, "firmness", _FIRMNESS))
-        if limits := list(c.limits[: self.most_limits]):
-            if rest := len(c.limits) - len(limits):
-                limits.append(f"See “Checks” for {count(rest, 'more limit')}.")
-            faults = [remark.as_limit for remark in c.remarks if remark.severity == "fault"]
-            blocks.append(Items(limits, "limits", _LIMITS, faults))
-        blocks += [*overview_tables(c, self.most), *self._figures("ranks", self.most)]
-        if c.procedure:
-            blocks.append(Items([_KEY.format(alpha=c.alpha, better=terms(c.metric).better)], "key"))
-        return Document(self.look.title or TITLE, f"{c.results.name}: {scope_line(c)}", blocks, [])
+    @property
+    def _title(self) -> str:
+        return self.look.title or TITLE
+
+    @cached_property
+    def _front(self) -> PageOne:
+        return page_one(self.c, self._title, drawn=self.room.figures)
+
+    @cached_property
+    def _views(self) -> dict[Metric, Worded | None]:
+        """The metrics that a screen switches between. One that would take too long has no comparison of its own."""
+        return {self.c.metric: self.c} | (dict(on_each_metric(self.c)) if self.room.interactive else {})
+
+    def _verdict(self, metric: Metric, view: Worded | None) -> list[Block]:
+        if view is self.c:
+            return self._front.verdict
+        rest = f"The caveats on this page are those of the report on {self.c.metric.label}."
+        if view is None:
+            again = f"For the tests and figures of {metric.label}, make the report again with --metric. {rest}"
+            return [metric_ranking_table(self.c, metric), again]
+        return [*page_one(view, self._title, with_caveats=False).verdict, rest]
 
     def _fit(self, series: Iterable[Table], pages: float) -> list[Block]:
         return within_pages(series, pages * self.room.pages, self.room.elsewhere)
@@ -116,35 +146,65 @@ class Outline:
     def _tables(self, name: str, pages: float) -> list[Block]:
         return self._fit(tables(self.c, name), pages)
 
-    def _figures(self, name: str, most: int = MOST_DRAWN) -> list[Block]:
-        return (
-            [plot for plot in figures(self.c, name, most) if plot.height <= _TALLEST_PLOT] if self.room.figures else []
-        )
+    def _figures(self, name: str) -> list[Block]:
+        found = figures(self.c, name) if self.room.figures else []
+        return [one for one in found if self.room.interactive or one.chart(WIDTH).full_height <= _TALLEST_PLOT]
 
     def _across(self) -> Iterator[Block]:
-        c, cut_short = self.c, len(self.c.methods) > self.most
-        if cut_short:
-            yield from self._tables("ranking", 2.5)
+        c = self.c
+        yield from self._tables("ranking", 2.5)
+        if c.design.kind is not Kind.TEST_SET:
+            yield from self._tables("win_tie_loss", 1.5)
         yield from self._tables("best", 2)
         yield from tables(c, "omnibus")
-        if cut_short and len(c.methods) <= MOST_DRAWN:
+        if len(c.datasets) > 1 and len(c.methods) <= MOST_DRAWN and not self._front.has_all_ranks:
             yield from self._figures("ranks")
         yield from self._figures("matrix")
         yield from self._each(tables(c, "pairwise"), 2)
         yield from self._each(tables(c, "other_tests"), 1)
-        if c.design.kind is not Kind.TEST_SET and len(c.shown_verdicts(self.most)) < len(c.verdicts):
-            yield from self._tables("win_tie_loss", 1.5)
 
     def _firmness(self) -> Iterator[Block]:
-        if telling := [table for table in tables(self.c, "robustness") if len(table.columns) > 1]:
-            yield from self._fit(chain(telling, tables(self.c, "exceptions")), 1.5)
-        yield from self._tables("rank_intervals", 1)
+        c = self.c
+        if c.limits and not self._front.has_all_limits:
+            faults = [remark.as_limit for remark in c.remarks if remark.severity == "fault"]
+            yield Items(c.limits, "limits", ALL_LIMITS, faults)
+        if c.firmness:
+            yield Items(c.firmness)
+        if telling := [table for table in tables(c, "robustness") if len(table.columns) > 1]:
+            yield from self._fit(chain(telling, tables(c, "exceptions") if self.room.full else ()), 1.5)
+        if self.room.full:
+            yield from self._tables("rank_intervals", 1)
 
-    def _by_dataset(self) -> Iterator[Block]:
+    def _by_dataset(self) -> list[Block]:
+        c = self.c
+        if len(c.datasets) == 1:
+            return []
+        if not self.room.full:
+            fits = len(c.methods) <= _MOST_IN_SHORT and len(c.methods) * len(c.datasets) <= _MOST_CELLS_IN_SHORT
+            return self._fit(score_tables(c, None if fits else _FEWEST_IN_SHORT), 7)
+        if not self.room.interactive:
+            return self._tables("scores", 9)
+        views = [self._fit(score_tables(view, split=False), 2) if view else [] for view in self._views.values()]
+        return _switched(views)
+
+    def _side_by_side(self) -> Iterator[Block]:
+        if self.room.interactive and len(self.c.datasets) > 1 and self.c.rivals:
+            yield SideBySide(side_by_side(self.c, self._views))
+
+    def _differences(self) -> Iterator[Block]:
         if len(self.c.datasets) > 1:
-            yield from self._tables("scores", 9)
             yield from self._figures("differences")
-            yield from self._tables("differences", 5)
+            yield from self._tables("differences", 0.6 if self.room.interactive else 5)
+
+    def _for_a_paper(self) -> Iterator[Block]:
+        methods = methods_text(self.c, self.look.template)
+        yield Passage("Methods", methods.paragraph)
+        yield Passage("Results", results_paragraph(self.c))
+        if methods.references:
+            yield Items(methods.references, "references", "References")
+
+    def _provenance(self) -> list[Block]:
+        return [Items(how_read(self.c), "small", _READ), *self._tables("provenance", 1)]
 
     def _by_imbalance(self) -> Iterator[Block]:
         c = self.c
@@ -165,19 +225,7 @@ class Outline:
         c = self.c
         if len(c.metric_agreement):
             yield f"{metrics_sentence(c)} For all tests on another metric, make the report again with --metric."
+        yield from self._tables("metrics_compared", 1)
         yield from self._tables("metric_agreement", 1)
         yield from self._tables("metrics", 3.5)
         yield from self._tables("changed_winners", 1)
-        if self.room.interactive and len(c.metrics) > 1:
-            views = {}
-            for metric in c.metrics:
-                scores = score_tables(c, metric) if len(c.datasets) > 1 else ()
-                views[capital(metric.label)] = self._fit(
-                    chain([metric_ranking_table(c, metric)], scores), 5 / len(c.metrics)
-                )
-            yield Switch("Choose a metric", views)
-
-    def _checks(self) -> Iterator[Block]:
-        if self.most_limits is not None and (rest := self.c.limits[self.most_limits :]):
-            yield Items(rest, "limits", "Further limits")
-        yield from self._tables("checks", 1)

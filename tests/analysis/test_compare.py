@@ -285,7 +285,7 @@ def test_a_method_gains_nothing_by_skipping_hard_folds():
     frame = make_results(8, "BA", folds=10, step=0.05)
     frame["mcc"] -= 0.3 * (frame["fold"] >= 5)
     c = ms.compare(frame.query("method == 'B' or fold < 5"))
-    assert c.headline == "B ranks first on MCC and is better than A."
+    assert c.headline == "B ranks first on MCC. It is better than A."
 
 
 def test_metrics_are_compared_on_the_datasets_that_both_have():

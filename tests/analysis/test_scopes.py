@@ -34,7 +34,7 @@ class TestSources:
         own = keel.focus_verdicts.set_index("method_b")["p_value"]
         assert own.to_dict() == approx({"svm-imba": 0.0251, "mcc-classifier": 0.0072, "mcc-bayes": 0.0057}, abs=5e-5)
         assert keel.headline.endswith("but is not shown to be better than svm-imba.")
-        assert "all 64 datasets as independent, would call kernel-mcc better than svm-imba" in page_one(keel)
+        assert "Counting them as independent would call kernel-mcc better than svm-imba" in page_one(keel)
         assert "too small" not in page_one(keel)
         assert {"wilcoxon", "paired_t", "sign"} < set(keel.pairwise["test"])
 
@@ -71,7 +71,7 @@ class TestSources:
 
     def test_few_sources_allow_a_claim_about_these_datasets(self):
         c = ms.compare(related(4, step=0.08))
-        assert c.headline == "A ranks first on MCC and is better than B on these 30 datasets."
+        assert c.headline == "A ranks first on MCC. It is better than B on these 30 datasets."
         assert "With 4 sources" in page_one(c)
 
 
@@ -85,7 +85,7 @@ class TestTheseDatasets:
         assert c.verdicts.loc[0, ["p_value", "scope"]].tolist() == [approx(p), "these_datasets"]
         assert all(f"{gap:.3f} on {name}" in c.findings[0] for name, gap in d.mean().items())
         assert "not shown for other datasets" in c.findings[0]
-        assert "worse here" in str(c)
+        assert "better here" in str(c)
 
     def test_a_mean_that_one_dataset_carries(self):
         frame = make_results(7, "AB", step=0, folds=10)
@@ -100,7 +100,7 @@ class TestTheseDatasets:
     @pytest.mark.parametrize("name", ["seeds.csv", "unequal_seeds.csv", "mean_sd.tex"])
     def test_seeds_on_a_fixed_split(self, name):
         c = ms.compare(DESIGNS / name, design="fixed-split")
-        assert c.headline == "Ours ranks first on accuracy and is better than all 4 other methods on these 4 datasets."
+        assert c.headline == "Ours ranks first on accuracy. It is better than all 4 other methods on these 4 datasets."
         assert re.search(r"by 2\.2\d on SST-2", c.findings[0])
 
     def test_unequal_seeds_get_welchs_test(self):
@@ -172,7 +172,10 @@ class TestRatios:
         b = side * np.geomspace(0.01, 1e4, 8)
         c = ms.compare(wide(A=0.8 * b, B=b), metric=metric)
         assert "A is better than B, by typically 20.0%" in c.findings[0]
-        assert "25.0%" in str(c)
+        assert ("+20.0%" in str(c), "25.0%" in str(c)) == (True, False)
+        turned = ms.compare(wide(A=0.8 * b, B=b), metric=metric, reference="B")
+        assert "B is worse than A, by typically 25.0%" in turned.findings[0]
+        assert ("−25.0%" in str(turned), "20.0%" in str(turned)) == (True, False)
 
 
 class TestFailures:
@@ -204,7 +207,7 @@ class TestFailures:
         frame.loc[:3, "mcc"] = np.nan
         c = ms.compare(frame)
         assert "A looks better only as long as its failed runs are left out" in c.findings[0]
-        assert ms.compare(frame.dropna()).headline.endswith("better than B; it lacks some resamples on 1 dataset.")
+        assert ms.compare(frame.dropna()).headline.endswith("better than B. It lacks some resamples on 1 dataset.")
 
     def test_gaps_everywhere(self):
         c = ms.compare(DESIGNS / "gaps_everywhere.md", reference="Mine")
@@ -215,7 +218,7 @@ class TestFailures:
 
 def test_an_unknown_direction_is_never_better():
     c = ms.compare(make_results(12, metrics=("zork",), step=0.03).drop(columns="imbalance_ratio"), rope=0.01)
-    assert c.headline == "A ranks highest on zork and is higher than B and C."
+    assert c.headline == "A ranks highest on zork. It is higher than B and C."
     assert not re.search(r"\b(better|worse|first|best)\b", str(c))
 
 
@@ -251,7 +254,7 @@ class TestWithin:
         assert pick(c.by_level, level="LR")["p_adjusted"] == approx(2 * stats.wilcoxon(gaps["LR"]).pvalue)
         assert c.interaction["p_value"][0] == approx(stats.wilcoxon(gaps["LR"], gaps["tree"]).pvalue)
         assert "A is better with LR; no difference is shown with tree." in page_one(c)
-        assert c.headline.endswith("; the difference depends on 'classifier'.")
+        assert c.headline.endswith(". The difference depends on 'classifier'.")
         assert "A comes out better with LR than with tree" in page_one(c)
 
     def test_the_family_is_what_was_asked_for(self):

@@ -1,4 +1,3 @@
-import builtins
 import json
 import os
 import subprocess
@@ -6,8 +5,10 @@ import sys
 
 import pytest
 from helpers import TABLE5, make_results
+from pypdf import PdfReader
 
-from mccstats.reporting.formats.pdf import pango_install_line
+import mccstats as ms
+from mccstats.reporting.formats.typesetter import pango_install_line
 
 
 def test_report_writes_html_and_pdf_by_default(cli, tmp_path):
@@ -69,18 +70,32 @@ def test_a_failed_write_keeps_the_old_report(cli, save, tmp_path, monkeypatch):
     assert "No space left" in err
 
 
-def test_without_pango_the_html_is_still_written(cli, tmp_path, monkeypatch):
-    real = builtins.__import__
+def test_without_pango_the_html_is_still_written(save, tmp_path):
+    save("raise OSError(\"cannot load library 'libpango-1.0-0'\")", "broken/weasyprint.py")
+    command = [sys.executable, "-m", "mccstats", "report", TABLE5, "-o", tmp_path / "r.pdf", "-o", tmp_path / "r.html"]
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": f"{tmp_path}/broken"}
+    )
+    assert (done.returncode, [path.name for path in tmp_path.glob("r.*")]) == (1, ["r.html"])
+    assert pango_install_line() in done.stderr
+    assert "Traceback" not in done.stderr
 
-    def without_pango(name, *args, **kwargs):
-        if name.startswith("weasyprint"):
-            raise OSError("cannot load library 'libpango-1.0-0'")
-        return real(name, *args, **kwargs)
 
-    monkeypatch.setattr(builtins, "__import__", without_pango)
-    code, _, err = cli("report", TABLE5, "-o", "r.pdf", "-o", "r.html")
-    assert (code, [path.name for path in tmp_path.iterdir()]) == (1, ["r.html"])
-    assert pango_install_line() in err
+def test_a_second_process_sets_the_same_pdf(cli, tmp_path):
+    modules = loaded_by("report", TABLE5, "-o", tmp_path / "second.pdf")
+    assert ("weasyprint" in modules) == (os.cpu_count() == 1)
+    ms.write_report(TABLE5, tmp_path / "own.pdf")
+    second, own = ([page.extract_text() for page in PdfReader(name).pages] for name in ("second.pdf", "own.pdf"))
+    assert second == own
+
+
+def test_full_and_width_reach_the_files(cli, save, tmp_path):
+    path = save(make_results(3, "AB").to_csv(index=False))
+    assert cli("report", path, "--full", "--width", "3.3", "-o", "r.pdf", "-o", "r.svg", "--figures", "f")[0] == 0
+    assert "Pairs of methods" in " ".join(page.extract_text() for page in PdfReader("r.pdf").pages)
+    assert 'width="237.6pt"' in (tmp_path / "r.svg").read_text(encoding="utf-8")
+    assert PdfReader("f/ranks.pdf").pages[0].mediabox.width == pytest.approx(3.3 * 72)
+    assert "in inches" in cli("report", path, "--width", "84", "-o", "r.svg")[2]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +120,7 @@ def test_only_what_a_call_needs_is_imported(tmp_path):
     assert not loaded_by("report", "--help") & {"numpy", "pandas", "matplotlib"}
     modules = loaded_by("report", TABLE5, "-o", tmp_path / "r.html")
     assert "pandas" in modules
-    assert not modules & {"sklearn", "weasyprint", "scipy.stats", "statsmodels"}
+    assert not modules & {"sklearn", "weasyprint", "matplotlib", "scipy.stats", "statsmodels"}
 
 
 def test_the_hash_seed_changes_nothing(tmp_path):

@@ -35,7 +35,7 @@ def results(metric):
 
 def html_lines(source):
     source = re.sub(r"(?s)<(style|script|svg).*?</\1>", "", source)
-    source = re.sub(r'<td class="[^"]*best">(.*?)</td>', r"**\1** ", source).replace("\n", " ")
+    source = re.sub(r'<td class="[^"]*best"[^>]*>(.*?)</td>', r"**\1** ", source).replace("\n", " ")
     return html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</(tr|p|li|h\d)>", "\n", source)))
 
 
@@ -52,7 +52,8 @@ class Rendered:
 
     def __init__(self, metric, folder):
         self.metric, self.paths = metric, {kind: folder / f"r.{kind}" for kind in [*DOCUMENTS, "json", "xlsx"]}
-        self.c = ms.write_report(results(metric), list(self.paths.values()), metric=metric, reference="Mid", also="bh")
+        self.c = ms.compare(results(metric), metric=metric, reference="Mid", also="bh")
+        ms.write_report(self.c, list(self.paths.values()), full=True)
         self.up, self.down = ("+", "−") if metric == "accuracy" else ("−", "+")
         source = {kind: self.paths[kind].read_text(encoding="utf-8") for kind in ("md", "html", "tex")}
         texts = {
@@ -88,10 +89,10 @@ def signs(row):
 def test_the_sentences(r, kind):
     for sentence in (
         "Mid is better than Low and is worse than Ace.",
-        "Ace is better than Mid, by typically 0.09",
+        "Mid is worse than Ace, by typically 0.09",
         "Mid is better than Low, by typically 0.0[78]",
         "It leads on 10 of 10 datasets and trails on 0.",
-        "against Ace, Mid is significantly better on 0 of 10 and worse on 10;",
+        "against Ace, Mid is significantly better on 0 of 10 and worse on 10.",
         "As imbalance grows, Ace gains on Mid: by 0.0(19|20)",
         "The lead of Ace over Mid",
         "higher is better" if r.metric == "accuracy" else r"error rate \(lower is better",
@@ -102,8 +103,8 @@ def test_the_sentences(r, kind):
 @pytest.mark.parametrize("kind", OVERVIEWS)
 def test_the_ranking(r, kind):
     first, last = r.row(kind, "Ranking by", "1"), r.row(kind, "Ranking by", "3")
-    assert (first.split()[1], first.split()[-1], signs(first)) == ("Ace", "better", [r.up] * 3)
-    assert (last.split()[1], last.split()[-1], signs(last)) == ("Low", "worse", [r.down] * 3)
+    assert (first.split()[1], first.split()[5], signs(first)) == ("Ace", "worse", ["−"] * 3)
+    assert (last.split()[1], last.split()[5], signs(last)) == ("Low", "better", ["+"] * 3)
 
 
 @pytest.mark.parametrize("kind", OVERVIEWS)
@@ -159,8 +160,21 @@ def test_the_marks_of_further_tests(r, kind):
 
 
 def test_the_verdicts_on_another_metric(r):
-    verdicts = [r.row("html", "Ranking by F1", method).split()[-1] for method in ("Ace", "Low")]
-    assert verdicts == ["better", "worse"]
+    verdicts = [r.row("html", "Mid against each method, on F1", method).split()[2] for method in ("Ace", "Low")]
+    assert verdicts == ["**worse**", "**better**"]
+
+
+@pytest.mark.parametrize("kind", DOCUMENTS)
+def test_the_table_of_page_one_speaks_as_the_prose_does(r, kind):
+    lost, won = (r.row(kind, "Mid against each method", method) for method in ("Ace", "Low"))
+    assert re.search(r"worse\** −0\.09\d* \[ ?−.*, −.* 0/0/10 0/0/10$", lost)
+    assert re.search(r"better\** \+0\.0[78]\d* \[ ?\+.*, \+.* 10/0/0 10/0/0$", won)
+
+
+@pytest.mark.parametrize("kind", DOCUMENTS)
+def test_the_counts_under_the_datasets_and_the_marks_of_the_metrics(r, kind):
+    assert r.row(kind, "on each dataset, mean", "Corrected t-test") == "Corrected t-test 0/0/10 10/0/0"
+    assert re.findall("[▲▼]", r.row(kind, "Each method on each metric", "F1")) == ["▲", "▼"]
 
 
 def test_json_and_the_workbook(r):
@@ -190,7 +204,12 @@ def test_the_figures(r):
     x = {text.get_text(): text.get_position()[0] for text in ms.plot_ranks(r.c, new()).texts}
     assert (x["Ace"] < x["Low"], x["1"] < x["3"], x["1.00"] < x["3.00"]) == (True, True, True)
     matrix = ms.plot_matrix(ms.compare(results(r.metric), metric=r.metric), new())
-    assert [text.get_text() for text in matrix.texts if ". " in text.get_text()] == ["1. Ace", "2. Mid", "3. Low"]
-    cells = {mark: np.floor(places) for mark, places in markers(matrix).items()}
-    assert all(column > row for column, row in cells["^"])
-    assert all(column < row for column, row in cells["v"])
+    assert " ".join(text.get_text() for text in matrix.texts[:6]) == "1. Ace 2. Mid 3. Low"
+    rows, columns = (np.array([text.get_position() for text in own]) for own in (matrix.texts[:6:2], matrix.texts[6:9]))
+    cells = {
+        mark: sorted(
+            (abs(rows[:, 1] - y).argmin(), np.searchsorted(columns[:, 0], x)) for x, y in markers(matrix)[mark]
+        )
+        for mark in "^v"
+    }
+    assert cells == {"^": [(0, 1), (0, 2), (1, 2)], "v": [(1, 0), (2, 0), (2, 1)]}

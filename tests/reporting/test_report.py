@@ -6,13 +6,13 @@ from html.parser import HTMLParser
 
 import numpy as np
 import pypdf
+import pypdfium2
 import pytest
 from helpers import ODD_NAMES, TABLE5, make_results, wide
 from matplotlib.figure import Figure
 
 import mccstats as ms
 from mccstats.display.numbers import p_cell, p_text
-from mccstats.reporting.sections.figures.ranks import plot_ranks
 
 
 def pages(path):
@@ -43,14 +43,14 @@ def table5(tmp_path_factory):
 
 def test_page_one_stands_alone(table5):
     first, second, *_ = pages(table5.with_suffix(".pdf"))
-    for words in ("No method is shown", "0.655", "Wins, ties and losses", "Critical-difference", "What limits"):
+    for words in ("No method is shown", "0.655", "Wins/ties/losses", "Mean rank", "Imbalance ratio", "Before you rely"):
         assert words in first
-    assert "Across datasets" in second
+    assert "How firm are the findings?" in second
 
 
 def test_pdf_has_bookmarks_vector_figures_and_provenance(table5):
     reader = pypdf.PdfReader(table5.with_suffix(".pdf"))
-    assert any("Methods" in item.title for item in reader.outline[1])
+    assert any("For a paper" in item.title for item in reader.outline[1])
     assert not any(len(page.images) for page in reader.pages)
     text = " ".join(pages(table5.with_suffix(".pdf")))
     assert hashlib.sha256(TABLE5.read_bytes()).hexdigest() in text
@@ -82,14 +82,14 @@ def test_names_stay_text_everywhere(tmp_path):
     names = [*ODD_NAMES, "_x", "</text><script>"]
     c = ms.write_report(make_results(10, names), [tmp_path / "r.html", tmp_path / "r.pdf"])
     source = (tmp_path / "r.html").read_text(encoding="utf-8")
-    diagram = html.unescape(source[source.index("<svg") : source.index("</svg>")])
-    first_page = pages(tmp_path / "r.pdf")[0]
+    diagram = html.unescape(source[source.rindex('data-name="ranks"') :].partition("</svg>")[0])
+    printed = " ".join(pages(tmp_path / "r.pdf"))
     for name in names:
         assert name in Page(tmp_path / "r.html").texts
         assert f">{name}</text>" in diagram
         assert name in str(c)
         assert html.escape(name, quote=False) in c._repr_html_()
-    assert all(name in first_page for name in ODD_NAMES[:6])
+    assert all(name in printed for name in names)
     assert "<b>x" not in source
     assert "</text><script>" not in source
 
@@ -99,16 +99,11 @@ def test_control_characters_never_reach_the_terminal():
 
 
 def test_long_names_fit_the_page(tmp_path):
-    names = [f"{i:02d}" + "Gradient_boosting" * 4 + "_and_more." for i in range(14)]
-    ms.write_report(make_results(6, names, step=0.005, metrics=["mcc", "f1"]), tmp_path / "r.pdf")
-    reader = pypdf.PdfReader(tmp_path / "r.pdf")
-    assert "How to read this page" in pages(tmp_path / "r.pdf")[0]
-    starts = []
-    for page in reader.pages:
-        page.extract_text(
-            visitor_text=lambda text, cm, tm, *_: starts.append(tm[4] * cm[0] + cm[4]) if text.strip() else None
-        )
-    assert 0 <= min(starts) < max(starts) < 540  # the text block ends 20 mm from the edge
+    names = [f"{i:02d}" + "Gradient_boosting" * 4 + "_and_more." for i in range(4)]
+    ms.write_report(make_results(6, names, step=0.005, metrics=["mcc", "f1"]), tmp_path / "r.pdf", full=True)
+    texts = [page.get_textpage() for page in pypdfium2.PdfDocument(tmp_path / "r.pdf")]
+    left, _, right, _ = np.array([text.get_rect(i) for text in texts for i in range(text.count_rects())]).T
+    assert 54 < left.min() < right.max() < 541  # the text block ends 20 mm from each edge
 
 
 EDGES = {
@@ -144,7 +139,7 @@ def test_alpha_is_the_same_throughout(tmp_path):
 
 
 def bars(c):
-    ax = plot_ranks(c, Figure().add_subplot())
+    ax = ms.plot_ranks(c, Figure().add_subplot())
     return [line.get_xydata() for line in ax.lines if line.get_label() == "group"]
 
 

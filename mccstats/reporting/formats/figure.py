@@ -14,7 +14,7 @@ def of_comparison(c: Worded, path: Path, look: Look) -> bytes:
     named = re.search(rf"({'|'.join(FIGURES)})(-\d+)?$", path.stem.casefold())
     wanted, name = (named[0], named[1]) if named else ("ranks", "ranks")
     if found := [plot for plot in figures(c, name) if wanted in (name, plot.name)]:
-        return found[0].render(path.suffix.lower()[1:])
+        return found[0].render(path.suffix.lower()[1:], look.figure_width)
     raise InputError(
         f"{path}: this comparison has no figure '{wanted}'. It has {listing(all_figures(c), 12) or 'none'}."
     )

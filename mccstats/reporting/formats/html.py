@@ -2,43 +2,61 @@
 
 import base64
 import hashlib
+import math
 import re
-from functools import cache
+from functools import cache, partial
 from html import escape
-from itertools import compress
+from itertools import compress, repeat
 from pathlib import Path
 from typing import Any
 
+import orjson
 from markupsafe import Markup
 
 from mccstats.display.table import Column, Table
 from mccstats.reporting.document import Document
+from mccstats.reporting.drawing.cells import cell_chart
+from mccstats.reporting.drawing.chart import HALF, WIDTH
+from mccstats.reporting.drawing.figure import Drawing, Plot
+from mccstats.reporting.drawing.svg import to_svg
 from mccstats.reporting.outline import SCREEN, Look, Outline
-from mccstats.reporting.sections.figures.style import styled
 from mccstats.reporting.templating import render
 from mccstats.reporting.wording.worded import Worded
 
 _UNBROKEN = 16  # letters; a longer name may break anywhere
 
 
-def _cells(column: Column) -> list[str]:
+def _cells(column: Column, *, for_print: bool) -> list[str]:
     """A column's <td> elements. Built here, since a template loop is slow on 100,000 cells."""
-    cells = []
-    for row in range(len(column.cells)):
-        text, mark, bold = column.cell(row)
-        opening = _opening(column.text, column.text and len(text) > _UNBROKEN, bool(column.marks and not mark), bold)
-        cells.append(f"{opening}{escape(text)}{f'<i>{escape(mark)}</i>' if mark else ''}</td>")
+    keys = [] if for_print else ["" if math.isnan(value) else f' data-v="{value:.12g}"' for value in column.values]
+    beside = (own or repeat(None) for own in (column.marks, column.bold, column.drawn, keys))
+    cells, marked = [], any(column.marks)
+    for text, mark, bold, drawn, key in zip(column.cells, *beside, strict=False):
+        long = column.text and len(text) > _UNBROKEN
+        opening = _opening(column.text, long, marked and not mark, bool(column.drawn), bool(bold))
+        picture = to_svg(cell_chart(drawn)) if drawn else ""
+        cells.append(f"{opening}{key or ''}>{picture}{escape(text)}{f'<i>{escape(mark)}</i>' if mark else ''}</td>")
     return cells
 
 
 @cache
 def _opening(*flags: bool) -> str:
-    classes = " ".join(compress(("text", "long", "marked", "best"), flags))
-    return f'<td class="{classes}">' if classes else "<td>"
+    classes = " ".join(compress(("text", "long", "marked", "drawn", "best"), flags))
+    return f'<td class="{classes}"' if classes else "<td"
 
 
-def _rows(table: Table) -> list[Markup]:
-    return [Markup("".join(cells)) for cells in zip(*map(_cells, table.columns), strict=True)]
+def _rows(table: Table, *, for_print: bool) -> list[Markup]:
+    columns = (_cells(column, for_print=for_print) for column in table.columns)
+    return [Markup("".join(cells)) for cells in zip(*columns, strict=True)]
+
+
+def _picture(figure: Drawing | Plot, half: bool = False, *, for_print: bool) -> Markup:
+    """A screen gets a wide drawing a second time, laid out for a phone."""
+    if isinstance(figure, Plot):
+        return Markup(f'<div class="picture">{figure.inline_svg()}</div>')
+    widths = {"": HALF if half else WIDTH} if half or for_print else {" wide": WIDTH, " narrow": HALF}
+    drawn = {kind: to_svg(figure.chart(width), for_print=for_print) for kind, width in widths.items()}
+    return Markup("".join(f'<div class="picture{kind}">{svg}</div>' for kind, svg in drawn.items()))
 
 
 def _with_marks(note: str) -> Markup:
@@ -46,14 +64,25 @@ def _with_marks(note: str) -> Markup:
     return Markup(re.sub("[▲▼△▽○]", r"<i>\g<0></i>", escape(note)))
 
 
+def _unbroken(text: str) -> Markup:
+    """A name such as 'svm-imba' stays on one line."""
+    return Markup(re.sub(r"(?<!\S)(?=\S*-)\S{1,30}(?!\S)", r'<span class="whole">\g<0></span>', escape(text)))
+
+
 def _digest(script: str) -> str:
     """By which the page's security policy admits its own script and no other."""
     return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
+def _data(numbers: object) -> Markup:
+    """JSON that cannot end the element which holds it."""
+    return Markup(orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY).decode().replace("<", "\\u003c"))
+
+
 def render_html(document: Document, template: Path | None, *, for_print: bool = False) -> str:
-    filters: dict[str, Any] = {"rows": _rows, "marks": _with_marks, "digest": _digest}
-    return render("report.html.j2", template, filters, document=document, for_print=for_print)
+    filters: dict[str, Any] = {"marks": _with_marks, "unbroken": _unbroken, "digest": _digest, "data": _data}
+    makers = {"rows": partial(_rows, for_print=for_print), "picture": partial(_picture, for_print=for_print)}
+    return render("report.html.j2", template, filters, document=document, for_print=for_print, **makers)
 
 
 def of_document(document: Document, template: Path | None) -> bytes:
@@ -61,5 +90,4 @@ def of_document(document: Document, template: Path | None) -> bytes:
 
 
 def of_comparison(c: Worded, path: Path, look: Look) -> bytes:
-    with styled():
-        return of_document(Outline(c, SCREEN, look).document(), look.template)
+    return of_document(Outline(c, SCREEN, look).document(), look.template)

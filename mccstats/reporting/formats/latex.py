@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,11 +19,14 @@ _MARKUP |= {"–": "--", "“": "``", "”": "''", "†": r"\dag{}", "²": "$^2$
 _MATH = {
     "−": "-",
     "±": r"\pm",
+    "≤": r"\le",
     "×": r"\times",
     "∞": r"\infty",
     "▲": r"\uparrow",
     "▼": r"\downarrow",
     "↓": r"\downarrow",
+    "△": r"\triangle",
+    "▽": r"\bigtriangledown",
 }
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
 _GREEK += "sigma tau upsilon phi chi psi omega"
@@ -67,6 +70,10 @@ class Float:
     @property
     def continued(self) -> bool:
         return self.rows.start > 0
+
+    @property
+    def footer(self) -> Sequence[Sequence[str]]:
+        return self.table.footer if self.rows.stop == self.table.n_rows else ()
 
     @property
     def note(self) -> str:

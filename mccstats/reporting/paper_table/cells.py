@@ -19,7 +19,7 @@ from mccstats.reporting.paper_table.content import MARKS, NARROWER, NOT_TESTED, 
 from mccstats.reporting.paper_table.layout import column_blocks
 from mccstats.reporting.paper_table.options import TableOptions, in_order
 from mccstats.reporting.sections.tables.columns import numbers
-from mccstats.reporting.sections.tables.datasets import _row_decimals
+from mccstats.reporting.sections.tables.datasets import row_decimals
 from mccstats.results.options import split_names
 from mccstats.stats.ties import midranks
 
@@ -101,7 +101,7 @@ def _decimals(c: Analysis, scores: Scores, options: TableOptions) -> list[int]:
         return [options.decimals] * len(scores.datasets)
     if len(scores.datasets) == 1 and c.results.predictions:
         return [decimals_for(scores.mean)]
-    return _row_decimals(c, scores.mean.T, scores.sd.T)
+    return row_decimals(c, scores.mean.T, scores.sd.T)
 
 
 def _scores(scores: Scores, decimals: list[int], marks: list[list[str]], with_sd: bool) -> list[list[Cell]]:

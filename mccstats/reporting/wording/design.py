@@ -16,6 +16,14 @@ def scope_line(e: Evidence) -> str:
     return f"{size}; {describe_design(e.design)}. Metric: {e.metric.label} ({direction(e.metric)}). α = {e.alpha:g}."
 
 
+def short_scope_line(e: Evidence) -> str:
+    """For page one, where the notes give α."""
+    size = count(len(e.methods), "method")
+    size += "" if e.design.kind is Kind.TEST_SET else f", {count(len(e.datasets), 'dataset')}"
+    size += f" from {count(len(e.sources.names), 'source')}" if e.sources else ""
+    return f"{e.results.name}: {size}, {describe_design(e.design, with_basis=False)}."
+
+
 def direction(metric: Metric) -> str:
     return "direction unknown" if metric.assumed else metric.direction
 

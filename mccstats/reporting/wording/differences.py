@@ -3,29 +3,21 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
+from mccstats.analysis.dataset_leads import dataset_leads
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import Finding
 from mccstats.analysis.procedures.base import Scope
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing
-from mccstats.reporting.wording.terms import (
-    advantage,
-    reach,
-    size_given,
-    terms,
-)
+from mccstats.reporting.wording.terms import amount, lead_of, reach, size_given, terms
 
 _MOST_LISTED = 6  # datasets
 
 
 @dataclass(frozen=True)
 class _Lead:
-    """A finding from the side of the method that is named first, in numbers that are positive where it is ahead."""
+    """A finding in numbers that are positive where its first method is ahead, as the table of page one has them."""
 
-    first: str
-    second: str
     size: float
     mean: float
     low: float
@@ -34,34 +26,32 @@ class _Lead:
 
 
 def _lead(e: Evidence, f: Finding) -> _Lead:
-    turned = f.outcome == "loss"
-    sign = -e.metric.sign if turned else e.metric.sign
-    leads, trails = (f.trails, f.leads) if turned else (f.leads, f.trails)
-    low, high = sorted([sign * f.low, sign * f.high])
-    t = terms(e.metric)
-    record = f"{t.leads} on {leads} of {count(f.n_shared, 'dataset')} and {t.trails} on {trails}"
-    return _Lead(*f.winner_first, sign * f.estimate, sign * f.mean, low, high, record)
+    t, (low, high) = terms(e.metric), sorted([lead_of(e, f.low), lead_of(e, f.high)])
+    record = f"{t.leads} on {f.leads} of {count(f.n_shared, 'dataset')} and {t.trails} on {f.trails}"
+    return _Lead(lead_of(e, f.estimate), lead_of(e, f.mean), low, high, record)
 
 
-def difference_sentence(e: Evidence, f: Finding) -> str:
-    """A pair without the focus gets the brief form."""
-    say = _decided if f.decided else _undecided
-    return say(e, f, _lead(e, f), brief=f.method != e.focus)
+def difference_sentence(e: Evidence, f: Finding, *, brief: bool = False, drawn: bool = False) -> str:
+    """Always from the side of its first method. Beside the `drawn` table and figures, it leaves some facts to them."""
+    brief = brief or f.method != e.focus
+    if f.decided:
+        return _decided(e, f, _lead(e, f), brief=brief, drawn=drawn)
+    return _undecided(e, f, _lead(e, f), brief=brief, drawn=drawn)
 
 
-def _decided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool) -> str:
-    p, general, better = p_text(f.p, e.alpha), f.scope is Scope.GENERAL, terms(e.metric).better
-    if general and lead.size <= 0:  # most datasets tie
+def _decided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool, drawn: bool) -> str:
+    p, general, side = p_text(f.p, e.alpha), f.scope is Scope.GENERAL, -1 if f.outcome == "loss" else 1
+    claim = f"{f.method} is {terms(e.metric).of(f.outcome)} than {f.rival}"
+    if general and side * lead.size <= 0:  # most datasets tie
         return (
-            f"{lead.first} is {better} than {lead.second} where they differ ({p}): it {lead.record}. They tie on the "
-            f"rest, and the mean difference is {advantage(e, lead.mean)}."
+            f"{claim} where they differ ({p}). It {lead.record}. They tie on the rest, so the mean difference is "
+            f"{amount(e, side * lead.mean)}."
         )
-    size, low, high = (advantage(e, value) for value in (lead.size, lead.low, lead.high))
-    by, where = f"{e.judgement.procedure_of(f.pair).test.amount} {size}".lstrip(), reach(e, f.scope, f.n)
-    sentences = [
-        f"{lead.first} is {better} than {lead.second}{where}, by {by} ({e.level} interval {low} to {high}; {p})."
-    ]
-    if where and not brief and f.n <= _MOST_LISTED:
+    low, high = (amount(e, end) for end in sorted([side * lead.low, side * lead.high]))
+    by = f"{e.judgement.procedure_of(f.pair).test.amount} {amount(e, side * lead.size)}".lstrip()
+    where = reach(e, f.scope, f.n)
+    sentences = [f"{claim}{where}, by {by} ({e.level} interval {low} to {high}; {p})."]
+    if where and not (brief or drawn) and f.n <= _MOST_LISTED:
         sentences.append(_each_dataset(e, f))
     elif (general or where) and not brief:
         sentences.append(f"It {lead.record}.")
@@ -73,36 +63,41 @@ def _decided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool) -> str:
 
 
 def _each_dataset(e: Evidence, f: Finding) -> str:
-    sample, side = e.contest.sample, -1 if f.outcome == "loss" else 1
-    leads, t = side * (sample.a[f.pair] - sample.b[f.pair]), terms(e.metric)
-    parts = []
-    for word, way in ((t.better, 1), (t.worse, -1)):
-        own = [i for i in np.argsort(-way * leads, kind="stable") if way * leads[i] > 0]
-        sizes = [f"{advantage(e, leads[i]).lstrip('−')} on {e.contest.scores.datasets[i]}" for i in own]
+    rows, t, parts = dataset_leads(e, str(f.rival)), terms(e.metric), []
+    for word, way in ((t.better, 1), (t.worse, -1))[:: -1 if f.outcome == "loss" else 1]:
+        own = rows[way * rows["lead"] > 0].sort_values("lead", ascending=way < 0, kind="stable")
+        sizes = [f"{amount(e, abs(lead))} on {name}" for name, lead in zip(own["dataset"], own["lead"], strict=True)]
         parts += [f"{word} by {listing(sizes, _MOST_LISTED)}"] if sizes else []
     return f"Its mean is {', and '.join(parts)}."
 
 
-def _undecided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool) -> str:
+def _undecided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool, drawn: bool) -> str:
     p, low, high, t = p_text(f.p, e.alpha), lead.low, lead.high, terms(e.metric)
     if not f.leads and not f.trails and low == high:
         what = "mean on every dataset" if len(e.datasets) > 1 else "scores"
-        return f"{lead.first} and {lead.second} have the same {what} here ({p})."
+        return f"{f.method} and {f.rival} have the same {what} here ({p})."
     if f.equivalent:
         assert e.margins
         tost = e.margins.tost(e.family_size)[1][list(e.contest.pairs.of_focus).index(f.pair)]
         return (
-            f"{lead.first} is {t.as_good} {lead.second}{reach(e, f.scope, f.n)}, within {size_given(e, e.rope)}: "
-            f"a larger mean difference either way is ruled out ({p_text(tost, e.alpha)})."
+            f"{f.method} is {t.as_good} {f.rival}{reach(e, f.scope, f.n)}, within {size_given(e, e.rope)}. "
+            f"A larger mean difference either way is ruled out ({p_text(tost, e.alpha)})."
         )
-    opening = f"The evidence does not decide between {lead.first} and {lead.second} ({p})"
+    opening = f"The evidence does not decide between {f.method} and {f.rival} ({p})."
     if f.lost_by_failing:
-        ahead = lead.first if lead.mean > 0 else lead.second
-        return f"{opening}: {ahead} looks {t.better} only as long as its failed runs are left out."
+        ahead = f.method if lead.mean > 0 else f.rival
+        return f"{opening} {ahead} looks {t.better} only as long as its failed runs are left out."
     if math.isinf(low):
-        return f"{opening}: {lead.first} {lead.record}, too few to bound the difference."
-    worst = f"{advantage(e, low).lstrip('−')} {t.worse}" if low else "level"
-    best = f"{advantage(e, high)} {t.better}" if high else "level"
-    span = f"could be anywhere from {worst} to {best}" if low or high else f"is typically level with {lead.second}"
-    caution = "" if brief else " That does not show that they are equal."
-    return f"{opening}: {lead.first} {span}{reach(e, f.scope, f.n)} ({e.level} interval).{caution}"
+        return f"{opening} {f.method} {lead.record}. That is too few to bound the difference."
+    worst = f"{amount(e, abs(low))} {t.worse}" if low else "level"
+    best = f"{amount(e, high)} {t.better}" if high else "level"
+    span = f"could be anywhere from {worst} to {best}" if low or high else f"is typically level with {f.rival}"
+    span += reach(e, f.scope, f.n)
+    if drawn and not brief:
+        record = f"{lead.record}. It " if len(e.datasets) > 1 else ""
+        return f"Against {f.rival}, {f.method} {record}{span}. “Undecided” does not mean equal."
+    span += f" ({e.level} interval)."
+    if brief:
+        return f"{opening} {f.method} {span}"
+    subject = f"{f.method} {lead.record}. It" if len(e.datasets) > 1 else f.method
+    return f"{opening} {subject} {span} That does not show that they are equal."

@@ -25,7 +25,7 @@ from mccstats.reporting.wording.terms import (
 
 def findings(a: Analysis) -> Iterator[str]:
     if a.procedure is None:
-        yield _description(a)
+        yield description(a)
         return
     yield from (difference_sentence(a, finding) for finding in a.told)
     if bolder := by_usual_count(a):
@@ -46,12 +46,12 @@ def findings(a: Analysis) -> Iterator[str]:
 def _usual_count(e: Evidence, bolder: list[Finding]) -> str:
     assert e.sources
     winner, loser = bolder[0].winner_first
-    more = f", and would decide {count(len(bolder) - 1, 'more pair')}" if len(bolder) > 1 else ""
-    basis = "judging by their names, " if e.sources.guessed else ""
+    more = f" It would also decide {count(len(bolder) - 1, 'more pair')}." if len(bolder) > 1 else ""
+    basis = ", judging by their names" if e.sources.guessed else ""
     return (
-        f"The usual count, with all {bolder[0].n} datasets as independent, would call {winner} "
-        f"{terms(e.metric).better} than {loser} in general ({p_text(bolder[0].p, e.alpha)}){more}; but {basis}they "
-        f"come from only {count(bolder[0].n_units, 'source')}."
+        f"The {bolder[0].n} datasets come from only {count(bolder[0].n_units, 'source')}{basis}. Counting them as "
+        f"independent would call {winner} {terms(e.metric).better} than {loser} in general "
+        f"({p_text(bolder[0].p, e.alpha)}), which overstates the evidence.{more}"
     )
 
 
@@ -64,7 +64,7 @@ def _other_pairs(e: Evidence, rest: pd.DataFrame) -> str:
     return f"Among the other methods, {n or 'none'} of the {len(rest):,} pairs {verb} shown to differ{where}."
 
 
-def _description(e: Evidence) -> str:
+def description(e: Evidence) -> str:
     top, bottom = e.ranking.iloc[0], e.ranking.iloc[-1]
     value = fixed(top["mean"], e.decimals)
     if len(e.methods) == 1:
@@ -85,8 +85,8 @@ def _counts_sentence(e: Evidence, rival: str) -> str:
         return f"{e.focus} and {rival} share too few resamples to be tested dataset by dataset."
     return (
         f"Tested dataset by dataset against {rival}, {e.focus} is significantly {terms(e.metric).better} on "
-        f"{row['wins']} of {tested} and {terms(e.metric).worse} on {row['losses']}; "
-        f"chance alone would give about {visible(row['chance_wins'], 1)} of each."
+        f"{row['wins']} of {tested} and {terms(e.metric).worse} on {row['losses']}. "
+        f"Chance alone would give about {visible(row['chance_wins'], 1)} of each."
     )
 
 
@@ -97,7 +97,7 @@ def trend_sentence(e: Evidence, trend: Finding) -> str:
     others = int((e.imbalance_trend["outcome"] != "tie").sum()) - 1
     more = f" There is also a trend in {count(others, 'other pair')}." if others else ""
     gaining, other = trend.winner_first
-    size = size_of(e, abs(trend.estimate))
+    size = size_of(e, trend.estimate)
     return (
         f"As imbalance grows, {gaining} gains on {other}: by {size} for each "
         f"doubling of the imbalance ratio ({p}).{more}"
@@ -121,7 +121,7 @@ def windows_sentence(e: Evidence) -> str:
     )
 
 
-def metrics_sentence(e: Evidence) -> str:
+def metrics_sentence(e: Evidence, *, opening: bool = True) -> str:
     rows = e.metric_agreement
     other = rows[~rows["same_leader"]]
     if not len(other):
@@ -129,9 +129,9 @@ def metrics_sentence(e: Evidence) -> str:
         which = listing(labels) if len(labels) <= 3 else f"all {len(labels)} other metrics"
         return f"The same method ranks {_top(e, rows['metric'])} on {which}."
     first = other.iloc[0]
-    more = f"; {len(other)} of the {len(rows)} other metrics have another leader" if len(rows) > 1 else ""
+    more = f" The leader changes on {len(other)} of {len(rows)} other metrics." if len(other) > 1 else ""
     top, label = _top(e, [first["metric"]]), e.label_of(first["metric"])
-    return f"The ranking depends on the metric: {first['leader']} ranks {top} on {label}{more}."
+    return f"{'The ranking depends on the metric. ' * opening}{first['leader']} ranks {top} on {label}.{more}"
 
 
 def _top(e: Evidence, names: Iterable[str]) -> str:

@@ -45,36 +45,52 @@ def name_of(a: Analysis, alternative: Alternative) -> str:
 
 
 def _decided(a: Analysis, f: Finding) -> str | None:
-    clauses = []
+    """What would overturn the finding comes first."""
+    claims = [*_reversals(a, f), *_without(a, f)]
+    claims += [claim for varied in (Varied.TEST, Varied.METRIC) for claim in _support(a, f, f.under(varied))]
+    return f"{_subject(a, f)} {'. It '.join(claims)}." if claims else None
+
+
+def _subject(a: Analysis, f: Finding) -> str:
+    winner, loser = f.winner_first
+    lead = f"The gap between {winner} and {loser}" if a.metric.assumed else f"The lead of {winner} over {loser}"
+    return lead + reach(a, f.scope, f.n) if f.subject is Subject.DIFFERENCE else "The trend with imbalance"
+
+
+def _reversals(a: Analysis, f: Finding) -> Iterator[str]:
+    opposite = "loss" if f.outcome == "win" else "win"
+    if turned := [name_of(a, other) for other in f.under(Varied.METRIC) if other.outcome == opposite]:
+        yield f"is reversed on {listing(turned, _MOST_NAMED)}"
+
+
+def _without(a: Analysis, f: Finding) -> Iterator[str]:
     if units := f.rests_on_units:
         named = f" ({listing(units)})" if len(units) <= _MOST_NAMED and not f.by_count else ""
         how_many = f"{'any ' * f.by_count}{len(units)} of the {f.n_units} {unit_name(a)}s"
-        clauses.append(
-            f"would no longer be shown without {how_many}{named}{', as that leaves too little evidence' * f.by_count}"
-        )
-    tests, metrics = f.under(Varied.TEST), f.under(Varied.METRIC)
-    if len(tests) > 1 and len(metrics) > 1:
-        clauses.append(f"holds under {_tally(a, f, tests)} and {_tally(a, f, metrics)}")
-    elif tests or metrics:
-        clauses.append(" and ".join(_verdict(a, f, others) for others in (tests, metrics) if others))
-    winner, loser = f.winner_first
-    lead = f"The gap between {winner} and {loser}" if a.metric.assumed else f"The lead of {winner} over {loser}"
-    subject = lead + reach(a, f.scope, f.n) if f.subject is Subject.DIFFERENCE else "The trend with imbalance"
-    return f"{subject} {'; it '.join(clauses)}." if clauses else None
+        yield f"would no longer be shown without {how_many}{named}{', as that leaves too little evidence' * f.by_count}"
 
 
-def _verdict(a: Analysis, f: Finding, others: list[Alternative]) -> str:
-    if len(others) > 1:
-        return f"holds under {_tally(a, f, others)}"
-    verb = {f.outcome: "holds", "tie": "is not shown"}.get(others[0].outcome, "is reversed")
-    return f"{verb} {'under the' if others[0].test else 'on'} {name_of(a, others[0])}"
+def _support(a: Analysis, f: Finding, others: list[Alternative]) -> Iterator[str]:
+    if not others:
+        return
+    n, holding = len(others), sum(other.outcome == f.outcome for other in others)
+    by, kind = "by" if others[0].test else "on", f"other {others[0].varied}s"
+    if n > 1 and holding == n:
+        yield f"is also shown {by} {'both' if n == 2 else f'all {n}'} {kind}"
+    elif n > 1:
+        yield f"is {'also ' * bool(holding)}shown {by} {holding or 'none'} of the {n} {kind}"
+    elif not any(_reversals(a, f)) or others[0].test:
+        yield f"is {'also' if holding else 'not'} shown {by} {'the ' * bool(others[0].test)}{name_of(a, others[0])}"
 
 
-def _tally(a: Analysis, f: Finding, others: list[Alternative]) -> str:
-    holding = sum(other.outcome == f.outcome for other in others)
-    turned = [name_of(a, other) for other in others if other.metric and other.outcome not in (f.outcome, "tie")]
-    reversal = f" (it is reversed on {listing(turned, _MOST_NAMED)})" if turned else ""
-    return f"{holding or 'none'} of {count(len(others), f'other {others[0].varied}')}{reversal}"
+def reversal(a: Analysis, f: Finding) -> str | None:
+    """Where another metric decides the other way."""
+    return next((f"{_subject(a, f)} {claim}." for claim in _reversals(a, f)), None)
+
+
+def fragility(a: Analysis, f: Finding) -> str | None:
+    """Where it rests on a single dataset or source."""
+    return f"{_subject(a, f)} {next(_without(a, f))}." if len(f.rests_on_units) == 1 else None
 
 
 def _elsewhere(a: Analysis, f: Finding) -> Iterator[str]:
@@ -92,7 +108,7 @@ def _missed(a: Analysis, f: Finding) -> Iterator[str]:
     needed = f.power.datasets_needed
     more = ""
     if needed > f.n_units:
-        more = f"; finding one of {size_given(a, a.detect)} takes about {count(rounded(needed), unit_name(a))}"
+        more = f". Finding one of {size_given(a, a.detect)} takes about {count(rounded(needed), unit_name(a))}"
     yield (
         f"Between {f.method} and {f.rival}, this experiment could well have missed a difference "
         f"under about {size_of(a, f.power.detectable)}{more}."

@@ -8,6 +8,7 @@ from mccstats.analysis.evidence import Evidence
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.remark import Place, places, say
 
+_MOST_TALLIED = 3  # methods
 _ALL_RERUNS = "On a fixed split every run counts, and Welch's test compares those that are not all shared."
 
 
@@ -99,7 +100,7 @@ def _(check: missing.UnpairedResamples, e: Evidence) -> list[Place]:
 @say.register
 def _(check: missing.FailedFits, e: Evidence) -> str:
     n = sum(check.by_method.values())
-    return f"{count(n, 'fit')} failed, with no scores ({_tally(check.by_method)}); see the 'failure' column."
+    return f"{count(n, 'fit')} failed, with no scores ({_tally(check.by_method)}). See the 'failure' column."
 
 
 @say.register
@@ -111,13 +112,20 @@ def _(check: missing.ReaderWarning, e: Evidence) -> str:
 def _(check: missing.UndefinedScores, e: Evidence) -> str:
     cause = ", as when a classifier predicts one class" if check.metric.key == "mcc" else ""
     return (
-        f"In {sum(check.by_method.values()):,} of {count(check.n_scores, 'score')} {check.metric.label} divides by zero"
-        f"{cause} ({_tally(check.by_method)}). Such a ratio counts as 0."
+        f"In {sum(check.by_method.values()):,} of {count(check.n_scores, 'score')}, {check.metric.label} divides by "
+        f"zero{cause}. Those count as 0: {_tally(check.by_method)}."
     )
 
 
 def _tally(by_method: dict[str, int]) -> str:
-    return listing([f"{method}: {n:,}" for method, n in by_method.items()], 3)
+    """Parts that add up to the whole."""
+    if len(by_method) == 1:
+        return f"all for {next(iter(by_method))}"
+    parts = [f"{n:,} for {method}" for method, n in by_method.items()]
+    if len(parts) > _MOST_TALLIED:
+        rest = list(by_method.values())[_MOST_TALLIED - 1 :]
+        parts[_MOST_TALLIED - 1 :] = [f"{sum(rest):,} for {len(rest)} other methods"]
+    return listing(parts)
 
 
 @say.register

@@ -1,4 +1,4 @@
-"""The answer, in one sentence. It says what was shown, and never takes no shown difference for none."""
+"""The answer, in short sentences. It says what was shown, and never takes no shown difference for none."""
 
 import numpy as np
 import pandas as pd
@@ -20,13 +20,14 @@ from mccstats.reporting.wording.terms import (
 
 _OTHER_WAY = {WIN: LOSS, LOSS: WIN}
 _MOST_NAMED = 3
+_MOST_CLAUSES = 2  # in one sentence
 _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 
 def headline(a: Analysis) -> str:
     varies = is_decided(a.interaction) & (a.interaction["method_a"] == a.focus)
     if varies.any():
-        return f"{_answer(a)[:-1]}; the difference depends on '{a.results.options['within']}'."
+        return f"{_answer(a)} The difference depends on '{a.results.options['within']}'."
     return _answer(a)
 
 
@@ -42,23 +43,25 @@ def _answer(e: Evidence) -> str:
         if e.procedure.too_few_datasets:
             return f"There are too few {unit_name(e)}s to show that any method is {t.better} in general on {metric}."
         if (e.verdicts["outcome"] == "untested").all():
-            return f"No difference on {metric} can be tested with this input; the limits below say why."
+            return f"No difference on {metric} can be tested with this input. The limits below say why."
         if not e.reference and not is_decided(e.verdicts).any():
             return f"No method is shown to be {t.better} than another on {metric}{_rests_on(e)}."
     among_equals = bool(shown) and not is_decided(own).any()  # where a rank says nothing
     by_rank = bool(e.n_ranked and not (e.reference or among_equals or e.focus_failed))
     if by_rank and len(ahead := own[own["outcome"] == "loss"]):
         return (
-            f"There is no clear winner on {metric}: {e.focus} ranks {t.first}, but head to head "
+            f"There is no clear winner on {metric}. {e.focus} ranks {t.first}, but head to head "
             f"it is {' and '.join(_claims(e, ahead, t.worse))}{_rests_on(e)}."
         )
-    clauses = [listing([f"is {claim}" for claim in shown], len(shown))] if shown else []
-    if undecided:
-        verb = f"to be {t.better} than" if by_rank else "to differ from"
-        clauses.append(f"is not shown {verb} {_names(e, undecided, any_of=True, remaining=bool(shown))}")
-    link = "and" if shown else "but"
-    opening = f"{_first_place(e)} {link}" if by_rank else f"On {metric}, {e.focus}"
-    return f"{opening} {', but '.join(clauses)}{_rests_on(e)}."
+    claims, verb = [f"is {claim}" for claim in shown], f"to be {t.better} than" if by_rank else "to differ from"
+    unshown = [f"is not shown {verb} {_names(e, undecided, any_of=True, remaining=bool(shown))}"] if undecided else []
+    if len(claims) + len(unshown) > _MOST_CLAUSES:
+        told = ". It ".join([*claims, *unshown])
+    else:
+        told = ", but ".join(filter(None, [listing(claims), *unshown]))
+    link = ". It" if shown else " but"
+    opening = f"{_first_place(e)}{link}" if by_rank else f"On {metric}, {e.focus}"
+    return f"{opening} {told}{_rests_on(e)}."
 
 
 def _shown(e: Evidence) -> list[str]:
@@ -97,8 +100,8 @@ def _rests_on(e: Evidence) -> str:
     if shared.min() == len(e.datasets):
         patchy = e.contest.scores.partial(e.contest.grid)[:, e.methods.index(e.focus)].sum()
         claims = (e.focus_verdicts["outcome"] == "win").any() and e.design.kind is not Kind.FIXED_SPLIT
-        return f"; it lacks some resamples on {count(patchy, 'dataset')}" if patchy and claims else ""
-    return f"; for lack of scores, this rests on {span(Span.of(shared))} of the {count(len(e.datasets), 'dataset')}"
+        return f". It lacks some resamples on {count(patchy, 'dataset')}" if patchy and claims else ""
+    return f". For lack of scores, this rests on {span(Span.of(shared))} of the {count(len(e.datasets), 'dataset')}"
 
 
 def _first_place(e: Evidence) -> str:

@@ -1,4 +1,4 @@
-"""A methods paragraph for this very comparison, and the works that it cites."""
+"""Paragraphs of methods and results for this very comparison, and the works that they cite."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,19 +8,35 @@ from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.design import Span
 from mccstats.analysis.imbalance import FEWEST_DATASETS
 from mccstats.analysis.named_test import Citation
-from mccstats.display.words import count
+from mccstats.display.numbers import fixed
+from mccstats.display.words import count, listing
 from mccstats.reporting.templating import render
 from mccstats.reporting.wording.design import describe_design, direction, span
 from mccstats.reporting.wording.terms import (
     size_given,
     unit_name,
 )
+from mccstats.reporting.wording.worded import Worded
+
+_MOST_TOLD = 4  # methods
 
 
 @dataclass(frozen=True)
 class Methods:
     paragraph: str
     references: list[str]
+
+
+def results_paragraph(c: Worded) -> str:
+    """The findings and what they rest on, after the best methods' means."""
+    rows = c.ranking[c.ranking["method"].isin(c.shown_methods(_MOST_TOLD))]
+    means = [
+        f"{fixed(mean, c.decimals)} for {method}" for method, mean in zip(rows["method"], rows["mean"], strict=True)
+    ]
+    over = f" over {count(c.n_ranked, 'dataset')}" if c.n_ranked > 1 else ""
+    told = c.procedure and c.n_ranked and not c.contest.scores.ratio_scale
+    opening = [f"The {'mean ' * (not c.contest.test_set)}{c.metric.label}{over} is {listing(means)}."] if told else []
+    return " ".join([*opening, c.headline, *c.findings])
 
 
 def methods_text(a: Analysis, template: Path | None) -> Methods:

@@ -32,9 +32,10 @@ class Terms:
         """Method a's verdict."""
         return {"win": self.better, "loss": self.worse, "tie": "undecided"}.get(outcome, outcome)
 
-    def against(self, outcome: str) -> str:
-        """Method b's verdict."""
-        return self.of({"win": "loss", "loss": "win"}.get(outcome, outcome))
+    @property
+    def by(self) -> str:
+        """The heading of a lead, in a table or on an axis."""
+        return f"{self.better.title()} by"
 
 
 def terms(metric: Metric) -> Terms:
@@ -66,20 +67,26 @@ def size_of(e: Evidence, gap: float) -> str:
     return amount(e, abs(in_units(e, gap)))
 
 
-def advantage(e: Evidence, lead: float) -> str:
-    """For prose, from a difference that is positive where the method named first is ahead."""
-    return amount(e, e.metric.sign * in_units(e, e.metric.sign * lead))
+def lead_of(e: Evidence, gap: float) -> float:
+    """a − b as a's lead: positive where a is the better. A percentage is always one of b's score."""
+    return e.metric.sign * in_units(e, gap)
 
 
-def gap_cell(e: Evidence, gap: float) -> str:
+def size_cell(e: Evidence, size: float) -> str:
+    """For a table, from a number that is `in_units`."""
     decimals, unit = _style(e)
-    text = fixed(in_units(e, gap), decimals, sign=True)
+    text = fixed(size, decimals, sign=True)
     return text + unit if text[-1].isdigit() else text
 
 
+def gap_cell(e: Evidence, gap: float) -> str:
+    return size_cell(e, in_units(e, gap))
+
+
 def interval_cell(e: Evidence, low: float, high: float) -> str:
+    """From numbers that are `in_units`."""
     decimals, unit = _style(e)
-    text = interval(in_units(e, low), in_units(e, high), decimals)
+    text = interval(low, high, decimals)
     return text.replace(",", f"{unit},").replace("]", f"{unit}]") if unit else text
 
 

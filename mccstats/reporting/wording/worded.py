@@ -8,7 +8,10 @@ import pandas as pd
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.curves import Curves, curves_by_method
 from mccstats.analysis.findings import Alternative
+from mccstats.analysis.own_scores import own_scores_table
+from mccstats.errors import InputError
 from mccstats.reporting.wording import faults, gaps, limits  # noqa: F401 - they register the words for each check
 from mccstats.reporting.wording.findings import findings
 from mccstats.reporting.wording.firmness import firmness, name_of
@@ -55,6 +58,23 @@ class Worded(Analysis):
     def limits(self) -> tuple[str, ...]:
         """What qualifies the findings."""
         return tuple(remark.as_limit for remark in self.remarks if remark.severity != "note")
+
+    @cached_property
+    def curves(self) -> dict[str, Curves]:
+        """For predictions with scores: each method's ROC, precision–recall, calibration and MCC curves."""
+        return curves_by_method(self.contest)
+
+    @cached_property
+    def _own_scores(self) -> dict[str, pd.DataFrame]:
+        return {}
+
+    def own_scores(self, methods: Iterable[str] | None = None) -> pd.DataFrame:
+        """For predictions: each method's score with its interval. Each is computed when it is first asked for."""
+        if not self.contest.test_set:
+            raise InputError("A model's own interval needs each method's predictions for one test set.")
+        known, wanted = self._own_scores, list(self.methods if methods is None else methods)
+        known |= {method: own_scores_table(self.contest, [method]) for method in wanted if method not in known}
+        return pd.concat([known[method] for method in wanted], ignore_index=True)
 
     @cached_property
     def checks(self) -> pd.DataFrame:

@@ -1,84 +1,116 @@
-"""Each dataset's difference between two methods."""
+"""By how much one method is ahead of another: on each dataset, by source, and at each level of a factor."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.dataset_leads import dataset_leads
+from mccstats.display.numbers import fixed
 from mccstats.display.words import count
-from mccstats.reporting.sections.figures.style import BETTER, GREY, INK, NAME, WORSE, Plot, text_width, width_of
-from mccstats.reporting.wording.terms import (
-    terms,
+from mccstats.reporting.drawing.chart import PALE, Axis, Chart, Line, Mark, Pen, segments
+from mccstats.reporting.drawing.figure import Drawing
+from mccstats.reporting.sections.figures.rows import (
+    interval_lines,
+    lead_axis,
+    lead_unit,
+    outcome_dots,
+    row_chart,
+    zero_line,
 )
+from mccstats.reporting.wording.terms import lead_of, narrower_claims, terms
 
-_MOST_RIVALS = 4
-_MOST_NAMED, _LONGEST_NAME, _NAME_SIZE = 64, 32, 6.5
-
-
-def rows_against(c: Analysis, rival: str) -> pd.DataFrame:
-    """The focus against one rival on each dataset, by the corrected test where there is one."""
-    rows = c.focus_per_dataset
-    return rows[(rows["method_b"] == rival) & (rows["test"] != "classic")].dropna(subset="estimate")
+MOST_ROWS = 10  # datasets or levels that are named in a figure
+_MOST_RIVALS, _MOST_SOURCES = 4, 5
+_HEIGHT = 120.0
+_GOLDEN = 0.618  # steps of it spread any number of dots evenly
 
 
-def _named(rows: pd.DataFrame) -> bool:
-    return len(rows) <= _MOST_NAMED and bool(rows["dataset"].str.len().max() <= _LONGEST_NAME)
+def _names(c: Analysis, rows: pd.DataFrame) -> list[str]:
+    decimals, unit = (1, "%") if lead_unit(c) else (c.decimals, "")
+    both = zip(rows["dataset"].tolist(), rows["lead"].tolist(), strict=True)
+    return [f"{name}: {fixed(lead, decimals, sign=True)}{unit}" for name, lead in both]
 
 
-def plot_differences(c: Analysis, ax: Axes, rival: str) -> Axes:
-    """The focus minus a rival on each dataset, in order of size, with the corrected test's intervals."""
-    rows = rows_against(c, rival).sort_values("estimate", kind="stable")
-    x = np.arange(len(rows))
-    size = 4 if len(rows) <= 100 else 2.8
-    ax.axhline(0, color=INK, lw=0.6)
-    if c.resampled:
-        ax.vlines(x, rows["conf_low"], rows["conf_high"], color="#a8a8a8", lw=size / 5)
-    for outcomes, marker, edge, face in (
-        (["tie", "untested"], "o", GREY, "white"),
-        (["win"], "^", BETTER, BETTER if c.resampled else "white"),
-        (["loss"], "v", WORSE, WORSE if c.resampled else "white"),
-    ):
-        at = rows["outcome"].isin(outcomes).to_numpy()
-        ax.plot(x[at], rows["estimate"][at], ls="none", marker=marker, ms=size, mec=edge, mfc=face, mew=0.6)
-    ax.set(xlim=(-0.5 - len(rows) / 150, len(rows) - 0.5 + len(rows) / 150), xticks=[], ylabel="Difference")
-    ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    if _named(rows) and len(rows) * _NAME_SIZE <= width_of(ax):
-        below = ax.get_xaxis_transform()
-        for i, name in enumerate(rows["dataset"]):
-            ax.text(
-                i,
-                -0.03,
-                name,
-                transform=below,
-                ha="right",
-                va="center",
-                size=_NAME_SIZE,
-                rotation=90,
-                rotation_mode="anchor",
-                **NAME,
-            )
-    else:
-        ax.set_xlabel(f"{count(len(rows), 'dataset')}, in order of the difference")
-    return ax
+def difference_chart(c: Analysis, rival: str, width: float) -> Chart:
+    """In order of size, with the corrected test's intervals. A few datasets get a named row each."""
+    rows = dataset_leads(c, rival).sort_values("lead", kind="stable")
+    values, places = [0, *rows[["lead", "low", "high"]].to_numpy().ravel()], np.arange(len(rows))
+    if len(rows) <= MOST_ROWS:
+        rows = rows[::-1]
+        x = lead_axis(c, values, width)
+        dots = outcome_dots(rows["lead"], places, rows["outcome"], _names(c, rows), tested=c.resampled, size=5.5)
+        lines = interval_lines(rows["low"], rows["high"], x)
+        return row_chart(width, list(rows["dataset"]), [zero_line(len(rows)), lines, *dots], x)
+    size = min(max(1.2 * width / len(rows), 2.8), 4.5)
+    x = Axis(-0.5 - len(rows) / 80, len(rows) - 0.5 + len(rows) / 80, label=f"{count(len(rows), 'dataset')}, in order")
+    marks: list[Mark] = [
+        segments(places, rows["low"], places, rows["high"], Pen(PALE, round(size / 5, 2))),
+        Line([x.start, x.end], [0, 0], Pen(width=0.6)),
+        *outcome_dots(places, rows["lead"], rows["outcome"], _names(c, rows), tested=c.resampled, size=size),
+    ]
+    y = Axis.around(values, terms(c.metric).by, unit=lead_unit(c))
+    return Chart(width, _HEIGHT, marks, (x, y))
 
 
-def difference_plots(c: Analysis, most: int | None) -> list[Plot]:
-    rivals = c.rivals[:_MOST_RIVALS] if len(c.datasets) > 1 else []
-    return [_against(c, rival) for rival in rivals if len(rows_against(c, rival))]
-
-
-def _against(c: Analysis, rival: str) -> Plot:
-    rows = rows_against(c, rival)
-    bottom = 8 + text_width("\n".join(sorted(rows["dataset"])), _NAME_SIZE) if _named(rows) else 18
+def _marks_note(c: Analysis) -> str:
     t = terms(c.metric)
-    note = (
-        f"Lines are {c.level} intervals from the corrected t-test. ▲ significant win, ▼ significant loss, ○ neither."
-        if c.resampled
-        else f"△ {t.better} mean, ▽ {t.worse} mean, ○ the same. A table of means gives no intervals."
-    )
-    title = f"{c.focus} minus {rival}, {c.metric.label} on each dataset"
-    name = f"differences-{c.methods.index(rival) + 1}"
-    return Plot(name, title, note, partial(plot_differences, c, rival=rival), 115 + bottom, (46, bottom, 4, 6))
+    if c.resampled:
+        return "▲ significant win, ▼ loss."
+    return f"△ {t.better} mean, ▽ {t.worse} mean. Untested."
+
+
+def difference_plots(c: Analysis, most: int | None) -> Iterator[Drawing]:
+    note = f"{_marks_note(c)} Lines are {c.level} intervals." if c.resampled else _marks_note(c)
+    for rival in c.rivals[:_MOST_RIVALS] if len(c.datasets) > 1 else ():
+        if len(dataset_leads(c, rival)):
+            name, title = f"differences-{c.methods.index(rival) + 1}", f"{c.focus} against {rival}, by dataset"
+            yield Drawing(name, title, note, partial(difference_chart, c, rival))
+
+
+def source_chart(c: Analysis, rival: str, width: float) -> Chart:
+    """A row for each of the largest sources, and one for the rest."""
+    rows = dataset_leads(c, rival).sort_values("dataset")
+    sizes = rows["source"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    named = sizes if len(sizes) <= _MOST_SOURCES else sizes[: _MOST_SOURCES - 1]
+    names = [*map(str, named.index), *([f"{len(sizes) - len(named)} others"] if len(named) < len(sizes) else [])]
+    places = named.index.get_indexer(pd.Index(rows["source"])) % len(names)
+    scatter = 0.56 * (np.arange(len(rows)) * _GOLDEN % 1 - 0.5)
+    dots = outcome_dots(rows["lead"], places + scatter, rows["outcome"], _names(c, rows), tested=c.resampled, size=4)
+    x = lead_axis(c, rows["lead"], width)
+    return row_chart(width, names, [zero_line(len(names)), *dots], x, _HEIGHT)
+
+
+def source_plot(c: Analysis, most: int | None) -> Iterator[Drawing]:
+    if len(dataset_leads(c, rival := c.rivals[0])):
+        note = f"Each mark is a dataset. {_marks_note(c)}"
+        yield Drawing("by-source", f"{c.focus} against {rival}, by source", note, partial(source_chart, c, rival))
+
+
+def _levels(c: Analysis, rival: str) -> pd.DataFrame:
+    return c.by_level[(c.by_level["method_a"] == c.focus) & (c.by_level["method_b"] == rival)]
+
+
+def level_chart(c: Analysis, rival: str, width: float) -> Chart:
+    rows = _levels(c, rival)[:MOST_ROWS]
+    lead, *ends = (np.array([lead_of(c, gap) for gap in rows[n]]) for n in ("estimate", "conf_low", "conf_high"))
+    x = lead_axis(c, [lead, *ends], width)
+    names = list(rows["level"])
+    dots = outcome_dots(lead, np.arange(len(rows)), rows["outcome"], names, size=5.5)
+    return row_chart(width, names, [zero_line(len(rows)), interval_lines(ends[0], ends[1], x), *dots], x)
+
+
+def level_plots(c: Analysis, most: int | None) -> Iterator[Drawing]:
+    t = terms(c.metric)
+    for rival in c.rivals[:_MOST_RIVALS]:
+        rows = _levels(c, rival)
+        note = f"▲ {t.better}, ▼ {t.worse}, ○ undecided. Lines are {c.level} intervals."
+        note += (
+            f" For {count(n, 'level')}, that holds only on these datasets." if (n := narrower_claims(c, rows)) else ""
+        )
+        note += f" The first {MOST_ROWS} of {len(rows)} levels." if len(rows) > MOST_ROWS else ""
+        name = f"by-level-{c.methods.index(rival) + 1}"
+        title = f"{c.focus} against {rival}, by {c.results.options['within']}"
+        yield Drawing(name, title, note, partial(level_chart, c, rival))

@@ -1,146 +1,133 @@
 """Results against the imbalance ratio."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.imbalance import FEWEST_DATASETS, WINDOW_STARTS, WINDOW_WIDTH
-from mccstats.display.words import count
-from mccstats.reporting.sections.figures.style import (
+from mccstats.reporting.drawing.chart import (
     BETTER,
     FAINT,
     GREY,
-    INK,
-    LINE,
-    NAME,
-    NARROW,
-    SERIES,
-    Plot,
-    text_width,
-    width_of,
-    wrapped,
+    HALF,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Label,
+    Line,
+    Mark,
+    Pen,
+    segments,
 )
-from mccstats.reporting.sections.tables.imbalance import bin_name
-from mccstats.reporting.wording.terms import (
-    unit_name,
-)
+from mccstats.reporting.drawing.figure import Drawing
+from mccstats.reporting.drawing.lettering import clipped, text_width
+from mccstats.reporting.sections.figures.series import legend, series, shown_note
+from mccstats.reporting.wording.terms import unit_name
 
-_LEGEND_ROOM = 130
-
-Draw = Callable[[Analysis, Axes], Axes]
-
-
-def _methods(c: Analysis) -> tuple[list[str], list[str]]:
-    """As many methods as there are marker styles, and their labels."""
-    methods = c.shown_methods(len(SERIES))
-    return methods, wrapped(methods, _LEGEND_ROOM)
+_HEIGHT, _NARROW_HEIGHT = 120.0, 92.0
+_Y_AXIS = 45.0  # about the room that it takes
 
 
-def _finish(c: Analysis, ax: Axes, xlabel: str) -> Axes:
-    ax.set_xlabel(xlabel)
-    ax.set_ylabel(f"Mean {c.metric.label[:30]}", parse_math=False)
-    ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    labels = _methods(c)[1]
-    beside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-    legend = ax.legend(
-        ax.lines[: len(labels)], [""] * len(labels), **beside if width_of(ax) > NARROW else {"fontsize": 7}
-    )
-    for text, label in zip(legend.get_texts(), labels, strict=True):  # a leading _ would hide a label
-        text.set(text=label, **NAME)
-    return ax
+def _height(width: float) -> float:
+    return _NARROW_HEIGHT if width <= HALF else _HEIGHT
 
 
-def plot_bins(c: Analysis, ax: Axes) -> Axes:
-    """Each method's mean in each bin of the imbalance ratio."""
-    table, methods = c.by_imbalance, _methods(c)[0]
+def _mean_axis(c: Analysis, values: np.ndarray, width: float) -> Axis:
+    return Axis.around(values, clipped(f"Mean {c.metric.label}", 1.5 * _height(width)), 4 if width <= HALF else 6)
+
+
+def bins_chart(c: Analysis, width: float, most: int | None = None) -> Chart:
+    """Each method's mean in each bin of the imbalance ratio. A narrow one has no room for the intervals."""
+    table, pens = c.by_imbalance, series(c, most)
+    table, wide = table[table["method"].isin(list(pens))], width > HALF
     bins = table.drop_duplicates("ir_low")
-    x = np.arange(len(bins))
-    for i, (method, style) in enumerate(zip(methods, SERIES, strict=False)):
-        rows = table[table["method"] == method]
-        at, enough = x + 0.7 * ((i + 0.5) / len(methods) - 0.5), rows["enough"].to_numpy()
-        ax.vlines(at[enough], rows["conf_low"][enough], rows["conf_high"][enough], color=style["color"], lw=0.8)
-        ax.plot(at, rows["mean"], ls="none", color=style["color"], marker=style["marker"])
-    for thin in x[~bins["enough"].to_numpy()]:
-        ax.axvspan(thin - 0.5, thin + 0.5, color=FAINT, lw=0, zorder=0)
+    places, enough = np.arange(len(bins)), bins["enough"].to_numpy()
+    means, lows, highs = (table[name].to_numpy().reshape(len(bins), -1).T for name in ("mean", "conf_low", "conf_high"))
+    lows, highs = (np.where(enough & wide, ends, np.nan) for ends in (lows, highs))
+    y = _mean_axis(c, np.array([means, lows, highs]), width)
+    marks: list[Mark] = [Boxes([(at - 0.5, y.start, at + 0.5, y.end) for at in places[~enough]], FAINT)]
     names = [
-        f"{bin_name(low, high)}\nn = {n}"
-        for low, high, n in bins[["ir_low", "ir_high", "n_datasets"]].itertuples(False)
+        f"{low:g}+" if math.isinf(high) else f"{low:g}–{high:g}" for low, high in bins[["ir_low", "ir_high"]].values
     ]
-    ax.set_xticks(x, names, size=min(8.5, 55 / len(bins)), **NAME)
-    ax.set_xlim(-0.5, len(bins) - 0.5)
-    return _finish(c, ax, "Imbalance ratio (n datasets)")
+    for i, (method, pen) in reversed(list(enumerate(pens.items()))):
+        at = places + 0.4 * wide * ((i + 0.5) / len(pens) - 0.5)
+        told = [f"{method}, IR {name}: {mean:.{c.decimals}f}" for name, mean in zip(names, means[i], strict=True)]
+        marks += [segments(at, lows[i], at, highs[i], Pen(pen.color)), Line(at, means[i], pen)]
+        marks.append(Dots(at, means[i], pen, told))
+    ticks = [f"{name}\n({n})" for name, n in zip(names, bins["n_datasets"], strict=True)]
+    step = math.ceil(len(ticks) * max(map(text_width, ticks)) / (width - _Y_AXIS))
+    x = Axis(-0.5, len(bins) - 0.5, list(enumerate(ticks))[::step], "Imbalance ratio (datasets)")
+    return Chart(width, _height(width), marks, (x, y), legend(pens, width))
 
 
-def plot_windows(c: Analysis, ax: Axes) -> Axes:
+def windows_chart(c: Analysis, width: float) -> Chart:
     """Each method's mean in the sliding windows, with each window's number of datasets along the top."""
-    table, starts = c.imbalance_windows, np.array(WINDOW_STARTS, dtype=float)
-    for i, (method, style) in enumerate(zip(_methods(c)[0], SERIES, strict=False)):
-        means = table[table["method"] == method].set_index("ir_low")["mean"].reindex(starts)
-        ax.plot(starts, means, ms=2.8, zorder=10 - i, **style)
+    table, starts, pens = c.imbalance_windows, np.array(WINDOW_STARTS, dtype=float), series(c, None)
+    means = table.pivot(index="ir_low", columns="method", values="mean").reindex(starts)[list(pens)].to_numpy().T
+    y = _mean_axis(c, means, width)
+    y, counts_at = replace(y, end=y.end + 0.14 * (y.end - y.start)), y.end + 0.07 * (y.end - y.start)
     windows = table.drop_duplicates("ir_low")
-    top, turn = ax.get_xaxis_transform(), 90 * (windows["n_datasets"].max() > 99)
-    for start, n in windows[["ir_low", "n_datasets"]][:: 1 if width_of(ax) > NARROW else 3].itertuples(False):
-        ax.text(start, 1.02, str(n), transform=top, size=6, ha="center", va="bottom", rotation=turn)
-    ax.text(0, 1.02, "n", transform=top, size=7, ha="right", va="bottom")
     thin = ~np.isin(starts, windows["ir_low"][windows["enough"]])
     edges = np.flatnonzero(np.diff(np.r_[False, thin, False])).reshape(-1, 2) + 0.5
-    for left, right in edges:
-        ax.axvspan(left, right, color=FAINT, lw=0, zorder=0)
-    ax.set(xlim=(0.5, starts[-1] + 0.5), xticks=[1, 10, 20, 30, 40])
-    return _finish(c, ax, f"Window [IR, IR + {WINDOW_WIDTH}], by its lower end")
+    marks: list[Mark] = [Boxes([(left, y.start, right, y.end) for left, right in edges], FAINT)]
+    for own, pen in zip(means[::-1], list(pens.values())[::-1], strict=True):
+        marks += [Line(starts, own, pen), Dots(starts, own, replace(pen, size=2.8))]
+    step = math.ceil(starts.size * (text_width(str(windows["n_datasets"].max())) + 4) / (width - _Y_AXIS))
+    counted = windows[["ir_low", "n_datasets"]][step // 2 :: step]
+    marks += [Label(start, counts_at, str(n), color=GREY, size=7) for start, n in counted.itertuples(False)]
+    ticks = [(tick, str(tick)) for tick in (1, 10, 20, 30, 40)]
+    x = Axis(0.5, starts[-1] + 0.5, ticks, f"Window [IR, IR + {WINDOW_WIDTH}], by its lower end")
+    return Chart(width, _height(width), marks, (x, y), legend(pens, width))
 
 
-def plot_trend(c: Analysis, ax: Axes, rival: str) -> Axes:
+def trend_chart(c: Analysis, rival: str, width: float) -> Chart:
     """The focus minus a rival against log IR, with the fitted line."""
     pair = c.focus_verdicts.index[c.focus_verdicts["method_b"] == rival][0]
-    rows = c.datasets.assign(estimate=np.subtract(*(side[pair] for side in c.contest.means))).dropna(subset="estimate")
-    trends = c.imbalance_trend
+    rows = c.datasets.assign(estimate=np.subtract(*(side[pair] for side in c.contest.means)))
+    rows, trends = rows.dropna(subset=["estimate", "imbalance_ratio"]), c.imbalance_trend
     fit = trends[(trends["method_a"] == c.focus) & (trends["method_b"] == rival)].iloc[0]
-    x = np.log2(rows["imbalance_ratio"])
-    ends = np.array([x.min(), x.max()])
-    ax.axhline(0, color=INK, lw=0.6)
-    ax.plot(x, rows["estimate"], ls="none", marker="o", ms=3.2, mec=GREY, mfc="none", mew=0.7)
-    ax.plot(ends, fit["intercept"] + fit["estimate"] * ends, color=BETTER, lw=1.4)
-    first, last = math.floor(ends[0]), math.ceil(ends[1])
-    ticks = range(first, last + 1, max((last - first) // 8, 1))
-    ax.set_xticks(ticks, [f"{2.0**tick:g}" for tick in ticks])
-    ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    ax.set(xlabel="Imbalance ratio (log scale)", ylabel="Log ratio" if c.contest.scores.ratio_scale else "Difference")
-    return ax
+    logs = np.log2(rows["imbalance_ratio"])
+    ends, x = np.array([logs.min(), logs.max()]), Axis.around(logs, "Imbalance ratio (log scale)")
+    fitted = fit["intercept"] + fit["estimate"] * ends
+    powers = range(math.ceil(x.start), math.floor(x.end) + 1)
+    ticks = powers[:: math.ceil(len(powers) * 36 / width)] if len(powers) > 1 else [at for at, _ in x.ticks]
+    marks: list[Mark] = [
+        Line([x.start, x.end], [0, 0], Pen(width=0.6)),
+        Dots(logs, rows["estimate"], Pen(GREY, marker="o", size=3.4, hollow=True), list(rows["dataset"])),
+        Line(ends, fitted, Pen(BETTER, 1.4)),
+    ]
+    y = Axis.around([0, *rows["estimate"], *fitted], "Log ratio" if c.contest.scores.ratio_scale else "Difference")
+    x = replace(x, ticks=[(tick, f"{2.0**tick:.4g}") for tick in ticks])
+    return Chart(width, _height(width), marks, (x, y))
 
 
-def _with_legend(
-    c: Analysis, name: str, title: str, note: str, draw: Draw, bottom: float, top: float
-) -> Iterator[Plot]:
-    if len(c.datasets) == 1:
-        return
-    methods, labels = _methods(c)
-    right = max(map(text_width, labels)) + 42
-    height = max(165, sum(LINE * (label.count("\n") + 1.45) for label in labels) + 30)
-    part = f" Shown: {count(len(methods), 'method')} of {len(c.methods)}." if len(methods) < len(c.methods) else ""
-    grey = f"Grey ground: fewer than {FEWEST_DATASETS} {unit_name(c)}s, which supports no conclusion.{part}"
-    yield Plot(name, title, f"{note} {grey}", partial(draw, c), height, (46, bottom, right, top))
+def _grey(c: Analysis, enough: "np.ndarray") -> str:
+    return "" if enough.all() else f" Grey: under {FEWEST_DATASETS} {unit_name(c)}s, inconclusive."
 
 
-def bins_plot(c: Analysis, most: int | None) -> Iterator[Plot]:
-    note = f"Lines are {c.level} intervals of the mean over datasets; their overlap is no test of a pair."
-    return _with_legend(c, "bins", "Means by imbalance ratio", note, plot_bins, bottom=45, top=6)
+def bins_plot(c: Analysis, most: int | None, *, intervals: bool = True) -> Iterator[Drawing]:
+    """Without `intervals`, the note is for a narrow one."""
+    if len(c.datasets) > 1:
+        note = f"Upright lines, where there is room, are {c.level} intervals. Their overlap is no test." * intervals
+        note += _grey(c, c.by_imbalance["enough"].to_numpy()) + shown_note(c, most)
+        yield Drawing("bins", "By imbalance ratio", note.strip(), partial(bins_chart, c, most=most))
 
 
-def windows_plot(c: Analysis, most: int | None) -> Iterator[Plot]:
-    note = "n counts each window's datasets. Windows overlap, so neighbours are not separate evidence."
-    return _with_legend(c, "windows", "Means in sliding windows", note, plot_windows, bottom=30, top=18)
+def windows_plot(c: Analysis, most: int | None) -> Iterator[Drawing]:
+    if len(c.datasets) > 1:
+        note = "The numbers at the top count datasets. Windows overlap, so neighbours are not separate evidence."
+        note += _grey(c, c.imbalance_windows["enough"].to_numpy()) + shown_note(c, None)
+        yield Drawing("windows", "Means in sliding windows", note, partial(windows_chart, c))
 
 
-def trend_plot(c: Analysis, most: int | None) -> Iterator[Plot]:
+def trend_plot(c: Analysis, most: int | None) -> Iterator[Drawing]:
     trends = c.imbalance_trend[c.imbalance_trend["method_a"] == c.focus]
     for rival in trends["method_b"][:1] if len(c.by_imbalance) else ():
         title = f"{c.focus} minus {rival}, against the imbalance ratio"
-        note = "A dot is a dataset; the line is the least-squares fit."
-        yield Plot("trend", title, note, partial(plot_trend, c, rival=rival), 140, (46, 30, 14, 6))
+        note = "A dot is a dataset. The line is the least-squares fit."
+        yield Drawing("trend", title, note, partial(trend_chart, c, rival))

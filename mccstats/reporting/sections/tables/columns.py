@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from mccstats.analysis.evidence import Evidence
@@ -13,10 +14,11 @@ from mccstats.analysis.verdicts import agreeing, too_narrow
 from mccstats.display.numbers import ABSENT, fixed, interval, p_cell
 from mccstats.display.table import Column, text_column
 from mccstats.reporting.wording.terms import (
-    gap_cell,
+    in_units,
     interval_cell,
     narrower_claims,
     reach,
+    size_cell,
     terms,
 )
 
@@ -43,16 +45,20 @@ def numbers(
     marks: Sequence[str] = (),
     bold: Sequence[bool] = (),
 ) -> Column:
-    return Column(heading, [fixed(value, decimals, sign=sign) for value in values], group=group, marks=marks, bold=bold)
+    values = np.asarray(values, dtype=float).tolist()
+    cells = [fixed(value, decimals, sign=sign) for value in values]
+    return Column(heading, cells, group=group, marks=marks, bold=bold, values=values)
 
 
 def p_values(c: Evidence, heading: str, values: Any, **more: Any) -> Column:
-    return Column(heading, [p_cell(p, c.alpha) for p in values], **more)
+    values = np.asarray(values, dtype=float).tolist()
+    return Column(heading, [p_cell(p, c.alpha) for p in values], values=values, **more)
 
 
 def intervals(c: Evidence, rows: pd.DataFrame, decimals: int, sign: bool = True, **more: Any) -> Column:
-    ends = zip(rows["conf_low"], rows["conf_high"], strict=True)
-    return Column(f"{c.level} interval", [interval(low, high, decimals, sign=sign) for low, high in ends], **more)
+    lows, highs = rows["conf_low"].tolist(), rows["conf_high"].tolist()
+    cells = [interval(low, high, decimals, sign=sign) for low, high in zip(lows, highs, strict=True)]
+    return Column(f"{c.level} interval", cells, values=lows, **more)
 
 
 def paired(first: Sequence[str], second: Sequence[str], form: str) -> list[str]:
@@ -63,10 +69,12 @@ def paired(first: Sequence[str], second: Sequence[str], form: str) -> list[str]:
 
 def gap_columns(c: Evidence, rows: pd.DataFrame, heading: str) -> list[Column]:
     """Differences over the datasets, and their intervals."""
-    ends = zip(rows["conf_low"], rows["conf_high"], strict=True)
+    gaps, lows, highs = (
+        [in_units(c, x) for x in rows[name].tolist()] for name in ("estimate", "conf_low", "conf_high")
+    )
     return [
-        Column(heading, [gap_cell(c, gap) for gap in rows["estimate"]]),
-        Column(f"{c.level} interval", [interval_cell(c, low, high) for low, high in ends]),
+        Column(heading, [size_cell(c, gap) for gap in gaps], values=gaps),
+        Column(f"{c.level} interval", [interval_cell(c, *ends) for ends in zip(lows, highs, strict=True)], values=lows),
     ]
 
 
@@ -81,7 +89,7 @@ def verdict_column(c: Evidence, rows: pd.DataFrame) -> Column:
 
 def here_note(c: Evidence, rows: pd.DataFrame) -> str:
     """What `verdict_cell` adds, if it does."""
-    return " Here: on average over these datasets, not in general." if narrower_claims(c, rows) else ""
+    return " “Here”: on average over these datasets, not in general." if narrower_claims(c, rows) else ""
 
 
 def widened_note(rows: pd.DataFrame) -> str:

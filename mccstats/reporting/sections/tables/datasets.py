@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.pairs import LOSS, WIN
 from mccstats.arrays import Floats
 from mccstats.display.numbers import decimals_for, fixed, typed_decimals
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
-from mccstats.metrics.catalog import Metric
 from mccstats.reporting.sections.tables.columns import MARKS, blocks, intervals, numbers, p_values, paired
+from mccstats.reporting.sections.tables.overview import COUNTS
 from mccstats.reporting.wording.terms import (
     terms,
 )
@@ -26,16 +27,7 @@ def _datasets(c: Analysis) -> tuple[pd.Index, list[Column]]:
     return pd.Index(rows["dataset"]), [text_column("Dataset", rows["dataset"]), *ratios]
 
 
-def _spread(rows: pd.DataFrame, order: pd.Index, methods: list[str], key: str, *columns: str) -> list[np.ndarray]:
-    """Columns of a tidy table as arrays of methods × datasets, with NaN where it has no row."""
-    places = pd.Index(methods).get_indexer(pd.Index(rows[key])), order.get_indexer(pd.Index(rows["dataset"]))
-    arrays = [np.full((len(methods), len(order)), np.nan) for _ in columns]
-    for array, column in zip(arrays, columns, strict=True):
-        array[places] = rows[column]
-    return arrays
-
-
-def _row_decimals(c: Analysis, means: Floats, sds: Floats) -> list[int]:
+def row_decimals(c: Analysis, means: Floats, sds: Floats) -> list[int]:
     """The same decimals throughout, unless the datasets' scales lie far apart."""
     sizes, decimals = np.nan_to_num(np.abs(means)).max(axis=0), decimals_for(means)
     if sizes.max() > max(100 * sizes.min(), 1):
@@ -43,33 +35,51 @@ def _row_decimals(c: Analysis, means: Floats, sds: Floats) -> list[int]:
     return [decimals if c.contest.scores.resampled else typed_decimals([means, sds], decimals + 1)] * sizes.size
 
 
-def score_tables(c: Analysis, metric: Metric) -> Iterator[Table]:
-    """Significant wins and losses are marked for the main metric."""
+def score_tables(c: Analysis, most: int | None = None, *, split: bool = True) -> Iterator[Table]:
+    """Of at most `most` methods, `split` so that each table fits a page's width. The counts of wins stand under it."""
     order, names = _datasets(c)
-    methods, main = [c.focus, *c.rivals], metric == c.metric
-    rows = c.summary if main else c.summary_by_metric[c.summary_by_metric["metric"] == metric.name]
-    means, sds, best = _spread(rows[rows["method"].isin(methods)], order, methods, "method", "mean", "sd", "best")
-    decimals, with_sd = _row_decimals(c, means, sds), not np.isnan(sds).all()
-    t = terms(metric)
-    note, marks = f"Bold: the {t.best} mean, however small its lead.", None
-    if main and c.resampled and c.procedure:
+    methods, t = [c.focus, *c.rivals][:most], terms(c.metric)
+    scores, places = c.contest.scores, [c.methods.index(method) for method in methods]
+    rows = scores.datasets.get_indexer(order)
+    means, sds, best = scores.mean[rows].T[places], scores.sd[rows].T[places], scores.best[rows].T[places]
+    decimals, with_sd = row_decimals(c, means, sds), not np.isnan(sds).all()
+    note = f"Bold: the {t.best} mean, however small its lead."
+    marks: list[list[str]] = [[]] * len(methods)
+    if c.resampled and c.procedure:
         note += f" ▲ significantly {t.better} than {c.focus}, ▼ significantly {t.worse} "
         note += f"(corrected t-test, α = {c.alpha:g})."
-        tests = c.focus_per_dataset[c.focus_per_dataset["test"] == "corrected"]
-        tests = tests.assign(lost=tests["outcome"] == "loss", won=tests["outcome"] == "win")
-        lost, won = _spread(tests, order, methods, "method_b", "lost", "won")
-        marks = np.select([lost == 1, won == 1], ["▲", "▼"], "").tolist()
+        outcomes = c.contest.within.outcomes["corrected"][rows][:, _pairs_with(c, methods[1:])].T
+        marks = [[], *np.select([outcomes == LOSS, outcomes == WIN], ["▲", "▼"], "").tolist()]
+    if c.procedure:
+        note += f" The last rows give the wins/ties/losses of {c.focus} against each method."
+    note += f" Shown: {len(methods)} of {len(c.methods)} methods." if len(methods) < len(c.methods) else ""
     beside_sds = _MOST_WITH_LONG_SDS if max(decimals) > 2 else _MOST_WITH_SDS
-    for block, part in blocks(range(len(methods)), beside_sds if with_sd else _MOST_COLUMNS):
+    in_one = beside_sds if with_sd else _MOST_COLUMNS
+    for block, part in blocks(range(len(methods)), in_one if split else len(methods)):
         columns = list(names)
         for i in block:
-            text = list(map(fixed, means[i].tolist(), decimals))
+            text = list(map(fixed, values := means[i].tolist(), decimals))
             if with_sd:
                 text = paired(text, list(map(fixed, sds[i].tolist(), decimals)), "{} ± {}")
-            columns.append(
-                Column(methods[i], text, marks=marks[i] if marks and i else (), bold=(best[i] == 1).tolist())
-            )
-        yield Table(f"{capital(metric.label)} on each dataset{', mean ± SD' if with_sd else ''}{part}", columns, note)
+            columns.append(Column(methods[i], text, marks=marks[i], bold=best[i].tolist(), values=values))
+        title = f"{capital(c.metric.label)} on each dataset{', mean ± SD' if with_sd else ''}{part}"
+        yield Table(title, columns, note, footer=_records(c, [methods[i] for i in block], len(names)))
+
+
+def _pairs_with(c: Analysis, rivals: list[str]) -> list[int]:
+    pairs = c.contest.pairs
+    by_rival = {c.methods[pairs.b[pair]]: pair for pair in pairs.of_focus.tolist()}
+    return [by_rival[rival] for rival in rivals]
+
+
+def _records(c: Analysis, methods: list[str], n_names: int) -> list[list[str]]:
+    """For each test, a row with the focus's wins, ties and losses against each method."""
+    counts, footer = c.win_tie_loss[c.win_tie_loss["method_a"] == c.focus], []
+    for test, name in COUNTS.items() if c.procedure else ():
+        own = counts[counts["test"] == test][["method_b", "wins", "ties", "losses"]]
+        if records := {method: "/".join(map(str, record)) for method, *record in own.itertuples(False)}:
+            footer.append([name, *[""] * (n_names - 1), *(records.get(method, "") for method in methods)])
+    return footer
 
 
 def difference_tables(c: Analysis) -> Iterator[Table]:

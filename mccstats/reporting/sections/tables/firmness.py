@@ -44,7 +44,7 @@ def _holding(findings: tuple[Finding, ...], heading: str, varied: Varied) -> Col
             cells.append("yes" if all(holds) else "no")
         else:
             cells.append(f"{sum(holds)} of {len(holds)}")
-    return Column(heading, cells, group="Holds under")
+    return Column(heading, cells, group="Same verdict with")
 
 
 def _detectable(c: Analysis, f: Finding) -> str:

@@ -7,12 +7,16 @@ import pandas as pd
 from mccstats.analysis.conclusions import Analysis
 from mccstats.display.numbers import decimals_for, fixed
 from mccstats.display.table import Column, Table, text_column
-from mccstats.display.words import capital
+from mccstats.display.words import capital, listing
 from mccstats.metrics.catalog import Metric
 from mccstats.reporting.sections.tables.columns import blocks, here_note, numbers, paired, verdict_cell
 from mccstats.reporting.wording.terms import (
+    reach,
     terms,
 )
+
+_MOST_COMPARED = 6  # methods
+_VERDICT_MARKS = {("loss", False): "▲", ("win", False): "▼", ("loss", True): "△", ("win", True): "▽"}
 
 
 def _by_metric(c: Analysis, metric: str) -> pd.DataFrame:
@@ -32,8 +36,40 @@ def metric_tables(c: Analysis) -> Iterator[Table]:
             )
             heading = f"{capital(metric.label)}{'' if metric.higher_is_better else ' ↓'}"
             size = "" if (n := rows["n_datasets"].max()) == c.n_ranked else f", n = {n:g}"
-            columns.append(Column(heading + size, cells, bold=(rows["mean_rank"] == rows["mean_rank"].min()).tolist()))
+            best = (rows["mean_rank"] == rows["mean_rank"].min()).tolist()
+            columns.append(Column(heading + size, cells, bold=best, values=rows["mean"].tolist()))
         yield Table(f"Methods × metrics{part}", columns, note)
+
+
+def compared_table(c: Analysis) -> Table:
+    """A row for each metric, and a column for each of the best methods."""
+    methods = [c.focus, *c.rivals][:_MOST_COMPARED]
+    names, labels = [m.name for m in c.metrics], [capital(m.label) + " ↓" * (not m.higher_is_better) for m in c.metrics]
+    means, ranks = (
+        c.by_metric.pivot(index="metric", columns="method", values=name).reindex(names)
+        for name in ("mean", "mean_rank")
+    )
+    first, decimals = ranks.eq(ranks.min(axis=1), axis=0), [decimals_for(row) for row in means.to_numpy()]
+    judged = c.metric_verdicts[c.metric_verdicts["method_a"] == c.focus]
+    marks = {
+        (metric, method): _VERDICT_MARKS.get((outcome, bool(reach(c, scope))), "")
+        for metric, _, method, outcome, scope in judged.itertuples(False)
+    }
+    tested = [name in set(judged["metric"]) for name in names]
+    columns = [text_column("Metric", (label + " †" * (not one) for label, one in zip(labels, tested, strict=True)))]
+    for method in methods:
+        cells = list(map(fixed, means[method], decimals))
+        own = [marks.get((name, method), "") for name in names]
+        columns.append(Column(method, cells, marks=own, bold=first[method].tolist(), values=means[method].tolist()))
+    better, worse = ("higher", "lower") if all(m.assumed and m.sign > 0 for m in c.metrics) else ("better", "worse")
+    note = f"Means. Bold: the top mean rank. ▲ significantly {better} than {c.focus}, ▼ significantly {worse}."
+    note += " △ and ▽ hold only on these datasets." if {"△", "▽"} & set(marks.values()) else ""
+    note += " The tests do not allow for the number of metrics."
+    note += " † not tested." * (not all(tested)) + " ↓ lower is better." * any(m.sign < 0 for m in c.metrics)
+    if unknown := [m.label for m in c.metrics if m.assumed]:
+        note += f" The direction of {listing(unknown, 3)} is not known, and is taken as shown."
+    note += f" Shown: {len(methods)} of {len(c.methods)} methods." if len(methods) < len(c.methods) else ""
+    return Table("Each method on each metric", columns, note)
 
 
 def agreement_table(c: Analysis) -> Table:
@@ -96,7 +132,7 @@ def metric_ranking_table(c: Analysis, metric: Metric) -> Table:
     verdicts = verdicts[(verdicts["metric"] == metric.name) & (verdicts["method_a"] == c.focus)]
     if len(verdicts):
         t, judged = terms(metric), zip(verdicts["method_b"], verdicts["outcome"], verdicts["scope"], strict=True)
-        words = {method: verdict_cell(c, t.against(outcome), outcome, scope) for method, outcome, scope in judged}
-        columns.append(text_column(f"Against {c.focus}", (words.get(method, "") for method in rows["method"])))
+        words = {method: verdict_cell(c, t.of(outcome), outcome, scope) for method, outcome, scope in judged}
+        columns.append(text_column(f"{c.focus} is", (words.get(method, "") for method in rows["method"])))
         note += " Verdicts allow for the number of pairs, but not for the number of metrics." + here_note(c, verdicts)
     return Table(f"Ranking by {metric.label}", columns, note)

@@ -1,0 +1,139 @@
+"""What page one holds for each kind of evidence: the fullest plan that keeps to its words and its height."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from mccstats.display.words import count, listing
+from mccstats.reporting.document import Block, Headline, Items, Panels
+from mccstats.reporting.drawing.figure import Drawing
+from mccstats.reporting.page_one import size
+from mccstats.reporting.page_one.shortening import name_shortener, opening, reworded
+from mccstats.reporting.sections.figures.differences import MOST_ROWS
+from mccstats.reporting.sections.figures.imbalance import bins_plot
+from mccstats.reporting.sections.registry import figures
+from mccstats.reporting.sections.tables.verdicts import verdict_table
+from mccstats.reporting.wording.caveats import Caveat, Weight, caveats
+from mccstats.reporting.wording.design import short_scope_line
+from mccstats.reporting.wording.differences import difference_sentence
+from mccstats.reporting.wording.findings import description
+from mccstats.reporting.wording.levels import level_sentences
+from mccstats.reporting.wording.worded import Worded
+
+ALL_LIMITS = "All limits"
+_CAVEATS = "Before you rely on this"
+_CURVES = ("roc-curves", "pr-curves", "calibration", "thresholds")
+_MOST_SERIES = 4  # methods in a panel
+
+
+@dataclass(frozen=True)
+class Plan:
+    """At most so many methods, findings in words, figures, caveats, and words to a caveat."""
+
+    methods: int = 8
+    findings: int = 2
+    figures: int = 4
+    caveats: int = 3
+    caveat_words: int = 45
+
+
+def _plans() -> Iterator[Plan]:
+    """Each gives up a little more than the last."""
+    plan = Plan()
+    yield plan
+    for field, limit in (
+        *[("findings", 1), ("caveat_words", 30), ("methods", 6), ("methods", 5), ("caveat_words", 20), ("methods", 4)],
+        *[("caveats", 2), ("methods", 3), ("figures", 2), ("figures", 1), ("methods", 2), ("caveats", 1)],
+        *[("figures", 0), ("findings", 0)],
+    ):
+        plan = replace(plan, **{field: limit})
+        yield plan
+
+
+@dataclass(frozen=True)
+class PageOne:
+    """The last three fields tell the other pages what is left for them."""
+
+    subtitle: str
+    verdict: list[Block]
+    caveats: list[Block]
+    n_methods: int
+    has_all_ranks: bool
+    has_all_limits: bool
+
+    def around(self, verdict: list[Block]) -> list[Block]:
+        """The caveats follow the verdict, unless the input is at fault."""
+        faulty = any(isinstance(box, Items) and box.stressed for box in self.caveats)
+        return [*self.caveats, *verdict] if faulty else [*verdict, *self.caveats]
+
+
+def page_one(c: Worded, title: str, *, drawn: bool = True, with_caveats: bool = True) -> PageOne:
+    """A format that is not `drawn` has no figures, and no page to fit."""
+    shorten = name_shortener(c) if drawn else str
+    doubts, subtitle = caveats(c) if with_caveats else [], opening(shorten(short_scope_line(c)), size.MOST_WORDS)
+    table_of, figures_of = cache(partial(verdict_table, c)), cache(partial(_measurable_figures, c))
+    for plan in _plans():
+        most = min(plan.methods, len(c.methods))
+        shown = figures_of(most)[: plan.figures] if drawn else []
+        blocks = [Headline(c.headline), *_findings(c, plan.findings, drawn=drawn), table_of(most), *_arranged(shown)]
+        verdict = [reworded(block, shorten) for block in blocks]
+        box, complete = _box(doubts, plan, shorten)
+        if not drawn or size.fits(title, subtitle, [*verdict, *box]):
+            break
+    all_ranks = most == len(c.methods) and any(figure.name == "ranks" for figure in shown)
+    return PageOne(subtitle, verdict, box, most, all_ranks, complete)
+
+
+def _findings(c: Worded, most: int, *, drawn: bool) -> list[Block]:
+    """A loss comes first, and else the closest rival."""
+    if not c.procedure:
+        return [description(c)]
+    own = sorted((f for f in c.told if f.method == c.focus), key=lambda f: (f.outcome != "loss", f.pair))[:most]
+    sentences = [difference_sentence(c, f, brief=i > 0, drawn=drawn) for i, f in enumerate(own)]
+    if c.levels and sentences:
+        sentences += list(level_sentences(c))[-most:]
+    return [" ".join(sentences)] if sentences else []
+
+
+def _measurable_figures(c: Worded, most: int) -> list[Drawing]:
+    """Each is laid out once for a width, however often it is measured and drawn."""
+    return [replace(figure, chart=cache(figure.chart)) for figure in _figures(c, most)]
+
+
+def _figures(c: Worded, most: int) -> list[Drawing]:
+    """Those that suit the evidence, the most telling first."""
+    series = min(most, _MOST_SERIES)
+    if len(c.datasets) == 1:
+        curves = [figure for name in _CURVES for figure in figures(c, name, series)]
+        return [*figures(c, "by-level")[:1], *(curves or figures(c, "own-scores", most))]
+    few = len(c.datasets) <= MOST_ROWS
+    each = figures(c, "by-level") or (figures(c, "by-source") if not few else []) or figures(c, "differences")
+    spread = c.by_imbalance["ir_low"].nunique() > 1
+    bins = list(bins_plot(c, series, intervals=False)) if spread else []
+    ranks = figures(c, "ranks", most) if len(c.methods) > 2 else []
+    if few or c.levels:
+        return [*each[:1], *ranks, *(bins or each[1:2])]
+    return [*ranks, *bins, *each[:1]]
+
+
+def _arranged(shown: list[Drawing]) -> list[Block]:
+    """The ranks take the whole width. The others go in twos; one that is left over is then wide, if it can be."""
+    ranks = [figure for figure in shown if figure.name == "ranks"]
+    rest = [figure for figure in shown if figure.name != "ranks"]
+    twos = [rest[start : start + 2] for start in range(0, len(rest), 2)]
+    return [*ranks, *(two[0] if len(two) == 1 and two[0].name != "bins" else Panels(two) for two in twos)]
+
+
+def _box(doubts: list[Caveat], plan: Plan, shorten: Callable[[str], str]) -> tuple[list[Block], bool]:
+    """The caveats, and whether they give every limit in full. What is left out is counted."""
+    shown, left = doubts[: plan.caveats], [caveat for caveat in doubts[plan.caveats :] if caveat.is_limit]
+    if not shown:
+        return [], True
+    texts = [opening(shorten(one.text), plan.caveat_words if one.is_limit else size.MOST_WORDS) for one in shown]
+    n_faults = sum(caveat.weight is Weight.FAULT for caveat in left)
+    more = [count(n, f"more {noun}") for n, noun in ((n_faults, "fault"), (len(left) - n_faults, "limit")) if n]
+    note = f"See “{ALL_LIMITS}” for {listing(more)}." if more else ""
+    faults = [text for text, caveat in zip(texts, shown, strict=True) if caveat.weight is Weight.FAULT]
+    whole = all(text == caveat.text for text, caveat in zip(texts, shown, strict=True) if caveat.is_limit)
+    box = Items(texts, "limits", _CAVEATS, faults, [caveat.title for caveat in shown], note)
+    return [box], whole and not left

@@ -1,0 +1,99 @@
+"""How many words and how much height the blocks of page one take. The sizes follow `report.css`, generously."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from mccstats.display.table import Table
+from mccstats.reporting.document import Block, Headline, Items, Panels
+from mccstats.reporting.drawing.chart import HALF, WIDTH
+from mccstats.reporting.drawing.figure import Drawing
+from mccstats.reporting.drawing.lettering import text_width
+
+MOST_WORDS = 330
+HEIGHT = 739.0  # points of the text block
+_HEADLINE, _TEXT, _LIST, _TABLE, _TITLE, _NOTE = 16.0, 11.0, 10.0, 9.0, 8.6, 8.5  # type sizes
+_SERIF, _BOLD_SERIF, _BOLD_SANS = 1.0, 1.06, 1.14  # widths, with room for ragged ends
+_SMALL_LETTERS = 0.77  # their width in the serif font, against the figures' font
+_LEADING, _FALLBACK_LEADING = 1.25, 1.45  # the second for letters from another font
+_GAP, _PARAGRAPH_GAP, _ROW, _HEAD, _BOX = 11.0, 5.0, 23.0, 30.0, 30.0
+_NAME_COLUMN, _BOX_INDENT = 80.0, 30.0
+_NOT_SMALL, _OTHER_SCRIPT = re.compile("[^a-z0-9 .,]"), re.compile("[\\u0530-\\u1fff\\u2e80-\\U0010ffff]")
+
+
+def fits(title: str, subtitle: str, blocks: Sequence[Block]) -> bool:
+    return n_words([title, subtitle, *blocks]) <= MOST_WORDS and height(title, subtitle, blocks) <= HEIGHT
+
+
+def n_words(blocks: Iterable[Block]) -> int:
+    """Anything between spaces counts: numbers, signs and the labels in figures too."""
+    return sum(len(text.split()) for block in blocks for text in _texts(block))
+
+
+def _texts(block: Block, width: float = WIDTH) -> Iterator[str]:
+    match block:
+        case str():
+            yield block
+        case Headline():
+            yield block.text
+        case Items():
+            yield from (block.title, *block.leads, *(f"• {item}" for item in block.items), block.note)
+        case Table():
+            yield from (block.title, block.note, *(name for name, _ in block.groups))
+            yield from (text for column in block.columns for text in (column.heading, *column.cells))
+        case Drawing():
+            yield from (block.title, block.note, *block.chart(width).texts)
+        case Panels():
+            yield from (text for figure in block.figures for text in _texts(figure, HALF))
+
+
+def height(title: str, subtitle: str, blocks: Iterable[Block]) -> float:
+    return _sans_lines(title, _LIST, WIDTH) + _lines(subtitle, _LIST) + sum(map(_height, blocks))
+
+
+def _n_lines(text: str, widths: list[float], room: float) -> int:
+    """From the width of each word with its space. A word that is wider than a line is broken."""
+    n, used = int(bool(text)), 0.0
+    for width in widths:
+        if used and used + width > room:
+            n, used = n + 1, 0.0
+        more, used = divmod(used + width, room)
+        n += int(more)
+    return n
+
+
+def _lines(text: str, size: float, face: float = _SERIF, width: float = WIDTH) -> float:
+    words = [f"{word} " for word in text.split(" ")]
+    saved = [(1 - _SMALL_LETTERS) * text_width(_NOT_SMALL.sub("", word), size) for word in words]
+    widths = [face * (text_width(word, size) - less) for word, less in zip(words, saved, strict=True)]
+    return _n_lines(text, widths, width) * size * (_FALLBACK_LEADING if _OTHER_SCRIPT.search(text) else _LEADING)
+
+
+def _sans_lines(text: str, size: float, width: float) -> float:
+    widths = [_BOLD_SANS * text_width(f"{word} ", size) for word in text.split(" ")]
+    return _n_lines(text, widths, width) * size * _FALLBACK_LEADING
+
+
+def _height(block: Block, width: float = WIDTH) -> float:
+    """With the space above it."""
+    match block:
+        case str():
+            return _PARAGRAPH_GAP + _lines(block, _TEXT)
+        case Headline():
+            return _PARAGRAPH_GAP + _lines(block.text, _HEADLINE, _BOLD_SERIF)
+        case Items():
+            texts = [f"{lead.upper()}. {item}" for lead, item in zip(block.leads, block.items, strict=True)]
+            return (
+                _GAP + _BOX + sum(_lines(text, _LIST, width=WIDTH - _BOX_INDENT) + 2 for text in [*texts, block.note])
+            )
+        case Table():
+            names = (_lines(name, _TABLE, _BOLD_SERIF, _NAME_COLUMN) + 4 for name in block.columns[0].cells)
+            return _captions(block, width) + _HEAD + sum(max(_ROW, name) for name in names)
+        case Drawing():
+            return _captions(block, width) + block.chart(width).full_height
+        case Panels():
+            return max(_height(figure, HALF) for figure in block.figures)
+    raise TypeError(block)
+
+
+def _captions(block: Table | Drawing, width: float) -> float:
+    return _GAP + _sans_lines(block.title, _TITLE, width) + _PARAGRAPH_GAP + _lines(block.note, _NOTE, width=width)

@@ -1,0 +1,57 @@
+"""Estimates with their intervals, one to a named row."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mccstats.analysis.evidence import Evidence
+from mccstats.reporting.drawing.chart import BETTER, GREY, PALE, WORSE, Axis, Chart, Dots, Line, Mark, Pen, segments
+from mccstats.reporting.drawing.lettering import LINE, clipped, labels_for, n_lines
+from mccstats.reporting.wording.terms import terms
+
+NAME_SHARE = 0.36  # of the width
+_ROW_GAP, _TICK_ROOM = 4.0, 48.0
+
+
+def row_chart(width: float, names: Sequence[str], marks: Sequence[Mark], x: Axis, least_height: float = 56.0) -> Chart:
+    labels = labels_for(names, NAME_SHARE * width)
+    height = max(len(labels) * (n_lines(labels) * LINE + _ROW_GAP), least_height)
+    return Chart(width, height, marks, (x, Axis.of_rows(labels)))
+
+
+def value_axis(values: ArrayLike, label: str, width: float, unit: str = "") -> Axis:
+    """For a `row_chart`."""
+    return Axis.around(values, clipped(label, 0.62 * width), min(int(width / _TICK_ROOM), 7), unit)
+
+
+def lead_unit(e: Evidence) -> str:
+    return "%" if e.contest.scores.ratio_scale else ""
+
+
+def lead_axis(e: Evidence, values: ArrayLike, width: float) -> Axis:
+    return value_axis(np.append(values, 0), f"{terms(e.metric).by} ({e.metric.label})", width, lead_unit(e))
+
+
+def zero_line(n_rows: int) -> Line:
+    return Line([0, 0], [-0.5, n_rows - 0.5], Pen(width=0.6))
+
+
+def interval_lines(low: ArrayLike, high: ArrayLike, x: Axis) -> Line:
+    """An unbounded one runs to the axis's end."""
+    ends = np.clip([low, high], x.start, x.end)
+    rows = np.arange(ends.shape[1])
+    return segments(ends[0], rows, ends[1], rows, Pen(PALE, 1.6))
+
+
+def outcome_dots(
+    x: ArrayLike, y: ArrayLike, outcomes: ArrayLike, names: Sequence[str], *, tested: bool = True, size: float = 4.5
+) -> Iterator[Dots]:
+    """▲ a win, ▼ a loss and ○ neither. Without a test, all are hollow."""
+    for own, pen in (
+        (["tie", "untested"], Pen(GREY, marker="o", size=0.85 * size, hollow=True)),
+        (["win"], Pen(BETTER, marker="^", size=size, hollow=not tested)),
+        (["loss"], Pen(WORSE, marker="v", size=size, hollow=not tested)),
+    ):
+        if (at := np.flatnonzero(np.isin(outcomes, own))).size:
+            yield Dots(np.asarray(x)[at], np.asarray(y)[at], pen, [names[i] for i in at.tolist()])
