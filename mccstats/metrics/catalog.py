@@ -64,12 +64,12 @@ _INF = math.inf
 # In the order in which one is preferred as the main metric.
 _ROWS = [
     ("mcc", "MCC", "matthews matthewscorrcoef matthewscorrelation matthewscorrelationcoefficient", True, -1, 1),
-    ("balanced_accuracy", "balanced accuracy", "balacc bacc balaccuracy balancedacc", True, 0, 1),
+    ("balanced_accuracy", "balanced accuracy", "balacc bacc bac balaccuracy balancedacc", True, 0, 1),
     ("accuracy", "accuracy", "acc percentcorrect", True, 0, 1),
     ("f1", "F1", "fmeasure fmeas fscore", True, 0, 1),
     ("roc_auc", "ROC AUC", "auc auroc aucroc roc areaunderroc", True, 0, 1),
     ("average_precision", "average precision", "ap prauc aucpr auprc aupr areaunderprc", True, 0, 1),
-    ("g_mean", "G-mean", "geometricmean", True, 0, 1),
+    ("g_mean", "G-mean", "geometricmean gmeans", True, 0, 1),
     ("kappa", "kappa", "kap cohenkappa cohenskappa kappastatistic", True, -1, 1),
     ("oaerp", "OAERP", "", True, -1, 1),
     ("oarp", "OARP", "", True, -1, 1),

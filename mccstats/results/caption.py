@@ -94,6 +94,12 @@ def spread_in(caption: str) -> str | None:
 
 def metric_named_in(caption: str) -> str | None:
     """The key of the one known metric that the caption names."""
+    named = metrics_in(caption)
+    return next(iter(named)) if len(named) == 1 and all(named.values()) else None
+
+
+def metrics_in(caption: str) -> dict[str, bool]:
+    """The keys of the known metrics that the caption has a word for, and whether that word surely means one."""
     words = words_of(_NO_METRIC.sub(" ", _LABEL.sub("", caption)))
     places: dict[str, int] = {}
     start = 0
@@ -105,7 +111,4 @@ def metric_named_in(caption: str) -> str | None:
                 size = length
                 break
         start += size
-    if len(places) != 1:
-        return None
-    key, place = places.popitem()
-    return None if key in _EVERYDAY and not _OPENERS.issuperset(words[:place]) else key
+    return {key: key not in _EVERYDAY or _OPENERS.issuperset(words[:place]) for key, place in places.items()}

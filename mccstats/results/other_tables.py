@@ -3,7 +3,7 @@
 import re
 
 from mccstats.metrics.catalog import known_metric, names_a_metric
-from mccstats.results.caption import metric_named_in
+from mccstats.results.caption import metrics_in
 from mccstats.results.names import describes_dataset, is_a_cost, is_setting
 from mccstats.results.options import ReadOptions
 from mccstats.tabular.numbers import has_spread, looks_like_a_score
@@ -31,7 +31,7 @@ def _reason(sheet: Sheet) -> str | None:
     cells = [cell for column in texts for cell in column]
     names = [part for column in sheet.columns for part in sheet.levels.get(column, [column])] + texts[0]
     title = _FIRST_SENTENCE.split(sheet.caption)[0]
-    has_metric = any(known_metric(name) and not is_a_cost(name) for name in names) or metric_named_in(title)
+    has_metric = any(known_metric(name) and not is_a_cost(name) for name in names) or any(metrics_in(title).values())
     if has_metric or any("±" in cell and has_spread(cell) for cell in cells):
         return None
     says_results = _OF_RESULTS.search(title)

@@ -15,6 +15,7 @@ from mccstats.tabular.sheet import clean_text
 
 SECTION = "section"
 MOST_ROWS = 1_000  # of a table that someone has set by hand
+_SLASH = re.compile(r" ?(?<!\+)/ ?")
 _MOST_GROUPS = 4  # columns
 _SPREAD_ALONE = re.compile(r"\W*?(?:±|\+/?-) ?[\d.,]+%?\W*|\([\d.,]+%?\)")
 
@@ -48,10 +49,11 @@ def as_records(header: Header, body: pd.DataFrame, *, printed: bool) -> tuple[He
     rows = [[clean_text(cell) for cell in row] for row in body.to_numpy(dtype=object, na_value="")]
     given = _Grid(list(header.levels), rows, list(body.index))
     given = given.keeping([i for i, row in enumerate(rows) if any(row)])
-    grid = _joined_spread_columns(given)
+    grid = _joined_spread_columns(_split_cells(_without_footnotes(given) if printed else given))
     if not grid.scored:
         return header, body
-    grid = _with_sections(_joined_spread_rows(_stacked_halves(_blocks_side_by_side(grid)), printed), printed)
+    grid = _stacked_halves(_blocks_side_by_side(grid))
+    grid = _with_sections(_joined_spread_rows(grid, printed), printed)
     if grid == given:
         return header, body
     cells = pd.DataFrame(grid.rows, index=grid.lines, dtype=object)
@@ -65,6 +67,34 @@ def _may_be_typeset(header: Header, body: pd.DataFrame) -> bool:
     if len(body) > MOST_ROWS or body.size > 50 * MOST_ROWS:
         return False
     return irregular or not pd.api.types.is_numeric_dtype(body.iloc[:, -1]) or bool(body.iloc[:, -1].isna().any())
+
+
+def _without_footnotes(grid: _Grid) -> _Grid:
+    last = max((i for i, row in enumerate(grid.rows) if len(set(row) - {""}) > 1), default=len(grid.rows) - 1)
+    return grid.keeping(range(last + 1))
+
+
+def _split_cells(grid: _Grid) -> _Grid:
+    """Where all scores come as '81.2 / 77.0', their places become a lowest level of headings."""
+    columns = list(zip(*grid.rows, strict=True))
+    parts = {j: [_SLASH.split(cell) for cell in cells] for j, cells in enumerate(columns) if j}
+    sizes = {j: {len(own) for own in cells if looks_like_a_score(own[0])} for j, cells in parts.items()}
+    sizes = {j: own for j, own in sizes.items() if own}
+    if len(found := set().union(*sizes.values())) != 1 or (size := found.pop()) < 2:
+        return grid
+    levels, cut = [], list[Sequence[str]]()
+    for j, headings in enumerate(grid.levels[: len(columns)]):
+        if j not in sizes:
+            levels.append(headings)
+            cut.append(columns[j])
+            continue
+        names = _SLASH.split(headings[-1])
+        for place in range(size):
+            levels.append(
+                (*headings[:-1], "", names[place]) if len(names) == size else (*headings, f"number {place + 1}")
+            )
+            cut.append([own[place] if len(own) == size else "/".join(own) for own in parts[j]])
+    return replace(grid, levels=levels, rows=[list(row) for row in zip(*cut, strict=True)])
 
 
 def _joined_spread_columns(grid: _Grid) -> _Grid:

@@ -1,21 +1,23 @@
 """A header of several rows. Each level names statistics, metrics or units, groups the others, or is a key."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric
+from mccstats.metrics.catalog import describe_metric, names_a_metric
 from mccstats.results.familiar_names import share_of
 from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View, melt
 from mccstats.results.model import UNNAMED_METRIC
-from mccstats.results.names import describes_dataset, is_a_cost, is_generic, summary_kind
+from mccstats.results.names import is_a_cost, is_generic, summary_kind
 from mccstats.results.roles import HEADER
 from mccstats.results.sheet_results import quoted
-from mccstats.tabular.headings import is_unit, joined, statistic_of
+from mccstats.tabular.headings import is_unit, joined, squash, statistic_of
 
 Headings = dict[str, tuple[str, ...]]  # by column
 
+_SHORT_FOR_A_METRIC = re.compile(r"[prf]|(?:m|w|ma|mi|mac|mic)?(?:pre|prec|rec|f1|acc|sen|spe)|gm|oa")
 _CROSSED = 0.7  # of all combinations of two levels' labels
 
 
@@ -124,10 +126,8 @@ def _repeats(headings: Headings, column: str, level: int) -> bool:
 
 
 def _names_a_score(label: str) -> bool:
-    letter = label in ("P", "R", "F")
-    return (
-        letter or bool(known_metric(label) or names_a_metric(label)) or (is_generic(label) and not summary_kind(label))
-    )
+    generic = is_generic(label) and not summary_kind(label)
+    return generic or names_a_metric(label) or _SHORT_FOR_A_METRIC.fullmatch(squash(label)) is not None
 
 
 def _telling_levels(headings: Headings, metrics: dict[str, str]) -> Headings:
@@ -137,8 +137,8 @@ def _telling_levels(headings: Headings, metrics: dict[str, str]) -> Headings:
     if len({(lowest[c], metrics.get(c)) for c in headings}) == len(headings):
         return {c: (lowest[c],) for c in headings}
     full = {c: own for c, own in headings.items() if all(own) and len(set(own)) == depth}
-    full = {c: own for c, own in full.items() if not describes_dataset(own[-1])}
     combinations = math.prod(len(_labels(full, level)) for level in range(depth))
-    if depth > 1 and full and len(set(full.values())) >= _CROSSED * combinations:
+    is_whole = all(c in full or summary_kind(lowest[c]) or is_a_cost(lowest[c]) for c in headings)
+    if depth > 1 and full and is_whole and len(set(full.values())) >= _CROSSED * combinations:
         return full
     return {c: (" / ".join(dict.fromkeys(filter(None, own))),) for c, own in headings.items()}

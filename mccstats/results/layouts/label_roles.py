@@ -123,7 +123,7 @@ class _Weigher:
     def _weigh(self, column: str) -> Evidence:
         found = weigh_column(self.view, column, self.options)
         if len(self.released) == 2 and role_of(column) == METHOD and self.view.across:  # the headings are the methods
-            return replace(found, points=found.points | {METHOD: 0})
+            return replace(found, points=found.points | {METHOD: 0, DATASET: -CLEAR})
         return found
 
     def readings(self) -> Iterator[Reading]:
