@@ -23,7 +23,7 @@ _CELL = re.compile(
     rf"(?:(?:[(\[] ?)?± ?(?P<sd>{_SPREAD}) ?%? ?[)\]]?|[(\[] ?(?P<bracketed>{_SPREAD}) ?%? ?[)\]])? ?(?P<last>%)?"
     rf"(?:(?:{_SIGNS}[(\[][^()\[\]]*+[)\]]){{1,2}}| ?[↑↓▲▼△▽] ?[+-]?{_DIGITS}%?)?{_SIGNS}"  # a rank, a gain or a time
 )
-_TAGS = re.compile(r"</?(?:b|strong|u|i|em|small)>")
+_TAGS = re.compile(r"</?(?:b|strong|u|i|em|small)>|(?<![0-9*])\*\*|\*\*(?![0-9*])")
 _SUPERSCRIPT = re.compile(r"\^\{(?! ?±)[^{}]*+\}|<sup>(?! ?±)[^<]*+</sup>")
 _SUBSCRIPT = re.compile(r"[_^]\{\(?([^{}()]*+)\)?\}|<su[bp]>\(?([^<()]*+)\)?</su[bp]>")
 _REMARKED = re.compile(r"[^\d.,eE%()\[\] '’±+−–-]|[+−–-]$")
