@@ -194,7 +194,7 @@ def describe_metric(name: str) -> Metric:
 
 
 def _is_neutral(word: str) -> bool:
-    return word in _NEUTRAL or word.isdigit()
+    return word in _NEUTRAL or word.removeprefix("top").isdigit()
 
 
 def _from_terms(name: str, words: list[str]) -> Metric:
@@ -231,6 +231,8 @@ def _parts(words: list[str]) -> tuple[list[Metric], list[str]]:
         else:
             rest.append(words[i])
         i += size or 1
+    if not terms and all(map(_is_neutral, rest)) and re.search(r"top\d", "".join(rest)):
+        terms.append(_TERMS["accuracy"])
     return terms, rest
 
 
