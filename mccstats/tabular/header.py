@@ -74,12 +74,18 @@ def _full_rows(name: str, rows: Rows) -> list[int]:
     full = [
         i
         for i, columns in filled.items()
-        if not rows[i][0].startswith("# ") and (2 * len(columns & used) > len(used) or columns == used - {0})
+        if not _is_comment(rows[i], rows[i + 1 : i + 2])
+        and (2 * len(columns & used) > len(used) or columns == used - {0})
         if not _is_banner(rows[i])
     ]
     if not full:
         raise InputError(f"{name}: no row names the columns. Put a header above the results.")
     return full
+
+
+def _is_comment(row: Row, following: Rows) -> bool:
+    """'# labels' may also start the header, right above the scores."""
+    return row[0].startswith("# ") and not any(looks_like_a_score(cell) for other in following for cell in other)
 
 
 def _is_banner(row: Row) -> bool:
@@ -115,6 +121,8 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
     if start == end:
         return None
     while end < len(rows) - 1 and end - start < _MOST_LEVELS and _heads(rows[end], rows[end - 1], scored):
+        if _opens_a_section(rows[end], rows[end + 1 :]):
+            break
         end += 1
     names_the_index = end < len(rows) and _names_the_index(rows[end], rows[end - 1], scored)
     if end - start < 2 and start == first and not names_the_index:
@@ -124,6 +132,13 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
     if names_the_index:
         levels = [(own,) if own else above for own, above in zip(rows[end], levels, strict=True)]
     return Header(levels, end + names_the_index, _title(rows[:start]))
+
+
+def _opens_a_section(row: Row, below: Rows) -> bool:
+    """A lone text is a heading over all the scores, unless further ones follow."""
+    return len(set(row) - {""}) == 1 and any(
+        len(set(other) - {""}) == 1 and other[-1] in ("", other[1]) for other in below[:-1]
+    )
 
 
 def _of_the_rows(corner: tuple[str, ...]) -> tuple[str, ...]:
