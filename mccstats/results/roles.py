@@ -49,10 +49,14 @@ def _bears_out(sheet: Sheet, column: str, role: str) -> bool:
     """A 'split' that says train or test counts no resamples, 'data' may be a date, and 'imbalance' a remedy."""
     if role in FACTS:
         return not is_text(sheet, column)
-    if squash(column) not in ("split", "data"):
+    if role not in ("dataset", "repeat"):
         return True
     labels = _first_labels(sheet, column)
-    return not any(map(is_partition, labels)) if role == "repeat" else share_of(labels, is_moment_or_code) < 0.5
+    if len(labels) <= 1 and sheet.cells[column].head(_SAMPLE).isna().mean() > 1 / 3:  # a setting of some runs
+        return False
+    if role == "repeat":
+        return squash(column) != "split" or not any(map(is_partition, labels))
+    return squash(column) != "data" or share_of(labels, is_moment_or_code) < 0.5
 
 
 def _fitness(sheet: Sheet, role: str, column: str) -> tuple[bool, bool, bool]:
