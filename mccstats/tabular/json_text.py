@@ -10,13 +10,14 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_CELLS, within
+from mccstats.metrics.catalog import names_a_metric
 from mccstats.tabular.headings import is_familiar, statistic_of
 from mccstats.tabular.request import Request
 from mccstats.tabular.sheet import Sheet, sheet_of_frame
 
 PLACE = "place in the list"
 _DEEPEST = 20
-_ROUNDING = 1e-4
+_ROUNDING = 1e-3  # of a mean
 _LARGEST = 1e100
 
 Record = dict[str, Any]
@@ -103,9 +104,9 @@ def _summarised_lists(nested: Record, plain: Record) -> Record:
     means = [value for value in plain.values() if isinstance(value, float)]
     lists = {key: own for key, own in nested.items() if isinstance(own, list) and {*map(type, own)} <= {int, float}}
     lists = {key: own for key, own in lists.items() if len(set(own)) > 1 and max(map(abs, own)) < _LARGEST}
-    return {
-        key: own for key, own in lists.items() if any(abs(sum(own) / len(own) - mean) < _ROUNDING for mean in means)
-    }
+    averages = {key: sum(own) / len(own) for key, own in lists.items()}
+    found = [key for key, own in averages.items() if any(abs(own - mean) <= _ROUNDING * abs(mean) for mean in means)]
+    return {key if len(found) > 1 or names_a_metric(key) else "value": lists[key] for key in found}
 
 
 def _members(nested: Record) -> Record:
