@@ -34,11 +34,13 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
             f"Drop {flag}, or type the scores as 0.68 ± 0.07."
         )
     metrics: list[str] = []
+    named_in: dict[str, str] = {}
     frames = []
     for part in parts:
-        same = {
-            own: other for own in part.metrics if (other := match_metric(own, metrics)) and other not in part.metrics
-        }
+        from_others = [metric for metric in metrics if named_in[metric] != part.sheet.name]  # 'LR+' is not 'LR-'
+        matches = {own: match_metric(own, from_others) for own in part.metrics}
+        same = {own: other for own, other in matches.items() if other and other not in part.metrics}
+        named_in = dict.fromkeys(part.metrics, part.sheet.name) | named_in
         metrics += [metric for metric in part.metrics if metric not in same and metric not in metrics]
         frames.append(part.frame.rename(columns=same | {sd_column(a): sd_column(b) for a, b in same.items()}))
     frame = frames[0] if len(frames) == 1 else _merge(frames, parts)
