@@ -9,8 +9,10 @@ from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.layouts.prediction_subjects import subject_columns
 from mccstats.results.layouts.view import View
 from mccstats.results.names import is_setting
+from mccstats.results.sheet_results import quoted
 from mccstats.tabular.cells import class_label, is_text, read_labels, read_numbers
 from mccstats.tabular.headings import squash
+from mccstats.tabular.ways import UnclearError, Way
 
 _SURE_TRUTH = {"ytrue", "truth", "groundtruth", "truelabel", "trueclass", "ytest", "actual", "obs", "observed", "true"}
 _MAYBE_TRUTH = {"y", "label", "target", "class", "outcome"}
@@ -37,6 +39,9 @@ def find_outputs(view: View) -> tuple[str, dict[str, Output]] | None:
     if not (truths := sure or [column for column in view.others if squash(column) in _MAYBE_TRUTH]):
         return None
     truth = truths[0]
+    if rivals := [c for c in sure[1:] if not view.sheet.cells[c].equals(view.sheet.cells[truth])]:
+        problem = f"{view.sheet.name}: the truth may be {quoted([truth, *rivals])}."
+        raise UnclearError(problem, [Way({"truth_col": column}) for column in sure])
     classes = set(read_labels(view.sheet, [truth], class_label).categories)
     named = _named_outputs(view, truth, classes)
     if not sure and not any(output.label for output in named.values()):
@@ -67,7 +72,10 @@ def outputs_for(view: View, truth: str) -> dict[str, Output]:
 
 def _candidates(view: View, truth: str, classes: set[str]) -> list[str]:
     subjects = subject_columns(view, classes)
-    return [column for column in view.others if column != truth and column not in subjects]
+    others = [column for column in view.others if column != truth and column not in subjects]
+    task = set(words_of(truth)) - {"true", "y", "label"}  # as in 'true_a' and 'true_b', each with its own outputs
+    own = [column for column in others if task and task < set(words_of(column))]
+    return own if len(own) > 2 else others
 
 
 def _named_outputs(view: View, truth: str, classes: set[str]) -> dict[str, Output]:

@@ -116,11 +116,13 @@ def _truth_by_values(whole: View) -> str | None:
     if not predicted:
         return None
     constant = [c for c in predicted if _is_shared(whole, c)]
-    named = [c for c in predicted if _TRUTH_WORDS.intersection(words_of(c)) or _has_outputs_named_for_it(c, columns)]
+    named = [c for c in classes if _TRUTH_WORDS.intersection(words_of(c)) or _has_outputs_named_for_it(c, columns)]
     for likely in (constant, named):
-        if len(likely) == 1:
+        if len(likely) == 1 and likely[0] in predicted and len(named) < 2:
             return likely[0]
-    ranked = sorted(predicted, key=lambda c: (c not in constant, c not in named, -_agreement(labels, predicted, c)))
+    ranked = sorted(
+        {*predicted, *named}, key=lambda c: (c not in constant, c not in named, -_agreement(labels, predicted, c), c)
+    )
     ways = [Way({"truth_col": column}, points=-place) for place, column in enumerate(ranked)]
     ways += [Way({"layout": layout}, points=-3) for layout in ("long", "wide")]
     raise UnclearError(f"{view.sheet.name}: the rows look like predictions, but no heading names the truth.", ways)
