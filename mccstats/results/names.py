@@ -33,7 +33,7 @@ _LONGER_SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _COST_WORDS = {"params", "param", "parameters", "flops", "gflops", "macs", "size", "memory", "mem", "speed", "speedup"}
-_COST_WORDS |= {"fps", "throughput", "epochs", "layers", "year"}
+_COST_WORDS |= {"fps", "throughput", "epochs", "layers", "year", "cost"}
 _COST_UNIT = re.compile(r"^#|\((?:[KMGB]|[KMG]i?B)\)$")
 _GENERIC = {"score", "scores", "value", "result", "mean", "performance", "estimate", "avg", "average"}
 _RESAMPLE = r"(?:fold|split|run|seed|rep|repeat|trial|iter|iteration|resample)[ _-]?[0-9]{1,9}"

@@ -11,7 +11,7 @@ from mccstats.tabular.sheet import Sheet, clean_text
 
 _NEVER_RESULTS = re.compile(
     r"\b(statistics|characteristics|descriptions?|properties|notations?|search space|confusion matri\w+|p-values?"
-    r"|post-?hoc|wilcoxon|holm|correlations?|data ?sets? (used|summary|overview|details)"
+    r"|critical values?|post-?hoc|wilcoxon|holm|correlations?|data ?sets? (used|summary|overview|details)"
     r"|(summary|overview|details|information|list) (of|on|about) (\w+ ){0,3}data ?sets?)\b",
     re.IGNORECASE,
 )
@@ -35,8 +35,10 @@ def _reason(sheet: Sheet) -> str | None:
     if has_metric or any("±" in cell and has_spread(cell) for cell in cells):
         return None
     says_results = _OF_RESULTS.search(title)
-    if found := _NEVER_RESULTS.search(title) or (not says_results and _OF_SETTINGS.search(title)):
-        return f"its caption speaks of '{found[0]}'"
+    if found := _NEVER_RESULTS.search(" ".join([title, *sheet.columns * (not says_results)])) or (
+        not says_results and _OF_SETTINGS.search(title)
+    ):
+        return f"it speaks of '{found[0]}'"
     if not says_results and (_are_sizes(sheet.columns[1:]) or _are_sizes(texts[0])):
         return "it lists sizes or settings"
     if not says_results and sheet.caption and not any(map(looks_like_a_score, cells)):

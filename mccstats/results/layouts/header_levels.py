@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mccstats.metrics.catalog import describe_metric, names_a_metric
-from mccstats.results.familiar_names import share_of
+from mccstats.results.familiar_names import is_like_a_dataset, share_of
 from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View, melt
 from mccstats.results.model import UNNAMED_METRIC
@@ -18,6 +18,7 @@ from mccstats.tabular.headings import is_unit, joined, squash, statistic_of
 Headings = dict[str, tuple[str, ...]]  # by column
 
 _SHORT_FOR_A_METRIC = re.compile(r"[prf]|(?:m|w|ma|mi|mac|mic)?(?:pre|prec|rec|f1|acc|sen|spe)|gm|oa")
+_GROUP = "top heading"
 _CROSSED = 0.7  # of all combinations of two levels' labels
 
 
@@ -89,6 +90,10 @@ def _without_annotations(view: View, headings: Headings) -> tuple[View, Headings
         labels = list(dict.fromkeys(own.values()))
         if _depth(headings) == 1 or not (len(labels) == 1 or all(map(is_unit, labels))):
             continue
+        if len(labels) == 1 and _names_a_score(labels[0]) and len(own) > 1:
+            continue
+        if len(labels) == 1 and is_like_a_dataset(labels[0]) and "method" in view.roles and _is_one_name(labels[0]):
+            view = view.with_columns({_GROUP: labels[0]}).with_roles(dataset=[_GROUP])
         headings = _dropping(headings, level)
         for column in (c for c, unit in own.items() if is_unit(unit) and is_a_cost(f"({unit.strip('()[]')})")):
             headings[column] = (*headings[column][:-1], f"{headings[column][-1]} ({own[column].strip('()[]')})")
@@ -96,9 +101,15 @@ def _without_annotations(view: View, headings: Headings) -> tuple[View, Headings
     return view, headings
 
 
+def _is_one_name(heading: str) -> bool:
+    """'MNIST' names a dataset, and 'Datasets' the columns under it."""
+    return not re.search(r"(?i)data|task|set|corp", heading)
+
+
 def _without_metrics(view: View, headings: Headings) -> tuple[View, Headings, dict[str, str]]:
     """Each column's metric, where a level names them. If no two columns have the same owner, it only annotates."""
-    shares = [share_of(_labels(headings, level), _names_a_score) for level in range(_depth(headings))]
+    spanning = {c: own for c, own in headings.items() if len(set(own) - {""}) > 1} or headings
+    shares = [share_of(_labels(spanning, level), _names_a_score) for level in range(_depth(headings))]
     level = max(range(len(shares)), key=lambda i: (shares[i], i))
     if shares[level] < 0.5 or len(shares) == 1:
         return view, headings, {}
@@ -118,7 +129,11 @@ def _without_metrics(view: View, headings: Headings) -> tuple[View, Headings, di
             },
             {},
         )
-    return view, owned, {c: headings[c][level] for c in owned}
+    metrics = {c: headings[c][level] for c in owned}
+    if len(set(metrics.values())) == 1:  # an average may stand beside the columns under it
+        summaries = {c: own for c, own in rest.items() if summary_kind(own[-1])}
+        owned, metrics = owned | summaries, metrics | dict.fromkeys(summaries, next(iter(metrics.values())))
+    return view, {c: owned[c] for c in headings if c in owned}, metrics
 
 
 def _repeats(headings: Headings, column: str, level: int) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mccstats.metrics.catalog import words_of
+from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.caption import metric_named_in
 from mccstats.results.familiar_names import (
     is_finished,
@@ -68,19 +68,22 @@ def weigh_column(view: View, column: str, options: ReadOptions) -> Evidence:
         REPEAT: _HEADING * (share_of(proper, RESAMPLE.search) > 0.5),
     }
     for role, given in ({} if is_header else _by_heading(column)).items():
-        by_name[role] = min(by_name[role] + given, _HEADING + 1)
+        by_name[role] = min(by_name[role] + given - view.sheet.printed, _HEADING + 1)
     by_kind = _by_kind_of_label(column, labels, named=by_name[DATASET] >= CLEAR)
     by_kind[METHOD] -= CLEAR * (len(labels) == 1 and not view.sheet.one_of_several)  # that would compare nothing
     points = {role: prior + by_name.get(role, 0) + by_kind[role] for role, prior in _PRIORS.items()}
     if is_header:
-        points[CHOICE] -= 1
+        points[CHOICE] += 0.5 if len(view.headers) > 1 else -1.5  # a level may be of metrics under unknown names
+        points[REPEAT] -= 1
     else:
         points[FACTOR] = -3 + min(by_name[METHOD], 2.5)
     if is_header and view.across and not options.layout and not options.transpose:
         points[METRIC] = _for_metrics(view, options)
     unusual = share_of(proper, lambda label: is_like_a_setting(label) or is_moment_or_code(label)) > 0.5
+    unusual |= share_of(proper, known_metric) >= 1 / 3
     sure = {role for role in (METHOD, DATASET, REPEAT) if by_name[role] >= CLEAR or (role != REPEAT and not unusual)}
-    return Evidence(labels, dict(points), frozenset(sure))
+    sure -= {METHOD} if points[DATASET] - points[METHOD] >= 2 and not view.headers else set()
+    return Evidence(labels, points, frozenset(sure))
 
 
 def _by_heading(column: str) -> dict[str, int]:

@@ -190,7 +190,7 @@ class _Weigher:
             return None
         if len(view.headers) == 1 and CHOICE in headed and not (members[METHOD] and members[DATASET]):
             return None
-        points, sure = 0.0, True
+        points, sure = -2.0 * max(len(members[CHOICE]) - 1, 0), True
         for role in {METHOD, DATASET} & {*roles.values()}:
             sides = {column in view.headers for column in members[role]}
             added = len(members[role]) - 1
@@ -204,10 +204,12 @@ class _Weigher:
                 points -= added * (1.5 + 2.5 * (len(sides) > 1) + (role == DATASET))
                 sure &= not added
         if view.headers and members[METHOD] and members[METHOD][0] not in view.headers:
-            points -= bool(members[CHOICE] or members[FACTOR])  # a group of rows is rather one of methods
+            points -= not set(view.headers).issuperset(
+                members[CHOICE] + members[FACTOR]
+            )  # a group of rows is rather one of methods
         if view.across:
             points += 0.5 * (headed == {DATASET if sheet.printed else METHOD})  # as papers and files mostly have it
-            points -= 3 * (len(roles) == 2 and bool(members[CHOICE]))  # a single row of it is no table
+            points -= 4 * (len(roles) == 2 and bool(members[CHOICE]))  # a single row of it is no table
         return Reading(roles, points, sure)
 
     def _nested(self, columns: list[str]) -> bool:

@@ -33,10 +33,16 @@ class Summaries:
     doubtful: list[int] = field(default_factory=list)
 
 
-def find_summaries(lines: Lines) -> Summaries:
+def find_summaries(lines: Lines, *, any_numbers: bool) -> Summaries:
+    """A column of methods lists only methods and their mean, but headings may stand over `any_numbers`."""
     named = np.array([_is_named(label, lines.role) for label in lines.labels])
     found = Summaries()
     if named.all():
+        return found
+    if lines.role == "method" and not any_numbers and not np.isnan(lines.scores).any():
+        means = [i for i in np.flatnonzero(named) if summary_kind(lines.labels[i]) == "mean" and i == len(named) - 1]
+        return Summaries({int(line): "mean" for line in means if _nearly_agrees(lines, int(line), ~named)})
+    if lines.role == "method" and not any_numbers:
         return found
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # a method may have no score
         _find_by_values(lines, named, found)

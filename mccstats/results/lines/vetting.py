@@ -30,7 +30,7 @@ _OTHER_THAN_SDS = re.compile(
 
 def vetted(part: Part, options: ReadOptions) -> Part:
     if _may_have_other_lines(part):
-        for role in ("method", "dataset") if part.from_headings else ("dataset",):
+        for role in ("method", "dataset"):
             part = _without_other_lines(part, role, options)
         part = _without_gains_as_sds(part)
     printed = [metric for metric in part.metrics if metric + AS_PRINTED in part.frame]
@@ -52,7 +52,7 @@ def _may_have_other_lines(part: Part) -> bool:
     if len(datasets) * len(methods) > 10 * _MOST_ROWS:
         return False
     small = len(frame) <= _MOST_ROWS and (part.from_headings or len(frame) <= len(datasets) * len(methods))
-    return small or any(map(summary_kind, [*datasets, *methods[: len(methods) * part.from_headings]]))
+    return small or any(map(summary_kind, [*datasets, *methods]))
 
 
 def _main_metric(part: Part) -> str:
@@ -68,7 +68,7 @@ def _without_other_lines(part: Part, role: str, options: ReadOptions) -> Part:
     if len(names) < 2 or frame.empty:
         return part
     lines = lines_of(_without_named_summaries(frame, role), _main_metric(part), role)
-    summaries = find_summaries(lines)
+    summaries = find_summaries(lines, any_numbers=part.from_headings)
     body = ~np.isin(np.arange(len(lines.names)), [*summaries.kinds, *summaries.doubtful])
     doubtful = sorted([*summaries.doubtful, *(find_strangers(lines, body) if part.from_headings else [])])
     if doubtful and KEEP_ALL not in excluded and not included:
