@@ -152,6 +152,7 @@ _TERMS = {
     **_BY_SPELLING,
 }
 _TIME_UNIT = re.compile(r"[(\[](?:in )?(?:[mµμn]?s|m?secs?|seconds|mins?|minutes|h|hours)\.?[)\]]$", re.IGNORECASE)
+_AT_K = re.compile(r"\w@[\dkKN]+$")
 _LONGEST_TERM = 5  # in words
 _HIT_RATE = re.compile(r"rank\d+")  # how often the right answer is among the first so many
 
@@ -164,7 +165,7 @@ def words_of(name: str) -> list[str]:
 @lru_cache(maxsize=2**16)
 def known_metric(name: str) -> Metric | None:
     """The metric that the whole name spells, apart from words such as 'mean', 'test' and 'score'."""
-    words = words_of(name)
+    words = [] if "→" in name else words_of(name)  # 'A→P' is a transfer task
     while words and "".join(words) not in _BY_SPELLING:
         if words[0] in _PREFIXES:
             words = words[1:]
@@ -245,7 +246,7 @@ def bounds_of(metric: Metric) -> Metric:
 
 def names_a_metric(name: str) -> bool:
     """Whether the name, or a part of it, is that of a metric."""
-    return bool(_parts(words_of(name))[0] or _TIME_UNIT.search(name))
+    return "→" not in name and bool(_parts(words_of(name))[0] or _TIME_UNIT.search(name) or _AT_K.search(name))
 
 
 def is_qualifier(name: str) -> bool:

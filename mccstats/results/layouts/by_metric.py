@@ -40,9 +40,12 @@ def _names_metrics(view: View, column: str) -> bool:
         return False
     labels = _first_labels(view, column)
     known = sum(bool(known_metric(label)) for label in labels)
-    if _HEADINGS.intersection(words_of(column)) and column not in view.taken:
+    if _HEADINGS.intersection(words_of(column)) and column not in view.taken and not known_metric(column):
         return column not in view.spare or known == len(labels)
-    familiar = 2 * known > len(labels) and (column not in view.taken or all(map(names_a_metric, labels)))
+    named = sum(map(names_a_metric, labels))
+    familiar = (
+        3 * known >= len(labels) and 2 * named > len(labels) and (column not in view.taken or named == len(labels))
+    )
     return len(labels) > 1 and familiar and "loss" not in words_of(column)
 
 

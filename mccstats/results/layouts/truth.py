@@ -116,7 +116,8 @@ def _truth_by_values(whole: View) -> str | None:
     if not predicted:
         return None
     constant = [c for c in predicted if _is_shared(whole, c)]
-    named = [c for c in classes if _TRUTH_WORDS.intersection(words_of(c)) or _has_outputs_named_for_it(c, columns)]
+    few = [c for c in columns if 2 <= len(labels[c].categories) <= _MOST_CLASSES and not kind_of(c)]
+    named = [c for c in few if _TRUTH_WORDS.intersection(words_of(c)) or _has_outputs_named_for_it(c, columns)]
     for likely in (constant, named):
         if len(likely) == 1 and likely[0] in predicted and len(named) < 2:
             return likely[0]

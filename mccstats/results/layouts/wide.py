@@ -71,7 +71,7 @@ def _has_methods_across(view: View, columns: list[str]) -> bool:
     datasets, pairs = (read_labels(sheet, own) for own in (roles["dataset"], roles["dataset"] + roles["method"]))
     if len(pairs.categories) == len(datasets.categories):
         return not sheet.one_of_several and len(datasets.categories) > 1
-    if sheet.printed or share_of(columns, is_like_a_method) >= 0.5:
+    if (sheet.printed and not any(map(names_a_metric, columns))) or share_of(columns, is_like_a_method) >= 0.5:
         problem = f"{sheet.name}: {quoted(columns, 3)} may be metrics, or the methods."
         raise UnclearError(problem, [Way({"layout": "wide"}, points=1), Way({"layout": "long", "metric": columns[0]})])
     return False
