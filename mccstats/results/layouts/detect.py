@@ -6,7 +6,7 @@ from mccstats.metrics.catalog import describe_metric
 from mccstats.results.caption import metric_named_in
 from mccstats.results.layouts.by_metric import find_metric_column, read_by_metric
 from mccstats.results.layouts.counts import confusion_counts
-from mccstats.results.layouts.header_levels import with_one_header_row
+from mccstats.results.layouts.header_levels import with_letters_spelled_out, with_one_header_row
 from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_header
 from mccstats.results.layouts.label_roles import with_label_roles, with_row_order
 from mccstats.results.layouts.long import metric_columns, read_long
@@ -48,6 +48,7 @@ def _with_scores_apart(view: View, options: ReadOptions) -> View:
     """With words, remarks and the columns of other tools set aside, and what the headings name in columns."""
     view = without_rows_of_text(view)
     view = with_one_header_row(replace(view, sheet=with_failures_apart(view.sheet, view.others)))
+    view = with_letters_spelled_out(view) if view.sheet.printed else view
     if options.layout or options.transpose:
         return with_run_counts(without_abandoned_runs(view))
     for step in TOOLS:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from mccstats.metrics.catalog import describe_metric, names_a_metric
+from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric
 from mccstats.results.familiar_names import is_like_a_dataset, share_of
 from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View, melt
 from mccstats.results.model import UNNAMED_METRIC
 from mccstats.results.names import is_a_cost, is_generic, summary_kind
 from mccstats.results.roles import HEADER
-from mccstats.results.sheet_results import quoted
+from mccstats.results.sheet_results import AS_PRINTED, quoted
 from mccstats.tabular.headings import is_unit, joined, squash, statistic_of
 
 Headings = dict[str, tuple[str, ...]]  # by column
@@ -41,6 +41,19 @@ def with_one_header_row(view: View) -> View:
         set(view.sheet.columns) - {*names}
     )
     return view if clashes else view.renaming(names)
+
+
+def with_letters_spelled_out(view: View) -> View:
+    """'P' and 'R' beside an F score are precision and recall."""
+    by_name = {squash(column): column for column in view.others}
+    for precision, recall in (("p", "r"), ("pre", "rec"), ("prec", "rec")):
+        f_score = next((by_name[name] for name in ("f1", "f", "f1score", "fscore") if name in by_name), None)
+        if f_score and {precision, recall} <= by_name.keys() and not {"precision", "recall"} & by_name.keys():
+            names = {by_name[precision]: "Precision", by_name[recall]: "Recall"}
+            names |= {} if known_metric(f_score) else {f_score: "F1"}
+            ends = ("", " sd", AS_PRINTED)
+            return view.renaming({old + end: new + end for old, new in names.items() for end in ends})
+    return view
 
 
 def with_headers_as_columns(view: View, places: Mapping[str, tuple[tuple[str, ...], str]]) -> View:

@@ -41,7 +41,9 @@ def _asked(view: View, options: ReadOptions) -> str | None:
 
 def read_long(view: View, options: ReadOptions) -> Part:
     asked = _asked(view, options)
-    candidates = [c for c in view.others if c == asked or _may_be_metric(view.sheet, c)]
+    candidates = [
+        c for c in view.others if c == asked or (view.headers and not is_spread(c)) or _may_be_metric(view.sheet, c)
+    ]
     view = without_summaries(view, candidates)
     sheet = view.sheet
     keys = read_keys(sheet, view.roles)

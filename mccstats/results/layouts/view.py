@@ -59,7 +59,7 @@ class View:
     def renaming(self, names: Mapping[str, str]) -> "View":
         failures = {names.get(column, column): words for column, words in self.sheet.failures.items()}
         sheet = replace(self.sheet, cells=self.sheet.cells.rename(columns=names), failures=failures)
-        return replace(self, sheet=sheet)
+        return replace(self, sheet=sheet, spare=frozenset(names.get(column, column) for column in self.spare))
 
     def rows(self, keep: Bools) -> "View":
         return replace(self, sheet=self.sheet.rows(keep))
