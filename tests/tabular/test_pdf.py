@@ -185,3 +185,21 @@ def test_the_limits(monkeypatch, limit, words):
     monkeypatch.setattr(find, limit, 1)
     with pytest.raises(InputError, match=f"{words} are more than the limit of 1"):
         tables([CAPTION], [CAPTION])
+
+
+def test_labels_on_the_right_reach_their_rows():
+    rows = [(*ROWS[0], "Metric"), *ROWS[1:], *ROWS[1:]]
+    drawn = [text(310, 146, "Recall"), text(310, 185, "F1"), *(rule(95, y, 350, y) for y in (109, 123, 162, 202))]
+    assert [row[3] for row in table_of(*rows_at(120, rows), *drawn).rows] == ["Metric", *["Recall"] * 3, *["F1"] * 3]
+
+
+def test_headings_that_are_flush_left_reach_the_next_one():
+    rows = [("", "Heron", "", "", "Lynx", ""), ("Dataset", "a", "b", "c", "d", "e"), ("mesa", *["71.5"] * 5)]
+    table = table_of(*rows_at(120, rows), *(rule(95, y, 500, y) for y in (109, 123, 136, 150)))
+    assert table.rows[0] == ("Dataset", "Heron", "Heron", "Heron", "Lynx", "Lynx")
+
+
+def test_a_ruler_of_line_numbers_is_dropped_and_a_count_of_rows_is_kept():
+    ruler = [text(80, 40 + 12 * line, f"{line:03}", 6) for line in range(50)]
+    rows = (("No.", *ROWS[0]), *((str(number), *ROWS[1]) for number in range(1, 13)))
+    assert table_of(*rows_at(120, rows), text(60, 705, PROSE), *ruler).rows == rows

@@ -9,7 +9,7 @@ from statistics import median
 
 from mccstats.tabular.pdf.cells import Row
 from mccstats.tabular.pdf.columns import Columns
-from mccstats.tabular.pdf.groups import spread_labels
+from mccstats.tabular.pdf.groups import is_centred_in_bands, spread_labels
 from mccstats.tabular.pdf.headings import Headings
 from mccstats.tabular.pdf.phrases import Level, Phrase, height_of
 from mccstats.tabular.pdf.rules import Rules
@@ -92,8 +92,10 @@ class Body:
         if not self._dense:
             goes_on = self._capitalised and all(phrase.text[0].islower() for phrase in level)
             return len(level) > 1 and level[0].columns[0] <= self._first_full_column() and not goes_on
-        if not self._in_values(level) or all(_SPREAD.match(phrase.text) for phrase in level):
+        if all(_SPREAD.match(phrase.text) for phrase in level):
             return False
+        if not self._in_values(level):
+            return len(level) > max(2, len(self.columns) / 2)
         return len(level) > 1 or (level[0].is_value and len(level[0].columns) == 1)
 
     def _in_values(self, level: Level) -> Level:
@@ -122,14 +124,16 @@ class Body:
             level[:] = Headings(self.columns, self.rules, self.first_value).place(level, below, height_of(after))
 
     def _grouping_columns(self, rows: list[Row], others: list[Level]) -> list[int]:
-        """Columns with labels for just some rows, before a column that tells those rows apart."""
+        """Columns with labels for just some rows: before the one that names each row, or centred on several."""
         between = {phrase.columns[0] for level in others for phrase in level if self._overlaps(phrase, rows)}
         grouping = []
-        for column in range(len(self.columns) - 1):
+        for column in range(len(self.columns)):
             cells = [row.cells[column][0] for row in rows if column in row.cells]
             own = [phrase for phrase in cells if len(phrase.columns) == 1]
             named = all(any(map(str.isalnum, phrase.text)) for phrase in own)
-            leads = column == 0 or column < self.first_value - 1 or (column in between and column not in self._dense)
+            x = self.columns.centre(range(column, column + 1))
+            floats = column not in self._dense and (column in between or is_centred_in_bands(rows, own, self.rules, x))
+            leads = column == 0 or column < self.first_value - 1 or floats
             if leads and named and len(cells) < len(rows) and (len(cells) <= 0.7 * len(rows) or column in between):
                 grouping.append(column)
         return grouping

@@ -7,6 +7,7 @@ from itertools import pairwise
 from mccstats.tabular.pdf.geometry import Box
 from mccstats.tabular.pdf.phrases import WORD_SPACE, Level, Phrase
 
+_BINDING = frozenset("±=")
 _TOUCH = 0.3  # points that two columns may share
 
 
@@ -72,7 +73,9 @@ class Columns:
             spaces = [
                 (round((word.box.left - last.box.right) / word.size, 1), -abs(word.box.left - gutter), at)
                 for at, (last, word) in enumerate(pairwise(words), 1)
-                if after < last.box.right and word.box.left < before and "±" not in (last.text[-1], word.text[0])
+                if after < last.box.right
+                and word.box.left < before
+                and _BINDING.isdisjoint((last.text[-1], word.text[0]))
             ]
             if spaces and max(spaces)[0] >= least_gap:
                 cuts.append(max(spaces)[2])

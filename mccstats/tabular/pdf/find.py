@@ -1,6 +1,7 @@
 """Open a PDF and find its tables."""
 
 import re
+import threading
 from contextlib import closing
 
 import pypdfium2
@@ -26,6 +27,7 @@ _FEWEST_CHARACTERS = 20  # a page, on average; a scan may have a stamp or page n
 _CAPTION = re.compile(rf"(?:{TABLE_WORD})\s*[0-9A-Z]")
 _NUMBERS_IN_A_ROW = re.compile(r"[0-9][%)*]?\s+[-−]?[0-9]*[.,]?[0-9]")
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+_ONE_AT_A_TIME = threading.Lock()  # PDFium crashes when two threads call it
 _FEWER_PAGES = "Save just the pages with the tables."
 _OTHER_SOURCE = "or give the paper's LaTeX or Word file"
 
@@ -34,7 +36,7 @@ def tables_in_pdf(name: str, content: bytes) -> list[PrintedTable]:
     """Every table, in the order of the pages. A caption whose table is a picture gives one with no rows."""
     within(len(content), MAX_BYTES, "bytes", name, _FEWER_PAGES)
     try:
-        with closing(pypdfium2.PdfDocument(content)) as document:
+        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(content)) as document:
             return printed_tables(_search(name, document))
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:

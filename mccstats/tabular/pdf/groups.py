@@ -39,6 +39,14 @@ def spread_labels(rows: list[Row], column: int, phrases: list[Phrase], rules: Ru
     return clear
 
 
+def is_centred_in_bands(rows: list[Row], phrases: list[Phrase], rules: Rules, x: float) -> bool:
+    """Whether rules part the rows into bands, and each band has one of the phrases in its middle."""
+    bands = _bands(rows, rules, x)
+    if not 1 < len(bands) == len(phrases):
+        return False
+    return all(_centred(band, [[phrase]]) for band, phrase in zip(bands, phrases, strict=True))
+
+
 def _bands(rows: list[Row], rules: Rules, x: float) -> list[list[Row]]:
     """The rows between one rule or section and the next."""
     bands: list[list[Row]] = [[]]

@@ -46,11 +46,10 @@ class Headings:
     def place(self, level: Level, below: list[Phrase | None], floor: float) -> Level:
         """Give each phrase of a level its columns. `below` has the heading that each column has so far."""
         phrases = [part for phrase in level for part in self._split(phrase, below)]
-        if len(phrases) == 1 and self._is_a_title(phrases[0], below):
-            phrases[0].columns = range(len(self.columns))
-            return phrases
         for phrase in phrases:
             phrase.columns = self._ruled_span(phrase, phrases, below, floor)
+        if len(phrases) == 1 and not phrases[0].columns and self._is_a_title(phrases[0], below):
+            phrases[0].columns = range(len(self.columns))
         loose = [phrase for phrase in phrases if not phrase.columns]
         for phrase in loose:
             phrase.columns = self._own_span(phrase, below)
@@ -129,7 +128,8 @@ class Headings:
         repeating = {column for column in free if (under := below[column]) and names[under.text] > 1}
         spans = self._centred_spans(phrases, free)
         covered = {column for span in spans for column in span}
-        if repeating and not repeating <= covered and (flush := self._flush_spans(phrases, free)):
+        parted = not any((under := below[one.columns[0]]) and self._wraps(one, under) for one in phrases)
+        if (parted or not repeating <= covered) and (flush := self._flush_spans(phrases, free)):
             spans, covered = flush, {column for span in flush for column in span}
         for phrase, span in zip(phrases, spans, strict=False):
             under = below[phrase.columns[0]]
@@ -173,9 +173,11 @@ class Headings:
     def _flush_spans(self, phrases: Level, free: list[int]) -> list[range]:
         """Headings that start where their first columns do reach up to the next heading."""
         starts = [phrase.columns.start for phrase in phrases]
-        flush = all(abs(self.columns.lefts[one.columns.start] - one.box.left) < one.size for one in phrases)
+        flush = all(abs(self.columns.lefts[one.columns.start] - one.box.left) < _IN_LINE * one.size for one in phrases)
+        centred = all(abs(self.columns.centre(one.columns) - one.box.x) < _IN_LINE * one.size for one in phrases)
         spans = [range(start, stop) for start, stop in pairwise([*starts, free[-1] + 1])]
-        return spans if flush and all(len(span) > 1 for span in spans) else []
+        are_free = all(span and set(span) <= set(free) for span in spans)
+        return spans if flush and not centred and are_free and starts[0] == free[0] else []
 
 
 def with_sideways(levels: list[Level], sideways: list[Phrase]) -> list[Level]:

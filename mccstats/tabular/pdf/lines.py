@@ -1,31 +1,20 @@
 """Lines of words, in the order in which they are drawn. That order keeps the columns of a page apart."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
-from mccstats.tabular.pdf.geometry import Box, around
-from mccstats.tabular.pdf.words import SMALLER, Word, is_value
+from mccstats.tabular.pdf.geometry import around
+from mccstats.tabular.pdf.words import SMALLER, Word, Words, is_value
 
 SAME_LEVEL = 0.3
 CELL_GAP = 0.9
 _FEWEST_LINE_NUMBERS = 8
+_SHORTEST_RULER = 40
 
 
-@dataclass(eq=False)
-class Line:
-    words: list[Word]
-
-    @cached_property
-    def text(self) -> str:
-        return " ".join(word.text for word in self.words)
-
-    @cached_property
-    def box(self) -> Box:
-        return around(word.box for word in self.words)
-
+class Line(Words):
     @cached_property
     def size(self) -> float:
         return median(word.size for word in self.words)
@@ -80,18 +69,21 @@ def _follows(last: Word, word: Word) -> bool:
 
 
 def _without_line_numbers(words: list[Word]) -> list[Word]:
-    """Drop the numbers that count a manuscript's lines, in a margin that little else reaches into."""
-    stacks: dict[tuple[int, int, int], list[Word]] = defaultdict(list)
-    for word in words:
+    """Drop the numbers that count a manuscript's lines."""
+    stacks: dict[tuple[int, str, int], list[int]] = defaultdict(list)
+    for at, word in enumerate(words):
         if len(word.text) < 6 and word.text.isascii() and word.text.isdigit():
-            stacks[word.turn, 0, round(word.box.left / 2)].append(word)
-            stacks[word.turn, 1, round(word.box.right / 2)].append(word)
-    dropped: set[int] = set()
-    for stack in stacks.values():
-        steps = sum(int(after.text) - int(word.text) == 1 for word, after in pairwise(stack))
-        if steps >= max(_FEWEST_LINE_NUMBERS, 0.8 * len(stack)):
-            margin, turn = around(word.box for word in stack), stack[0].turn
-            others = (word for word in words if not word.text.isdigit())
-            if not any(word.box.turned(turn - word.turn).shared_width(margin) > 0 for word in others):
-                dropped.update(map(id, stack))
-    return [word for word in words if id(word) not in dropped]
+            stacks[word.turn, "left", round(word.box.left / 2)].append(at)
+            stacks[word.turn, "right", round(word.box.right / 2)].append(at)
+    dropped = {at for stack in stacks.values() if _counts_lines(stack, words) for at in stack}
+    return [word for at, word in enumerate(words) if at not in dropped]
+
+
+def _counts_lines(stack: list[int], words: list[Word]) -> bool:
+    """A table's own count of rows has a heading over it, and is drawn row by row and not as one long ruler."""
+    steps = [after - at for at, after in pairwise(stack) if int(words[after].text) - int(words[at].text) == 1]
+    if len(steps) < max(_FEWEST_LINE_NUMBERS, 0.8 * len(stack)):
+        return False
+    margin, turn = around(words[at].box for at in stack), words[stack[0]].turn
+    others = (word for word in words if word.turn == turn and not word.text.isdigit())
+    return steps.count(1) >= _SHORTEST_RULER or not any(word.box.shared_width(margin) > 0 for word in others)

@@ -1,15 +1,15 @@
 """A table's words as phrases, each the text of one cell on one line, and the phrases in levels from the top down."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mccstats.tabular.pdf.drawn_signs import with_drawn_signs
-from mccstats.tabular.pdf.geometry import Box, around
+from mccstats.tabular.pdf.geometry import around
 from mccstats.tabular.pdf.lines import SAME_LEVEL
 from mccstats.tabular.pdf.regions import Region
 from mccstats.tabular.pdf.rules import Rules
-from mccstats.tabular.pdf.words import Word, is_number, is_value
+from mccstats.tabular.pdf.words import Word, Words, is_number, is_value
 
 WORD_SPACE = 0.42  # the widest space of ordinary type
 _WIDEST_SPACE = 0.66  # that of a typewriter font
@@ -19,19 +19,10 @@ _NAME = re.compile(r"[^\W\d_]{3}")
 
 
 @dataclass(eq=False)
-class Phrase:
+class Phrase(Words):
     """`columns` are those that it stands in, once they are known."""
 
-    words: list[Word]
-    columns: range = field(default=range(0))
-
-    @cached_property
-    def text(self) -> str:
-        return " ".join(word.text for word in self.words)
-
-    @cached_property
-    def box(self) -> Box:
-        return around(word.box for word in self.words)
+    columns: range = range(0)
 
     @cached_property
     def is_value(self) -> bool:

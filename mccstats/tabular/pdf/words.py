@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from mccstats.tabular.pdf.characters import SPACE, Run
-from mccstats.tabular.pdf.geometry import Box
+from mccstats.tabular.pdf.geometry import Box, around
 
 ASCENT, DESCENT = 0.7, 0.15
 SMALLER = 0.88  # the largest size of a script, beside its base
@@ -26,6 +26,21 @@ class Word:
     turn: int
     bold: bool
     hidden: bool
+
+
+@dataclass(eq=False)
+class Words:
+    """Some words on one level, from left to right."""
+
+    words: list[Word]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @cached_property
+    def box(self) -> Box:
+        return around(word.box for word in self.words)
 
 
 @lru_cache(maxsize=2**14)
