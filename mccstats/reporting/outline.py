@@ -27,7 +27,8 @@ from mccstats.reporting.wording.worded import Worded
 TITLE = "Is this classifier really better?"
 _FIRMNESS, _LIMITS, _READ = "How firm these findings are", "What limits these findings", "How the input was read"
 _TALLEST_PLOT = 660  # points
-_MOST_IN_SHORT, _MOST_CELLS_IN_SHORT, _FEWEST_IN_SHORT = 10, 1_500, 5  # methods in the table of every dataset
+_MOST_SCORES_IN_SHORT = 1_100  # in the table of every dataset
+_MOST_IN_SHORT, _BEST_IN_SHORT = 10, 5  # methods in it: all, or else the best
 _MOST_PRINTED = 40  # methods, in a terminal or a notebook
 
 
@@ -180,8 +181,8 @@ class Outline:
         if len(c.datasets) == 1:
             return []
         if not self.room.full:
-            fits = len(c.methods) <= _MOST_IN_SHORT and len(c.methods) * len(c.datasets) <= _MOST_CELLS_IN_SHORT
-            return self._fit(score_tables(c, None if fits else _FEWEST_IN_SHORT), 7)
+            most = min(max(_MOST_SCORES_IN_SHORT // len(c.datasets), 2), _MOST_IN_SHORT)
+            return self._fit(score_tables(c, most if most >= len(c.methods) else min(most, _BEST_IN_SHORT)), 7)
         if not self.room.interactive:
             return self._tables("scores", 9)
         views = [self._fit(score_tables(view, split=False), 2) if view else [] for view in self._views.values()]
@@ -197,7 +198,7 @@ class Outline:
             yield from self._tables("differences", 0.6 if self.room.interactive else 5)
 
     def _for_a_paper(self) -> Iterator[Block]:
-        methods = methods_text(self.c, self.look.template)
+        methods = methods_text(self.c, self.look.template, full=self.room.full)
         yield Passage("Methods", methods.paragraph)
         yield Passage("Results", results_paragraph(self.c))
         if methods.references:

@@ -11,6 +11,7 @@ FONT_SIZE = 7.5  # points, at every width
 LINE = 1.25 * FONT_SIZE
 _EMS = {"ijlI.,:;|/' ": 0.33, "ftr()[]-!J": 0.42, "mwMW%@": 1.0, "+−±×=<>#&~^": 0.84}
 _CAPITAL, _SQUARE, _OTHER = 0.76, 1.0, 0.64
+_SMALL_IN_SERIF, _NOT_SMALL = 0.78, re.compile("[^a-z0-9 .,±−]")
 _PIECES = re.compile(r"(?<=[ _/+,])|(?<=-)(?!\d)|(?<=[a-z])(?=[A-Z][a-z])")
 
 
@@ -28,6 +29,11 @@ def _ems(letter: str) -> float:
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """The widest line, in points. It is a slightly generous estimate, as the viewer's font is not known."""
     return size * max(sum(map(_ems, line)) for line in text.split("\n"))
+
+
+def serif_width(text: str, size: float) -> float:
+    """As `text_width`, in the font of the report's text, whose small letters and digits are narrower."""
+    return text_width(text, size) - (1 - _SMALL_IN_SERIF) * text_width(_NOT_SMALL.sub("", text), size)
 
 
 def n_lines(labels: Sequence[str]) -> int:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import heapq
 import math
 import re
 from functools import cache, partial
@@ -18,12 +19,15 @@ from mccstats.reporting.document import Document
 from mccstats.reporting.drawing.cells import cell_chart
 from mccstats.reporting.drawing.chart import HALF, WIDTH
 from mccstats.reporting.drawing.figure import Drawing, Plot
+from mccstats.reporting.drawing.lettering import serif_width
 from mccstats.reporting.drawing.svg import to_svg
 from mccstats.reporting.outline import SCREEN, Look, Outline
 from mccstats.reporting.templating import render
 from mccstats.reporting.wording.worded import Worded
 
 _UNBROKEN = 16  # letters; a longer name may break anywhere
+_TABLE_TYPE, _PADDING, _MARK = 8.6, 1.1, 1.0  # points, as in report.css; ems beside a cell's text
+_MEASURED = 10  # longest cells of a column
 
 
 def _cells(column: Column, *, for_print: bool) -> list[str]:
@@ -48,6 +52,18 @@ def _opening(*flags: bool) -> str:
 def _rows(table: Table, *, for_print: bool) -> list[Markup]:
     columns = (_cells(column, for_print=for_print) for column in table.columns)
     return [Markup("".join(cells)) for cells in zip(*columns, strict=True)]
+
+
+def _shares(table: Table) -> list[float]:
+    """Each column's percentage of the width, if no cell needs a second line. Layout then need not measure the cells."""
+    widths = []
+    for i, column in enumerate(table.columns):
+        longest = heapq.nlargest(_MEASURED, column.cells, key=len)
+        texts = [column.heading, *longest, *(row[i] for row in table.footer)]
+        padding = _PADDING + _MARK * any(column.marks)
+        widths.append(max(serif_width(text, _TABLE_TYPE) for text in texts) + padding * _TABLE_TYPE)
+    wraps = sum(widths) > WIDTH or any(len(name) > _UNBROKEN for name, _ in table.groups)
+    return [] if wraps else [round(100 * width / sum(widths), 2) for width in widths]
 
 
 def _picture(figure: Drawing | Plot, half: bool = False, *, for_print: bool) -> Markup:
@@ -80,7 +96,13 @@ def _data(numbers: object) -> Markup:
 
 
 def render_html(document: Document, template: Path | None, *, for_print: bool = False) -> str:
-    filters: dict[str, Any] = {"marks": _with_marks, "unbroken": _unbroken, "digest": _digest, "data": _data}
+    filters: dict[str, Any] = {
+        "marks": _with_marks,
+        "unbroken": _unbroken,
+        "digest": _digest,
+        "data": _data,
+        "shares": _shares,
+    }
     makers = {"rows": partial(_rows, for_print=for_print), "picture": partial(_picture, for_print=for_print)}
     return render("report.html.j2", template, filters, document=document, for_print=for_print, **makers)
 

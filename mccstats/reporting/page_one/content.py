@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
+from mccstats.analysis.evidence import MOST_SHOWN
 from mccstats.display.words import count, listing
 from mccstats.reporting.document import Block, Headline, Items, Panels
 from mccstats.reporting.drawing.figure import Drawing
@@ -30,7 +31,7 @@ _MOST_SERIES = 4  # methods in a panel
 class Plan:
     """At most so many methods, findings in words, figures, caveats, and words to a caveat."""
 
-    methods: int = 8
+    methods: int = MOST_SHOWN
     findings: int = 2
     figures: int = 4
     caveats: int = 3

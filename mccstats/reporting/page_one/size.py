@@ -7,17 +7,16 @@ from mccstats.display.table import Table
 from mccstats.reporting.document import Block, Headline, Items, Panels
 from mccstats.reporting.drawing.chart import HALF, WIDTH
 from mccstats.reporting.drawing.figure import Drawing
-from mccstats.reporting.drawing.lettering import text_width
+from mccstats.reporting.drawing.lettering import serif_width, text_width
 
 MOST_WORDS = 330
 HEIGHT = 739.0  # points of the text block
 _HEADLINE, _TEXT, _LIST, _TABLE, _TITLE, _NOTE = 16.0, 11.0, 10.0, 9.0, 8.6, 8.5  # type sizes
-_SERIF, _BOLD_SERIF, _BOLD_SANS = 1.0, 1.06, 1.14  # widths, with room for ragged ends
-_SMALL_LETTERS = 0.77  # their width in the serif font, against the figures' font
+_BOLD_SERIF, _BOLD_SANS = 1.06, 1.14  # times as wide
 _LEADING, _FALLBACK_LEADING = 1.25, 1.45  # the second for letters from another font
 _GAP, _PARAGRAPH_GAP, _ROW, _HEAD, _BOX = 11.0, 5.0, 23.0, 30.0, 30.0
 _NAME_COLUMN, _BOX_INDENT = 80.0, 30.0
-_NOT_SMALL, _OTHER_SCRIPT = re.compile("[^a-z0-9 .,]"), re.compile("[\\u0530-\\u1fff\\u2e80-\\U0010ffff]")
+_OTHER_SCRIPT = re.compile("[\u0530-\u1fff\u2e80-\U0010ffff]")
 
 
 def fits(title: str, subtitle: str, blocks: Sequence[Block]) -> bool:
@@ -61,10 +60,8 @@ def _n_lines(text: str, widths: list[float], room: float) -> int:
     return n
 
 
-def _lines(text: str, size: float, face: float = _SERIF, width: float = WIDTH) -> float:
-    words = [f"{word} " for word in text.split(" ")]
-    saved = [(1 - _SMALL_LETTERS) * text_width(_NOT_SMALL.sub("", word), size) for word in words]
-    widths = [face * (text_width(word, size) - less) for word, less in zip(words, saved, strict=True)]
+def _lines(text: str, size: float, face: float = 1.0, width: float = WIDTH) -> float:
+    widths = [face * serif_width(f"{word} ", size) for word in text.split(" ")]
     return _n_lines(text, widths, width) * size * (_FALLBACK_LEADING if _OTHER_SCRIPT.search(text) else _LEADING)
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from mccstats.analysis import citations
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.design import Span
@@ -39,7 +41,8 @@ def results_paragraph(c: Worded) -> str:
     return " ".join([*opening, c.headline, *c.findings])
 
 
-def methods_text(a: Analysis, template: Path | None) -> Methods:
+def methods_text(a: Analysis, template: Path | None, *, full: bool = True) -> Methods:
+    """Only the `full` report shows the Bayesian test, so only its paragraph names it."""
     cited = {work for procedure in a.judgement.procedures for work in procedure.test.citations}
 
     def cite(*works: Citation) -> str:
@@ -50,6 +53,8 @@ def methods_text(a: Analysis, template: Path | None) -> Methods:
         "methods.txt.j2",
         template,
         a=a,
+        full=full,
+        tost=a.margins and not np.isnan(a.margins.tost(a.family_size)[0]).all(),
         cite=cite,
         works=citations,
         design=describe_design(a.design, with_basis=False),
