@@ -1,6 +1,6 @@
 """`Analysis`: the evidence with its findings and checks."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
@@ -61,12 +61,8 @@ class Analysis(Evidence):
 
     @cached_property
     def _of_input(self) -> list[Check]:
-        """Where the reading of a paper's table is in doubt, it could be the cause, so nothing is a fault."""
         found = [*check_ranges(self), *check_joint_scores(self, self.class_sizes)]
-        found += [one for check in _OF_INPUT for one in check(self)]
-        if self.results.doubts:
-            return [replace(one, severity="warning") if one.severity == "fault" else one for one in found]
-        return found
+        return found + [one for check in _OF_INPUT for one in check(self)]
 
     @property
     def found_in_input(self) -> tuple[Check, ...]:

@@ -62,12 +62,6 @@ def test_wrong_bold_is_named_with_both_scores():
     )
 
 
-def test_doubts_about_the_reading_leave_no_fault():
-    said = found(with_bold("L H L L L O", doubts=("A column may be two.",)))
-    assert "misread" in said.pop(("warning", "wrong_bold"))
-    assert "fault" not in dict(list(said))
-
-
 def test_scores_that_tie_as_printed_may_be_bold():
     tied = table(Heron=[70.1, 70.2, 60.3], Lynx=[70.14, 70.2, 61.25])
     assert not found(with_bold("H L L", tied))
