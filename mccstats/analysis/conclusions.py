@@ -1,6 +1,6 @@
 """`Analysis`: the evidence with its findings and checks."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -34,7 +34,7 @@ from mccstats.analysis.scores import summary_table
 from mccstats.arrays import Floats
 
 _OF_PRINT = (check_summary_rows, check_gains, check_bold, check_spreads)
-_OF_INPUT = (*_OF_PRINT, check_copies, check_split_sizes, check_weak_scores, check_missing)
+_OF_INPUT = (*_OF_PRINT, check_split_sizes, check_weak_scores, check_missing)
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -61,8 +61,12 @@ class Analysis(Evidence):
 
     @cached_property
     def _of_input(self) -> list[Check]:
-        found = [*check_ranges(self), *check_joint_scores(self, self.class_sizes)]
-        return found + [one for check in _OF_INPUT for one in check(self)]
+        """In a paper's table, we had to work out what the columns hold, so that is no ground for a fault."""
+        by_meaning = [*check_ranges(self), *check_copies(self)]
+        if self.results.caption:
+            by_meaning = [replace(one, severity="warning") if one.severity == "fault" else one for one in by_meaning]
+        others = [one for check in _OF_INPUT for one in check(self)]
+        return [*by_meaning, *check_joint_scores(self, self.class_sizes), *others]
 
     @property
     def found_in_input(self) -> tuple[Check, ...]:

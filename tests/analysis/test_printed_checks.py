@@ -50,6 +50,7 @@ def with_bold(marks, results=None, **fields):
         ("L L L L L L", "The best results are in bold.", ("warning", "bold_throughout")),
         ("H H O O O L", "", ("warning", "reversed_bold")),
         ("O O H H H H", "", ("note", "unexplained_bold")),
+        ("O - H - - -", "", ("warning", "unexplained_bold")),  # the best of each method
     ],
 )
 def test_bold(marks, caption, expected):
@@ -85,7 +86,9 @@ def with_row(kind, label, texts, results=None):
         ("mean", "Average", "72.5 79.1 71.7", None),  # cut off
         ("mean", "Average", "73 79 72", None),
         ("mean", "Average", "72.35 78.66 71.15", None),  # geometric
-        ("mean", "Average", "72.6 80.0 71.7", "fault"),
+        ("mean", "Average", "72.6 80.1 71.7", "fault"),
+        ("mean", "Average", "72.55 79.20 71.73", None),
+        ("mean", "Average", "72.55 79.10 71.73", "warning"),  # 79.1, padded
         ("mean", "Average", "74.0 82.1 70.3", "warning"),  # perhaps weighted
         ("other", "Median", "70.65 81.85 69.9", None),
         ("other", "Median", "70.65 83.85 69.9", "fault"),
@@ -103,6 +106,25 @@ def with_row(kind, label, texts, results=None):
 )
 def test_summary_rows(kind, label, texts, severity):
     assert list(found(with_row(kind, label, texts))) == ([(severity, "unsupported_summary")] if severity else [])
+
+
+def test_one_set_of_weights_may_give_the_averages():
+    cells = {
+        f"m{j}": row for j, row in enumerate([[61.4, 44.1], [50.8, 37.7], [69.1, 57.9], [9.7, 27.5], [73.8, 59.7]])
+    }
+
+    def averages(shift):
+        means = {m: round(0.3 * a + 0.7 * b + shift * (m == "m2"), 1) for m, (a, b) in cells.items()}
+        return replace(table(**cells), stated=tuple(Stated("mean", "Overall", m, x) for m, x in means.items()))
+
+    assert not found(averages(0))
+    assert list(found(averages(1))) == [("warning", "unsupported_summary")]
+
+
+def test_a_value_out_of_range_in_a_paper_may_be_our_reading():
+    results = table(A=[99.5, 101.2, 98.1], B=[99.1, 98.0, 97.2])
+    assert list(found(results)) == [("fault", "out_of_range")]
+    assert "another metric" in found(replace(results, caption="Relative accuracy"))["warning", "out_of_range"]
 
 
 def test_a_gap_may_be_our_own_so_its_average_is_no_fault():

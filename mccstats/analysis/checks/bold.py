@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mccstats.analysis.check import Check
+from mccstats.analysis.check import Check, Severity
 from mccstats.analysis.checks.rounding import ALMOST, rounding_by_method
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores import Scores
@@ -61,12 +61,13 @@ class BoldThroughout(Check):
 
 @dataclass(frozen=True)
 class UnexplainedBold(Check):
-    """The best score is not bold in `n_missed` of the `n` places that have bold."""
+    """On most datasets with bold, the best score has none. It `fits_swapped` if it marks each method's best."""
 
     kind = "unexplained_bold"
     example: Beaten
     n_missed: int
     n: int
+    fits_swapped: bool
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,12 @@ class _Marked:
     def missed(self) -> Bools:
         return np.asarray(self.telling & ~(self.bold & ~self.beaten).any(axis=1))
 
+    @property
+    def fits_swapped(self) -> bool:
+        good = self.scores.metric.sign * self.values
+        is_best = (good == np.fmax.reduce(good, axis=0))[self.bold]
+        return bool(len(good) > 1 and is_best.sum() >= max(_RULE_TO_EXCEPTION * (~is_best).sum(), 2))
+
     def without(self, methods: set[str]) -> "_Marked":
         out = self.scores.methods.isin(methods)
         return _Marked(self.scores, np.where(out, np.nan, self.values), self.bold & ~out)
@@ -125,16 +132,23 @@ def check_bold(e: Evidence) -> Iterator[Check]:
     says_best, qualified = bool(_BEST.search(said)), bool(_QUALIFIED.search(said))
     if qualified and not says_best:
         return
-    marks = [marked for scores in e.all_scores if (marked := _marked(scores, e.results.bold)).bold.any()]
+    single = (scores for scores in e.all_scores if not scores.resampled)  # a bold fold says nothing of its mean
+    marks = [marked for scores in single if (marked := _marked(scores, e.results.bold)).bold.any()]
+    severity: Severity = "warning" if says_best and not qualified else "note"
     throughout = list(_bold_throughout(marks))
-    yield from (replace(found, severity="warning" if says_best and not qualified else "note") for found in throughout)
+    yield from (replace(found, severity=severity) for found in throughout)
     kept = []
     for marked in (marked.without({found.cells[0].method for found in throughout}) for marked in marks):
         if _fits_other_direction(marked):
             yield ReversedBold(marked.scores.metric)
+        elif 2 * marked.missed.sum() > marked.telling.sum() > 1:
+            yield _unexplained([marked], severity)
         else:
             kept.append(marked)
-    yield from _against_best(kept, says_best=says_best, qualified=qualified)
+    if 2 * sum(marked.missed.sum() for marked in kept) > sum(marked.telling.sum() for marked in kept):
+        yield _unexplained(kept, severity)
+    else:
+        yield from _against_best(kept, qualified=qualified)
 
 
 def _marked(scores: Scores, bold: frozenset[tuple[str, str, str]]) -> _Marked:
@@ -160,12 +174,19 @@ def _fits_other_direction(marked: _Marked) -> bool:
     return bool(2 * only_turned > marked.telling.sum() and (only_turned > 1 or metric.assumed))
 
 
-def _against_best(marks: list[_Marked], *, says_best: bool, qualified: bool) -> Iterator[Check]:
-    n, n_exact, n_missed = (sum(getattr(m, part).sum() for m in marks) for part in ("telling", "exact", "missed"))
-    missed = [cell for marked in marks for cell in marked.cells(marked.missed[:, None])]
-    if 2 * n_missed > n:
-        yield UnexplainedBold(missed[0], n_missed, n, severity="warning" if says_best and not qualified else "note")
-        return
+def _missed(marks: list[_Marked]) -> list[Beaten]:
+    return [cell for marked in marks for cell in marked.cells(marked.missed[:, None])]
+
+
+def _unexplained(marks: list[_Marked], severity: Severity) -> UnexplainedBold:
+    n_missed, n = sum(marked.missed.sum() for marked in marks), sum(marked.telling.sum() for marked in marks)
+    swapped = all(marked.fits_swapped for marked in marks)
+    return UnexplainedBold(_missed(marks)[0], n_missed, n, swapped, severity="warning" if swapped else severity)
+
+
+def _against_best(marks: list[_Marked], *, qualified: bool) -> Iterator[Check]:
+    n_exact, n = sum(marked.exact.sum() for marked in marks), sum(marked.telling.sum() for marked in marks)
+    missed = _missed(marks)
     is_rule = n_exact >= _RULE_TO_EXCEPTION * (n - n_exact) and not qualified
     # A method that is never bold may be out of the contest, as an upper bound is.
     contenders = {method for marked in marks for method in marked.scores.methods[np.nonzero(marked.bold)[1]]}

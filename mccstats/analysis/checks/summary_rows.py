@@ -13,16 +13,19 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.check import Check, fault_if
-from mccstats.analysis.checks.rounding import could_print, rounding_of_row
+from mccstats.analysis.checks.rounding import could_print, rounding_by_method, rounding_of_row
 from mccstats.analysis.checks.summary_definitions import DEFINITIONS, Range
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Bools, Floats
+from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Stated
 
 _BY_LABEL = {"rank": re.compile(r"\W*rank(s|ing)?\W*", re.I), "median": re.compile(r"\W*median\W*", re.I)}
 _RANKS = ("mean_rank", "rank")
+_SPARE_FIGURES = 2
+_WEIGHT_SLACK = 0.02
 
 
 @dataclass(frozen=True)
@@ -98,18 +101,18 @@ def check_summary_rows(e: Evidence) -> Iterator[Check]:
             continue
         row = _Row(_kind(figures[0]), figures, scores)
         given, fits = row.closest()
-        if fits.all():
+        if fits.all() or (row.kind == "mean" and _is_weighted(row)):
             continue
         turned = replace(scores, metric=replace(scores.metric, higher_is_better=not scores.metric.higher_is_better))
         fits_turned = replace(row, scores=turned).closest()[1]
         if fits_turned.all():
             yield ReversedSummary(scores.metric, figures[0].label)
             continue
-        certain = _certain(row, fits) & (fits.sum() >= fits_turned.sum())
+        certain = _certain(row, given, fits) & (fits.sum() >= fits_turned.sum())
         for i in np.flatnonzero(~fits):
             ends = float(given.low[row.columns[i]]), float(given.high[row.columns[i]])
-            found[bool(certain[i])].append(Unsupported(figures[i], row.kind, scores.metric, *ends))
-    yield from (UnsupportedSummary(own, severity=fault_if(sure)) for sure, own in found.items())
+            found[bool(certain[i]), row.kind].append(Unsupported(figures[i], row.kind, scores.metric, *ends))
+    yield from (UnsupportedSummary(own, severity=fault_if(sure)) for (sure, _), own in found.items())
 
 
 def _kind(stated: Stated) -> str:
@@ -118,13 +121,29 @@ def _kind(stated: Stated) -> str:
     return next((kind for kind, label in _BY_LABEL.items() if label.fullmatch(stated.label)), "")
 
 
-def _certain(row: _Row, fits: Bools) -> Bools:
-    """The figures that would be a fault. A gap may be a cell that was not read, and no wins fit most definitions."""
+def _is_weighted(row: _Row) -> bool:
+    """Whether one weight for each dataset gives every figure. With few methods, some weights always would."""
+    cells = row.scores.mean[:, row.columns].T
+    if np.isnan(cells).any() or len(cells) < cells.shape[1] + _SPARE_FIGURES:
+        return False
+    weights = np.linalg.lstsq(cells, row.values)[0]
+    means, rounding = cells @ weights, rounding_by_method(row.scores)[row.columns]
+    fits = could_print(row.values, rounding_of_row(row.stated), means - rounding, means + rounding)
+    return bool(fits.all() and weights.min() > -_WEIGHT_SLACK and abs(weights.sum() - 1) < _WEIGHT_SLACK)
+
+
+def _certain(row: _Row, given: Range, fits: Bools) -> Bools:
+    """The figures that would be a fault.
+
+    A gap may be a cell that was not read, a count of no wins fits most definitions, and a last 0 may be padding.
+    """
+    coarse = np.maximum(rounding_of_row(row.stated), [rounding_of(value) for value in row.values])
+    padded = could_print(row.values, coarse, given.low[row.columns], given.high[row.columns]) & (row.kind == "mean")
     telling = row.values != 0
     shown = 2 * fits[telling].sum() >= telling.sum() > 0 or (row.kind in _RANKS and _ranks_these_cells(row))
     gaps = np.asarray(np.isnan(row.scores.mean).any(axis=0))
     touched = gaps[row.columns] if row.kind in ("mean", "median") else np.full(fits.size, gaps.any())
-    return np.asarray(shown & ~touched)
+    return np.asarray(shown & ~touched & ~padded)
 
 
 def _ranks_these_cells(row: _Row) -> bool:

@@ -10,6 +10,7 @@ from mccstats.reporting.wording import printed_tables  # noqa: F401 - it registe
 from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.remark import Place, places, say
 
+_MISREAD = "The table may hold another metric, scale or spread than we took it to."
 _UPSHOTS = {
     "n_test": "so they were not tested on the same rows, and paired tests do not apply",
     "n_train": "so they did not learn from the same rows, unless by resampling them",
@@ -38,7 +39,8 @@ def _impossible(check: ranges.ImpossibleValues, typed: ranges.Typed) -> str:
 @say.register
 def _(check: ranges.ImpossibleValues, e: Evidence) -> str:
     others = f" The same goes for {count(check.n - 1, 'more value')}." if check.n > 1 else ""
-    return f"{_impossible(check, check.examples[0])}{others} {_problem_and_mend(check)[1]}"
+    mend = _MISREAD if e.results.caption else _problem_and_mend(check)[1]
+    return f"{_impossible(check, check.examples[0])}{others} {mend}"
 
 
 @places.register

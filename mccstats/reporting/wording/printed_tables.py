@@ -107,6 +107,8 @@ def _(check: bold.BoldThroughout, e: Evidence) -> str:
 
 @say.register
 def _(check: bold.UnexplainedBold, e: Evidence) -> str:
+    if check.fits_swapped:
+        return "The bold marks the best score of each method, so we may have swapped the methods and the datasets."
     return (
         f"The best score is not bold in {check.n_missed} of the {count(check.n, 'comparison')} with bold. "
         f"{_beaten(e, check.example)}{_unless_sure(check, 'The bold may mean something else')}"
