@@ -14,6 +14,7 @@ import numpy as np
 
 from mccstats.analysis.check import Check, Severity
 from mccstats.analysis.checks.rounding import ALMOST, rounding_by_method
+from mccstats.analysis.checks.summary_rows import turned
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores import Scores
 from mccstats.arrays import Bools, Floats
@@ -112,6 +113,9 @@ class _Marked:
         is_best = (good == np.fmax.reduce(good, axis=0))[self.bold]
         return bool(len(good) > 1 and is_best.sum() >= max(_RULE_TO_EXCEPTION * (~is_best).sum(), 2))
 
+    def turned(self) -> "_Marked":
+        return replace(self, scores=turned(self.scores))
+
     def without(self, methods: set[str]) -> "_Marked":
         out = self.scores.methods.isin(methods)
         return _Marked(self.scores, np.where(out, np.nan, self.values), self.bold & ~out)
@@ -168,10 +172,17 @@ def _bold_throughout(marks: list[_Marked]) -> Iterator[BoldThroughout]:
 
 def _fits_other_direction(marked: _Marked) -> bool:
     """One dataset is enough to doubt a direction that is only assumed."""
-    metric = marked.scores.metric
-    turned = replace(marked.scores, metric=replace(metric, higher_is_better=not metric.higher_is_better))
-    only_turned = (marked.missed & ~replace(marked, scores=turned).missed).sum()
-    return bool(2 * only_turned > marked.telling.sum() and (only_turned > 1 or metric.assumed))
+    only_turned = (marked.missed & ~marked.turned().missed).sum()
+    return bool(2 * only_turned > marked.telling.sum() and (only_turned > 1 or marked.scores.metric.assumed))
+
+
+def direction_by_bold(e: Evidence) -> bool | None:
+    """Whether higher is better on the main metric, where the bold clearly marks one end."""
+    marked = _marked(e.contest.scores, e.results.bold)
+    for one in (marked, marked.turned()) if not e.resampled else ():
+        if one.exact.sum() >= max(_RULE_TO_EXCEPTION * one.missed.sum(), 2):
+            return one.scores.metric.higher_is_better
+    return None
 
 
 def _missed(marks: list[_Marked]) -> list[Beaten]:

@@ -81,6 +81,11 @@ class _Row:
         return ranges[np.argmax(merits)], fits[np.argmax(merits)]
 
 
+def turned(scores: Scores) -> Scores:
+    """As if the other direction were better."""
+    return replace(scores, metric=replace(scores.metric, higher_is_better=not scores.metric.higher_is_better))
+
+
 def stated_rows(e: Evidence, figures: Iterable[Stated]) -> Iterator[tuple[Scores, list[Stated]]]:
     """The figures by metric and label. With several files or levels, it is not known which cells they speak of."""
     if len(e.results.origins) > 1:
@@ -103,8 +108,7 @@ def check_summary_rows(e: Evidence) -> Iterator[Check]:
         given, fits = row.closest()
         if fits.all() or (row.kind == "mean" and _is_weighted(row)):
             continue
-        turned = replace(scores, metric=replace(scores.metric, higher_is_better=not scores.metric.higher_is_better))
-        fits_turned = replace(row, scores=turned).closest()[1]
+        fits_turned = replace(row, scores=turned(scores)).closest()[1]
         if fits_turned.all():
             yield ReversedSummary(scores.metric, figures[0].label)
             continue
