@@ -1,0 +1,1 @@
+"""A whole paper: each table read, tested and checked, then questions for its authors."""

@@ -1,0 +1,91 @@
+"""A paper's table as we read it, to hold against the page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.scores import Scores
+from mccstats.comparison import Comparison
+from mccstats.display.numbers import fixed, typed_decimals
+from mccstats.display.table import Column, Table, text_column
+from mccstats.display.words import capital
+from mccstats.paper_review.own_method import bare
+from mccstats.reporting.wording.printed_tables import printed_decimals
+from mccstats.tabular.printed import PrintedTable
+
+_WIDTH = 125  # letters across a page
+_WIDEST_NAME = 24  # a longer one is wrapped
+_WIDEST_HEADING = 12
+_GAP = 3
+_MOST_UNREAD_ROWS = 10
+_TITLE = "The cells as we read them"
+_NOTE = "Bold is the paper's."
+
+
+def cells_as_read(c: Comparison, table: PrintedTable) -> Iterator[Table]:
+    """In the paper's order. Methods run down, unless there are more datasets than methods."""
+    methods, datasets = (_in_printed_order(names, table) for names in (c.methods, c.results.datasets))
+    if len(datasets) == 1:
+        cells = [(datasets[0], method) for method in methods]
+        columns = [_column(c, scores, capital(scores.metric.label), cells) for scores in c.all_scores]
+        yield from _in_parts(_TITLE, text_column("Method", methods), columns, _NOTE)
+        return
+    for scores in c.all_scores:
+        if len(datasets) > len(methods):
+            names = text_column("Dataset", datasets)
+            columns = [_column(c, scores, method, [(d, method) for d in datasets]) for method in methods]
+        else:
+            names = text_column("Method", methods)
+            columns = [_column(c, scores, dataset, [(dataset, m) for m in methods]) for dataset in datasets]
+        yield from _in_parts(f"{_TITLE}: {scores.metric.label}", names, columns, _NOTE)
+
+
+def _in_printed_order(names: list[str], table: PrintedTable) -> list[str]:
+    """A name may be made of several cells, as 'scaled / Heron' is."""
+    cells = dict.fromkeys(bare(cell) for row in table.rows for cell in row)
+    places = {cell: place for place, cell in enumerate(cells)}
+    return sorted(names, key=lambda name: [places.get(bare(part), len(places)) for part in name.split(" / ")])
+
+
+def _column(c: Comparison, scores: Scores, heading: str, cells: list[tuple[str, str]]) -> Column:
+    decimals = printed_decimals(c)[scores.metric.name]
+    sd_decimals = typed_decimals(scores.sd, decimals + 1)
+    rows, columns = (
+        index.get_indexer(pd.Index(names))
+        for index, names in zip((scores.datasets, scores.methods), zip(*cells, strict=True), strict=True)
+    )
+    means, sds = (np.where(columns < 0, np.nan, values[rows, columns]) for values in (scores.mean, scores.sd))
+    spreads = ["" if np.isnan(sd) else f" ± {fixed(sd, sd_decimals)}" for sd in sds]
+    texts = [fixed(mean, decimals) + spread for mean, spread in zip(means, spreads, strict=True)]
+    return Column(heading, texts, bold=[(scores.metric.name, *cell) in c.results.bold for cell in cells])
+
+
+def cells_as_cut(table: PrintedTable) -> Iterator[Table]:
+    """The top left of a table whose rows and columns have no sure meaning."""
+    if len(rows := table.rows[:_MOST_UNREAD_ROWS]) < 2 or len(rows[0]) < 2:
+        return
+    names, *columns = (
+        Column(heading, cells, text=j == 0, bold=[(i, j) in table.bold for i in range(1, len(rows))])
+        for j, (heading, *cells) in enumerate(zip(*rows, strict=True))
+    )
+    first, *more = _in_parts("The cells as we cut them", names, columns, "")
+    yield replace(first, note="Only the first rows and columns." if more or len(rows) < len(table.rows) else "")
+
+
+def _in_parts(title: str, names: Column, columns: Sequence[Column], note: str) -> Iterator[Table]:
+    """As many columns to a part as fit across the page."""
+    room = _WIDTH - min(max(map(len, names.cells)), _WIDEST_NAME)
+    parts: list[list[Column]] = [[]]
+    for column in columns:
+        if parts[-1] and sum(map(_width, [*parts[-1], column])) > room:
+            parts.append([])
+        parts[-1].append(column)
+    for i, part in enumerate(parts):
+        any_bold = any(any(column.bold) for column in part)
+        yield Table(f"{title}{', continued' if i else ''}", [names, *part], note if any_bold else "")
+
+
+def _width(column: Column) -> int:
+    return max(min(len(column.heading), _WIDEST_HEADING), *map(len, column.cells)) + _GAP

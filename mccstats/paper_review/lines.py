@@ -1,0 +1,57 @@
+"""A table's line on page one: its verdict and its faults."""
+
+from mccstats.analysis.verdicts import is_decided
+from mccstats.comparison import Comparison
+from mccstats.display.numbers import fixed
+from mccstats.display.words import count, listing
+from mccstats.paper_review.questions import asked_about, topic_of
+from mccstats.paper_review.tables import ReviewedTable
+from mccstats.reporting.wording.printed_tables import printed_decimals
+from mccstats.reporting.wording.terms import terms
+
+NO_VERDICT = "No verdict: we are not sure how to read it."
+
+
+def verdict(table: ReviewedTable) -> str:
+    """Where nothing can be tested, it says first who leads."""
+    if not (c := table.comparison):
+        return NO_VERDICT
+    if c.procedure and (is_decided(c.verdicts).any() or not c.procedure.too_few_datasets):
+        return c.headline
+    if len(c.datasets) == 1:
+        return f"{_leader(c)} {c.headline if c.procedure else 'These scores alone allow no test.'}"
+    return f"{_most_often_best(c)} {c.headline}"
+
+
+def _most_often_best(c: Comparison) -> str:
+    """Of the reference, or else of the method that is best most often."""
+    scores = c.contest.scores
+    own = c.methods.index(c.reference) if c.reference else int(scores.best.sum(axis=0).argmax())
+    best, had = scores.best[:, own], int((scores.n[:, own] > 0).sum())
+    shared = int((best & (scores.best.sum(axis=1) > 1)).sum())
+    where = f"{best.sum() or 'none'} of {'its ' * (had < best.size)}{count(had, 'dataset')}"
+    ties = f" ({shared} shared)" if shared else ""
+    return f"{c.methods[own]} has the {terms(c.metric).best} {c.metric.label} on {where}{ties}."
+
+
+def _leader(c: Comparison) -> str:
+    """On one dataset: the first method, against the reference or else the second."""
+    place = c.methods.index(c.focus) or 1
+    first, other, best = c.methods[0], c.methods[place], f"the {terms(c.metric).best} {c.metric.label}"
+    top, own = (fixed(c.contest.scores.mean[0, j], printed_decimals(c)[c.metric.name]) for j in (0, place))
+    return (
+        f"{first} and {other} share {best}, {top}."
+        if top == own
+        else f"{first} has {best}: {top}, against {own} for {other}."
+    )
+
+
+def topics(table: ReviewedTable, severity: str) -> list[str]:
+    checks = asked_about(table.comparison) if table.comparison else []
+    return list(dict.fromkeys(topic_of(check) for check in checks if check.severity == severity))
+
+
+def faults(table: ReviewedTable) -> str:
+    """'Fault: bold. Query: small leads.', or nothing."""
+    parts = {"Fault": topics(table, "fault"), "Query": topics(table, "warning")}
+    return " ".join(f"{label}: {listing(names)}." for label, names in parts.items() if names)

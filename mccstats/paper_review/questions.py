@@ -1,0 +1,129 @@
+"""Courteous questions for the authors. Each rests on figures that they can find in their own table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mccstats.analysis.check import SEVERITIES, Check
+from mccstats.analysis.checks import bold, copies, gains, joint_scores, ranges, spreads, summary_rows
+from mccstats.analysis.design import Kind
+from mccstats.analysis.verdicts import is_decided
+from mccstats.comparison import Comparison
+from mccstats.display.words import count, listing, natural_order
+from mccstats.paper_review.tables import ReviewedTable
+from mccstats.reporting.wording.remark import places, say
+
+_MOST_FACTS = 2
+_MOST_TABLES = 8
+_MOST_RIVALS = 3
+_SPREAD = re.compile(r"±|\+/?-|[0-9%] ?[(\[_]|\b(std|sd|s\.d|dev|deviation|variance|interval|ci)\b", re.IGNORECASE)
+_RUNS = re.compile(r"\b(runs|seeds|trials|times|splits|repe[at]\w+)\b|fold", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Topic:
+    """What page one calls a kind of check, and what is asked after its facts."""
+
+    name: str
+    request: str
+
+
+_TOPICS: dict[type[Check], _Topic] = {
+    bold.WrongBold: _Topic("bold", "Could you check the bold, or say in the caption what it marks?"),
+    bold.BoldThroughout: _Topic("bold", "Could you check the bold against the caption?"),
+    summary_rows.UnsupportedSummary: _Topic("summary figures", "Could you check this, or say how it was computed?"),
+    gains.UnsupportedGains: _Topic("gains", "Could you check this, or say how it was computed?"),
+    joint_scores.BrokenBounds: _Topic("scores that clash", "Could you say how each score is defined and averaged?"),
+    spreads.ZeroCells: _Topic("0 ± 0", "Did these runs fail, and if so, how do they enter the comparison?"),
+    spreads.SmallLeads: _Topic("small leads", "Could you show that the lead is more than variation between runs?"),
+    ranges.OutOfRange: _Topic("a value out of range", "Could you check this, or say on which scale it is given?"),
+    ranges.MixedScale: _Topic("mixed scales", "Could you check this, or say on which scale it is given?"),
+    ranges.ImpossibleSds: _Topic("an impossible SD", "Could you check this spread, and say what the ± stands for?"),
+    copies.CopiedMethods: _Topic("equal methods", "Is that expected?"),
+}
+
+
+def asked_about(c: Comparison) -> list[Check]:
+    """The checks that become questions. The others speak of our reading or our tests."""
+    return [check for check in c.found_in_input if type(check) in _TOPICS and _worth_asking(check)]
+
+
+def _worth_asking(check: Check) -> bool:
+    """Ranks and wins have so many definitions that a row which fits none is most likely not understood."""
+    if isinstance(check, summary_rows.UnsupportedSummary) and check.figures[0].kind not in ("mean", "median"):
+        return check.severity == "fault"
+    return check.severity != "note"
+
+
+def topic_of(check: Check) -> str:
+    return _TOPICS[type(check)].name
+
+
+def questions(tables: Sequence[ReviewedTable]) -> list[str]:
+    """Faults first, then what bears on the paper's claims, then the rest."""
+    compared = [(table, table.comparison) for table in tables if table.comparison]
+    by_severity: dict[str, list[str]] = {severity: [] for severity in SEVERITIES}
+    for table, c in compared:
+        for check in asked_about(c):
+            by_severity[check.severity].append(f"{table.name}: {_facts(check, c)} {_TOPICS[type(check)].request}")
+    return [*by_severity["fault"], *_of_verdicts(compared), *by_severity["warning"], *_of_variation(compared)]
+
+
+def _facts(check: Check, c: Comparison) -> str:
+    if isinstance(check, spreads.SmallLeads):
+        return say(check, c)
+    facts = list(dict.fromkeys(place.message for place in places(check, c)))
+    rest = len(facts) - _MOST_FACTS
+    more = [f"The table has {count(rest, 'more such case')}."] if rest > 0 else []
+    return " ".join([*facts[:_MOST_FACTS], *more])
+
+
+def tables_named(tables: Sequence[ReviewedTable]) -> str:
+    """'Tables 2 and 3'."""
+    numbers = [table.printed.number for table in tables]
+    if not any(number.isalpha() for number in numbers):  # Roman numerals keep the paper's order
+        numbers.sort(key=natural_order)
+    return f"{'Table' if len(numbers) == 1 else 'Tables'} {listing(numbers, _MOST_TABLES)}"
+
+
+def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[str]:
+    """Only where the paper's own method is known, and which way is better."""
+    open_pairs = []
+    for table, c in compared:
+        if not (c.reference and c.procedure) or c.metric.assumed:
+            continue
+        own = c.focus_verdicts
+        if ahead := list(own["method_b"][own["outcome"] == "loss"]):
+            yield (
+                f"{table.name}: By a test on the printed scores, {c.reference} has a worse {c.metric.label} than "
+                f"{listing(ahead, _MOST_RIVALS)}. Could you comment on this, if the text does not?"
+            )
+        if rivals := list(own["method_b"][~is_decided(own)]):
+            others = listing(rivals, last="or") if len(rivals) <= _MOST_RIVALS else f"{len(rivals)} of the others"
+            open_pairs.append(f"{c.reference} from {others} ({table.name})")
+    if open_pairs:
+        yield (
+            f"The printed scores alone are not enough to tell {listing(open_pairs, _MOST_RIVALS + 1, 'or')} by a "
+            "significance test. Where the paper claims an improvement, could you point to a test that supports it, "
+            "or share the scores of each run?"
+        )
+
+
+def _of_variation(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[str]:
+    """The table's own text has the last word, in case a spread or a count was not understood."""
+    means = [(table, c) for table, c in compared if c.design.kind is Kind.MEANS and len(c.methods) > 1]
+    if bare := [table for table, _ in means if not _SPREAD.search(_all_text(table))]:
+        yield (
+            f"{tables_named(bare)} {'gives' if len(bare) == 1 else 'give'} scores without a spread. Could you report "
+            "how much they vary over runs or splits, and the number of runs?"
+        )
+    with_spread = [table for table, c in means if c.summary["sd"].notna().any()]
+    if uncounted := [table for table in with_spread if not _RUNS.search(table.printed.caption)]:
+        yield (
+            f"Could the {'caption' if len(uncounted) == 1 else 'captions'} of {tables_named(uncounted)} state the "
+            "number of runs behind each spread, and what varies between the runs?"
+        )
+
+
+def _all_text(table: ReviewedTable) -> str:
+    return "\n".join([table.printed.caption, *(cell for row in table.printed.rows for cell in row)])

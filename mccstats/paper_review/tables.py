@@ -1,0 +1,117 @@
+"""Each table of a paper, read and compared where its reading is clear."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mccstats.analysis.check import Check
+from mccstats.analysis.checks import bold, ranges
+from mccstats.comparison import Comparison, compare
+from mccstats.display.words import capital, choices
+from mccstats.errors import InputError
+from mccstats.paper_review import own_method
+from mccstats.reporting.wording.remark import say
+from mccstats.results.model import Results
+from mccstats.results.read import read_results
+from mccstats.results.readings import ChoiceNeededError, Offer
+from mccstats.tabular.numbers import looks_like_a_score
+from mccstats.tabular.printed import PrintedTable
+
+_MOST_SLIPS = 2
+_OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|ablation|scores?|accurac\w+)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ReviewedTable:
+    """A table of the paper. Without a `comparison` it has no verdict, and `reason` says why.
+
+    It is `unsure` where it may hold results all the same. Each of its `readings` has what it `compares`, and the
+    keywords that are `added` to `compare` for it.
+    """
+
+    printed: PrintedTable
+    comparison: Comparison | None = None
+    unsure: bool = False
+    reason: str = ""
+    readings: Sequence[Offer] = ()
+
+    @property
+    def name(self) -> str:
+        return f"Table {self.printed.number}"
+
+
+def review_tables(printed: Sequence[PrintedTable], references: Sequence[str], alpha: float) -> list[ReviewedTable]:
+    read = [_read(table) for table in printed]
+    readable = [results for results in read if isinstance(results, Results)]
+    _check_references(references, readable)
+    own = [name for results in readable if (name := _own(results))]
+    return [
+        _compared(table, results, _reference(results, references, own), alpha)
+        if isinstance(results, Results)
+        else results
+        for table, results in zip(printed, read, strict=True)
+    ]
+
+
+def _read(table: PrintedTable) -> Results | ReviewedTable:
+    if table.doubts:
+        may_have_scores = not table.rows or any(looks_like_a_score(cell) for row in table.rows for cell in row)
+        return ReviewedTable(table, unsure=may_have_scores, reason=" ".join(table.doubts))
+    try:
+        results = read_results(table)
+    except ChoiceNeededError as error:
+        return ReviewedTable(table, unsure=True, reason=_without_name(error.problem), readings=error.choices)
+    except InputError as error:
+        return ReviewedTable(table, reason=_without_name(str(error)))
+    return results
+
+
+def _without_name(message: str) -> str:
+    return capital(re.sub(r"^Table \S+[:,] ", "", message))
+
+
+def _compared(table: PrintedTable, results: Results, reference: str | None, alpha: float) -> ReviewedTable:
+    try:
+        c = compare(results, reference=reference, alpha=alpha)
+    except InputError as error:
+        return ReviewedTable(table, unsure=True, reason=str(error))
+    if len(c.methods) == 1:
+        return ReviewedTable(table, reason="We found only one method in it.")
+    if c.metric.assumed and (higher := bold.direction_by_bold(c)) is not None:
+        way = "higher" if higher else "lower"
+        noted = replace(results, notes=(*results.notes, f"The bold shows that {way} is better."))
+        c = compare(noted, reference=reference, alpha=alpha, direction=way)
+    if c.metric.assumed and not (reference or c.summary["sd"].notna().any() or _OF_RESULTS.search(table.caption)):
+        reason = "Neither its caption nor its cells show that it compares methods, or on which metric."
+        return ReviewedTable(table, unsure=True, reason=reason, readings=[Offer({}, results)])
+    if signs := [say(check, c) for check in c.found_in_input if _speaks_against_reading(check)]:
+        return ReviewedTable(table, unsure=True, reason=signs[0], readings=[Offer({}, results)])
+    return ReviewedTable(table, c)
+
+
+def _speaks_against_reading(check: Check) -> bool:
+    """Authors mistype a value or two. More than that is more likely our mistake."""
+    match check:
+        case ranges.ImpossibleValues():
+            return check.n > _MOST_SLIPS and len({typed.dataset for typed in check.examples}) > 1
+        case bold.UnexplainedBold():
+            return check.fits_swapped
+        case bold.ReversedBold():
+            return not check.metric.assumed
+    return False
+
+
+def _check_references(references: Sequence[str], readable: list[Results]) -> None:
+    for name in references if readable else ():
+        if not any(own_method.named(results.methods, [name]) for results in readable):
+            methods = (method for results in readable for method in results.methods)
+            raise InputError(f"--reference: no table that was read has a method '{name}'. {choices(name, methods)}")
+
+
+def _own(results: Results) -> str | None:
+    return own_method.plainest(own_method.marked(results.methods, results.caption))
+
+
+def _reference(results: Results, references: Sequence[str], own: Sequence[str]) -> str | None:
+    """As the user says, else as this table marks it, else as another one does."""
+    return own_method.named(results.methods, references) or _own(results) or own_method.named(results.methods, own)
