@@ -1,5 +1,6 @@
 """The predictions that several methods made for one test set, paired row by row."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,10 +25,12 @@ class TestSet:
     positive: int | None
     subjects: Ints | None
 
-    def n_kinds(self, a: int, b: int) -> int:
-        """How many combinations of the truth and two methods' predictions occur."""
-        k = max(labels.max() for labels in (self.truth, self.predicted[a], self.predicted[b])) + 1
-        return len(pd.unique((self.truth * k + self.predicted[a]) * k + self.predicted[b]))
+    def n_kinds(self, methods: Iterable[int]) -> int:
+        """How many combinations of the truth and these methods' predictions occur."""
+        kinds = self.truth
+        for method in methods:
+            kinds = pd.factorize(kinds * (self.predicted[method].max() + 1) + self.predicted[method])[0]
+        return int(kinds.max()) + 1
 
 
 def shared_test_set(results: Results, scores: Scores) -> TestSet | None:

@@ -20,7 +20,7 @@ from mccstats.stats.ties import noise_at, snap
 
 N_RESAMPLES = 9_999
 _MANY_UNITS = 512  # kinds of row, or subjects
-_ROWS_TO_A_COUNT = 8  # drawing a count takes as long as drawing this many rows
+ROWS_TO_A_COUNT = 8  # drawing a count takes as long as drawing this many rows
 _BLOCK = 2**19  # counts at a time
 _NOISE = noise_at(np.ones(1))
 
@@ -147,7 +147,7 @@ class _Draws:
             places = kinds.of_row, content.argsort(kind="stable").argsort()[subjects]
             self._rows_of_subjects = csr_array((np.ones(n, dtype=np.int32), places), shape=(n_kinds, content.size))
             self._units = np.ones(content.size, dtype=np.intp)
-        elif n_kinds > _MANY_UNITS and n_kinds * _ROWS_TO_A_COUNT > n:
+        elif n_kinds > _MANY_UNITS and n_kinds * ROWS_TO_A_COUNT > n:
             self._kind_of_row = np.sort(kinds.of_row)
         self.step = max(_BLOCK // max(n_kinds, self._units.size, kinds.n_sums), 1)
 

@@ -21,7 +21,7 @@ from mccstats.analysis.test_rows import TestSet
 from mccstats.analysis.verdicts import Decision
 from mccstats.arrays import Floats, Ints
 from mccstats.metrics.confusion import FORMULAS
-from mccstats.stats.bootstrap import N_RESAMPLES, Resampled, resample
+from mccstats.stats.bootstrap import N_RESAMPLES, ROWS_TO_A_COUNT, Resampled, resample
 from mccstats.stats.one_test_set import FEW_ROWS, clustered_mcnemar, delong_test, fewest_units, mcnemar
 from mccstats.stats.pooled import Estimates
 from mccstats.stats.result import Batch, HTest
@@ -70,7 +70,7 @@ _BY_SUBJECT = {
 }
 _TEST_OF_METRIC = {"accuracy": _MCNEMAR, "roc_auc": _DELONG}
 _MOST_RESAMPLES = 200_000
-_MOST_UNITS_APART = 2_000  # over all pairs; about a second of drawing
+_MOST_DRAWS_APART = 20_000_000  # over all pairs; about a second
 _DRAWS_BEYOND = 4  # that each tail should hold at the level of Holm's first step
 _UNSEEN_ROWS = 2  # on which two models might differ, though they never did here
 _FEWEST_DISCORDANT = 30  # test rows that only one of two gets right; with fewer, the normal curve overstates power
@@ -149,18 +149,23 @@ class OneTestSet(Procedure):
 
     @cached_property
     def _together(self) -> Resampled | None:
-        """All methods on the same resamples, where a pair has so many units that resamples of its own are slow."""
-        rows, pairs = self._rows, self.contest.pairs
+        """All methods on the same resamples, where resamples for each pair would be slow, and slower."""
+        pairs, everyone = self.contest.pairs, range(len(self._rows.predicted))
         if self._deciding is not _BOOTSTRAP:
             return None
         sides = list(zip(pairs.a.tolist(), pairs.b.tolist(), strict=True))
+        apart = sum(map(self._n_draws, sides))
+        quicker = apart * self._n_resamples > _MOST_DRAWS_APART and self._n_draws(everyone) <= apart
+        return self._resampled(everyone, sides) if quicker else None
+
+    def _n_draws(self, methods: Iterable[int]) -> int:
+        """The work of one resample for these methods."""
+        rows = self._rows
         if rows.subjects is not None:
-            n_units = int(rows.subjects.max()) + 1
-        elif self.contest.scores.metric.key in FORMULAS:
-            n_units = max(rows.n_kinds(a, b) for a, b in sides)
-        else:
-            n_units = rows.truth.size
-        return self._resampled(range(len(rows.predicted)), sides) if n_units * len(sides) > _MOST_UNITS_APART else None
+            return int(rows.subjects.max()) + 1
+        if self.contest.scores.metric.key in FORMULAS:
+            return min(rows.n_kinds(methods), math.ceil(rows.truth.size / ROWS_TO_A_COUNT))
+        return rows.truth.size
 
     def _one(self, test: NamedTest, pair: int, level: float) -> HTest | None:
         rows, subjects = self._rows, self._rows.subjects
