@@ -59,6 +59,20 @@ def omitted_folds(rng: np.random.Generator, gap: float) -> Draw:
     return Draw(failed_folds(rng, gap).frame.dropna(), gap)
 
 
+def omitted_defeats(rng: np.random.Generator, gap: float) -> Draw:
+    """A has no rows for the folds on which it does worst against B."""
+    scores = _fold_scores(rng, gap)
+    worst = (scores[:, 0] - scores[:, 1]).argsort(axis=1)[:, :N_FAILED_FOLDS]
+    np.put_along_axis(scores[:, 0], worst, np.nan, axis=1)
+    return Draw(long_table("mcc", scores, **_AXES).dropna(), gap)
+
+
+def lost_folds(rng: np.random.Generator, gap: float, share: float, methods: tuple[str, ...]) -> Draw:
+    """Rows of these methods are lost at random."""
+    frame = long_table("mcc", _fold_scores(rng, gap), **_AXES)
+    return Draw(frame[(rng.random(len(frame)) >= share) | ~frame["method"].isin(methods)], gap)
+
+
 def failed_datasets(rng: np.random.Generator, gap: float) -> Draw:
     """A has rows without a score on the datasets where it would do worst against B."""
     scores = _fold_scores(rng, gap)

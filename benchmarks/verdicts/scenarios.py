@@ -15,6 +15,7 @@ ACCURACY_GAP = 0.06
 PREDICTION_GAPS = {"mcc": 0.12, "accuracy": ACCURACY_GAP, "roc_auc": 0.06}
 SEED_GAP = 0.02
 FOLD_GAP = 0.02
+LOSSES = ((0.2, ("A", "B")), (0.02, ("A",)), (0.1, ("A",)))
 MANY_SUBJECTS = 100
 FEW_SUBJECTS = 20
 
@@ -66,7 +67,11 @@ def _awkward_designs() -> Iterator[Scenario]:
     yield Scenario("3 seeds against 10, fixed split", seeds, SEED_GAP)
     yield Scenario("20 datasets, ten folds: RMSE from 0.01 to 100,000", Source(awkward_designs.unlike_units), FOLD_GAP)
     yield Scenario("… a method fails on its two worst folds", Source(awkward_designs.failed_folds), FOLD_GAP)
-    yield Scenario("… *and those rows are left out*", Source(awkward_designs.omitted_folds))
+    yield Scenario("… and those rows are left out", Source(awkward_designs.omitted_folds), FOLD_GAP)
+    yield Scenario("… its two worst defeats are left out", Source(awkward_designs.omitted_defeats), FOLD_GAP)
+    for share, methods in LOSSES:
+        lost = Source(partial(awkward_designs.lost_folds, share=share, methods=methods))
+        yield Scenario(f"… {share:.0%} of the rows of {' and '.join(methods)} are lost at random", lost, FOLD_GAP)
     yield Scenario("… a method fails on its five worst datasets", Source(awkward_designs.failed_datasets), FOLD_GAP)
     levels = Source(awkward_designs.second_factor, {"within": "classifier"})
     yield Scenario("… `within=`, three levels: at any level", levels, subject=Subject.LEVEL)

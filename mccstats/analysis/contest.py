@@ -9,6 +9,7 @@ import pandas as pd
 from mccstats.analysis.design import Design
 from mccstats.analysis.failures import Failures, find_failures
 from mccstats.analysis.grid import Grid
+from mccstats.analysis.omissions import Omissions, find_omissions
 from mccstats.analysis.pairs import Pairs
 from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
 from mccstats.analysis.scores import Scores
@@ -27,7 +28,8 @@ from mccstats.stats.ties import differences
 class Contest:
     """`ratios` has each dataset's imbalance ratio. `sources` is None where the datasets are unrelated.
 
-    With `leaders`, which is positive for each pair that a leads, the leader's failures count as losses.
+    With `leaders`, which is positive for each pair that a leads, the leader's failures count as losses, and
+    the resamples that it omits as its worst.
     """
 
     grid: Grid
@@ -48,6 +50,20 @@ class Contest:
     def failures(self) -> Failures | None:
         return find_failures(self.grid, self.scores, self.pairs)
 
+    @cached_property
+    def omissions(self) -> Omissions | None:
+        return find_omissions(self.grid, self.scores, self.pairs, self.design)
+
+    @property
+    def lacks_runs(self) -> bool:
+        """Whether `leaders` would change anything."""
+        return bool(self.failures or self.omissions)
+
+    def with_leaders(self, leaders: Floats) -> "Contest":
+        other = replace(self, leaders=leaders)
+        vars(other).update(within=self.within, failures=self.failures, omissions=self.omissions)  # they stay the same
+        return other
+
     @property
     def means(self) -> tuple[Floats, Floats]:
         """Of the two sides, as pairs × datasets, on the scale on which datasets are compared.
@@ -63,6 +79,8 @@ class Contest:
             sides = self.within.a, self.within.b
         else:
             sides = self.scores.mean[:, self.pairs.a], self.scores.mean[:, self.pairs.b]
+        if self.leaders is not None and self.omissions:
+            sides = self.omissions.at_worst(*sides, self.leaders, self.scores.metric.sign)
         a, b = (np.ascontiguousarray(self.scores.scaled(side).T) for side in sides)
         if self.leaders is not None and self.failures:
             return self.failures.as_losses(a, b, self.leaders, self.scores.metric.sign)

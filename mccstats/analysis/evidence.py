@@ -93,8 +93,7 @@ class Evidence:
     @cached_property
     def margins(self) -> Margins | None:
         """The leading procedure's tests against the rope."""
-        found = self.procedure.margins(self.margin) if self.procedure and self.margin else None
-        return found.despite_failures(self.contest) if found else None
+        return self.procedure.sure_margins(self.margin) if self.procedure and self.margin else None
 
     @property
     def test(self) -> str | None:

@@ -42,12 +42,16 @@ def _failed_rows(grid: Grid, metric: str) -> Bools:
     return np.asarray(empty & recorded)
 
 
-def find_failures(grid: Grid, scores: Scores, pairs: Pairs) -> Failures | None:
-    if not (rows := _failed_rows(grid, scores.metric.name)).any():
-        return None
+def failed_resamples(grid: Grid, scores: Scores) -> Bools:
+    """As datasets × methods × resamples."""
     failed = np.zeros(grid.shape, dtype=bool)
-    failed.reshape(-1)[grid.places[rows]] = True
-    failed = failed.reshape(*grid.shape[:2], -1)[:, scores.columns]
+    failed.reshape(-1)[grid.places[_failed_rows(grid, scores.metric.name)]] = True
+    return failed.reshape(*grid.shape[:2], -1)[:, scores.columns]
+
+
+def find_failures(grid: Grid, scores: Scores, pairs: Pairs) -> Failures | None:
+    if not (failed := failed_resamples(grid, scores)).any():
+        return None
     scored = ~np.isnan(grid.flat(scores.metric.name)[:, scores.columns])
 
     def shares(own: Ints, other: Ints) -> Floats:

@@ -44,7 +44,7 @@ def run_gate(e: Evidence, required: str) -> Gate:
     possible = (outcomes != "loss") | (worst >= -(e.margin or 0))  # no other test overrules the verdict
     for procedure in reversed(e.judgement.procedures):
         holds = (procedure.outcomes == WIN) & (outcomes == "win")
-        if requirement is Requirement.AS_GOOD and e.margin and (margins := procedure.margins(e.margin)):
+        if requirement is Requirement.AS_GOOD and e.margin and (margins := procedure.sure_margins(e.margin)):
             holds |= possible & (holm(margins.below) <= e.alpha)
         shown |= dict.fromkeys(e.verdicts["method_b"][holds], procedure.scope)
     (own, others), failures = e.contest.means, e.contest.failures

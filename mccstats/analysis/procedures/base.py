@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.check import Check
-from mccstats.analysis.contest import Contest
+from mccstats.analysis.contest import Contest, run_on
 from mccstats.analysis.design import Design
 from mccstats.analysis.equivalence import Margins, Posterior
 from mccstats.analysis.named_test import NamedTest
@@ -68,25 +68,31 @@ class Procedure(ABC):
 
     @cached_property
     def with_failures(self) -> Contest:
-        """The contest with the failures of each pair's leader counted as losses."""
-        if not self.contest.failures:
+        """The contest with the failed and omitted runs of each pair's leader counted against it."""
+        if not self.contest.lacks_runs:
             return self.contest
         leaders = Decision.of(self._plain[self.test], self.contest.scores.metric.sign).advantage
-        return replace(self.contest, leaders=np.nan_to_num(leaders))
+        return self.contest.with_leaders(np.nan_to_num(leaders))
 
     @cached_property
     def results(self) -> dict[NamedTest, Batch]:
-        """As `run`. A lead must also hold with the leader's failures as losses, so it gets the larger p of the two."""
-        if not self.contest.failures:
+        """As `run`. A lead must also hold `with_failures`, so it gets the larger p of the two."""
+        if not self.contest.lacks_runs:
             return self._plain
-        own, strict = self._plain[self.test], type(self)(self.with_failures).run()[self.test]
-        holds = np.sign(strict.effect_size) == np.sign(own.effect_size)
-        p = np.maximum(own.p_value, np.where(holds, strict.p_value, 1.0))
+        own, strict = self._plain[self.test], self._decide(self.with_failures)
+        holds = np.sign(strict.advantage) == np.sign(self.contest.scores.metric.sign * own.effect_size)
+        p = np.maximum(own.p_value, np.where(holds, strict.p, 1.0))
         return self._plain | {self.test: replace(own, p_value=p)}
+
+    def _decide(self, contest: Contest) -> Decision:
+        """The deciding test alone."""
+        if self.sample_test:
+            return run_on(self.sample_test, self.sample_of(contest))
+        return Decision.of(type(self)(contest).run()[self.test], contest.scores.metric.sign)
 
     @cached_property
     def lost_by_failing(self) -> Bools:
-        """The pairs that would be decided but for the leader's failures."""
+        """The pairs that would be decided but for the leader's failed or omitted runs."""
         plain = Decision.of(self._plain[self.test], self.contest.scores.metric.sign)
         return np.asarray(self.contest.outcomes(plain) != self.outcomes)
 
@@ -122,7 +128,7 @@ class Procedure(ABC):
         return tidy_rows([self.decided], self.contest.scores, self.contest.pairs)
 
     def part(self, places: Ints, alpha: float) -> Contest:
-        """Some of the pairs, at another level, with the leaders' failures as losses."""
+        """Some of the pairs, at another level, `with_failures`."""
         leaders = self.with_failures.leaders
         return replace(self.contest.of_pairs(places), alpha=alpha, leaders=None if leaders is None else leaders[places])
 
@@ -152,7 +158,7 @@ class Procedure(ABC):
         """The deciding test on another metric of the same input; None where it does not apply."""
         if not self.applies(contest.scores, contest.design):
             return None
-        if self.sample_test and not contest.failures:
+        if self.sample_test and not contest.lacks_runs:
             return contest.decide(self.sample_test, self.sample_of(contest))
         other = type(self)(contest)
         return other.decision(other.test)
@@ -180,6 +186,16 @@ class Procedure(ABC):
     def margins(self, rope: float) -> Margins | None:
         """`rope` is on the scale of the differences."""
         return None
+
+    def sure_margins(self, rope: float) -> Margins | None:
+        """As `margins`, where neither method may gain by its failed or omitted runs."""
+        contest, found = self.contest, self.margins(rope)
+        if found and contest.omissions:
+            a_leads = np.ones(len(contest.pairs))
+            a_lower, b_lower = (type(self)(contest.with_leaders(side)).margins(rope) for side in (a_leads, -a_leads))
+            assert a_lower and b_lower
+            found = Margins(np.maximum(found.above, b_lower.above), np.maximum(found.below, a_lower.below), found.n)
+        return found.despite_failures(contest) if found else None
 
     def posterior(self, rope: float) -> Posterior | None:
         return None

@@ -60,7 +60,7 @@ class TheseDatasets(Procedure):
         return {_pooled_t(bool(self.contest.sources)): self._pooled.test(self._n, 1 - self.contest.alpha)}
 
     def intervals(self, places: Ints, alpha: float) -> tuple[Floats, Floats]:
-        if self.contest.failures:
+        if self.contest.lacks_runs:
             return super().intervals(places, alpha)
         batch = self._pooled.test(self._n, 1 - alpha)
         return batch.conf_low[places], batch.conf_high[places]

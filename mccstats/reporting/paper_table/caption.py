@@ -135,7 +135,9 @@ def _overall_p(c: Analysis) -> list[str]:
 
 
 def _failures(c: Analysis) -> list[str]:
-    return ["For p, a lead must also hold with the leader's failed runs as losses."] if c.contest.failures else []
+    rules = {"failed runs as losses": c.contest.failures, "missing resamples as bad as its worst": c.contest.omissions}
+    applied = [rule for rule, found in rules.items() if found]
+    return [f"For p, a lead must also hold with the leader's {listing(applied)}."] if applied else []
 
 
 def _gaps(c: Analysis, shown: list[Scores]) -> list[str]:
