@@ -21,6 +21,7 @@ from mccstats.stats.ties import noise_at, snap
 N_RESAMPLES = 9_999
 _MANY_UNITS = 512  # kinds of row, or subjects
 ROWS_TO_A_COUNT = 8  # drawing a count takes as long as drawing this many rows
+_BITS = 8
 _BLOCK = 2**19  # counts at a time
 _NOISE = noise_at(np.ones(1))
 
@@ -149,6 +150,7 @@ class _Draws:
             self._units = np.ones(content.size, dtype=np.intp)
         elif n_kinds > _MANY_UNITS and n_kinds * ROWS_TO_A_COUNT > n:
             self._kind_of_row = np.sort(kinds.of_row)
+        self._own_bits = (2 ** np.minimum(self._units, _BITS) - 1).astype(np.uint8)
         self.step = max(_BLOCK // max(n_kinds, self._units.size, kinds.n_sums), 1)
 
     def resampled(self, size: int) -> Ints:
@@ -159,16 +161,21 @@ class _Draws:
             drawn = self._rng.integers(n, size=(size, n))
         else:
             return self._rng.multinomial(n, self._units / n, size)
+        if n > _MANY_UNITS:  # one at a time, to stay in the processor's cache
+            return self._as_rows(np.array([np.bincount(own, minlength=n_units) for own in drawn]))
         drawn += n_units * np.arange(size)[:, None]
         return self._as_rows(np.bincount(drawn.ravel(), minlength=size * n_units).reshape(size, n_units))
 
     def swapped(self, size: int) -> Ints:
-        if self._units.size <= _MANY_UNITS:
-            return self._as_rows(self._rng.binomial(self._units, 0.5, (size, self._units.size)))
-        coins = self._rng.integers(2, size=(size, self._units.size), dtype=bool).astype(np.intp)
-        several = np.flatnonzero(self._units > 1)
-        coins[:, several] = self._rng.binomial(self._units[several], 0.5, (size, several.size))
-        return self._as_rows(coins)
+        """Of many units, most are small, and the bits of a random byte serve as their coins."""
+        units = self._units
+        if units.size <= _MANY_UNITS:
+            return self._as_rows(self._rng.binomial(units, 0.5, (size, units.size)))
+        coins = np.frombuffer(self._rng.bytes(size * units.size), np.uint8).reshape(size, -1)
+        heads = np.bitwise_count(coins & self._own_bits).astype(np.intp)
+        large = np.flatnonzero(units > _BITS)
+        heads[:, large] = self._rng.binomial(units[large], 0.5, (size, large.size))
+        return self._as_rows(heads)
 
     def _as_rows(self, units: Ints) -> Ints:
         if self._rows_of_subjects is None:

@@ -10,7 +10,7 @@ from scipy import special
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.errors import InputError
 from mccstats.metrics.labels import encode, scored_class
-from mccstats.stats.clusters import as_clusters, cluster_sums
+from mccstats.stats.clusters import as_clusters
 from mccstats.stats.inputs import Alternative, as_floats, check_choice, check_test_options
 from mccstats.stats.result import HTest, open_end, tail_area
 from mccstats.stats.sign import fair_coin_p
@@ -146,12 +146,13 @@ def fewest_units(truth: Ints, subjects: Ints | None) -> int:
 def _covariance_by_subject(placements: Floats, positive: Bools, subjects: Ints) -> Floats:
     """S₁₀/M + S₀₁/N + (S₁₁ + S₁₁′)·I/(MN) of Obuchowski (1997), from each subject's centred sum of placements."""
     centred = placements - placements[:, positive].mean(axis=1, keepdims=True)
-    parts, factors = [], []
+    parts, factors, n = [], [], int(subjects.max()) + 1
     for rows in (positive, ~positive):
-        parts.append(cluster_sums(np.where(rows, centred, 0.0), subjects) / rows.sum())
-        g = np.unique(subjects[rows]).size
+        own = subjects[rows]
+        parts.append(np.array([np.bincount(own, values[rows], n) for values in centred]) / own.size)
+        g = np.count_nonzero(np.bincount(own))
         factors.append(g / (g - 1))
-    (first, second), n = parts, subjects.max() + 1
+    first, second = parts
     crossed = first @ second.T * n / (n - 1)
     return np.asarray(factors[0] * first @ first.T + factors[1] * second @ second.T + crossed + crossed.T)
 
