@@ -6,17 +6,17 @@ import numpy as np
 
 import mccstats as ms
 from benchmarks import inputs
-from benchmarks.harness import Sides, case
+from benchmarks.harness import COMMAND, Sides, case, process
 
 SIZES = [(64, 3, 10), (128, 8, 30), (300, 40, 100)]
 
 
-@case("compare", "`ttest_rel` loop", SIZES, [None, None, 30])
+@case("compare", "`ttest_rel` loop", SIZES, [2, None, 40])
 def compare(rng, folder, size):
     return beside_the_loop(inputs.results(rng, *size), size)
 
 
-@case("compare, 15 sources", "`ttest_rel` loop", SIZES)
+@case("compare, 15 sources", "`ttest_rel` loop", SIZES, [None, None, 40])
 def compare_related(rng, folder, size):
     frame = inputs.results(rng, *size)
     return beside_the_loop(frame.assign(group=frame["dataset"].factorize()[0] % 15), size)
@@ -31,6 +31,32 @@ def beside_the_loop(frame, size):
         return [ttest_rel(a, b) for dataset in sample for a, b in combinations(dataset, 2)]
 
     return Sides(lambda: ms.compare(frame), loop, len(sample) / size[0])
+
+
+@case("compare, rows × methods × classes", "the same with two classes", [(10_000, 10, 100)], 1 / 5)
+def many_classes(rng, folder, size):
+    many, two = inputs.predictions(rng, *size), inputs.predictions(rng, *size[:2], 2)
+    return Sides(lambda: ms.compare(many), lambda: ms.compare(two))
+
+
+@case("mccstats report, rows × methods × classes", "the same with two classes", [(10_000, 10, 100)], 1 / 5)
+def report_of_many_classes(rng, folder, size):
+    paths = {n_classes: folder / f"{n_classes}.csv" for n_classes in (size[2], 2)}
+    for n_classes, path in paths.items():
+        inputs.predictions(rng, *size[:2], n_classes).to_csv(path, index=False)
+    outputs = "-o", folder / "x.html", "-o", folder / "x.pdf"
+    return Sides(*(process(COMMAND, "report", path, *outputs) for path in paths.values()))
+
+
+@case("paper_table, .tex", "`pivot` and `to_latex`, with no marks", SIZES[:2])
+def paper_table(rng, folder, size):
+    c = ms.compare(inputs.results(rng, *size))
+
+    def by_pandas():
+        cells = c.summary.assign(cell=c.summary["mean"].map("{:.3f}".format) + c.summary["sd"].map(" ± {:.3f}".format))
+        return cells.pivot(index="dataset", columns="method", values="cell").to_latex(escape=True)
+
+    return Sides(lambda: ms.paper_table(c).latex, by_pandas)
 
 
 def two_columns(rng, n):

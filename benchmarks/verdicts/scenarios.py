@@ -68,7 +68,7 @@ def _awkward_designs() -> Iterator[Scenario]:
     yield Scenario("20 datasets, ten folds: RMSE from 0.01 to 100,000", Source(awkward_designs.unlike_units), FOLD_GAP)
     yield Scenario("… a method fails on its two worst folds", Source(awkward_designs.failed_folds), FOLD_GAP)
     yield Scenario("… and those rows are left out", Source(awkward_designs.omitted_folds), FOLD_GAP)
-    yield Scenario("… its two worst defeats are left out", Source(awkward_designs.omitted_defeats), FOLD_GAP)
+    yield Scenario("… *its two worst defeats are left out*", Source(awkward_designs.omitted_defeats), FOLD_GAP)
     for share, methods in LOSSES:
         lost = Source(partial(awkward_designs.lost_folds, share=share, methods=methods))
         yield Scenario(f"… {share:.0%} of the rows of {' and '.join(methods)} are lost at random", lost, FOLD_GAP)
