@@ -4,10 +4,11 @@ import io
 
 import pypdf
 import pytest
-from pdf_maker import PROSE, pdf, rows_at, rule, text, width
+from pdf_maker import PROSE, pdf, rows_at, rule, sign, text, width
 
 from mccstats.errors import InputError
 from mccstats.tabular.pdf import find
+from mccstats.tabular.pdf.fonts import spelled
 
 ROWS = (
     ("Dataset", "Heron", "Lynx"),
@@ -203,3 +204,25 @@ def test_a_ruler_of_line_numbers_is_dropped_and_a_count_of_rows_is_kept():
     ruler = [text(80, 40 + 12 * line, f"{line:03}", 6) for line in range(50)]
     rows = (("No.", *ROWS[0]), *((str(number), *ROWS[1]) for number in range(1, 13)))
     assert table_of(*rows_at(120, rows), text(60, 705, PROSE), *ruler).rows == rows
+
+
+@pytest.mark.parametrize(
+    ("codes", "meant"),
+    [("Ⅵ", "VI"), ("\ufb01t", "fit"), ("\uf02d\uf731\uf0b1\uf732", "−1±2"), ("\ud835\udc39", "F"), ("\x07", "\ufffd")],
+    ids=["numeral", "ligature", "private", "mathematical", "nameless"],
+)
+def test_odd_characters_are_spelled_as_usual(codes, meant):
+    assert spelled(codes) == meant
+
+
+def test_signs_that_a_font_calls_digits():
+    page = rows_at(120, [ROWS[0], ("fjord", "0.75", ""), *ROWS[2:]])
+    page[5:5] = [sign(189.5, 133, "7"), text(195.4, 133, "0.01"), sign(240, 133, "2"), text(245.9, 133, "0.5")]
+    assert table_of(*page).rows[1] == ("fjord", "0.75±0.01", "−0.5")
+
+
+def test_a_wide_digit_before_another_font_stays_a_digit():
+    stretched = f"q 1.5 0 0 1 -85 0 cm {text(170, 133, '6.57', bold=True)} Q"
+    page = rows_at(120, [ROWS[0], ("fjord", "", "2.5"), *ROWS[2:]])
+    page.insert(4, stretched)
+    assert table_of(*page).rows[1] == ("fjord", "6.57", "2.5")

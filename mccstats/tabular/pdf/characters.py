@@ -17,8 +17,10 @@ from mccstats.tabular.pdf.geometry import Box
 SPACE = 0.14  # the least gap between two words
 _SLANT = 0.05  # in quarter turns
 _HYPHEN = 2  # PDFium's code for a hyphen at the end of a line
-_BLANKS = [ord(blank) for blank in " \t\r\n\xa0\u2002\u2003\u2009\u200a\u200b\u202f"]
+_BLANKS = [ord(blank) for blank in " \t\r\n\xa0\u2002\u2003\u2009\u200a\u200b\u202f\u3000"]
 _SUSPECT = re.compile(r"[^ -~\t\r\n±−–—×•†‡∗α-ω](?= ?[0-9])|(?<=[0-9])[:;](?=[0-9])|(?<= )[{|\0](?=\s)")
+# Some publishers' fonts keep the minus under the code of 2, and ± under that of 6, 7 or 8.
+_SUSPECT_DIGIT = re.compile(r"(?<![\w.])2(?= ?[0-9]*\.[0-9])|(?:(?<=[0-9%])|(?<=[0-9%] ))[678](?= ?[0-9]*\.[0-9])")
 _AFTER_A_DIGIT = re.compile(r"[0-9%]\s*$")
 
 Floats = NDArray[np.float64]
@@ -48,7 +50,7 @@ def runs_of(text_page: Any, count: int, paper: Box) -> list[Run]:
     index, places = index[shown], places[:, shown]
     if not len(index):
         return []
-    _mend_signs(text_page, codes, index, places)
+    _mend_signs(text_page, fonts, codes, index, places)
     order = _reading_order(places)
     index, places = index[order], places[:, order]
     left, right, baseline, size, turn = places
@@ -140,14 +142,29 @@ def _true_sizes(size: Floats, width: Floats, index: NDArray[np.intp], fonts: Fon
     return size
 
 
-def _mend_signs(text_page: Any, codes: NDArray[np.uint32], index: NDArray[np.intp], places: Floats) -> None:
+def _false_digits(text: str, fonts: Fonts) -> list[int]:
+    """Suspect digits from a font that writes neither the digits beside them nor any 0, 9 or point on the page."""
+    strangers = []
+    for digit in _SUSPECT_DIGIT.finditer(text):
+        at = digit.start()
+        after, before = at + 1 + (text[at + 1] == " "), max(at - 1 - (text[at - 1] == " "), 0)
+        if (font := fonts.identity(at)) != fonts.identity(after) and font != fonts.identity(before):
+            strangers.append(at)
+    if not strangers:
+        return []
+    for_numbers = {fonts.identity(other.start()) for other in re.finditer("[09.]", text)}
+    return [at for at in strangers if fonts.identity(at) not in for_numbers]
+
+
+def _mend_signs(
+    text_page: Any, fonts: Fonts, codes: NDArray[np.uint32], index: NDArray[np.intp], places: Floats
+) -> None:
     """Name the odd characters around numbers by their shapes."""
     for at in np.flatnonzero(codes == _HYPHEN).tolist():
         if pdfium.FPDFText_IsHyphen(text_page, at):
             codes[at] = ord("-")
     text = _text(codes)
-    for suspect in _SUSPECT.finditer(text):
-        at = suspect.start()
+    for at in [*_false_digits(text, fonts), *(suspect.start() for suspect in _SUSPECT.finditer(text))]:
         position = int(np.searchsorted(index, at))
         if position == len(index) or index[position] != at:
             continue
@@ -156,6 +173,5 @@ def _mend_signs(text_page: Any, codes: NDArray[np.uint32], index: NDArray[np.int
         start, _, baseline, size, turn = places[:, position].tolist()
         ink = Box(left.value, -top.value, right.value, -bottom.value).turned(int(turn))
         in_ems = Box(*((edge - origin) / size for edge, origin in zip(ink, (start, baseline) * 2, strict=True)))
-        nameless = not text[at].isprintable() or text[at].isalpha()
-        if sign := sign_of_shape(in_ems, nameless and bool(_AFTER_A_DIGIT.search(text[max(at - 4, 0) : at]))):
+        if sign := sign_of_shape(in_ems, text[at], bool(_AFTER_A_DIGIT.search(text[max(at - 4, 0) : at]))):
             codes[at] = ord(sign)

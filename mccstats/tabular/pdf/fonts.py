@@ -17,10 +17,11 @@ _BOLD = re.compile(
     r"|(?:[-.]|^Lin[A-Z]\w+|^Adv\w+[a-z])[BZ]I?[0-9]?(?:\+\w+)?$"  # a letter at the end
 )
 _LONGEST_NAME = 256
+_LIGATURES, _ROMAN_NUMERALS = range(0xFB00, 0xFB07), range(0x2160, 0x216C)
 _OLD_STYLE = {0xF730 + digit: str(digit) for digit in range(10)}
 _SMALL_CAPITALS = {0xF761 + letter: chr(ord("A") + letter) for letter in range(26)}
 _SPELLINGS = _OLD_STYLE | _SMALL_CAPITALS | {0xF02D: "−", 0xF0B1: "±", 0x2217: "*", 0x22C6: "*", 0x2010: "-", 0xAD: "-"}
-_SPELLINGS |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}  # ligatures
+_SPELLINGS |= {code: unicodedata.normalize("NFKC", chr(code)) for code in (*_LIGATURES, *_ROMAN_NUMERALS)}
 _SPELLINGS |= {0x2011: "-", 0x2012: "–"}
 _MATHEMATICAL = re.compile("[\U0001d400-\U0001d7ff]")
 _UNREADABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff]")
@@ -82,17 +83,19 @@ def spelled(text: str) -> str:
     return _UNREADABLE.sub(UNKNOWN, _MATHEMATICAL.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text))
 
 
-def sign_of_shape(ink: Box, between_numbers: bool) -> str | None:
+def sign_of_shape(ink: Box, code: str, after_a_number: bool) -> str | None:
     """The sign whose ink fills this box, which is in ems from the character's origin.
 
     Fonts for mathematics often keep their signs under other characters' codes: TeX's point is a colon.
     """
+    if min(ink.width, ink.height) <= 0:
+        return None
     flat, narrow = ink.height < 0.13, ink.width < 0.22
     if flat and ink.width > 0.4 and -0.42 < ink.y < -0.15:
         return "−"
     if narrow and ink.top > -0.2:
         return "." if ink.bottom < 0.06 else ","
     stands_on_the_line = abs(ink.bottom) < 0.04  # × floats above it, and + and ≤ reach below
-    if between_numbers and stands_on_the_line and 0.45 < ink.height < 0.75 and 0.8 < ink.width / ink.height < 1.2:
-        return "±"
-    return None
+    is_square = 0.45 < ink.height < 0.75 and 0.8 < ink.width / ink.height < 1.2
+    may_be = code in "678" or (stands_on_the_line and (code.isalpha() or not code.isprintable()))
+    return "±" if after_a_number and is_square and may_be else None
