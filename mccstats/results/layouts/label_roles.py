@@ -190,7 +190,7 @@ class _Weigher:
             return None
         if len(view.headers) == 1 and CHOICE in headed and not (members[METHOD] and members[DATASET]):
             return None
-        points, sure = -2.0 * max(len(members[CHOICE]) - 1, 0), True
+        points, sure = -3.0 * max(len(members[CHOICE]) - 1, 0), True
         for role in {METHOD, DATASET} & {*roles.values()}:
             sides = {column in view.headers for column in members[role]}
             added = len(members[role]) - 1

@@ -126,7 +126,7 @@ def _judge_named(lines: Lines, line: int, body: Bools, found: Summaries, *, at_e
     elif lines.resampled[line]:
         return
     elif lines.role == "method":  # 'Average' and 'Max' are also rules for combining classifiers
-        describes = describes_dataset(label) and not _is_short(label)
+        describes = describes_dataset(label) and _is_unlike_scores(lines, line, body)
         if lines.is_off_scale(line, body) or describes or (kind in ("gain", "mean_rank") and at_edge):
             found.kinds[line] = kind
     elif at_edge and (plainly or after_one or lines.is_off_scale(line, body)):
@@ -138,9 +138,12 @@ def _judge_named(lines: Lines, line: int, body: Bools, found: Summaries, *, at_e
         found.doubtful.append(line)
 
 
-def _is_short(label: str) -> bool:
-    """'N', 'POS' and 'Majority' may be methods."""
-    return len(label) <= 3 or label.casefold() in ("majority", "minority")
+def _is_unlike_scores(lines: Lines, line: int, body: Bools) -> bool:
+    """Whether it has whole numbers alone, or any far from the scores of its dataset, or lacks their ±."""
+    own, others = lines.scores[line], lines.scores[body]
+    far = (own > 2 * np.fmax.reduce(others)) | (own < np.fmin.reduce(others) / 2)
+    lacks_sds = np.isnan(lines.sds[line]).all() and not np.isnan(lines.sds[body]).any()
+    return bool(far.any() or not (np.nan_to_num(own) % 1).any() or lacks_sds)
 
 
 def _nearly_agrees(lines: Lines, line: int, body: Bools) -> bool:
