@@ -130,7 +130,8 @@ def _for_metrics(view: View, options: ReadOptions) -> float:
     if options.metric or metric_named_in(view.sheet.caption):
         return -6
     in_other_words = not view.sheet.printed and not any(map(role_of, view.sheet.columns))
-    return -3 + 2 * in_other_words + 4 * _follow_each_other(view)
+    with_arrows = any(re.search("[↑↓]", label) for label in read_labels(view.sheet, view.headers).categories)
+    return -3 + 2 * in_other_words + 4 * (with_arrows or _follow_each_other(view))
 
 
 def _follow_each_other(view: View) -> bool:
