@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import known_metric, names_a_metric
@@ -46,21 +46,22 @@ def find_header(name: str, rows: Rows, optional: bool = False) -> Header:
         return Header([(f"x{j + 1}",) for j in range(len(rows[first]))], first)
     if not optional and (header := _of_several_rows(rows, first)):
         return header
-    named = first
-    for i in candidates:
-        cells = [cell for cell in rows[i] if cell]
-        if any(looks_numeric(cell) or is_missing(cell) for cell in cells):
-            break
-        if any(map(role_of, cells)) or (any(map(is_familiar, cells)) and not any(map(is_familiar, rows[named]))):
-            named = i
-        if any(map(role_of, cells)) or (optional and any(map(is_familiar, cells))):
-            break
+    in_words = takewhile(lambda i: not any(looks_numeric(c) or is_missing(c) for c in rows[i] if c), candidates)
+    familiar = [i for i in in_words if any(map(is_familiar, rows[i]))]
+    named = familiar[0] if optional and familiar else _likeliest(rows, familiar, first)
     if any(map(looks_like_a_score, rows[named])) and not any(map(is_familiar, rows[named])) and rows[named][0]:
         raise InputError(
             f"{name}, row {named + 1}: the table starts with scores, not with a header. "
             "Add a first row that names the columns, such as 'dataset,method,mcc'."
         )
     return Header([(cell,) for cell in rows[named]], named + 1, _title(rows[:named]))
+
+
+def _likeliest(rows: Rows, familiar: list[int], first: int) -> int:
+    """A title may name a metric too, and a name such as 'r2' among words is none."""
+    with_a_role = [i for i in familiar if any(map(role_of, rows[i]))]
+    over_numbers = [i for i in familiar if any(looks_numeric(cell) for row in rows[i + 1 : i + 3] for cell in row)]
+    return next(iter(with_a_role or over_numbers[-1:]), first)
 
 
 def _full_rows(name: str, rows: Rows) -> list[int]:
@@ -116,6 +117,7 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
     start, end = first, first + 1
     if first and any(map(looks_like_a_score, rows[first])) and not _heads(rows[first], rows[first - 1], scored):
         end = first  # the first full row is data already, under headings that span
+        start = end = end - (first > 1 and _names_the_index(rows[first - 1], rows[first - 2], scored))
     while start and end - start < _MOST_LEVELS and _spans(rows[start - 1], scored):
         start -= 1
     if start == end:

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from mccstats.arrays import Floats
+from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.caption import metric_named_in
 from mccstats.results.familiar_names import (
@@ -29,7 +31,7 @@ from mccstats.results.options import ReadOptions
 from mccstats.results.roles import ROW_ORDER
 from mccstats.results.sheet_results import AS_PRINTED
 from mccstats.tabular.cells import read_labels, read_numbers
-from mccstats.tabular.headings import role_of, squash
+from mccstats.tabular.headings import is_unnamed, role_of, squash
 
 CLEAR = 2.5
 
@@ -43,6 +45,7 @@ _METHOD_HEADINGS = {"alg", "name", "config", "variant", "arch", "architecture", 
 _METHOD_HEADINGS |= {"resampler", "backbone", "strategy", "experiment"}
 _STEPS = {"epoch", "epochs", "step", "steps", "round", "checkpoint"}
 _MOST_METRICS = 6
+_MOST_CELLS = 10_000
 _MANY_DATASETS = 15
 
 
@@ -78,11 +81,14 @@ def weigh_column(view: View, column: str, options: ReadOptions) -> Evidence:
     else:
         points[FACTOR] = -3 + min(by_name[METHOD], 2.5)
     if is_header and view.across and not options.layout and not options.transpose:
-        points[METRIC] = _for_metrics(view, options)
+        sign = _for_metrics(view, options)
+        points[METRIC] = sign - 3 + 2 * _has_unknown_corner(view)
+        points[DATASET] -= max(sign, 0)
     unusual = share_of(proper, lambda label: is_like_a_setting(label) or is_moment_or_code(label)) > 0.5
     unusual |= share_of(proper, known_metric) >= 1 / 3
-    sure = {role for role in (METHOD, DATASET, REPEAT) if by_name[role] >= CLEAR or (role != REPEAT and not unusual)}
-    sure -= {METHOD} if points[DATASET] - points[METHOD] >= 2 and not view.headers else set()
+    sure = {role for role in (METHOD, DATASET, REPEAT) if by_name[role] >= CLEAR}
+    if not unusual and (view.headers or points[DATASET] - points[METHOD] < 2):
+        sure |= {METHOD, DATASET} if view.headers else {METHOD}
     return Evidence(labels, points, frozenset(sure))
 
 
@@ -125,29 +131,49 @@ def _are_numbered(labels: list[str]) -> bool:
     return counted and len(parts) >= max(len(labels) - 2, 2) and stems == {""}
 
 
+def _has_unknown_corner(view: View) -> bool:
+    """Where the first heading is in other words than ours, so may the names of the metrics be."""
+    names = [column for column in view.sheet.columns if column in view.spare and column not in view.headers]
+    return not view.sheet.printed and not any(map(role_of, names)) and not all(map(is_unnamed, names))
+
+
 def _for_metrics(view: View, options: ReadOptions) -> float:
-    """That a wide table's headings are metrics under unknown names."""
+    """That a wide table's headings are metrics under unknown names.
+
+    Metrics of one run lie close together, and one may be the harmonic mean of two others, as F1 is.
+    """
     if options.metric or metric_named_in(view.sheet.caption):
-        return -6
-    in_other_words = not view.sheet.printed and not any(map(role_of, view.sheet.columns))
-    with_arrows = any(re.search("[↑↓]", label) for label in read_labels(view.sheet, view.headers).categories)
-    return -3 + 2 * in_other_words + 4 * (with_arrows or _follow_each_other(view))
-
-
-def _follow_each_other(view: View) -> bool:
-    """Metrics of one run lie close together, and one may be the harmonic mean of two others, as F1 is."""
-    if view.across > _MOST_METRICS:
-        return False
-    scores = pd.Series(read_numbers(view.sheet, view.others[:1]).values)
-    columns = [own.to_numpy() for _, own in scores.groupby(labels_of(view.sheet, view.headers[0]))]
-    table = pd.DataFrame(columns).dropna(axis="columns").to_numpy()
+        return -3
+    if any(re.search("[↑↓]", label) for label in read_labels(view.sheet, view.headers).categories):
+        return 2
+    table = _by_label(view, view.headers[0], view.others[0]) if view.across <= _MOST_METRICS else np.empty((0, 0))
     if table.shape[1] < 3 or not (spread := np.median(table.std(axis=1))):
-        return False
+        return 0
     for a, b, c in itertools.permutations(table, 3):
         if (a + b > 0).all() and (np.abs(a - b) > 0.05 * c).any() and np.allclose(2 * a * b / (a + b), c, rtol=0.003):
-            return True
+            return 4
     gaps = [np.abs(a - b).mean() for a, b in itertools.combinations(table, 2)]
-    return not view.sheet.printed and table.shape[1] > 3 and bool(min(gaps, default=math.inf) < spread / 4)
+    close = not view.sheet.printed and table.shape[1] > 3 and min(gaps, default=math.inf) < spread / 4
+    return 1.5 * close
+
+
+def _by_label(view: View, column: str, score: str) -> Floats:
+    """A row of scores for each label, in the file's order, where all labels have one."""
+    scores = pd.Series(read_numbers(view.sheet, [score]).values)
+    rows = [own.reset_index(drop=True) for _, own in scores.groupby(labels_of(view.sheet, column))]
+    return pd.DataFrame(rows).dropna(axis="columns").to_numpy()
+
+
+def weigh_last_line(view: View, columns: list[str], score: str) -> dict[str, float]:
+    """A mean is listed after the datasets that it is taken over, under any name."""
+    if not view.across or len(columns) != 2 or len(view.sheet.cells) > _MOST_CELLS:
+        return {}
+    tables = {column: _by_label(view, column, score) for column in columns}
+    tables = {column: table for column, table in tables.items() if table.shape[0] > 2 and table.shape[1] > 1}
+    gaps = {column: np.abs(table[:-1].mean(axis=0) - table[-1]).max() for column, table in tables.items()}
+    return {
+        c: 3 for c, gap in gaps.items() if gap <= 2 * rounding_of(tables[c][-1]) < tables[c][:-1].std(axis=0).min() / 5
+    }
 
 
 def weigh_spread(view: View, columns: list[str], score: str) -> dict[str, float]:

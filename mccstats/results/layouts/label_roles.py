@@ -23,6 +23,7 @@ from mccstats.results.layouts.label_evidence import (
     Evidence,
     weigh_bold,
     weigh_column,
+    weigh_last_line,
     weigh_spread,
 )
 from mccstats.results.layouts.view import View, may_be_a_label
@@ -69,8 +70,16 @@ def with_label_roles(view: View, options: ReadOptions, scores: list[str], metric
         for column, role in best.roles.items():
             roles[role] = sorted([*roles.get(role, []), column], key=view.sheet.columns.index)
         return replace(view, roles=roles)
+    readings = sorted((_beside(best, reading) for reading in readings), key=lambda reading: -reading.points)
     ways = [way for reading in readings[:_MOST_WAYS] for way in weigher.ways(reading)]
     raise UnclearError(f"{view.sheet.name}: {_open_question(view, best)}.", ways)
+
+
+def _beside(best: Reading, other: Reading) -> Reading:
+    """Datasets and methods the other way round are always worth an offer."""
+    swapped = {column: {METHOD: DATASET, DATASET: METHOD}.get(role, role) for column, role in best.roles.items()}
+    is_swap = other.roles == swapped and {METHOD, DATASET} <= {*swapped.values()} and best.points - other.points < 5
+    return replace(other, points=max(other.points, best.points - 1)) if is_swap else other
 
 
 def _open_question(view: View, best: Reading) -> str:
@@ -118,7 +127,12 @@ class _Weigher:
 
     def _promise(self, column: str) -> float:
         points = self.evidence(column).points
-        return max(points[role] for role in (METHOD, DATASET, REPEAT)) - self.view.sheet.cells[column].isna().mean()
+        in_words = is_text(self.view.sheet, column)  # a setting may tell the same rows apart as a name does
+        return (
+            max(points[role] for role in (METHOD, DATASET, REPEAT))
+            + in_words / 2
+            - self.view.sheet.cells[column].isna().mean()
+        )
 
     def _weigh(self, column: str) -> Evidence:
         found = weigh_column(self.view, column, self.options)
@@ -157,7 +171,9 @@ class _Weigher:
 
     def _readings_of(self, key: Key, columns: list[str]) -> Iterator[Reading]:
         fixed = [own[0] for role in (DATASET, METHOD) if (own := self.view.roles.get(role))]
-        signs = [weigh_bold] if self.released else [weigh_bold, weigh_spread]  # a heading outweighs the spread
+        signs = (
+            [weigh_bold] if self.released else [weigh_bold, weigh_spread, weigh_last_line]
+        )  # a heading outweighs the spread
         by_values = [weigh(self.view, columns + fixed, score) for weigh in signs for score in self.scores[:1]]
         columns = columns + [ROW_ORDER] * (key.most_alike > 1)
         points = {column: dict(self.evidence(column).points) for column in columns}
@@ -195,7 +211,7 @@ class _Weigher:
             sides = {column in view.headers for column in members[role]}
             added = len(members[role]) - 1
             if view.headers and len(sides) == 1:  # a group and a name within it
-                apart = role == DATASET and added and not self._nested(members[role])
+                apart = (role == DATASET or not sheet.printed) and added and not self._nested(members[role])
                 points -= 2 * added * apart
                 sure &= not apart
             elif ROW_ORDER in members[role] and added:

@@ -9,6 +9,7 @@ from mccstats.arrays import Floats
 from mccstats.metrics.catalog import known_metric, names_a_metric, words_of
 from mccstats.results.familiar_names import is_like_a_method
 from mccstats.results.layouts.view import View
+from mccstats.results.lines.strangers import CHANCE_LEVELS
 from mccstats.results.names import describes_dataset, is_generic, is_setting, stem_of, summary_kind
 from mccstats.tabular.cells import is_text, mostly_numbers, read_numbers
 from mccstats.tabular.headings import RUN_COUNTS, is_spread, squash
@@ -95,7 +96,9 @@ def _is_set(column: str, values: Floats, typical: float | None) -> bool:
         on_scale = typical / 2 <= np.median(values) <= highest and 2 * np.unique(values).size > values.size
         return not on_scale and (not is_like_a_method(column) or bool(0 < values.max() < typical / 5))
     beyond = typical <= highest and values.max() > highest and (highest == 1 or np.median(values) > highest)
-    return whole and bool(beyond or _counts_up(values))
+    distinct = np.unique(values)
+    few = 2 * distinct.size <= values.size > 3 and not np.isin(distinct, CHANCE_LEVELS).all()
+    return whole and bool(beyond or few or _counts_up(values))
 
 
 def _counts_up(values: Floats) -> bool:

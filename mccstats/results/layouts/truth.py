@@ -1,22 +1,22 @@
 """Whether a table holds predictions, and which of its columns is the truth, whatever they are called."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mccstats.arrays import Bools
+from mccstats.arrays import Bools, Floats
 from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.familiar_names import is_like_a_dataset, share_of
 from mccstats.results.layouts.key_search import combined, labels_of
 from mccstats.results.layouts.prediction_columns import Output, find_outputs, kind_of, outputs_for
+from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View
 from mccstats.results.model import KEYS
 from mccstats.results.names import is_setting
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import named_subject_column
-from mccstats.tabular.cells import class_label, is_text, read_labels
+from mccstats.tabular.cells import class_label, is_text, read_labels, read_numbers
 from mccstats.tabular.headings import is_unnamed, role_of
 from mccstats.tabular.sheet import clean_text
 from mccstats.tabular.ways import UnclearError, Way
@@ -111,8 +111,9 @@ def _truth_by_values(whole: View) -> str | None:
     columns = [c for c in view.sheet.columns[:_MOST_COLUMNS] if c not in view.taken and not is_unnamed(c)]
     labels = {column: read_labels(view.sheet, [column], class_label) for column in columns}
     classes = [c for c, own in labels.items() if _are_classes(own) and not kind_of(c)]
-    chances = [c for c in columns if c not in classes and _are_probabilities(view.sheet.cells[c])]
-    predicted = [c for c in classes if _is_predicted(labels, c) or _is_separated(view, labels[c], c, chances)]
+    numbers = [read_numbers(view.sheet, [c]).values for c in number_columns(view.only(set(columns) - {*classes}))]
+    chances = [values for values in numbers if ((values >= 0) & (values <= 1)).all()]
+    predicted = [c for c in classes if _is_predicted(labels, c) or _is_separated(labels[c], c, chances)]
     if not predicted:
         return None
     constant = [c for c in predicted if _is_shared(whole, c)]
@@ -144,15 +145,11 @@ def _is_predicted(labels: dict[str, pd.Categorical], truth: str) -> bool:
     return any((own.set_categories(actual.categories).codes == actual.codes).mean() > needed for own in others)
 
 
-def _are_probabilities(cells: "pd.Series[Any]") -> bool:
-    return pd.api.types.is_float_dtype(cells) and bool(cells.between(0, 1).all())
-
-
-def _is_separated(view: View, actual: pd.Categorical, truth: str, chances: list[str]) -> bool:
+def _is_separated(actual: pd.Categorical, truth: str, chances: list[Floats]) -> bool:
     """Whether most columns of probabilities tell its two classes apart."""
     if len(actual.categories) > 2 or is_setting(truth):
         return False
-    telling = [_separates(view.sheet.cells[column].to_numpy(), np.asarray(actual.codes == 1)) for column in chances]
+    telling = [_separates(values, np.asarray(actual.codes == 1)) for values in chances]
     return 2 * sum(telling) >= len(telling) > 0
 
 

@@ -11,7 +11,7 @@ from mccstats.results.lines.table import Lines
 _FAR = 5  # times the typical score, or that many times less
 _NEAR = 2
 _FEWEST_DATASETS = 5  # that show what scale is usual
-_CHANCE_LEVELS = (0, 0.5, 1, 50, 100)
+CHANCE_LEVELS = (0, 0.5, 1, 50, 100)
 _PERCENT = (30, 300)  # times a fraction; the checks report such a line
 
 
@@ -62,7 +62,7 @@ def _is_unlike(lines: Lines, line: int, usual: np.ndarray, own: Floats, ratio: F
     without_sds = np.isnan(lines.sds[line]).all() and np.isnan(lines.sds[usual]).mean() < 0.2
     apart = not 1 / 1.5 < np.median(ratio) < 1.5
     distinct = np.unique(own)
-    at_chance = np.isin(distinct, _CHANCE_LEVELS).all()
+    at_chance = np.isin(distinct, CHANCE_LEVELS).all()
     coarse = own.size >= 4 and typed_decimals(own) < typed_decimals(others) and not at_chance
     few = 2 * distinct.size <= own.size + 2 * apart and np.unique(others).size > 0.6 * others.size
     very_coarse = typed_decimals(own) + 2 <= typed_decimals(others)
