@@ -202,14 +202,14 @@ def test_weka(save, head):
         "ZeroR": 0,
     }
     assert [metric.key for metric in c.metrics] == ["mcc", "accuracy"]
-    assert "In 1 of 3 scores MCC divides by zero" in c.limits[0]
+    assert "In 1 of 3 scores, MCC divides by zero" in c.limits[0]
 
 
 def test_confusion_counts(save):
     results = ms.read_results(save("method,fold,TP,FP,FN,TN\nA,1,6,2,4,88\nA,2,0,0,10,90\n"))
     row = results.frame.iloc[0]
     assert [row["mcc"], row["f1"], row["imbalance_ratio"]] == approx([520 / np.sqrt(8 * 10 * 90 * 92), 2 / 3, 9])
-    assert "In 1 of 2 scores MCC divides by zero" in str(ms.compare(results))
+    assert "In 1 of 2 scores, MCC divides by zero" in str(ms.compare(results))
 
 
 SCORES = {"A": 1 / (1 + np.exp(-X[:, 0])), "B": 1 / (1 + np.exp(-X[:, 1] - X[:, 2]))}
