@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import analysis, commands, learning, reading  # noqa: F401 - importing registers their cases
+from benchmarks import analysis, commands, learning, reading, review  # noqa: F401 - importing registers their cases
 from benchmarks.harness import CASES, Skipped
 
 _LEAST_SECONDS = 1

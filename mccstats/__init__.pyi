@@ -13,6 +13,8 @@ from .experiment.config import read_experiment as read_experiment
 from .experiment.data.dataset import Dataset as Dataset
 from .experiment.data.loading import load_datasets as load_datasets
 from .experiment.runner import run as run
+from .paper_review.front import Review as Review
+from .paper_review.front import review as review
 from .reporting.paper_table.table import PaperTable as PaperTable
 from .reporting.paper_table.table import paper_table as paper_table
 from .reporting.plots import plot_bins as plot_bins

@@ -26,7 +26,7 @@ def blocks(name):
 
 
 @pytest.mark.parametrize(
-    "page", ["tutorial.md", "tests.md", "running.md", "reference.md", "checks.md", "paper-table.md"]
+    "page", ["tutorial.md", "tests.md", "running.md", "reference.md", "checks.md", "papers.md", "paper-table.md"]
 )
 def test_examples_run(page, cli, save, capsys, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

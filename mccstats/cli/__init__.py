@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from mccstats import __version__
-from mccstats.cli import report, run, study, table
+from mccstats.cli import report, review, run, study, table
 from mccstats.display.words import printable
 from mccstats.errors import InputError, OutputError
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.command()(report.report)
 app.command()(report.compare)
 app.command()(report.check)
+app.command()(review.review)
 app.command()(table.table)
 app.command()(run.run)
 app.command()(study.study)

@@ -1,0 +1,189 @@
+"""The review of a whole paper, by the words that a referee sees."""
+
+import re
+
+import pytest
+
+import mccstats as ms
+from mccstats.paper_review import own_method
+
+SIZES = """Table 1: Statistics of the datasets.
+
+| Dataset | Samples | Features |
+|---|---|---|
+| fjord | 768 | 8 |
+| mesa | 214 | 9 |
+| tundra | 1484 | 8 |
+"""
+RESULTS = """Table 2: Accuracy of each method. The best is in bold.
+
+| Dataset | Heron | Fern (ours) | Otter |
+|---|---|---|---|
+| fjord | 76.9 | **89.5** | 85.0 |
+| mesa | **70.7** | 85.2 | 74.7 |
+| tundra | 82.5 | **85.5** | 61.1 |
+| delta | 67.2 | **78.5** | 65.1 |
+| atoll | 70.6 | **72.0** | 63.0 |
+| steppe | 60.4 | 64.3 | **81.5** |
+| dune | 71.3 | **77.7** | 70.2 |
+"""
+SECOND = """Table 3: F1 of each method.
+
+| Dataset | Fern | Lynx |
+|---|---|---|
+| fjord | 0.71 ± 0.04 | 0.70 ± 0.03 |
+| mesa | 0.65 ± 0.05 | 0.62 ± 0.02 |
+| tundra | 0.58 ± 0.02 | 0.66 ± 0.02 |
+"""
+UNCLEAR = """Table 4: Results.
+
+| | K1 | K2 | K3 |
+|---|---|---|---|
+| Q1 | 71.5 | 74.2 | 72.9 |
+| Q2 | 74.1 | 71.8 | 73.0 |
+| Q3 | 72.6 | 73.3 | 74.4 |
+"""
+
+
+@pytest.fixture
+def paper(save):
+    return save("\n\nSome prose.\n\n".join(["# A paper", SIZES, RESULTS, SECOND, UNCLEAR]), "paper.md")
+
+
+def test_each_table_gets_a_verdict_or_a_reason(paper):
+    review = ms.review(paper)
+    assert [(bool(t.comparison), t.unsure) for t in review.tables] == [
+        (False, False),
+        (True, False),
+        (True, False),
+        (False, True),
+    ]
+    assert review.headline == (
+        "We checked 2 tables of results and found a fault in Table 2. We are not sure how to read 1 more."
+    )
+    # Fern is ahead of Heron on all 7 datasets: p = 2/2⁷, doubled for two pairs.
+    verdicts = review.tables[1].comparison.verdicts.set_index("method_b")
+    assert (verdicts["p_adjusted"]["Heron"], verdicts["outcome"]["Otter"]) == (pytest.approx(4 / 128), "tie")
+
+
+def test_the_questions_quote_the_table_and_put_faults_first(paper):
+    first, *rest = ms.review(paper).questions
+    assert first == (
+        "1. Table 2: The bold on mesa marks Heron (the worst score, 70.7), but Fern (ours) has 85.2. "
+        "Could you check the bold, or say in the caption what it marks?"
+    )
+    assert [question.split(".")[0] for question in rest] == ["2", "3", "4", "5"]
+    assert "Fern (ours) from Otter (Table 2) or Fern from Lynx (Table 3)" in rest[0]
+    assert "Fern leads Lynx on fjord by 0.01, with an SD of 0.04" in rest[1]
+    assert rest[2].startswith("4. Table 2 gives scores without a spread.")
+    assert rest[3].startswith("5. Could the caption of Table 3 state the number of runs")
+    assert not [question for question in rest if "--" in question or not question.endswith("?")]
+
+
+def test_a_reference_need_not_be_in_every_table(paper):
+    def references(**options):
+        return [table.comparison.reference for table in ms.review(paper, **options).tables if table.comparison]
+
+    assert references() == ["Fern (ours)", "Fern"]
+    assert references(reference="lynx") == ["Fern (ours)", "Lynx"]
+    assert references(reference=["Otter", "Lynx"]) == ["Otter", "Lynx"]
+    with pytest.raises(ms.InputError, match="Did you mean 'Lynx'"):
+        references(reference="Linx")
+    with pytest.raises(ms.InputError, match="--alpha"):
+        references(alpha=5)
+
+
+@pytest.mark.parametrize(
+    ("methods", "caption", "own"),
+    [
+        (["SVM", "Ours"], "", "Ours"),
+        (["SVM", "Proposed method"], "", "Proposed method"),
+        (["GCN (this paper)", "GCN (rand. splits)"], "", "GCN (this paper)"),
+        (["Ours w/o attention", "Ours", "SVM"], "", "Ours"),
+        (["Fern-S (ours)", "Fern-L (ours)"], "", None),
+        (["Proposed in [3]", "Tours", "24 hours"], "", None),
+        (["SVM", "Fern", "Fern+"], "The proposed Fern against SVM.", "Fern"),
+        (["SVM", "Fern"], "Unlike our method, SVM needs labels.", None),
+    ],
+)
+def test_the_papers_own_method(methods, caption, own):
+    assert own_method.plainest(own_method.marked(methods, caption)) == own
+
+
+def test_markdown_has_page_one_then_each_table(paper, tmp_path):
+    ms.review(paper).write(tmp_path / "review.md")
+    front, *sections = (tmp_path / "review.md").read_text(encoding="utf-8").split("\n## ")
+    assert re.search(r"\| 2 \| .*Fern.* \| Fault: bold\. \|", front)
+    assert "| 4 | No verdict: we are not sure how to read it. | Not checked |" in front
+    assert "\n1. Table 2: The bold" in front
+    assert "not adjusted across tables" in front
+    assert [section.splitlines()[0] for section in sections][:3] == ["Table 2", "Table 3", "Table 4"]
+    assert "| fjord | 76.9 | **89.5** | 85.0 |\n| mesa | **70.7** | 85.2 | 74.7 |" in sections[0]
+    assert "| tundra | 0.58 ± 0.02 | 0.66 ± 0.02 |" in sections[1]
+
+
+def test_each_offered_reading_works(paper, cli):
+    unsure = ms.review(paper).tables[3]
+    assert len(unsure.readings) > 1
+    for reading in unsure.readings:
+        assert cli("compare", paper, "--table", "4", *reading.flags)[0] == 0
+
+
+def test_the_command_writes_beside_reports_and_never_over_the_paper(paper, cli, tmp_path):
+    pypdf = pytest.importorskip("pypdf")
+    code, out, _ = cli("review", paper)
+    assert (code, "found a fault in Table 2" in out) == (0, True)
+    assert "Table 1." not in re.sub(
+        r"checked: Table 1\.|<li>Table 1", "", (tmp_path / "reports/paper-review.html").read_text("utf-8")
+    )
+    first, second, *_ = (" ".join(p.extract_text().split()) for p in pypdf.PdfReader("reports/paper-review.pdf").pages)
+    assert "5. Could the caption" in first
+    assert "not adjusted across tables" in first
+    assert second.startswith("Table 2")
+    before = paper.read_bytes()
+    assert "will not be overwritten" in cli("review", paper, "-o", paper)[2]
+    assert "is written as .pdf, .html or .md" in cli("review", paper, "-o", "x.json")[2]
+    assert paper.read_bytes() == before
+
+
+def test_page_one_stays_one_page_for_a_thesis(save, tmp_path):
+    pypdf = pytest.importorskip("pypdf")
+    thesis = save("\n\n".join(RESULTS.replace("Table 2", f"Table {n}") for n in range(1, 21)), "thesis.md")
+    review = ms.review(thesis)
+    review.write(tmp_path / "review.pdf")
+    pages = [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(tmp_path / "review.pdf").pages]
+    assert "not adjusted across tables" in pages[0]
+    assert pages[1].startswith("Further questions")
+    assert f"{len(review.questions)}. Tables 1, 2" in " ".join(pages)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("Accuracy of each method", "Error rate", "mostly marks the highest error rate"),
+        (" | 7", " | 17", "lies outside"),
+    ],
+)
+def test_a_reading_that_its_checks_speak_against_gets_no_verdict(save, old, new, reason):
+    review = ms.review(save(RESULTS.replace(old, new), "paper.md"))
+    assert (review.tables[0].unsure, reason in review.tables[0].reason, review.questions) == (True, True, [])
+
+
+def test_an_unknown_metric_needs_a_sign_of_a_contest(save):
+    unnamed = RESULTS.replace("Accuracy of each method. The best is in bold", "Savings").replace(" (ours)", "")
+    assert ms.review(save(unnamed, "bold.md")).tables[0].comparison.metric.direction == "higher is better"
+    assert ms.review(save(unnamed.replace("*", ""), "plain.md")).tables[0].unsure
+
+
+def test_names_stay_text(save, tmp_path):
+    review = ms.review(save(RESULTS.replace("Heron", r"\<img src=x\>"), "paper.md"))
+    review.write([tmp_path / "review.html", tmp_path / "review.md"])
+    assert "&lt;img src=x&gt;" in (page := (tmp_path / "review.html").read_text(encoding="utf-8"))
+    assert "<img" not in page
+    assert not re.search(r"(?<!\\)<img", (tmp_path / "review.md").read_text(encoding="utf-8"))
+
+
+def test_a_paper_without_results_says_so(save, tmp_path):
+    review = ms.review(save(SIZES, "paper.md"))
+    review.write(tmp_path / "review.html")
+    assert (review.headline.endswith("nothing was checked."), review.questions) == (True, [])
