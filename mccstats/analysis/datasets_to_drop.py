@@ -1,13 +1,14 @@
 """How few datasets, or sources, would have to go for a finding to fall."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from mccstats.analysis.contest import Contest, run_on
 from mccstats.analysis.imbalance import decide_trend
-from mccstats.analysis.pairs import WIN
+from mccstats.analysis.pairs import TIE, WIN
 from mccstats.analysis.procedures.base import Procedure
 from mccstats.analysis.sample import Sample, SampleTest
 from mccstats.arrays import Floats, Ints
@@ -29,10 +30,13 @@ def difference_rests_on(procedure: Procedure, test: SampleTest, pair: int, outco
     elif sample.sources is not None:  # as the test weighs them
         signed_ranks = np.sign(support) * midranks(np.abs(support))
         support = divide(cluster_sums(signed_ranks, sample.units), np.sqrt(cluster_sizes(support, sample.units)))
-    units = _most_favourable(contest, sample, test, pair, outcome, support)
+    last_step = contest.alpha / (contest.pairs.unseen + np.count_nonzero(procedure.outcomes == TIE) + 1)
+    units = _most_favourable(contest, sample, test, pair, outcome, support, last_step)
     if units.size == np.count_nonzero(~np.isnan(support)):
         return units[:0], False
     weakest = np.argsort(side * support, kind="stable")[: units.size]
+    if _holds_alone(test, sample.pair(pair).without(weakest), side, contest.strictest_level):
+        return units, False
     return units, bool(contest.outcomes(contest.decide(test, sample.without(weakest)))[pair] != outcome)
 
 
@@ -43,24 +47,23 @@ def trend_rests_on(contest: Contest, pair: int, outcome: int) -> Ints:
     x, y = np.where(np.isnan(gaps + contest.ratios), np.nan, [np.log(contest.ratios), gaps])
     pull = (x - np.nanmean(x)) * (y - np.nanmean(y))
     support = np.where(cluster_sizes(pull, units) > 0, cluster_sums(pull, units), np.nan)
-    return _most_favourable(contest, contest.sample, decide_trend, pair, outcome, support)
+    return _most_favourable(contest, contest.sample, decide_trend, pair, outcome, support, contest.strictest_level)
 
 
 def _most_favourable(
-    contest: Contest, sample: Sample, test: SampleTest, pair: int, outcome: int, support: Floats
+    contest: Contest, sample: Sample, test: SampleTest, pair: int, outcome: int, support: Floats, level: float
 ) -> Ints:
     """The fewest of the units that favour the finding most, without which it is no longer significant.
 
     `support` says how much each favours method a. Holm's p lies between the pair's own and Bonferroni's, so the whole
-    family is tested only between those two.
+    family is tested only between those two, and first where the pair's own p passes `level`.
     """
     own, side = sample.pair(pair), 1 if outcome == WIN else -1
     order = np.argsort(-side * support.round(_SORTED_DECIMALS), kind="stable")[: np.count_nonzero(~np.isnan(support))]
 
     def fewest_for(level: float) -> int:
         def falls(n: int) -> bool:
-            alone = run_on(test, own.without(order[:n]), (level, level))
-            return not (alone.p[0] <= level and side * alone.advantage[0] > 0)
+            return not _holds_alone(test, own.without(order[:n]), side, level)
 
         return bisect_left(range(order.size), True, lo=1, key=falls)
 
@@ -70,7 +73,25 @@ def _most_favourable(
 
     most = fewest_for(contest.alpha)
     least = min(fewest_for(contest.strictest_level), most)
-    return order[: bisect_left(range(most), True, lo=least, key=falls_in_family)]
+    likely = min(max(fewest_for(level), least), most)
+    return order[: _first_near(likely, least, most, falls_in_family)]
+
+
+def _holds_alone(test: SampleTest, own: Sample, side: int, level: float) -> bool:
+    alone = run_on(test, own, (level, level))
+    return bool(alone.p[0] <= level and side * alone.advantage[0] > 0)
+
+
+def _first_near(guess: int, least: int, most: int, falls: Callable[[int], bool]) -> int:
+    """The first number from `least` that falls; `most` does. The search widens from the guess, and then halves."""
+    step = 1
+    while least <= guess < most:
+        if falls(guess):
+            most, guess = guess, guess - step
+        else:
+            least, guess = guess + 1, guess + step
+        step *= 2
+    return bisect_left(range(most), True, lo=least, key=falls)
 
 
 def _most_harmful(contest: Contest, pair: int, outcome: int) -> Ints:

@@ -18,7 +18,7 @@ from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Results
 
-MOST_SHOWN = 10  # methods on page one
+MOST_SHOWN = 8  # methods on page one
 _ALL_PAIRS_SHOWN = 4  # methods
 
 
