@@ -1,5 +1,6 @@
 """Whole processes, and the output formats."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -18,14 +19,17 @@ def against_the_script(*args):
     def build(rng, folder, size):
         path, share = saved(rng, folder, size), 1 if size[1] < 20 else 0.05
         script = process(sys.executable, Path(__file__).with_name("usual_script.py"), path, folder / "x.png", share)
-        own = [folder / arg if "." in arg else arg for arg in args]
-        return Sides(process(COMMAND, *own, path), lambda: Skipped(script().stdout.splitlines()[-1]))
+        os.chdir(folder)  # where the reports go; each side has a process of its own
+        return Sides(process(COMMAND, *args, path), lambda: Skipped(script().stdout.splitlines()[-1]))
 
     return build
 
 
+case("mccstats report, HTML and PDF", "the usual script, no PDF", SIZES, [2, 6, 100])(against_the_script("report"))
 case("mccstats report -o x.html", "the usual script", SIZES, [2, 8, 50])(against_the_script("report", "-o", "x.html"))
-case("mccstats report -o x.pdf", "the usual script, no PDF", SIZES)(against_the_script("report", "-o", "x.pdf"))
+case("mccstats report --full -o x.pdf", "the usual script, no PDF", SIZES[:2])(
+    against_the_script("report", "--full", "-o", "x.pdf")
+)
 case("mccstats compare", "the usual script", SIZES[:1])(against_the_script("compare"))
 case("mccstats check", "the usual script", SIZES[:1])(against_the_script("check"))
 
@@ -33,6 +37,13 @@ case("mccstats check", "the usual script", SIZES[:1])(against_the_script("check"
 @case("mccstats --help", "`import scipy.stats`", [""], 5)
 def help_text(rng, folder, size):
     return Sides(process(COMMAND, "--help"), process(sys.executable, "-c", "import scipy.stats"))
+
+
+@case("mccstats report, HTML and PDF of the example's 16 metrics", "`mccstats compare`", [""])
+def example(rng, folder, size):
+    path = Path(__file__).parents[1] / "examples" / "results.csv"
+    outputs = ("-o", folder / "x.html", "-o", folder / "x.pdf")
+    return Sides(process(COMMAND, "report", path, *outputs), process(COMMAND, "compare", path))
 
 
 @case("mccstats report, tenfold rows", "a tenth of the datasets, × 10", [(3_000, 10, 100)], 10 / 12)
