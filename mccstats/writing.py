@@ -43,9 +43,9 @@ def write_report(
 ) -> Comparison:
     """Write a report to one path or several, and return the comparison behind it.
 
-    The extension picks the format: .html, .pdf, .md, .json, or the tables as .tex or .xlsx. An .svg or .png is the
-    figure that its name ends with, as in 'matrix.png', or else the critical-difference diagram. `width` is that
-    figure's, in inches. The PDF is a few pages long; with `full` it has every table and figure.
+    The extension picks the format: .html, .pdf, .md, .json, the tables as .tex or .xlsx, or the references as .bib.
+    The PDF is a few pages long; with `full` it has every table and figure. An .svg or .png is the figure that its name
+    ends with, as in 'matrix.png', or else the critical-difference diagram. `width` is that figure's, in inches.
 
     `results` is a `Comparison`, or anything that `compare` takes, with its options. Files in the folder `template`
     replace the bundled templates of their names. Raises `OutputError` where a file cannot be made.

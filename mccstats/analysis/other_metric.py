@@ -13,6 +13,7 @@ from mccstats.metrics.confusion import FORMULAS
 # Work is counted in tests of one pair on one dataset, so that the same input gives the same report on any machine.
 MOST_WORK = 300_000
 _PER_KIND_OF_ROW, _PER_ROW = 500, 50  # a pair's bootstrap of labels, and of scores
+_PER_SCORE = 5  # to show it
 _NO_BOOTSTRAP = ("accuracy", "roc_auc")
 _KEPT_OPTIONS = ("reference", "alpha", "ir_bins", "design", "independent")
 
@@ -35,7 +36,7 @@ def on_each_metric(a: A) -> Iterator[tuple[Metric, A | None]]:
 def _work(a: Analysis, metric: Metric) -> int:
     n_pairs, rows = len(a.contest.pairs), a.contest.test_set
     if rows is None:
-        return n_pairs * len(a.datasets) * (1 + len(a.results.levels) ** 2)
+        return len(a.datasets) * (n_pairs * (1 + len(a.results.levels) ** 2) + _PER_SCORE * len(a.methods))
     of_labels = _PER_KIND_OF_ROW * min((int(rows.truth.max()) + 1) ** 3, rows.truth.size)
     of_labels += _PER_ROW * a.design.n_subjects
     if metric.key in _NO_BOOTSTRAP:

@@ -15,8 +15,8 @@ from mccstats.files import check_target
 
 _MOST_LISTED = 20
 _OUTPUT_HELP = (
-    "Where to write; the extension picks the format: .html, .pdf, .md, .json, tables as .tex or .xlsx, or a figure "
-    "as .svg or .png. May be repeated."
+    "Where to write; the extension picks the format: .html, .pdf, .md, .json, tables as .tex or .xlsx, references "
+    "as .bib, or a figure as .svg or .png. May be repeated."
 )
 _REQUIRE_HELP = "Exit with 1 unless that is shown for the reference against every other method."
 _TEMPLATE_HELP = "A folder with custom.css, or with files that replace the bundled templates."

@@ -14,7 +14,7 @@ from mccstats.metrics.catalog import Metric
 from mccstats.reporting.document import Block, Document, Items, Passage, Section, SideBySide, Switch, within_pages
 from mccstats.reporting.drawing.chart import WIDTH
 from mccstats.reporting.page_one.content import ALL_LIMITS, PageOne, page_one
-from mccstats.reporting.sections.registry import MOST_DRAWN, figures, tables
+from mccstats.reporting.sections.registry import CURVES, MOST_DRAWN, figures, tables
 from mccstats.reporting.sections.side_by_side import side_by_side
 from mccstats.reporting.sections.tables.datasets import score_tables
 from mccstats.reporting.sections.tables.metrics import metric_ranking_table
@@ -105,6 +105,7 @@ class Outline:
             "How firm are the findings?": self._firmness(),
             "Across datasets" if len(c.datasets) > 1 else "All methods": self._across(),
             "Level by level": self._each(chain(tables(c, "by_level"), tables(c, "interaction")), 1.5),
+            "Curves": [figure for name in CURVES for figure in self._figures(name)],
             "Is it as good?": [*self._tables("equivalence", 1), *self._figures("simplex")],
             "Differences on each dataset": self._differences(),
             "By imbalance ratio": self._by_imbalance(),

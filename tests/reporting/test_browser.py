@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -147,7 +148,7 @@ def test_a_figure_is_saved(visit):
 
 def test_on_a_phone_in_the_dark(visit):
     page = visit(390, color_scheme="dark")
-    expect(page.locator(".front table:visible")).to_have_class("cards")
+    expect(page.locator(".front table:visible")).to_have_class(re.compile("cards"))
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     boxes = page.locator("figure svg:visible text").evaluate_all(
         "all => all.map(one => one.getBoundingClientRect().toJSON())"

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pypdfium2
 import pytest
 from helpers import DATA, ROOT, make_results
 from pypdf import PdfReader
@@ -48,6 +49,7 @@ CASES = {
         {},
         ["ranks", "bins", "differences-2"],
     ),
+    "long numbers": (make_results(5, ["W" * 16, "M" * 40, "B"], metrics=["f1"]).eval("f1 = f1 / 1e8"), {}, None),
     "faults and gaps": (faulty(), {}, ["ranks", "bins", "differences-2"]),
     "a reference, no direction": (make_results(12, "ABCDEFGHIJ", metrics=["zork"]), {"reference": "J"}, None),
     "one dataset": (make_results(1, "ABCD"), {}, ["own-scores"]),
@@ -69,6 +71,8 @@ def test_it_fits_and_suits_the_evidence(results, options, figures, tmp_path):
     (tmp_path / "x.pdf").write_bytes(of_document(Document(TITLE, page.subtitle, page.around(page.verdict), []), None))
     (printed,) = PdfReader(tmp_path / "x.pdf").pages
     assert len(printed.extract_text().split()) <= 330
+    text = pypdfium2.PdfDocument(tmp_path / "x.pdf")[0].get_textpage()
+    assert max(text.get_rect(i)[2] for i in range(text.count_rects())) < 541  # the right margin
     assert all(len(box.items) <= 3 for box in page.caveats)
     assert figure_names(page) == figures if figures else figure_names(page)
 

@@ -131,6 +131,15 @@ def test_edge_cases_give_a_clean_report(frame, tmp_path):
     assert not re.search(r"\b(nan|None|inf)\b", text + str(c))
 
 
+def test_a_metric_past_the_limit_of_work_gets_its_ranking_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("mccstats.analysis.other_metric.MOST_WORK", 200)
+    frame = make_results(metrics=["mcc", "accuracy", "f1"])
+    ms.write_report(frame, tmp_path / "r.html", reference="B", alpha=0.1)
+    text = " ".join(Page(tmp_path / "r.html").texts)
+    assert ms.compare(frame, metric="accuracy", reference="B", alpha=0.1).headline in text
+    assert ("against each method, on F1" in text, "Ranking by F1" in text) == (False, True)
+
+
 def test_alpha_is_the_same_throughout(tmp_path):
     ms.write_report(make_results(12), tmp_path / "r.html", alpha=0.01)
     text = " ".join(Page(tmp_path / "r.html").texts)

@@ -5,7 +5,7 @@ import numpy as np
 from mccstats.display.table import Range, Shares
 from mccstats.reporting.drawing.chart import BETTER, GREY, PALE, WORSE, Boxes, Chart, Dots, Line, Mark, Pen
 
-_RANGE_WIDTH, _BAR_WIDTH, _HEIGHT, _INSET = 92.0, 48.0, 8.0, 3.0
+_RANGE_WIDTH, _BAR_WIDTH, _HEIGHT, _INSET = 80.0, 42.0, 8.0, 3.0
 _COLORS = {"win": BETTER, "loss": WORSE}
 
 

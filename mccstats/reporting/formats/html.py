@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import heapq
 import math
 import re
 from functools import cache, partial
@@ -22,12 +21,13 @@ from mccstats.reporting.drawing.figure import Drawing, Plot
 from mccstats.reporting.drawing.lettering import serif_width
 from mccstats.reporting.drawing.svg import to_svg
 from mccstats.reporting.outline import SCREEN, Look, Outline
+from mccstats.reporting.table_widths import column_widths
 from mccstats.reporting.templating import render
 from mccstats.reporting.wording.worded import Worded
 
 _UNBROKEN = 16  # letters; a longer name may break anywhere
-_TABLE_TYPE, _PADDING, _MARK = 8.6, 1.1, 1.0  # points, as in report.css; ems beside a cell's text
-_MEASURED = 10  # longest cells of a column
+_WIDEST_UNBROKEN = 72.0  # points, for one of wide letters
+_TABLE_TYPE = 8.6  # points, as in report.css
 
 
 def _cells(column: Column, *, for_print: bool) -> list[str]:
@@ -36,7 +36,7 @@ def _cells(column: Column, *, for_print: bool) -> list[str]:
     beside = (own or repeat(None) for own in (column.marks, column.bold, column.drawn, keys))
     cells, marked = [], any(column.marks)
     for text, mark, bold, drawn, key in zip(column.cells, *beside, strict=False):
-        long = column.text and len(text) > _UNBROKEN
+        long = column.text and (len(text) > _UNBROKEN or serif_width(text, _TABLE_TYPE) > _WIDEST_UNBROKEN)
         opening = _opening(column.text, long, marked and not mark, bool(column.drawn), bool(bold))
         picture = to_svg(cell_chart(drawn)) if drawn else ""
         cells.append(f"{opening}{key or ''}>{picture}{escape(text)}{f'<i>{escape(mark)}</i>' if mark else ''}</td>")
@@ -56,12 +56,7 @@ def _rows(table: Table, *, for_print: bool) -> list[Markup]:
 
 def _shares(table: Table) -> list[float]:
     """Each column's percentage of the width, if no cell needs a second line. Layout then need not measure the cells."""
-    widths = []
-    for i, column in enumerate(table.columns):
-        longest = heapq.nlargest(_MEASURED, column.cells, key=len)
-        texts = [column.heading, *longest, *(row[i] for row in table.footer)]
-        padding = _PADDING + _MARK * any(column.marks)
-        widths.append(max(serif_width(text, _TABLE_TYPE) for text in texts) + padding * _TABLE_TYPE)
+    widths = column_widths(table, _TABLE_TYPE)
     wraps = sum(widths) > WIDTH or any(len(name) > _UNBROKEN for name, _ in table.groups)
     return [] if wraps else [round(100 * width / sum(widths), 2) for width in widths]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from mccstats.analysis.evidence import MOST_SHOWN
+from mccstats.display.table import Table
 from mccstats.display.words import count, listing
 from mccstats.reporting.document import Block, Headline, Items, Panels
 from mccstats.reporting.drawing.figure import Drawing
@@ -12,7 +13,7 @@ from mccstats.reporting.page_one import size
 from mccstats.reporting.page_one.shortening import name_shortener, opening, reworded
 from mccstats.reporting.sections.figures.differences import MOST_ROWS
 from mccstats.reporting.sections.figures.imbalance import bins_plot
-from mccstats.reporting.sections.registry import figures
+from mccstats.reporting.sections.registry import CURVES, figures
 from mccstats.reporting.sections.tables.verdicts import verdict_table
 from mccstats.reporting.wording.caveats import Caveat, Weight, caveats
 from mccstats.reporting.wording.design import short_scope_line
@@ -23,7 +24,6 @@ from mccstats.reporting.wording.worded import Worded
 
 ALL_LIMITS = "All limits"
 _CAVEATS = "Before you rely on this"
-_CURVES = ("roc-curves", "pr-curves", "calibration", "thresholds")
 _MOST_SERIES = 4  # methods in a panel
 
 
@@ -72,7 +72,7 @@ def page_one(c: Worded, title: str, *, drawn: bool = True, with_caveats: bool = 
     """A format that is not `drawn` has no figures, and no page to fit."""
     shorten = name_shortener(c) if drawn else str
     doubts, subtitle = caveats(c) if with_caveats else [], opening(shorten(short_scope_line(c)), size.MOST_WORDS)
-    table_of, figures_of = cache(partial(verdict_table, c)), cache(partial(_measurable_figures, c))
+    table_of, figures_of = cache(partial(_table, c, drawn=drawn)), cache(partial(_measurable_figures, c))
     for plan in _plans():
         most = min(plan.methods, len(c.methods))
         shown = figures_of(most)[: plan.figures] if drawn else []
@@ -93,7 +93,16 @@ def _findings(c: Worded, most: int, *, drawn: bool) -> list[Block]:
     sentences = [difference_sentence(c, f, brief=i > 0, drawn=drawn) for i, f in enumerate(own)]
     if c.levels and sentences:
         sentences += list(level_sentences(c))[-most:]
-    return [" ".join(sentences)] if sentences else []
+    return list(sentences)
+
+
+def _table(c: Worded, most: int, *, drawn: bool) -> Table:
+    """Long names or numbers leave no room for the classic counts, and then none for the methods' own scores."""
+    table = verdict_table(c, most)
+    for leave_out in ({"classic": False}, {"classic": False, "scores": False}) if drawn and c.procedure else ():
+        if not size.has_room_for_names(table):
+            table = verdict_table(c, most, **leave_out)
+    return table
 
 
 def _measurable_figures(c: Worded, most: int) -> list[Drawing]:
@@ -105,7 +114,7 @@ def _figures(c: Worded, most: int) -> list[Drawing]:
     """Those that suit the evidence, the most telling first."""
     series = min(most, _MOST_SERIES)
     if len(c.datasets) == 1:
-        curves = [figure for name in _CURVES for figure in figures(c, name, series)]
+        curves = [figure for name in CURVES for figure in figures(c, name, series)]
         return [*figures(c, "by-level")[:1], *(curves or figures(c, "own-scores", most))]
     few = len(c.datasets) <= MOST_ROWS
     each = figures(c, "by-level") or (figures(c, "by-source") if not few else []) or figures(c, "differences")

@@ -8,6 +8,7 @@ from mccstats.reporting.document import Block, Headline, Items, Panels
 from mccstats.reporting.drawing.chart import HALF, WIDTH
 from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.drawing.lettering import serif_width, text_width
+from mccstats.reporting.table_widths import column_widths
 
 MOST_WORDS = 330
 HEIGHT = 739.0  # points of the text block
@@ -15,7 +16,7 @@ _HEADLINE, _TEXT, _LIST, _TABLE, _TITLE, _NOTE = 16.0, 11.0, 10.0, 9.0, 8.6, 8.5
 _BOLD_SERIF, _BOLD_SANS = 1.06, 1.14  # times as wide
 _LEADING, _FALLBACK_LEADING = 1.25, 1.45  # the second for letters from another font
 _GAP, _PARAGRAPH_GAP, _ROW, _HEAD, _BOX = 11.0, 5.0, 23.0, 30.0, 30.0
-_NAME_COLUMN, _BOX_INDENT = 80.0, 30.0
+_NAME_COLUMN, _BOX_INDENT = 82.0, 30.0
 _OTHER_SCRIPT = re.compile("[\u0530-\u1fff\u2e80-\U0010ffff]")
 
 
@@ -83,13 +84,22 @@ def _height(block: Block, width: float = WIDTH) -> float:
                 _GAP + _BOX + sum(_lines(text, _LIST, width=WIDTH - _BOX_INDENT) + 2 for text in [*texts, block.note])
             )
         case Table():
-            names = (_lines(name, _TABLE, _BOLD_SERIF, _NAME_COLUMN) + 4 for name in block.columns[0].cells)
+            names = (_lines(name, _TABLE, _BOLD_SERIF, _name_room(block)) + 4 for name in block.columns[0].cells)
             return _captions(block, width) + _HEAD + sum(max(_ROW, name) for name in names)
         case Drawing():
             return _captions(block, width) + block.chart(width).full_height
         case Panels():
             return max(_height(figure, HALF) for figure in block.figures)
     raise TypeError(block)
+
+
+def _name_room(table: Table) -> float:
+    return max(WIDTH - sum(column_widths(table, _TABLE)[1:]) - 2 * _TABLE, _TABLE)
+
+
+def has_room_for_names(table: Table) -> bool:
+    """The first column's, beside the others."""
+    return _name_room(table) + 2 * _TABLE >= min(column_widths(table, _TABLE)[0], _NAME_COLUMN)
 
 
 def _captions(block: Table | Drawing, width: float) -> float:

@@ -72,6 +72,7 @@ TABLES = {
     "further": TableSection(requested_tables),
     "cv5x2": TableSection(datasets.cv5x2_table, lambda c: len(c.cv5x2)),
 }
+CURVES = ("roc-curves", "pr-curves", "calibration", "thresholds")
 _SCORED = "scores for one test set of two classes"
 FIGURES = {
     "ranks": FigureSection(

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
+from mccstats.analysis.check import Check
+from mccstats.analysis.checks.agreement import TestsDisagree
 from mccstats.analysis.findings import Finding, Subject, by_usual_count
 from mccstats.display.words import count
 from mccstats.reporting.wording.findings import metrics_sentence
@@ -63,7 +65,6 @@ _KINDS = {
         "too_few_resamples": "Too many pairs",
         "assumed_design": "Unknown splits",
         "lead_within_spread": "A small lead",
-        "constant_difference": "No variation",
         "tests_disagree": "The test matters",
         "further_disagree": "The test matters",
     },
@@ -76,6 +77,7 @@ _KINDS = {
         "missing_spread": "Missing SDs",
     },
     Weight.QUALIFIES: {
+        "constant_difference": "No variation",
         "undefined": "Undefined scores",
         "omnibus_disagrees": "The test matters",
         "patchy_method": "Missing scores",
@@ -90,17 +92,19 @@ _ANY_OTHER = Weight.BIASES, "The input"
 
 
 def caveats(c: Worded) -> list[Caveat]:
-    limits = [_of_remark(c, remark) for remark in c.remarks if remark.severity != "note"]
+    limits = [_of_check(c, *both) for both in zip(c.found, c.remarks, strict=True) if both[0].severity != "note"]
     return sorted([*_of_findings(c), *limits], key=lambda caveat: caveat.weight)
 
 
-def _of_remark(c: Worded, remark: Remark) -> Caveat:
+def _of_check(c: Worded, check: Check, remark: Remark) -> Caveat:
     if remark.severity == "fault":
         return Caveat(Weight.FAULT, "Fault in the input", remark.message, is_limit=True)
     weight, title = _BY_KIND.get(remark.kind, _ANY_OTHER)
     methods = {place.method for place in remark.places}
     if methods and not methods & {None, c.focus, *c.rivals[:1]}:  # it concerns neither the focus nor its closest rival
         weight = max(weight, Weight.NARROWS)
+    if isinstance(check, TestsDisagree) and all(dissent.method_a != c.focus for dissent in check.dissents):
+        weight = Weight.QUALIFIES
     return Caveat(weight, title, remark.message, is_limit=True)
 
 

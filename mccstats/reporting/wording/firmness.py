@@ -75,10 +75,12 @@ def _support(a: Analysis, f: Finding, others: list[Alternative]) -> Iterator[str
         return
     n, holding = len(others), sum(other.outcome == f.outcome for other in others)
     by, kind = "by" if others[0].test else "on", f"other {others[0].varied}s"
+    if not others[0].test and n < len(a.metric_agreement):
+        kind += " that were tested"
     if n > 1 and holding == n:
         yield f"is also shown {by} {'both' if n == 2 else f'all {n}'} {kind}"
     elif n > 1:
-        yield f"is {'also ' * bool(holding)}shown {by} {holding or 'none'} of the {n} {kind}"
+        yield f"is shown {by} {holding or 'none'} of the {n} {kind}"
     elif not any(_reversals(a, f)) or others[0].test:
         yield f"is {'also' if holding else 'not'} shown {by} {'the ' * bool(others[0].test)}{name_of(a, others[0])}"
 

@@ -113,7 +113,7 @@ def _(check: missing.UndefinedScores, e: Evidence) -> str:
     cause = ", as when a classifier predicts one class" if check.metric.key == "mcc" else ""
     return (
         f"In {sum(check.by_method.values()):,} of {count(check.n_scores, 'score')}, {check.metric.label} divides by "
-        f"zero{cause}. Those count as 0: {_tally(check.by_method)}."
+        f"zero{cause}. Those scores count as 0 ({_tally(check.by_method)})."
     )
 
 

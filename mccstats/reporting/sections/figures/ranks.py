@@ -12,7 +12,7 @@ from mccstats.reporting.drawing.lettering import LINE, labels_for, n_lines, text
 from mccstats.reporting.wording.terms import narrower_claims, terms
 
 _AXIS, _BAR_GAP, _STUB, _TICK_ROOM = 23.0, 5.0, 26.0, 18.0
-_NAME_SHARE = 0.45  # of the width, for the names on both sides together
+_NAME_SHARE, _SIDES_SHARE = 0.42, 0.55  # of the width: for one column of names, and for two with their stubs
 _BAR = Pen(BETTER, 2.2)
 
 
@@ -22,7 +22,7 @@ class _Layout:
     def __init__(self, c: Analysis, most: int | None, width: float) -> None:
         self.methods = c.shown_methods(most)
         self.ranks = dict(zip(c.ranking["method"], c.ranking["mean_rank"], strict=True))
-        two_sided = 2 * max(map(text_width, self.methods)) <= _NAME_SHARE * width
+        two_sided = 2 * (max(map(text_width, self.methods)) + _STUB) <= _SIDES_SHARE * width
         self.labels = labels_for(self.methods, _NAME_SHARE * width)
         self.left = max(map(text_width, self.labels)) + _STUB + 5
         self.right = width - (self.left if two_sided else _TICK_ROOM / 2)

@@ -6,16 +6,30 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mccstats.analysis.evidence import Evidence
-from mccstats.reporting.drawing.chart import BETTER, GREY, PALE, WORSE, Axis, Chart, Dots, Line, Mark, Pen, segments
+from mccstats.reporting.drawing.chart import (
+    BETTER,
+    GREY,
+    HALF,
+    PALE,
+    WORSE,
+    Axis,
+    Chart,
+    Dots,
+    Line,
+    Mark,
+    Pen,
+    segments,
+)
 from mccstats.reporting.drawing.lettering import LINE, clipped, labels_for, n_lines
 from mccstats.reporting.wording.terms import terms
 
-NAME_SHARE = 0.36  # of the width
+_NAME_SHARE = 0.36  # of the width
+_MOST_ON_TWO_LINES = 6  # rows of a panel
 _ROW_GAP, _TICK_ROOM = 4.0, 48.0
 
 
 def row_chart(width: float, names: Sequence[str], marks: Sequence[Mark], x: Axis, least_height: float = 56.0) -> Chart:
-    labels = labels_for(names, NAME_SHARE * width)
+    labels = labels_for(names, _NAME_SHARE * width, 1 if width <= HALF and len(names) > _MOST_ON_TWO_LINES else 2)
     height = max(len(labels) * (n_lines(labels) * LINE + _ROW_GAP), least_height)
     return Chart(width, height, marks, (x, Axis.of_rows(labels)))
 

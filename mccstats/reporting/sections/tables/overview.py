@@ -15,6 +15,7 @@ from mccstats.analysis.named_test import NamedTest
 from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
 from mccstats.display.table import Column, Range, Table, text_column
 from mccstats.display.words import count
+from mccstats.reporting.drawing.lettering import text_width
 from mccstats.reporting.sections.tables.columns import here_note, numbers, pair_columns, verdict_cell, widened_note
 from mccstats.reporting.wording.terms import (
     interval_cell,
@@ -25,7 +26,7 @@ from mccstats.reporting.wording.terms import (
 )
 
 COUNTS = {"corrected": "Corrected t-test", "classic": "Classic t-test", "means": "By means, no test"}
-_LONGEST_HEADING = 30  # letters of the focus's name
+_WIDEST_HEADING = 60.0  # points of the focus's name
 
 
 def ranking_table(e: Evidence, most: int | None = None) -> Table:
@@ -78,16 +79,9 @@ def _on_verdicts(e: Evidence, shown: pd.DataFrame) -> str:
     widened = widened_note(e.leading.iloc[shown.index[shown["outcome"] == "tie"]])
     narrower = "".join(f" Those rows have the {test.typical} and the {test.name}." for test in tests[1:])
     return (
-        f" {terms(e.metric).by}: the {lead} of {_focus_name(e)} over the method in the row{base}. "
+        f" {terms(e.metric).by}: the {lead} of {e.focus} over the method in the row{base}. "
         f"p: {tests[0].name}{allows}.{here_note(e, shown)}{narrower}{widened}"
     )
-
-
-def _focus_name(e: Evidence) -> str:
-    """For a heading."""
-    if len(e.focus) <= _LONGEST_HEADING:
-        return e.focus
-    return "the reference" if e.reference else f"the {terms(e.metric).first} method"
 
 
 def _verdict(e: Evidence, row: dict[Hashable, Any]) -> str:
@@ -112,9 +106,11 @@ def lead_columns(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
     def cells(texts: Iterable[str]) -> list[str]:
         return ["" if is_focus else text for is_focus, text in zip(own, texts, strict=True)]
 
+    role = "Reference" if e.reference else "Top method"
+    subject = e.focus if text_width(e.focus) <= _WIDEST_HEADING else role
     ps = [row["p_adjusted"] for row in rows]
     return [
-        Column(f"{_focus_name(e)} is", cells(_verdict(e, row) for row in rows), text=True),
+        Column(f"{subject} is", cells(_verdict(e, row) for row in rows), text=True),
         Column(terms(e.metric).by, cells(size_cell(e, lead) for lead in leads), values=leads),
         Column(f"{e.level} interval", cells(interval_cell(e, *pair) for pair in ends), values=leads, drawn=drawn),
         Column("p", cells(p_cell(p, e.alpha) for p in ps), values=ps),

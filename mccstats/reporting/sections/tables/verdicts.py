@@ -16,22 +16,24 @@ from mccstats.reporting.sections.tables.overview import (
     shown_ranking,
 )
 from mccstats.reporting.wording.design import direction
+from mccstats.reporting.wording.terms import terms
 from mccstats.reporting.wording.worded import Worded
 
 _RECORDS = {"corrected": "Corrected", "classic": "Classic", "means": "By means"}
 
 
-def verdict_table(c: Worded, most: int | None = None) -> Table:
+def verdict_table(c: Worded, most: int | None = None, *, classic: bool = True, scores: bool = True) -> Table:
     """Each method's score, and the focus against it: the interval and win/tie/loss are drawn."""
     rows = shown_ranking(c, most)
     names = rows["method"]
     method = Column("Method", list(names), text=True, bold=list(names == c.focus))
-    columns, title, note = [method, *_scores(c, rows)], capital(c.metric.label), f"{capital(direction(c.metric))}."
+    columns = [method, *(_scores(c, rows) if scores else ())]
+    title, note = capital(c.metric.label), f"{capital(direction(c.metric))}."
     if c.procedure:
         shown = c.focus_verdicts[c.focus_verdicts["method_b"].isin(names)]
         verdict, *lead = lead_columns(c, names)
         decided = set(shown["method_b"][is_decided(shown)])
-        records = _records(c, names) if len(c.datasets) > 1 else []
+        records = _records(c, names)[: 1 + classic] if len(c.datasets) > 1 else []
         columns += [replace(verdict, bold=[name in decided for name in names]), *lead, *records]
         title = f"{c.focus} against each method, on {c.metric.label}"
         note = _note(c, shown, records)
@@ -69,6 +71,8 @@ def _note(c: Worded, shown: pd.DataFrame, records: list[Column]) -> str:
     notes = [] if c.metric.higher_is_better or c.metric.assumed else [f"Lower {c.metric.label} is better."]
     notes += ["Percentages are of the other method's score."] if c.contest.scores.ratio_scale else []
     notes.append(f"A verdict needs p≤{c.alpha:g} ({tests}{allows}).")
+    if any(test.amount == "typically" for test in deciding_tests(c, shown)):
+        notes.append(f"“{terms(c.metric).by}” is the typical gap.")
     notes.append(here_note(c, shown))
     if records and c.resampled:
         notes.append("A win is a dataset with a significant t-test.")
