@@ -34,7 +34,7 @@ _TOPICS: dict[type[Check], _Topic] = {
     summary_rows.UnsupportedSummary: _Topic("summary figures", "Could you check this, or say how it was computed?"),
     gains.UnsupportedGains: _Topic("gains", "Could you check this, or say how it was computed?"),
     joint_scores.BrokenBounds: _Topic("scores that clash", "Could you say how each score is defined and averaged?"),
-    spreads.ZeroCells: _Topic("0 ± 0", "Did these runs fail, and if so, how do they enter the comparison?"),
+    spreads.ZeroCells: _Topic("0 ± 0", "Could you say whether these runs failed, or predicted only one class?"),
     spreads.SmallLeads: _Topic("small leads", "Could you show that the lead is more than variation between runs?"),
     ranges.OutOfRange: _Topic("a value out of range", "Could you check this, or say on which scale it is given?"),
     ranges.MixedScale: _Topic("mixed scales", "Could you check this, or say on which scale it is given?"),
@@ -100,12 +100,13 @@ def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[s
             )
         if rivals := list(own["method_b"][~is_decided(own)]):
             others = listing(rivals, last="or") if len(rivals) <= _MOST_RIVALS else f"{len(rivals)} of the others"
-            open_pairs.append(f"{c.reference} from {others} ({table.name})")
+            others = "any other method" if len(rivals) == len(own) > 1 else others
+            open_pairs.append(f"{others} ({table.name})")
     if open_pairs:
         yield (
-            f"The printed scores alone are not enough to tell {listing(open_pairs, _MOST_RIVALS + 1, 'or')} by a "
-            "significance test. Where the paper claims an improvement, could you point to a test that supports it, "
-            "or share the scores of each run?"
+            "From the printed scores alone, a significance test cannot separate the proposed method from "
+            f"{', or from '.join(open_pairs[:_MOST_TABLES])}. Where the paper claims an improvement, could you point "
+            "to a test that supports it, or share the scores of each run?"
         )
 
 

@@ -4,21 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mccstats.analysis.check import Check
-from mccstats.analysis.checks import bold, ranges
+from mccstats.analysis.checks import bold
 from mccstats.comparison import Comparison, compare
 from mccstats.display.words import capital, choices
 from mccstats.errors import InputError
 from mccstats.paper_review import own_method
-from mccstats.reporting.wording.remark import say
+from mccstats.paper_review.doubts import doubt_about
 from mccstats.results.model import Results
 from mccstats.results.read import read_results
 from mccstats.results.readings import ChoiceNeededError, Offer
 from mccstats.tabular.numbers import looks_like_a_score
 from mccstats.tabular.printed import PrintedTable
-
-_MOST_SLIPS = 2
-_OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|ablation|scores?|accurac\w+)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -81,24 +77,9 @@ def _compared(table: PrintedTable, results: Results, reference: str | None, alph
         way = "higher" if higher else "lower"
         noted = replace(results, notes=(*results.notes, f"The bold shows that {way} is better."))
         c = compare(noted, reference=reference, alpha=alpha, direction=way)
-    if c.metric.assumed and not (reference or c.summary["sd"].notna().any() or _OF_RESULTS.search(table.caption)):
-        reason = "Neither its caption nor its cells show that it compares methods, or on which metric."
-        return ReviewedTable(table, unsure=True, reason=reason, readings=[Offer({}, results)])
-    if signs := [say(check, c) for check in c.found_in_input if _speaks_against_reading(check)]:
-        return ReviewedTable(table, unsure=True, reason=signs[0], readings=[Offer({}, results)])
+    if doubt := doubt_about(c):
+        return ReviewedTable(table, unsure=True, reason=doubt, readings=[Offer({}, results)])
     return ReviewedTable(table, c)
-
-
-def _speaks_against_reading(check: Check) -> bool:
-    """Authors mistype a value or two. More than that is more likely our mistake."""
-    match check:
-        case ranges.ImpossibleValues():
-            return check.n > _MOST_SLIPS and len({typed.dataset for typed in check.examples}) > 1
-        case bold.UnexplainedBold():
-            return check.fits_swapped
-        case bold.ReversedBold():
-            return not check.metric.assumed
-    return False
 
 
 def _check_references(references: Sequence[str], readable: list[Results]) -> None:

@@ -63,6 +63,11 @@ def test_wrong_bold_is_named_with_both_scores():
     )
 
 
+def test_a_baseline_may_stand_outside_the_blocks():
+    cells = CELLS | {"Base": [50.1, 51.2, 52.3, 53.4, 54.5, 90.6]}
+    assert not found(with_bold("LO LO LH LH LH OH", table(**cells)))
+
+
 def test_scores_that_tie_as_printed_may_be_bold():
     tied = table(Heron=[70.1, 70.2, 60.3], Lynx=[70.14, 70.2, 61.25])
     assert not found(with_bold("H L L", tied))

@@ -73,7 +73,7 @@ def test_the_questions_quote_the_table_and_put_faults_first(paper):
         "Could you check the bold, or say in the caption what it marks?"
     )
     assert [question.split(".")[0] for question in rest] == ["2", "3", "4", "5"]
-    assert "Fern (ours) from Otter (Table 2) or Fern from Lynx (Table 3)" in rest[0]
+    assert "the proposed method from Otter (Table 2), or from Lynx (Table 3)" in rest[0]
     assert "Fern leads Lynx on fjord by 0.01, with an SD of 0.04" in rest[1]
     assert rest[2].startswith("4. Table 2 gives scores without a spread.")
     assert rest[3].startswith("5. Could the caption of Table 3 state the number of runs")
@@ -162,6 +162,7 @@ def test_page_one_stays_one_page_for_a_thesis(save, tmp_path):
     [
         ("Accuracy of each method", "Error rate", "mostly marks the highest error rate"),
         (" | 7", " | 17", "lies outside"),
+        ("Accuracy of each method", "Average ranks by accuracy", "ranks or tests"),
     ],
 )
 def test_a_reading_that_its_checks_speak_against_gets_no_verdict(save, old, new, reason):

@@ -203,7 +203,8 @@ def _against_best(marks: list[_Marked], *, qualified: bool) -> Iterator[Check]:
     contenders = {method for marked in marks for method in marked.scores.methods[np.nonzero(marked.bold)[1]]}
     pointed = {m.scores.metric for m in marks if not m.scores.metric.assumed or m.exact.sum() >= _RULE_TO_EXCEPTION}
     sure = [cell for cell in missed if is_rule and cell.best in contenders and cell.metric in pointed]
-    doubtful = [cell for cell in missed if cell not in sure]
+    by_block = 2 * (n_exact + sum(marked.missed.sum() for marked in marks)) < n  # mostly, others are bold too
+    doubtful = [cell for cell in missed if cell not in sure and (cell.best in contenders or not by_block)]
     if is_rule:
         doubtful += [cell for marked in marks for cell in marked.cells((marked.telling & ~marked.missed)[:, None])]
     if sure:

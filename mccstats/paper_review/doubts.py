@@ -1,0 +1,34 @@
+"""Signs that a table was read wrongly, although the reader saw only one way."""
+
+import re
+
+from mccstats.analysis.check import Check
+from mccstats.analysis.checks import bold, ranges
+from mccstats.comparison import Comparison
+from mccstats.reporting.wording.remark import say
+
+_MOST_SLIPS = 2
+_MOST_SLIPPED_SHARE = 0.2
+_OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|ablation|scores?|accurac\w+)\b", re.IGNORECASE)
+_OF_TESTS = re.compile(r"(the )?((average|mean) )?(rank(s|ings?)|p-values?|wilcoxon|friedman|holm)\b", re.IGNORECASE)
+
+
+def doubt_about(c: Comparison) -> str | None:
+    caption = c.results.caption
+    if _OF_TESTS.match(caption):
+        return "Its caption speaks of ranks or tests, and not of scores."
+    if c.metric.assumed and not (c.reference or c.summary["sd"].notna().any() or _OF_RESULTS.search(caption)):
+        return "Neither its caption nor its cells show that it compares methods, or on which metric."
+    return next((say(check, c) for check in c.found_in_input if _speaks_against_reading(check, c)), None)
+
+
+def _speaks_against_reading(check: Check, c: Comparison) -> bool:
+    match check:
+        case ranges.ImpossibleValues():  # authors mistype a value or two, or those of one dataset
+            scattered = check.n > _MOST_SLIPS and len({typed.dataset for typed in check.examples}) > 1
+            return bool(scattered or check.n > _MOST_SLIPPED_SHARE * len(c.results.frame))
+        case bold.UnexplainedBold():
+            return check.fits_swapped
+        case bold.ReversedBold():
+            return not check.metric.assumed
+    return False
