@@ -59,14 +59,20 @@ def _of_datasets(c: Analysis, methods: list[str], datasets: list[str], options: 
         i = c.methods.index(method)
         columns.append(column_of(method, [*(body[i][row] for row in rows), *(cells[i] for cells in summary.values())]))
     content = Content(columns, caption.of_datasets(c, with_sd=options.sd), len(summary))
-    turned = content.transposed("Method")
-    if options.rows == "methods" or (not options.rows and len(column_blocks(turned)) < len(column_blocks(content))):
-        return turned
+    if options.rows == "methods" or (not options.rows and _better_turned(content)):
+        return content.transposed("Method")
     if np.isnan(c.contest.ratios).all():
         return content
     ratios = numbers("IR", c.contest.ratios[rows], _RATIO_DECIMALS)
     columns.insert(1, Column(ratios.heading, [*ratios.cells, *[""] * len(summary)]))
     return Content(columns, f"{content.caption} IR: imbalance ratio.", len(summary))
+
+
+def _better_turned(content: Content) -> bool:
+    """Whether the methods as rows need fewer blocks of columns."""
+    if len(content.columns) <= content.n_body:
+        return False
+    return len(column_blocks(content.transposed(""))) < len(column_blocks(content))
 
 
 def _of_one_dataset(c: Analysis, methods: list[str], options: TableOptions) -> Content:

@@ -1,14 +1,26 @@
 """The table as LaTeX floats, for booktabs."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
+from mccstats.display.numbers import ABSENT
 from mccstats.display.table import Column
 from mccstats.reporting.formats.latex import escape
-from mccstats.reporting.paper_table.content import MARKS, Content
-from mccstats.reporting.paper_table.layout import fits_a_column, heading_lines, name_lines, padding, parts
+from mccstats.reporting.paper_table.content import MARKS, NARROWER, Content
+from mccstats.reporting.paper_table.layout import (
+    COLUMN_WIDTH,
+    PAGE_WIDTH,
+    fits_a_column,
+    heading_lines,
+    name_lines,
+    padding,
+    parts,
+)
 from mccstats.reporting.templating import render
 
 _SYMBOLS = {MARKS["win"]: r"$\bullet$", MARKS["loss"]: r"$\circ$"}
+_IN_NUMBERS = str.maketrans({" ": r"\,", "<": "$<$"} | {sign: escape(sign) for sign in f"±−∞{ABSENT}{NARROWER}"})
 
 
 def _prose(text: str) -> str:
@@ -30,9 +42,9 @@ def _cells(part: Content, column: Column) -> list[str]:
     cells, no_mark = [], r"\phantom{\,$\circ$}" if any(column.marks) else ""
     for row, (before, after) in enumerate(padding(part, column)):
         text, mark, bold = column.cell(row)
-        text = escape(text).replace(" ", r"\,").replace(r"\textless{}", "$<$")
+        text = text.translate(_IN_NUMBERS)
         text = f"\\textbf{{{text}}}" if bold else text
-        after_it = f"\\,{_prose(mark)}" if mark else no_mark
+        after_it = f"\\,{_SYMBOLS.get(mark, mark)}" if mark else no_mark
         cells.append(_room(before) + text + _room(after) + after_it if text else "")
     return cells
 
@@ -46,6 +58,6 @@ def _lines(part: Content) -> list[str]:
 
 def to_latex(content: Content, label: str) -> str:
     wide = not fits_a_column(content)
-    any_letter = any(r"\anyletter" in line for line in [*_lines(content), _prose(content.caption)])
-    values = {"parts": parts(content, paged=True), "wide": wide, "label": label, "any_letter": any_letter}
-    return render("paper_table.tex.j2", None, {"prose": _prose, "lines": _lines}, **values) + "\n"
+    pieces = parts(content, PAGE_WIDTH if wide else COLUMN_WIDTH)
+    filters: dict[str, Callable[..., Any]] = {"prose": _prose, "lines": _lines}
+    return render("paper_table.tex.j2", None, filters, parts=pieces, wide=wide, label=label)

@@ -27,7 +27,7 @@ class _NameWrapper(textwrap.TextWrapper):
 
 
 def name_lines(name: str) -> list[str]:
-    return _NameWrapper(_LONGEST_NAME).wrap(name) or [""]
+    return [name] if len(name) <= _LONGEST_NAME else _NameWrapper(_LONGEST_NAME).wrap(name)
 
 
 def heading_lines(column: Column) -> list[str]:
@@ -95,10 +95,9 @@ def _row_blocks(content: Content, width: float) -> Iterator[range]:
     yield range(start, content.n_rows)
 
 
-def parts(content: Content, *, paged: bool) -> list[Content]:
-    """The first has the caption, and the others none. Unless `paged`, rows may run on over pages."""
-    width = COLUMN_WIDTH if fits_a_column(content) else PAGE_WIDTH
-    rows = list(_row_blocks(content, width)) if paged else [range(content.n_rows)]
+def parts(content: Content, width: float | None) -> list[Content]:
+    """The first has the caption, and the others none. Without the `width` of a float, rows run on over pages."""
+    rows = list(_row_blocks(content, width)) if width else [range(content.n_rows)]
     pieces = [(own, columns) for columns in column_blocks(content) for own in rows]
     return [content.part(own, columns, "" if i else content.caption) for i, (own, columns) in enumerate(pieces)]
 

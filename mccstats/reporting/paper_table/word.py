@@ -26,7 +26,7 @@ _DIGIT_SPACE, _MARK_SPACE = "\u2007", "\u2004"
 
 def to_word(content: Content) -> bytes:
     document = _new_document()
-    for part in parts(content, paged=False):
+    for part in parts(content, width=None):
         document.add_paragraph(f"Table 1. {part.caption or 'Continued.'}", "Caption")
         _add_table(document, part)
     document.save(file := io.BytesIO())
