@@ -5,20 +5,22 @@ import re
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks import bold, ranges
 from mccstats.comparison import Comparison
+from mccstats.display.words import listing
+from mccstats.metrics.catalog import names_a_metric
 from mccstats.reporting.wording.remark import say
 
 _MOST_SLIPS = 2
 _MOST_SLIPPED_SHARE = 0.2
-_OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|ablation|scores?|accurac\w+)\b", re.IGNORECASE)
 _OF_TESTS = re.compile(r"(the )?((average|mean) )?(rank(s|ings?)|p-values?|wilcoxon|friedman|holm)\b", re.IGNORECASE)
 
 
 def doubt_about(c: Comparison) -> str | None:
-    caption = c.results.caption
-    if _OF_TESTS.match(caption):
+    if _OF_TESTS.match(c.results.caption):
         return "Its caption speaks of ranks or tests, and not of scores."
-    if c.metric.assumed and not (c.reference or c.summary["sd"].notna().any() or _OF_RESULTS.search(caption)):
-        return "Neither its caption nor its cells show that it compares methods, or on which metric."
+    if c.metric.assumed and not c.reference:
+        return "We do not know what its numbers measure, or which way is better."
+    if 2 * len(metrics := list(filter(names_a_metric, c.results.datasets))) > len(c.results.datasets):
+        return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
     return next((say(check, c) for check in c.found_in_input if _speaks_against_reading(check, c)), None)
 
 

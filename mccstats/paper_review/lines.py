@@ -7,7 +7,7 @@ from mccstats.display.words import count, listing
 from mccstats.paper_review.questions import asked_about, topic_of
 from mccstats.paper_review.tables import ReviewedTable
 from mccstats.reporting.wording.printed_tables import printed_decimals
-from mccstats.reporting.wording.terms import terms
+from mccstats.reporting.wording.terms import terms, unit_name
 
 NO_VERDICT = "No verdict: we are not sure how to read it."
 
@@ -16,11 +16,12 @@ def verdict(table: ReviewedTable) -> str:
     """Where nothing can be tested, it says first who leads."""
     if not (c := table.comparison):
         return NO_VERDICT
-    if c.procedure and (is_decided(c.verdicts).any() or not c.procedure.too_few_datasets):
+    shown = is_decided(c.verdicts).any() or c.verdicts["equivalent"].any()
+    if c.procedure and (shown or not c.procedure.too_few_datasets):
         return c.headline
     if len(c.datasets) == 1:
         return f"{_leader(c)} {c.headline if c.procedure else 'These scores alone allow no test.'}"
-    return f"{_most_often_best(c)} {c.headline}"
+    return f"{_most_often_best(c)} There are too few {unit_name(c)}s for a general claim."
 
 
 def _most_often_best(c: Comparison) -> str:

@@ -20,6 +20,7 @@ from mccstats.reporting.wording.remark import places
 
 _MOST_PLACES = 20
 _LONGEST_TITLE = 100
+_NO_REFERENCE = "All pairs of methods were tested. Naming the paper's own with --reference gives sharper tests."
 _KEY = (
     "Verdicts rest on the printed scores alone, at α = {alpha:g}. They allow for the pairs within a table, but are not "
     "adjusted across tables. “Not shown” does not mean equal, and the paper may have evidence that its tables do not. "
@@ -82,6 +83,9 @@ class Outline:
             front.append(f"The lines for {count(len(rest), 'more table')} follow on the next page.")
         if others := [table for table in self.tables if not (table.comparison or table.unsure)]:
             front.append(f"Not read as a comparison of methods, and not checked: {tables_named(others)}.")
+        compared = [table.comparison for table in self.tables if table.comparison]
+        if compared and not any(c.reference for c in compared):
+            front.append(_NO_REFERENCE)
         if self.questions:
             front += [Items([], title="Questions for the authors"), *self.questions[:n_questions]]
         if later := self.questions[n_questions:]:

@@ -1,6 +1,7 @@
 """Courteous questions for the authors. Each rests on figures that they can find in their own table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -64,15 +65,18 @@ def questions(tables: Sequence[ReviewedTable]) -> list[str]:
     compared = [(table, table.comparison) for table in tables if table.comparison]
     by_severity: dict[str, list[str]] = {severity: [] for severity in SEVERITIES}
     for table, c in compared:
+        by_request = defaultdict(list)
         for check in asked_about(c):
-            by_severity[check.severity].append(f"{table.name}: {_facts(check, c)} {_TOPICS[type(check)].request}")
+            by_request[_TOPICS[type(check)].request].append(check)
+        for request, checks in by_request.items():
+            by_severity[checks[0].severity].append(f"{table.name}: {_facts(checks, c)} {request}")
     return [*by_severity["fault"], *_of_verdicts(compared), *by_severity["warning"], *_of_variation(compared)]
 
 
-def _facts(check: Check, c: Comparison) -> str:
-    if isinstance(check, spreads.SmallLeads):
-        return say(check, c)
-    facts = list(dict.fromkeys(place.message for place in places(check, c)))
+def _facts(checks: list[Check], c: Comparison) -> str:
+    if isinstance(checks[0], spreads.SmallLeads):
+        return say(checks[0], c)
+    facts = list(dict.fromkeys(place.message for check in checks for place in places(check, c)))
     rest = len(facts) - _MOST_FACTS
     more = [f"The table has {count(rest, 'more such case')}."] if rest > 0 else []
     return " ".join([*facts[:_MOST_FACTS], *more])
@@ -88,7 +92,7 @@ def tables_named(tables: Sequence[ReviewedTable]) -> str:
 
 def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[str]:
     """Only where the paper's own method is known, and which way is better."""
-    open_pairs = []
+    undecided = defaultdict(list)
     for table, c in compared:
         if not (c.reference and c.procedure) or c.metric.assumed:
             continue
@@ -101,8 +105,8 @@ def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[s
         if rivals := list(own["method_b"][~is_decided(own)]):
             others = listing(rivals, last="or") if len(rivals) <= _MOST_RIVALS else f"{len(rivals)} of the others"
             others = "any other method" if len(rivals) == len(own) > 1 else others
-            open_pairs.append(f"{others} ({table.name})")
-    if open_pairs:
+            undecided[others].append(table)
+    if open_pairs := [f"{others} ({tables_named(tables)})" for others, tables in undecided.items()]:
         yield (
             "From the printed scores alone, a significance test cannot separate the proposed method from "
             f"{', or from '.join(open_pairs[:_MOST_TABLES])}. Where the paper claims an improvement, could you point "
@@ -116,13 +120,13 @@ def _of_variation(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[
     if bare := [table for table, _ in means if not _SPREAD.search(_all_text(table))]:
         yield (
             f"{tables_named(bare)} {'gives' if len(bare) == 1 else 'give'} scores without a spread. Could you report "
-            "how much they vary over runs or splits, and the number of runs?"
+            "how much they vary over runs or splits?"
         )
     with_spread = [table for table, c in means if c.summary["sd"].notna().any()]
     if uncounted := [table for table in with_spread if not _RUNS.search(table.printed.caption)]:
         yield (
             f"Could the {'caption' if len(uncounted) == 1 else 'captions'} of {tables_named(uncounted)} state the "
-            "number of runs behind each spread, and what varies between the runs?"
+            "number of runs behind each spread, and what varies between the runs, if the text does not?"
         )
 
 

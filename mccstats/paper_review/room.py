@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-_HEIGHT = 470  # points that the title, the headline and the key leave
+_HEIGHT = 450  # points that the title, the headline and the key leave
 _FOR_QUESTIONS = 150  # of those, however many the tables are
 
 

@@ -78,7 +78,8 @@ def _compared(table: PrintedTable, results: Results, reference: str | None, alph
         noted = replace(results, notes=(*results.notes, f"The bold shows that {way} is better."))
         c = compare(noted, reference=reference, alpha=alpha, direction=way)
     if doubt := doubt_about(c):
-        return ReviewedTable(table, unsure=True, reason=doubt, readings=[Offer({}, results)])
+        ways = [{"direction": "higher"}, {"direction": "lower"}] if c.metric.assumed else [{}]
+        return ReviewedTable(table, unsure=True, reason=doubt, readings=[Offer(way, results) for way in ways])
     return ReviewedTable(table, c)
 
 

@@ -63,6 +63,10 @@ def test_wrong_bold_is_named_with_both_scores():
     )
 
 
+def test_a_second_bold_score_is_called_so():
+    assert "on d1 also marks Heron" in found(with_bold("L LH L L L O"))["warning", "wrong_bold"]
+
+
 def test_a_baseline_may_stand_outside_the_blocks():
     cells = CELLS | {"Base": [50.1, 51.2, 52.3, 53.4, 54.5, 90.6]}
     assert not found(with_bold("LO LO LH LH LH OH", table(**cells)))
@@ -186,7 +190,7 @@ def test_a_lead_smaller_than_its_spread():
     cells = {"A": ["80.3 ± 1.5", "70.9 ± 2.0", "65.0 ± 1.0"], "B": ["80.1 ± 0.1", "70.0 ± 2.0", "60.0 ± 1.0"]}
     assert found(table(**cells))["warning", "lead_within_spread"] == (
         "The lead of A is smaller than its own spread on 2 of the 3 datasets where it is first. "
-        "A leads B on d0 by 0.2, with an SD of 1.5."
+        "A leads B on d0 by 0.2, with a spread of ± 1.5."
     )
     many_runs = found(wide(**cells), metric="accuracy", runs=100, design="fixed-split")
     assert list(many_runs) == [("note", "lead_within_spread")]
@@ -201,3 +205,20 @@ def test_zero_plus_minus_zero():
     assert "always predicts one class" in found(table("f1", **cells))["warning", "zero_cell"]
     assert ("warning", "zero_cell") not in found(table("error_rate", **cells))
     assert not found(table("f1", A=cells["A"], ZeroR=cells["B"]))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(20))
+def test_any_marks_and_figures_on_any_table_get_words(seed):
+    rng = np.random.default_rng(seed)
+    cells = rng.choice([0, 0.5, 0.71, 0.72, 0.9, 1, np.nan], (rng.integers(1, 6), rng.integers(2, 5)))
+    cells[0] = np.nan_to_num(cells[0])
+    results = table(str(rng.choice(["f1", "error", "x"])), **{f"m{j}": column for j, column in enumerate(cells.T)})
+    places = [(dataset, method) for dataset in results.datasets for method in results.methods]
+    bold = frozenset((results.metrics[0], *place) for place in places if rng.random() < 0.4)
+    kinds = {"Mean": "mean", "Rank": "other", "Median": "other", "Wins": "wins"}
+    stated = [Stated(kind, label, m, rng.integers(4) / 2) for label, kind in kinds.items() for m in results.methods]
+    stated += [Stated("gain", "Gain", "", rng.integers(3) / 2, dataset=dataset) for dataset in results.datasets]
+    messages = found(replace(results, bold=bold, stated=tuple(stated))).values()
+    assert messages
+    assert not [message for message in messages if "nan" in message or "∞" in message or " – " in message]

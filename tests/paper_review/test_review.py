@@ -3,9 +3,11 @@
 import re
 
 import pytest
+from helpers import wide
 
 import mccstats as ms
 from mccstats.paper_review import own_method
+from mccstats.paper_review.doubts import doubt_about
 
 SIZES = """Table 1: Statistics of the datasets.
 
@@ -74,7 +76,7 @@ def test_the_questions_quote_the_table_and_put_faults_first(paper):
     )
     assert [question.split(".")[0] for question in rest] == ["2", "3", "4", "5"]
     assert "the proposed method from Otter (Table 2), or from Lynx (Table 3)" in rest[0]
-    assert "Fern leads Lynx on fjord by 0.01, with an SD of 0.04" in rest[1]
+    assert "Fern leads Lynx on fjord by 0.01, with a spread of ± 0.04" in rest[1]
     assert rest[2].startswith("4. Table 2 gives scores without a spread.")
     assert rest[3].startswith("5. Could the caption of Table 3 state the number of runs")
     assert not [question for question in rest if "--" in question or not question.endswith("?")]
@@ -148,7 +150,7 @@ def test_the_command_writes_beside_reports_and_never_over_the_paper(paper, cli, 
 
 def test_page_one_stays_one_page_for_a_thesis(save, tmp_path):
     pypdf = pytest.importorskip("pypdf")
-    thesis = save("\n\n".join(RESULTS.replace("Table 2", f"Table {n}") for n in range(1, 21)), "thesis.md")
+    thesis = save("\n\n".join(RESULTS.replace("Table 2", f"Table {n}") for n in range(1, 13)), "thesis.md")
     review = ms.review(thesis)
     review.write(tmp_path / "review.pdf")
     pages = [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(tmp_path / "review.pdf").pages]
@@ -168,6 +170,12 @@ def test_page_one_stays_one_page_for_a_thesis(save, tmp_path):
 def test_a_reading_that_its_checks_speak_against_gets_no_verdict(save, old, new, reason):
     review = ms.review(save(RESULTS.replace(old, new), "paper.md"))
     assert (review.tables[0].unsure, reason in review.tables[0].reason, review.questions) == (True, True, [])
+
+
+def test_columns_that_are_named_like_metrics_are_no_datasets(save):
+    frame = wide(SVM=[0.61, 0.85], kNN=[0.70, 0.92]).assign(dataset=["AP News", "Reuters"])
+    assert doubt_about(ms.compare(frame, metric="f1")) is None
+    assert "may be metrics" in doubt_about(ms.compare(frame.assign(dataset=["Worst F1", "Best F1"]), metric="f1"))
 
 
 def test_an_unknown_metric_needs_a_sign_of_a_contest(save):

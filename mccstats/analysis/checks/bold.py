@@ -40,6 +40,7 @@ class Beaten(NamedTuple):
     best: str
     best_value: float
     is_worst: bool
+    best_is_bold: bool
 
 
 @dataclass(frozen=True)
@@ -125,8 +126,9 @@ class _Marked:
         for row, column in np.argwhere(where & self.bold & self.beaten).tolist():
             values, good = self.values[row], scores.metric.sign * self.values[row]
             best, is_worst = int(np.nanargmax(good)), good[column] == np.nanmin(good)
+            both = bool((self.bold[row] & ~self.beaten[row]).any())
             own = scores.datasets[row], scores.methods[column], values[column]
-            yield Beaten(scores.metric, *own, scores.methods[best], values[best], bool(is_worst))
+            yield Beaten(scores.metric, *own, scores.methods[best], values[best], bool(is_worst), both)
 
 
 def check_bold(e: Evidence) -> Iterator[Check]:

@@ -75,10 +75,9 @@ def _unless_sure(check: Check, cause: str) -> str:
 def _beaten(e: Evidence, cell: bold.Beaten) -> str:
     own, best = (_score(e, cell.metric, value) for value in (cell.value, cell.best_value))
     worst = "the worst score, " if cell.is_worst and len(e.methods) > 2 and not cell.metric.assumed else ""
-    return (
-        f"The bold{on(cell.dataset)}{_for(e, cell.metric)} marks {cell.method} ({worst}{own}), but {cell.best} "
-        f"has {best}."
-    )
+    marks = "also marks" if cell.best_is_bold else "marks"
+    where = on(cell.dataset) + _for(e, cell.metric)
+    return f"The bold{where} {marks} {cell.method} ({worst}{own}), but {cell.best} has {best}."
 
 
 @places.register
@@ -190,10 +189,12 @@ def _(check: gains.UnexplainedGains, e: Evidence) -> str:
 
 @places.register
 def _(check: spreads.SmallLeads, e: Evidence) -> list[Place]:
-    found = []
+    """A ± that was worked out from another kind of spread is an SD. Any other is as printed, whatever it is."""
+    found, spread = [], "an SD of" if "sd_rounding" in e.results.frame else "a spread of ±"
     for lead in check.leads:
-        size, sd = _score(e, e.metric, lead.size), plain(float(f"{lead.sd:.3g}"))
-        message = f"{e.focus} leads {lead.rival}{on(lead.dataset)}{_for(e, e.metric)} by {size}, with an SD of {sd}."
+        decimals = printed_decimals(e)[e.metric.name]
+        size, sd = fixed(lead.size, decimals), fixed(lead.sd, max(decimals, typed_decimals(lead.sd, decimals + 1)))
+        message = f"{e.focus} leads {lead.rival}{on(lead.dataset)}{_for(e, e.metric)} by {size}, with {spread} {sd}."
         found.append(Place(lead.dataset, e.focus, message))
     return found
 
