@@ -80,10 +80,19 @@ def _find_by_values(lines: Lines, named: Bools, found: Summaries) -> None:
         others_follow = (~named[line + 1 :]).any() and line > 0 and not footers
         if chance <= _SURE * (_SURE if others_follow else 1) or (footers and line and chance <= _POSSIBLE):
             found.kinds[line] = kind
+        elif line == n - 1 and _alone_without_sds(lines, line, body) and not footers:
+            found.doubtful += [line] * (lines.role == "dataset")
         elif footers and line and lines.is_off_scale(line, body):
             found.kinds[line] = OTHER
         elif chance <= _POSSIBLE / (1 + 9 * (others_follow or line == 0)) or (footers and line):
             found.doubtful.append(line)
+
+
+def _alone_without_sds(lines: Lines, line: int, body: Bools) -> bool:
+    others = lines.sds[body][~np.isnan(lines.scores[body])]
+    return bool(
+        np.isnan(lines.sds[line]).all() and not np.isnan(lines.scores[line]).all() and not np.isnan(others).any()
+    )
 
 
 def _closest_statistic(lines: Lines, line: int, body: Bools) -> tuple[str, float]:
@@ -142,8 +151,7 @@ def _is_unlike_scores(lines: Lines, line: int, body: Bools) -> bool:
     """Whether it has whole numbers alone, or any far from the scores of its dataset, or lacks their ±."""
     own, others = lines.scores[line], lines.scores[body]
     far = (own > 2 * np.fmax.reduce(others)) | (own < np.fmin.reduce(others) / 2)
-    lacks_sds = np.isnan(lines.sds[line]).all() and not np.isnan(lines.sds[body]).any()
-    return bool(far.any() or not (np.nan_to_num(own) % 1).any() or lacks_sds)
+    return bool(far.any() or not (np.nan_to_num(own) % 1).any() or _alone_without_sds(lines, line, body))
 
 
 def _nearly_agrees(lines: Lines, line: int, body: Bools) -> bool:
