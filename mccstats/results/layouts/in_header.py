@@ -44,7 +44,7 @@ def resamples_in_header(view: View, options: ReadOptions) -> View:
 def _numbered(view: View) -> dict[str, dict[str, str]]:
     """Columns 0, 1, 2, …, as aeon and tsml write them. From 1, they could be methods, unless the rows are."""
     numbers = [column for column in view.others if column.isdecimal()]
-    counted = numbers == [str(i) for i in range(len(numbers))]
+    counted = numbers == [str(i) for i in range(len(numbers))] and not view.sheet.printed
     said = squash(view.sheet.columns[0]) in ("resamples", "folds") or {"dataset", "method"} <= view.roles.keys()
     return (
         {"": dict(zip(numbers, numbers, strict=True))} if (counted and len(numbers) > 1) or (said and numbers) else {}
