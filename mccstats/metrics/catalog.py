@@ -65,8 +65,8 @@ _INF = math.inf
 _ROWS = [
     ("mcc", "MCC", "matthews matthewscorrcoef matthewscorrelation matthewscorrelationcoefficient", True, -1, 1),
     ("balanced_accuracy", "balanced accuracy", "balacc bacc bac balaccuracy balancedacc", True, 0, 1),
-    ("accuracy", "accuracy", "acc percentcorrect", True, 0, 1),
-    ("f1", "F1", "fmeasure fmeas fscore", True, 0, 1),
+    ("accuracy", "accuracy", "acc accuracies percentcorrect", True, 0, 1),
+    ("f1", "F1", "fmeasure fmeas fscore f1score f1measure", True, 0, 1),
     ("roc_auc", "ROC AUC", "auc auroc aucroc roc areaunderroc", True, 0, 1),
     ("average_precision", "average precision", "ap prauc aucpr auprc aupr areaunderprc", True, 0, 1),
     ("g_mean", "G-mean", "geometricmean gmeans", True, 0, 1),
@@ -181,6 +181,9 @@ def describe_metric(name: str) -> Metric:
     if metric := known_metric(name):
         return metric
     words = words_of(name)
+    if len(arrows := {*name} & {*"↑↓"}) == 1:
+        unmarked = describe_metric(re.sub("[↑↓]", "", name))
+        return replace(unmarked, name=name, label=name, higher_is_better="↑" in arrows, assumed=False)
     if _TIME_UNIT.search(name) and not _parts(words)[0]:  # 'TT (Sec)', but not 'recall (min)'
         return Metric(name, "", name, False, 0, kind="time", in_units=True)
     core = list(dropwhile(_is_neutral, words))

@@ -45,7 +45,7 @@ _LONGEST_METRIC = 4  # words
 # These are everyday words too, as in 'trained with focal loss', so they count only where they open the caption.
 _EVERYDAY = {"loss", "error", "ce", "time", "fit_time", "predict_time"}
 _OTHER_METRICS = re.compile(r"\b(?:[WCE]ER|BLEU|NMI|ARI|MRR|NDCG|PSNR|SSIM|FID|MAPE|ROUGE|mAP|mIoU)\b")
-_OPENERS = {"mean", "average", "test", "validation", "classification", "the"}
+_OPENERS = {"mean", "average", "test", "validation", "classification", "running", "the"}
 
 
 @dataclass(frozen=True)

@@ -155,7 +155,12 @@ def _repeats(headings: Headings, column: str, level: int) -> bool:
 
 def _names_a_score(label: str) -> bool:
     generic = is_generic(label) and not summary_kind(label)
-    return generic or names_a_metric(label) or _SHORT_FOR_A_METRIC.fullmatch(squash(label)) is not None
+    return (
+        generic
+        or label.endswith(("↑", "↓", "↑)", "↓)"))
+        or names_a_metric(label)
+        or _SHORT_FOR_A_METRIC.fullmatch(squash(label)) is not None
+    )
 
 
 def _telling_levels(headings: Headings, metrics: dict[str, str]) -> Headings:
