@@ -142,6 +142,8 @@ def _without_metrics(view: View, headings: Headings) -> tuple[View, Headings, di
             },
             {},
         )
+    scored = {own for c, own in owned.items() if not is_a_cost(headings[c][level])}
+    owned = {c: own for c, own in owned.items() if own in scored or not scored}  # not the parts of one method's time
     metrics = {c: headings[c][level] for c in owned}
     if len(set(metrics.values())) == 1:  # an average may stand beside the columns under it
         summaries = {c: own for c, own in rest.items() if summary_kind(own[-1])}
