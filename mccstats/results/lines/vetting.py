@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Bools
+from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import describe_metric
 from mccstats.results.lines.strangers import find_strangers
 from mccstats.results.lines.summaries import find_summaries
@@ -21,11 +22,8 @@ from mccstats.tabular.ways import UnclearError, Way
 
 KEEP_ALL = ""  # among the names to exclude, it says that no other line is in doubt
 _MOST_ROWS = 100_000  # beyond which only a summary's name leads to a look at the values
-_OTHER_THAN_SDS = re.compile(
-    r"(?:rank|time|number|gain|differen|improve)[^.;]{0,60}(?:parenthes|bracket)"
-    r"|(?:parenthes|bracket)[^.;]{0,60}(?:rank|time|number of|gain|differen|improve)",
-    re.IGNORECASE,
-)
+_OF_BRACKETS = re.compile(r"parenthes|bracket", re.IGNORECASE)
+_OF_SPREADS = re.compile(r"deviation|variance|error|interval|\b(?:std?|sd|se|stdev|ci)\b", re.IGNORECASE)
 
 
 def vetted(part: Part, options: ReadOptions) -> Part:
@@ -126,13 +124,16 @@ def _without_gains_as_sds(part: Part) -> Part:
     columns = [sd_column(metric) for metric in part.metrics if sd_column(metric) in part.frame]
     if not columns:
         return part
-    typed = part.frame.filter(like=AS_PRINTED).astype(str).to_numpy().flat
-    by_caption = _OTHER_THAN_SDS.search(part.sheet.caption) and not re.search(
-        r"(?i)deviation|std|error", part.sheet.caption
-    )
-    if not (by_caption and part.sheet.printed and not any("±" in str(text) for text in typed)):
+    if not _caption_explains_brackets(part):
         columns = [c for c in columns if _are_gains(lines_of(part.frame, c.removesuffix(sd_column("")), "method"))]
     return replace(part, frame=part.frame.drop(columns=columns), notes=[*part.notes, *[OTHER_BRACKETS] * bool(columns)])
+
+
+def _caption_explains_brackets(part: Part) -> bool:
+    """Whether it says what they hold, and speaks of no spread."""
+    caption, typed = part.sheet.caption, part.frame.filter(like=AS_PRINTED).to_numpy().flat
+    explains = part.sheet.printed and _OF_BRACKETS.search(caption) and not _OF_SPREADS.search(caption)
+    return bool(explains) and not any("±" in str(text) for text in typed)
 
 
 def _are_gains(lines: Lines) -> bool:
@@ -141,9 +142,7 @@ def _are_gains(lines: Lines) -> bool:
     bare = np.flatnonzero(~(beside > 0).any(axis=1))
     if not bare.size or np.count_nonzero(beside > 0) < 2:
         return False
-    slack = 2 * lines.rounding(np.ones(len(scores), dtype=bool)) + Lines(
-        "", [], beside, beside, lines.resampled
-    ).rounding(beside > 0)
+    slack = 2 * rounding_of(scores) + rounding_of(beside)
     before = np.vstack([scores[:1], scores[:-1]])
     for baseline in (*scores[bare], np.fmax.reduce(scores[bare]), np.fmin.reduce(scores[bare]), before):
         gaps = np.abs(scores - baseline)
