@@ -8,7 +8,7 @@ from mccstats.tabular.headings import SPREAD_WORDS, is_spread, squash
 
 _MEAN_WORDS = {"mean", "avg", "average"}
 _SIZE = re.compile(
-    r"(n|num|no|number)?(of)?(samples?|instances|inst|examples|ex|rows|features|feats?|attributes|attrs?|atts"
+    r"(n|num|no|number|positive|negative)?(of)?(samples?|instances|insts?|examples|ex|rows|features|feats?|attributes|attrs?|atts"
     r"|classes|dim|dims|dimensions|positives|negatives|pos|neg|graphs|nodes|edges)(avg|max)?|size|length|n|minority"
     r"|majority|πin"
 )

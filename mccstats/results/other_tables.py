@@ -6,12 +6,13 @@ from mccstats.metrics.catalog import known_metric, names_a_metric
 from mccstats.results.caption import metrics_in
 from mccstats.results.names import describes_dataset, is_a_cost, is_setting
 from mccstats.results.options import ReadOptions
+from mccstats.tabular.headings import role_of
 from mccstats.tabular.numbers import has_spread, looks_like_a_score
 from mccstats.tabular.sheet import Sheet, clean_text
 
 _NEVER_RESULTS = re.compile(
     r"\b(statistics|characteristics|descriptions?|properties|notations?|search space|confusion matri\w+|p-values?"
-    r"|critical values?|post-?hoc|wilcoxon|holm|correlations?|data ?sets? (used|information|summary|overview|details)"
+    r"|^(the )?(average )?number of|critical values?|post-?hoc|wilcoxon|holm|correlations?|data ?sets? (used|information|summary|overview|details)"
     r"|(summary|overview|details|information|list) (of|on|about) (\w+ ){0,3}data ?sets?)\b",
     re.IGNORECASE,
 )
@@ -48,4 +49,5 @@ def _reason(sheet: Sheet) -> str | None:
 
 def _are_sizes(names: list[str]) -> bool:
     facts = [name for name in names if describes_dataset(name) or (is_setting(name) and len(name) > 2)]
-    return 2 * len(facts) >= len(names) > 0 and not any(map(names_a_metric, names))
+    facts += [name for name in names if role_of(name) == "imbalance_ratio"]
+    return (2 * len(facts) >= len(names) > 0 or len(facts) > 2) and not any(map(names_a_metric, names))

@@ -19,6 +19,7 @@ from mccstats.tabular.cells import is_text, read_labels
 from mccstats.tabular.headings import is_unnamed, role_of
 from mccstats.tabular.ways import UnclearError, Way
 
+_UNIT = re.compile(r"\((?:%|m?s)\)$")
 _MEAN = re.compile(r"[ _~.(]+(mean|avg)\)?$|^(mean|avg)[ _~.]+", re.IGNORECASE)
 
 
@@ -58,7 +59,7 @@ def _is_wide(view: View, columns: list[str], metric_column: str | None) -> bool:
     if "method" not in roles and keys and is_unique([labels_of(view.sheet, key) for key in keys]):
         known = [c for c in proper if is_generic(c) or known_metric(c) or re.match("(?i)test_|train_", c)]
         return 2 * len(known) <= len(proper)
-    if len(proper) < 2 or 2 * len(named) >= len(proper) or any(map(known_metric, named)):
+    if len(proper) < 2 or 2 * len(named) >= min(len(proper), 4) or any(map(known_metric, named)):
         return False
     if {"dataset", "method"} <= roles.keys():
         return _has_methods_across(view, proper)
@@ -71,7 +72,9 @@ def _has_methods_across(view: View, columns: list[str]) -> bool:
     datasets, pairs = (read_labels(sheet, own) for own in (roles["dataset"], roles["dataset"] + roles["method"]))
     if len(pairs.categories) == len(datasets.categories):
         return not sheet.one_of_several and len(datasets.categories) > 1
-    if (sheet.printed and not any(map(names_a_metric, columns))) or share_of(columns, is_like_a_method) >= 0.5:
+    if (sheet.printed and not any(names_a_metric(c) or _UNIT.search(c) for c in columns)) or share_of(
+        columns, is_like_a_method
+    ) >= 0.5:
         problem = f"{sheet.name}: {quoted(columns, 3)} may be metrics, or the methods."
         raise UnclearError(problem, [Way({"layout": "wide"}, points=1), Way({"layout": "long", "metric": columns[0]})])
     return False
