@@ -10,7 +10,7 @@ from functools import cache
 import pandas as pd
 
 from mccstats.display.words import listing
-from mccstats.results.familiar_names import is_finished, is_test_partition
+from mccstats.results.familiar_names import is_finished, is_moment_or_code, is_test_partition, share_of
 from mccstats.results.layouts.key_search import Key, combined, find_keys, labels_of
 from mccstats.results.layouts.label_evidence import (
     CHOICE,
@@ -122,6 +122,8 @@ class _Weigher:
         self.codes = {column: labels_of(sheet, column) for column in [*self.given, *view.headers, *free]}
         self.evidence = cache(lambda column: self._weigh(column))
         free = [column for column in free if self.codes[column].max() > 0 or column in released]
+        if METHOD in view.roles:  # a row's number or ID is no key
+            free = [c for c in free if self.codes[c].max() + 1 < len(sheet.cells) or not self._only_numbers_rows(c)]
         free.sort(key=lambda c: (-self._promise(c), is_unnamed(c)))
         self.free = free[:_MOST_CANDIDATES]
 
@@ -147,8 +149,7 @@ class _Weigher:
         given = [self.codes[column] for column in (*self.given, *headers, *named)]
         candidates = {column: self.codes[column] for column in self.free if column not in named}
         keys = find_keys(given, candidates, len(self.view.sheet.cells))
-        usable = [key for key in keys if key.most_alike == 1 or self._may_pair_by_order(key)]
-        for key in sorted(usable, key=lambda key: -self._key_points(key) - self._best_points(key))[:_MOST_KEYS]:
+        for key in sorted(keys, key=lambda key: -self._key_points(key) - self._best_points(key))[:_MOST_KEYS]:
             columns = [*named, *key.columns] or self._names_of_one_row(headers)
             yield from self._readings_of(key, sorted(columns, key=self.view.sheet.columns.index) + headers)
 
@@ -158,8 +159,8 @@ class _Weigher:
         texts = [c for c in sheet.columns[:1] if c in self.codes and c not in self.given + headers]
         return texts if sheet.cells.index.nunique() == 1 and not self.given and not _is_number(self.view, texts) else []
 
-    def _may_pair_by_order(self, key: Key) -> bool:
-        return not self.view.roles.keys() & {"repeat", "fold"}
+    def _only_numbers_rows(self, column: str) -> bool:
+        return is_unnamed(column) or share_of(self.evidence(column).labels, is_moment_or_code) > 0.5
 
     def _key_points(self, key: Key) -> float:
         by_order = 0 if key.most_alike == 1 else 5 + 0.7 * math.log(key.most_alike)
@@ -212,7 +213,7 @@ class _Weigher:
             added = len(members[role]) - 1
             if view.headers and len(sides) == 1:  # a group and a name within it
                 apart = (role == DATASET or not sheet.printed) and added and not self._nested(members[role])
-                points -= 2 * added * apart
+                points -= added * apart * (2 - any(self.evidence(c).points.get(CHOICE, -1) >= 0 for c in members[role]))
                 sure &= not apart
             elif ROW_ORDER in members[role] and added:
                 return None
