@@ -46,7 +46,8 @@ def find_outputs(view: View) -> tuple[str, dict[str, Output]] | None:
     named = _named_outputs(view, truth, classes)
     if not sure and not any(output.label for output in named.values()):
         two_classes = classes in ({"0", "1"}, {"-1", "1"})
-        return (truth, named) if named and two_classes and len(view.sheet.cells) >= 10 else None
+        by_class = "" in named and named[""].by_class.keys() == classes
+        return (truth, named) if named and (two_classes or by_class) and len(view.sheet.cells) >= 10 else None
     return (truth, outputs) if (outputs := outputs_for(view, truth)) else None
 
 
