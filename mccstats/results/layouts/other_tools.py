@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mccstats.limits import MAX_METHODS
 from mccstats.metrics.catalog import describe_metric, match_metric, names_a_metric
 from mccstats.results.layouts.view import View
 from mccstats.results.model import KEYS
@@ -18,6 +19,7 @@ _WEKA_SCORES = "Percent_correct Kappa_statistic Matthews_correlation F_measure I
 _WEKA_SCORES += "Area_under_PRC True_negative_rate Root_mean_squared_error Elapsed_Time_training Elapsed_Time_testing"
 _WEKA_RATIOS = "Matthews_correlation F_measure IR_precision IR_recall True_negative_rate"
 _SEARCH_OUTPUT = re.compile(r"(split\d+|mean|std|rank)_", re.IGNORECASE)
+_RUN_NUMBER = re.compile(r"[ _.-]((?:fold|seed|run|rep)[ _=-]?\d+)(?![^\W_])", re.IGNORECASE)
 _PR_SUMMARY = {"AUC": "PR AUC", "F": "F1"}
 _MLFLOW_PREFIX = re.compile(r"^(params?|metrics?|tags?)[./]", re.IGNORECASE)
 
@@ -225,6 +227,23 @@ def optuna(view: View, options: ReadOptions) -> View:
     return view.with_roles(method=number).only(values).noting("Optuna's trials: each is a method.")
 
 
+def numbered_runs(view: View, options: ReadOptions) -> View:
+    """Runs named 'svm_fold0', 'svm_fold1' and so on are the resamples of one method."""
+    column = next(iter(view.roles.get("method", []) or _named(view, "mlflow.runName run_name name")), None)
+    if column is None or "n_train" in view.roles:
+        return view
+    names = read_labels(view.sheet, [column])
+    found = [_RUN_NUMBER.search(name) for name in names.categories[:MAX_METHODS]]
+    stems = [_RUN_NUMBER.sub("", name, 1).strip("_-. ") for name in names.categories] if any(found) else []
+    if 2 * sum(map(bool, found)) <= len(found) or not all(stems) or not 1 < len(set(stems)) <= len(stems) / 2:
+        return view
+    view = view.with_columns({column: categorical(names.codes, stems)}).noting(f"The runs in '{column}' are numbered.")
+    if view.roles.keys() & {"repeat", "fold"}:
+        return view
+    numbers = [match[1] if (match := _RUN_NUMBER.search(name)) else "" for name in names.categories]
+    return view.with_columns({"run number": categorical(names.codes, numbers)}).with_roles(repeat=["run number"])
+
+
 TOOLS = [
     weka,
     search_results,
@@ -236,4 +255,5 @@ TOOLS = [
     tidymodels,
     mlflow,
     optuna,
+    numbered_runs,
 ]
