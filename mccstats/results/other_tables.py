@@ -12,7 +12,8 @@ from mccstats.tabular.sheet import Sheet, clean_text
 
 _NEVER_RESULTS = re.compile(
     r"\b(statistics|characteristics|descriptions?|properties|notations?|search space|confusion matri\w+|p-values?"
-    r"|^(the )?(average )?number of|critical values?|post-?hoc|wilcoxon|holm|correlations?|data ?sets? (used|information|summary|overview|details)"
+    r"|^(the )?(average )?number of"
+    r"|critical values?|post-?hoc|wilcoxon|holm|correlations?|data ?sets? (used|information|summary|overview|details)"
     r"|(summary|overview|details|information|list) (of|on|about) (\w+ ){0,3}data ?sets?)\b",
     re.IGNORECASE,
 )

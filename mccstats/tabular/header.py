@@ -130,7 +130,7 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
     if end - start < 2 and start == first and not names_the_index:
         return None
     levels = _spread_over_blanks(rows[start:end], scored)
-    levels[: scored[0]] = map(_of_the_rows, levels[: scored[0]])
+    levels[: scored[0]] = [_of_the_rows(own, is_first=not j) for j, own in enumerate(levels[: scored[0]])]
     if names_the_index:
         levels = [(own,) if own else above for own, above in zip(rows[end], levels, strict=True)]
     return Header(levels, end + names_the_index, _title(rows[:start]))
@@ -143,10 +143,10 @@ def _opens_a_section(row: Row, below: Rows) -> bool:
     )
 
 
-def _of_the_rows(corner: tuple[str, ...]) -> tuple[str, ...]:
-    """Of the headings over the rows' names, 'Metric' speaks of the row beside it, and the lowest of the column."""
+def _of_the_rows(corner: tuple[str, ...], *, is_first: bool) -> tuple[str, ...]:
+    """Of the headings over the rows' names, the lowest is the column's, but a first 'Metric' is its own row's."""
     if len(set(corner)) > 1 and squash(corner[-1]) in ("metric", "metrics", "measure"):
-        corner = corner[:-1]
+        corner = corner[:-1] if is_first else corner[-1:]
     lowest = next(filter(None, reversed(corner)), "")
     return (lowest,) if role_of(lowest) or not lowest else corner
 
