@@ -80,7 +80,7 @@ class Results:
     Where a row is a mean ± SD, the column `n_runs` has the number of runs behind it, and `sd_rounding` how far
     rounding may have moved an SD that was worked out from another spread. With a second factor, `levels` has the
     results at each of its levels, and `frame` their mean. `bold` has the metric, dataset and method of each score
-    that a paper prints in bold, `caption` is that of its table, and `doubts` say where its cells may be cut wrongly.
+    that a paper prints in bold, and `caption` is that of its table.
     """
 
     frame: pd.DataFrame
@@ -98,7 +98,6 @@ class Results:
     levels: dict[str, "Results"] = field(default_factory=dict)
     bold: frozenset[tuple[str, str, str]] = frozenset()
     caption: str = ""
-    doubts: tuple[str, ...] = ()
 
     @property
     def datasets(self) -> list[str]:

@@ -37,7 +37,6 @@ class Sheet:
     failures: dict[str, pd.Categorical] = field(default_factory=dict)  # words such as 'OOM', taken out of a column
     levels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a column's headings, where it has several
     printed: bool = False  # whether it is a paper's table, whose bold scores stand between '**'
-    doubts: tuple[str, ...] = ()  # where its cells may be cut wrongly
     one_of_several: bool = False  # whether other files are read with it
 
     @property
