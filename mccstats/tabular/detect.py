@@ -71,9 +71,11 @@ def _reader_of_text(name: str, content: bytes, path: Path | None, is_dataset: bo
         return partial(read_json, text=text(MAX_MARKUP_BYTES))
     if is_arff(head):
         return partial(read_arff, text=text(MAX_MARKUP_BYTES))
-    if is_latex(head):
+    suffix = Path(name.casefold().removesuffix(".gz")).suffix  # the first table may lie far down, or be quoted
+    has_markdown = is_markdown(head) or (suffix == ".md" and len(head) == _HEAD)
+    if (is_latex(head) or (suffix == ".tex" and "\\" in head)) and not (suffix == ".md" and has_markdown):
         return Document(tables_in_latex(name, text(MAX_PASTED_BYTES), path))
-    if is_markdown(head):
+    if has_markdown:
         return Document(tables_in_markdown(name, text(MAX_PASTED_BYTES)))
     if is_dataset and is_libsvm(head):
         return partial(read_libsvm, text=text(MAX_MARKUP_BYTES))
