@@ -1,4 +1,4 @@
-"""scikit-learn's scorers point up, under whatever name the user has given them."""
+"""The scorers of scikit-learn and AutoGluon point up, under whatever name the user has given them."""
 
 import re
 from dataclasses import replace
@@ -9,11 +9,14 @@ from mccstats.results.sklearn_objects import BEST_CANDIDATE
 from mccstats.tabular.sheet import Sheet
 
 _SEARCH_SCORE = re.compile(r"(split\d+|mean)_test_")
+_AUTOGLUON = {"score_val", "stack_level", "fit_order"}
 _SCORER = re.compile(r"(mean_)?(test|train)_")
 
 
 def with_scorer_directions(part: Part, sheet: Sheet) -> Part:
     """With higher as better for each scorer, if the sheet that the part was read from is scikit-learn's."""
+    if set(sheet.columns) >= _AUTOGLUON:
+        return replace(part, directions=part.directions | {m: True for m in part.metrics if m.startswith("score_")})
     if not _is_from_scikit_learn(sheet):
         return part
     named = [describe_metric(name) for name in part.metrics if _SCORER.match(name) or name == part.unnamed]
