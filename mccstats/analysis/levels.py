@@ -14,7 +14,7 @@ from mccstats.analysis.scores import make_scores
 from mccstats.arrays import Floats, Ints
 from mccstats.limits import within
 from mccstats.metrics.catalog import Metric
-from mccstats.results.model import KEYS
+from mccstats.results.keys import KEYS
 
 
 @dataclass(frozen=True)

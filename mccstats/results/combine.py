@@ -14,9 +14,9 @@ from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
 from mccstats.metrics.catalog import match_metric
-from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET, Results, Stated, sd_column
+from mccstats.results.keys import KEYS, describe_key, repeated_keys
+from mccstats.results.model import ANNOTATIONS, UNNAMED_DATASET, Results, Stated, sd_column
 from mccstats.results.names import RESAMPLE
-from mccstats.results.repeated_keys import describe_key, repeated_keys
 from mccstats.results.sheet_results import Part
 from mccstats.tabular.cells import categorical, constant
 from mccstats.tabular.sources import Origin

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mccstats.results.model import ANNOTATIONS, KEYS, UNNAMED_DATASET
+from mccstats.results.keys import KEYS
+from mccstats.results.model import ANNOTATIONS, UNNAMED_DATASET
 from mccstats.results.roles import SUBJECT, Roles
 from mccstats.tabular.cells import categorical, constant, read_labels, read_numbers, resample_label
 from mccstats.tabular.sheet import Sheet

@@ -6,10 +6,10 @@ import pandas as pd
 
 from mccstats.limits import within
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
+from mccstats.results.keys import KEYS
 from mccstats.results.layouts.prediction_columns import find_outputs
 from mccstats.results.layouts.remarks import without_summaries
 from mccstats.results.layouts.view import View
-from mccstats.results.model import KEYS
 from mccstats.results.names import is_generic, is_setting
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import find_free_column, find_roles, named_roles, select_rows

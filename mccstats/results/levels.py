@@ -9,8 +9,9 @@ import pandas as pd
 from mccstats.arrays import Ints
 from mccstats.display.words import count, listing, natural_order
 from mccstats.errors import InputError
+from mccstats.results.keys import KEYS
 from mccstats.results.level_columns import check_level_count
-from mccstats.results.model import ANNOTATIONS, KEYS, Results
+from mccstats.results.model import ANNOTATIONS, Results
 from mccstats.results.options import ReadOptions
 from mccstats.results.single_split import as_single_split
 from mccstats.tabular.cells import categorical

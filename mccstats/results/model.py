@@ -1,15 +1,18 @@
 """`Results`: the table in which every reader ends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from mccstats.display.words import count, listing
+from mccstats.display.words import choices, count, listing
 from mccstats.errors import InputError
+from mccstats.results.keys import KEYS, describe_key, repeated_keys
+from mccstats.tabular.cells import read_labels, read_numbers, resample_label
+from mccstats.tabular.sheet import make_sheet
 from mccstats.tabular.sources import Origin
 
-KEYS = ["dataset", "method", "repeat", "fold"]
 FACTS = ["n_train", "n_test", "imbalance_ratio", "n_runs", "sd_rounding"]
 ANNOTATIONS = ["group", "undefined", "failure", "split_design", "kept_together"]
 UNNAMED_DATASET = "data"
@@ -98,6 +101,31 @@ class Results:
     levels: dict[str, "Results"] = field(default_factory=dict)
     bold: frozenset[tuple[str, str, str]] = frozenset()
     caption: str = ""
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, metrics: str | Sequence[str]) -> "Results":
+        """Validate a long table that has the columns of `Results.frame` under their own names. Nothing is guessed.
+
+        It needs `dataset`, `method` and the `metrics`. Every row is a result, and unknown columns are left out.
+        """
+        metrics = [metrics] if isinstance(metrics, str) else list(metrics)
+        sheet = make_sheet("DataFrame", "", list(frame.columns), frame.reset_index(drop=True))
+        if not metrics or not {*metrics}.isdisjoint([*KEYS, *FACTS, *ANNOTATIONS]):
+            raise sheet.refuse(f"metrics= takes the columns of scores, such as ['mcc']; got {metrics}.")
+        if absent := [column for column in ("dataset", "method", *metrics) if column not in sheet.columns]:
+            raise sheet.refuse(f"there is no column '{absent[0]}'. {choices(absent[0], sheet.columns)}")
+        columns: dict[str, object] = {}
+        for column in (c for c in (*KEYS, *ANNOTATIONS) if c in sheet.columns):
+            columns[column] = labels = read_labels(
+                sheet, [column], resample_label if column in ("repeat", "fold") else str
+            )
+            if column in KEYS and labels.isna().any():
+                raise sheet.refuse(f"the {column} is missing. Fill it in, or delete the row.", column, labels.isna())
+        numbers = [c for c in (*metrics, *map(sd_column, metrics), *FACTS) if c in sheet.columns]
+        table = pd.DataFrame(columns | {column: read_numbers(sheet, [column]).values for column in numbers})
+        if (same := repeated_keys(table)) is not None:
+            raise sheet.refuse(f"{describe_key(table, same)} occurs twice. Give each row its own key.", at=same)
+        return cls(table, tuple(metrics))
 
     @property
     def datasets(self) -> list[str]:

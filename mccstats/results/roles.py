@@ -10,7 +10,8 @@ import numpy as np
 from mccstats.display.words import choices
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.results.familiar_names import is_like_a_method, is_moment_or_code, is_partition, share_of
-from mccstats.results.model import ANNOTATIONS, FACTS, KEYS
+from mccstats.results.keys import KEYS
+from mccstats.results.model import ANNOTATIONS, FACTS
 from mccstats.results.names import is_generic
 from mccstats.results.options import ReadOptions, as_assignments, split_names
 from mccstats.tabular.cells import is_text, read_labels, resample_label, rows_labelled

@@ -172,3 +172,26 @@ def test_a_rule_called_average_is_a_method(save):
 def test_valid_utf_8_is_read_as_utf_8(save, name, rows):
     text = "dataset,method,mcc\n" + "".join(f"d{i},A,0.5\n" for i in range(rows)) + f"d0,x{name},0.4\n"
     assert ms.read_results(save(text)).methods == ["A", f"x{name}"]
+
+
+def test_from_frame_guesses_nothing():
+    frame = pd.DataFrame({"dataset": ["x", "y", "Average"], "method": "A", "k": [1, 3, 2], "mcc": 0.5, "seed": 1})
+    results = ms.Results.from_frame(frame, "k")
+    assert means_of(results) == {("x", "A"): 1, ("y", "A"): 3, ("Average", "A"): 2}
+    assert list(results.frame) == ["dataset", "method", "k"]
+    whole = make_results()
+    assert ms.compare(ms.Results.from_frame(whole, ["mcc"])).verdicts.equals(ms.compare(whole).verdicts)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda f: f.rename(columns={"method": "model"}), "no column 'method'"),
+        (lambda f: f.drop(columns="fold"), "row 0: dataset 'd0', method 'A', repeat '0' occurs twice"),
+        (lambda f: f.assign(mcc="good"), "row 0, column 'mcc': 'good' is not a number"),
+        (lambda f: f.assign(fold=f["fold"].where(f.index != 3)), "row 3, column 'fold': the fold is missing"),
+    ],
+)
+def test_from_frame_validates(change, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.Results.from_frame(change(make_results()), "mcc")

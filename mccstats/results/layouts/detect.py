@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from mccstats.metrics.catalog import describe_metric
 from mccstats.results.caption import metric_named_in
+from mccstats.results.keys import KEYS
 from mccstats.results.layouts.by_metric import find_metric_column, read_by_metric
 from mccstats.results.layouts.counts import confusion_counts
 from mccstats.results.layouts.header_levels import with_letters_spelled_out, with_one_header_row
@@ -18,7 +19,6 @@ from mccstats.results.layouts.truth import find_predictions
 from mccstats.results.layouts.view import View
 from mccstats.results.layouts.wide import with_scores_in_one_column
 from mccstats.results.lines.vetting import vetted
-from mccstats.results.model import KEYS
 from mccstats.results.names import is_generic
 from mccstats.results.options import ReadOptions
 from mccstats.results.repeated_keys import describe_repeats

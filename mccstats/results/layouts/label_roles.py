@@ -11,6 +11,7 @@ import pandas as pd
 
 from mccstats.display.words import listing
 from mccstats.results.familiar_names import is_finished, is_moment_or_code, is_test_partition, share_of
+from mccstats.results.keys import KEYS
 from mccstats.results.layouts.key_search import Key, combined, find_keys, labels_of
 from mccstats.results.layouts.label_evidence import (
     CHOICE,
@@ -27,7 +28,6 @@ from mccstats.results.layouts.label_evidence import (
     weigh_spread,
 )
 from mccstats.results.layouts.view import View, may_be_a_label
-from mccstats.results.model import KEYS
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import ROW_ORDER
 from mccstats.results.sheet_results import AS_PRINTED

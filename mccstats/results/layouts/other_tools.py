@@ -7,8 +7,8 @@ import numpy as np
 
 from mccstats.limits import MAX_METHODS
 from mccstats.metrics.catalog import describe_metric, match_metric, names_a_metric
+from mccstats.results.keys import KEYS
 from mccstats.results.layouts.view import View
-from mccstats.results.model import KEYS
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import find_roles
 from mccstats.results.sklearn_objects import BEST_CANDIDATE, PLACE_IN_ARRAY

@@ -15,10 +15,11 @@ from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 from mccstats.metrics.labels import positive_class
 from mccstats.metrics.sweep import score_metrics
 from mccstats.results.key_columns import read_keys
+from mccstats.results.keys import KEYS
 from mccstats.results.layouts.prediction_columns import Output
 from mccstats.results.layouts.prediction_subjects import Subjects, find_subjects
 from mccstats.results.layouts.view import View
-from mccstats.results.model import KEYS, Predictions
+from mccstats.results.model import Predictions
 from mccstats.results.names import method_in
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import SUBJECT

@@ -11,8 +11,8 @@ from mccstats.arrays import Bools
 from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.results.familiar_names import is_finished
+from mccstats.results.keys import KEYS
 from mccstats.results.layouts.view import View
-from mccstats.results.model import KEYS
 from mccstats.results.names import describes_dataset, is_a_cost, summary_kind
 from mccstats.results.sheet_results import quoted
 from mccstats.tabular.cells import read_labels, rows_labelled
