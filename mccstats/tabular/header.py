@@ -1,5 +1,6 @@
 """Finding the header, of one row or several, among titles and empty rows."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -153,7 +154,8 @@ def _of_the_rows(corner: tuple[str, ...], *, is_first: bool) -> tuple[str, ...]:
 
 def _number_columns(rows: Rows) -> list[int]:
     """The columns of scores, or else all those of numbers but the first."""
-    columns = list(enumerate(zip(*rows, strict=True)))
+    firsts = [[re.split(r"(?<=\d) ?/", cell)[0] for cell in row] for row in rows]  # of several scores in a cell
+    columns = list(enumerate(zip(*firsts, strict=True)))
     for test in (looks_like_a_score, looks_numeric):
         found = [j for j, cells in columns if j and any(map(test, cells)) and _mostly_numbers(cells)]
         if found:
@@ -196,7 +198,7 @@ def _heads(row: Row, above: Row, scored: list[int]) -> bool:
 
 def _are_words(cells: Row) -> bool:
     words = [cell for cell in cells if known_metric(cell) or not (is_missing(cell) or is_failure(cell))]
-    return 2 * len(words) > len(cells) and not any(map(looks_numeric, cells))
+    return 2 * len(words) > len(cells) and not any(looks_numeric(cell.partition("/")[0].strip()) for cell in cells)
 
 
 def _has_no_name(row: Row, above: Row, scored: list[int]) -> bool:

@@ -98,7 +98,7 @@ def _by_heading(column: str) -> dict[str, int]:
         return {role: _HEADING}
     words = words_of(column)
     found = {roles[role] for word in words if (role := role_of(word) or role_of(word.removesuffix("s"))) in roles}
-    if not found and _METHOD_HEADINGS.intersection(words):
+    if (not found and _METHOD_HEADINGS.intersection(words)) or (found == {REPEAT} and words[-1] == "name"):
         found = {METHOD}
     return dict.fromkeys(found, _HEADING // 2) if len(found) == 1 else {}
 
@@ -114,7 +114,7 @@ def _by_kind_of_label(column: str, labels: list[str], *, named: bool) -> dict[st
     if share_of(labels, is_partition) >= 0.5 or any(map(is_finished, labels)) or _STEPS.intersection(words_of(column)):
         return {METHOD: -3, DATASET: -4, REPEAT: 0, CHOICE: 5}
     if share_of(labels, is_moment_or_code) > 0.5:
-        return {METHOD: -8, DATASET: -3 * (not named), REPEAT: 0, CHOICE: -3}
+        return {METHOD: -8, DATASET: -6 * (not named), REPEAT: 0, CHOICE: -3}
     if _are_numbered(labels) and not (is_setting(column) and "seed" not in column.casefold()):
         return points | {METHOD: points[METHOD] - 1, REPEAT: 4}
     if share_of(labels, is_like_a_setting) > 0.5 and not named:

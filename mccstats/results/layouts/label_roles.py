@@ -10,6 +10,7 @@ from functools import cache
 import pandas as pd
 
 from mccstats.display.words import listing
+from mccstats.metrics.catalog import words_of
 from mccstats.results.familiar_names import is_finished, is_moment_or_code, is_test_partition, share_of
 from mccstats.results.keys import KEYS
 from mccstats.results.layouts.key_search import Key, combined, find_keys, labels_of
@@ -128,13 +129,11 @@ class _Weigher:
         self.free = free[:_MOST_CANDIDATES]
 
     def _promise(self, column: str) -> float:
-        points = self.evidence(column).points
-        in_words = is_text(self.view.sheet, column)  # a setting may tell the same rows apart as a name does
-        return (
-            max(points[role] for role in (METHOD, DATASET, REPEAT))
-            + in_words / 2
-            - self.view.sheet.cells[column].isna().mean()
-        )
+        """Of columns that tell the same rows apart, a name is better than a setting or than a kind of method."""
+        sheet, points = self.view.sheet, self.evidence(column).points
+        is_a_kind = words_of(column)[-1:] in (["type"], ["family"], ["kind"])
+        as_a_name = is_text(sheet, column) / 2 - 5 * is_a_kind - sheet.cells[column].isna().mean()
+        return max(points[role] for role in (METHOD, DATASET, REPEAT)) + float(as_a_name)
 
     def _weigh(self, column: str) -> Evidence:
         found = weigh_column(self.view, column, self.options)

@@ -77,7 +77,8 @@ def _find_by_values(lines: Lines, named: Bools, found: Summaries) -> None:
         if named[line] or lines.resampled[line] or body.sum() < 2 or line in found.kinds:
             continue
         kind, chance = _closest_statistic(lines, line, body)
-        others_follow = (~named[line + 1 :]).any() and line > 0 and not footers
+        later = [place for place in range(line + 1, n) if line and not named[place] and not footers]
+        others_follow = not all(lines.is_off_scale(place, body) for place in later)
         if chance <= _SURE * (_SURE if others_follow else 1) or (footers and line and chance <= _POSSIBLE):
             found.kinds[line] = kind
         elif line == n - 1 and _alone_without_sds(lines, line, body) and not footers:

@@ -1,0 +1,187 @@
+"""What the reader does where a table is unclear, and the exports and habits that it knows."""
+
+import io
+import json
+import pickle
+import shlex
+import sys
+
+import pandas as pd
+import pytest
+from helpers import make_results, means_of
+from pytest import approx
+
+import mccstats as ms
+
+UNCLEAR = "zq,wv,mcc\n" + "".join(f"{d},{m},0.{5 + i}{j}\n" for i, d in enumerate("xyz") for j, m in enumerate("PQ"))
+ROWS = "alder,0.81,0.79\nbirch,0.74,0.70\ncedar,0.92,0.91\ndogwood,0.66,0.61\nelm,0.88,0.85\n"
+FIVE = ["alder", "birch", "cedar", "dogwood", "elm"]
+
+
+def refusal(source, **options):
+    with pytest.raises(ms.InputError) as raised:
+        ms.read_results(source, **options)
+    return raised.value
+
+
+def test_an_offer_says_what_it_compares_and_gives_a_command_that_works(cli, save):
+    code, _, error = cli("report", save(UNCLEAR, "my results.csv").name, "-o", "r.md", "--alpha", "0.1")
+    lines = error.splitlines()
+    assert (code, lines[1]) == (2, "  1. 2 methods (P and Q) on 3 datasets (x, y and z), by mcc")
+    assert lines[2].strip() == "mccstats report 'my results.csv' -o r.md --alpha 0.1 --method-col wv --dataset-col zq"
+    assert [cli(*shlex.split(line)[1:])[0] for line in lines[2::2]] == [0, 0, 0]
+
+
+def test_readings_hold_the_keywords_that_were_given(save):
+    error = refusal(save(UNCLEAR), where={"zq!": "z"})
+    assert error.readings[0] == {"where": {"zq!": "z"}, "method_col": ["wv"], "dataset_col": ["zq"]}
+    assert error.offers[0].endswith("--where 'zq!=z' --method-col wv --dataset-col zq")
+    assert pickle.loads(pickle.dumps(error)).readings == error.readings
+    assert refusal(save("")).readings == ()
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(("typed", "code", "start"), [("7\n2\n", 0, "3 methods on 2"), ("\n", 2, ""), ("", 2, "")])
+def test_in_a_terminal_a_number_picks_one(cli, save, monkeypatch, typed, code, start):
+    monkeypatch.setattr(sys, "stdin", Terminal(typed))
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    status, out, _ = cli("compare", save(UNCLEAR))
+    assert (status, out.removeprefix("results.csv: ").startswith(start), bool(out)) == (code, True, bool(start))
+
+
+def test_standard_input_is_read_once_for_all_trials(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(UNCLEAR.encode())))
+    assert "mccstats compare - --method-col wv --dataset-col zq" in cli("compare", "-")[2]
+
+
+@pytest.mark.parametrize(
+    "footer",
+    ["平均,0.802,0.772", "Mittel,0.802,0.772\nStreuung,0.105,0.119", "Bilanz,5/0/0,0/0/5"],
+)
+def test_summary_rows_in_any_language(save, footer):
+    assert ms.read_results(save(f"dataset,A,B\n{ROWS}{footer}\n")).datasets == FIVE
+
+
+@pytest.mark.parametrize("name", ["total", "gain", "Max", "Size", "rank"])
+def test_a_dataset_is_no_summary_for_its_name_alone(save, name):
+    assert name in ms.read_results(save("dataset,A,B\n" + ROWS.replace("birch", name))).datasets
+
+
+def test_a_last_row_that_may_be_either_is_asked_about(save):
+    path = save(f"dataset,A,B\n{ROWS}total,0.85,0.71\n")
+    assert [len(ms.read_results(path, **keywords).datasets) for keywords in refusal(path).readings] == [5, 6]
+
+
+@pytest.mark.parametrize("column", ["epoch", "k", "stamp"])
+def test_settings_and_times_are_not_taken_for_datasets_or_resamples(save, column):
+    values = ["2031-01-0" + day for day in "1234"] if column == "stamp" else [1, 2, 3, 4]
+    rows = "".join(f"{m},{value},0.{7 + j}{i}\n" for j, m in enumerate("AB") for i, value in enumerate(values))
+    path = save(f"method,{column},mcc\n{rows}")
+    assert ms.read_results(path, **refusal(path).readings[0]).datasets == ["data"]
+
+
+@pytest.mark.parametrize("gain", ["({:+.1f})", "({:.1f})", "(↑{:.1f})", "_{{{:+.1f}}}"])
+def test_a_gain_in_brackets_is_no_sd(save, gain):
+    pairs = [(70.2, 72.5), (81.0, 81.7), (64.4, 68.3)]
+    rows = "".join(f"d{i},{a},{b}{gain.format(b - a)}\n" for i, (a, b) in enumerate(pairs))
+    c = ms.compare(save(f"dataset,Base,New\n{rows}"))
+    assert (c.summary["sd"].isna().all(), c.ranking["mean"][0]) == (True, approx(222.5 / 3))
+
+
+@pytest.mark.parametrize("token", ["OOR", ">3days", "24h+", "too slow", "×", "/"])
+def test_any_token_for_a_run_that_did_not_finish(save, token):
+    frame = ms.read_results(save("dataset,A,B\n" + ROWS.replace("0.70", token))).frame
+    assert frame["score"].isna().sum() == 1
+    assert list(frame.get("failure", pd.Series()).dropna()) == [token] * any(map(str.isalpha, token))
+
+
+MEANS = {("iris", "SVM"): 0.5, ("iris", "RF"): 0.25, ("wine", "SVM"): 0.75, ("wine", "RF"): 0.95}
+AS_PAPERS_SET_THEM = {
+    "± in its own column": "Dataset & SVM & & & RF & & \\\\ iris & .5 & ± & .1 & .25 & ± & .1 \\\\\n"
+    "wine & .75 & ± & .1 & .95 & ± & .1 \\\\\n",
+    "SDs under a heading": "dataset,SVM,±,RF,±\niris,.5,.1,.25,.1\nwine,.75,.1,.95,.1\n",
+    "SDs in the next row": "dataset,SVM,RF\niris,.5,.25\n,(.1),(.1)\nwine,.75,.95\n,(.1),(.1)\n",
+    "sections": "| Method | iris | wine |\n|-|-|-|\n| Linear | | |\n| SVM | .5 | .75 |\n| Trees | | |\n"
+    "| RF | .25 | .95 |\n",
+    "units": "Method,iris,wine,Size\n,(%),(%),(MB)\nSVM,.5,.75,.3\nRF,.25,.95,.8\n",
+    "three header rows": ",Test,Test,Test,Test\n,iris,iris,wine,wine\nMethod,MCC,F1,MCC,F1\nSVM,.5,0.1,.75,0.2\n"
+    "RF,.25,0.3,.95,0.4\n",
+    "halves": "| Dataset | SVM | RF | Dataset | SVM | RF |\n|-|-|-|-|-|-|\n| iris | .5 | .25 | wine | .75 | .95 |\n",
+    "blocks": "| Method | iris | x |\n|-|-|-|\n| SVM | .5 | .1 |\n| RF | .25 | .2 |\n| Method | wine | y |\n"
+    "| SVM | .75 | .3 |\n| RF | .95 | .4 |\n",
+    "two scores to a cell": "Method & iris & wine \\\\\n & MCC/F1 & MCC/F1 \\\\\nSVM & 0.5/0.1 & 0.75/0.2 \\\\\n"
+    "RF & 0.25/0.3 & 0.95/0.4 \\\\\n",
+    "a group that stands once": "dataset,method,mcc\niris,SVM,.5\n,RF,.25\nwine,SVM,.75\n,RF,.95\n",
+    "a title with commas": "Accuracy, our runs, final\ndataset,SVM,RF\niris,.5,.25\nwine,.75,.95\n",
+}
+
+
+@pytest.mark.parametrize("text", AS_PAPERS_SET_THEM.values(), ids=AS_PAPERS_SET_THEM)
+def test_tables_as_papers_set_them(save, text):
+    c = ms.compare(save(text))
+    means = means_of(c.results, c.metric.name)
+    assert {key: mean for key, mean in means.items() if key[0] not in "xy"} == approx(MEANS)
+
+
+EXPORTS = {
+    "Weights & Biases": '"Name","State","Created","Runtime","lr","val_acc"\n'
+    '"calm-sun-1","finished","2031-01-01T10:00","61","0.1","0.8"\n'
+    '"icy-oak-2","finished","2031-01-01T11:00","75","0.01","0.7"\n'
+    '"red-bee-3","crashed","2031-01-01T12:00","5","0.5",""\n',
+    "PyCaret": ",Model,Accuracy,AUC,TT (Sec)\nlr,calm-sun-1,0.8,0.9,0.3\ndt,icy-oak-2,0.7,0.6,0.1\n",
+    "AutoGluon": "model,score_test,score_val,eval_metric,fit_time,stack_level,fit_order\n"
+    "calm-sun-1,0.8,0.1,accuracy,3.2,1,2\nicy-oak-2,0.7,0.9,accuracy,1.5,1,1\n",
+    "mljar": "name,model_type,metric_type,metric_value,train_time\ncalm-sun-1,Linear,auc,-0.8,3.1\n"
+    "icy-oak-2,Linear,auc,-0.7,2.2\n",
+    "MLflow, no name": "run_id,experiment_id,status,metrics.acc,params.group,params.n_test,tags.mlflow.runName\n"
+    "calm-sun-1,0,FINISHED,0.8,a,-1,\nr2,0,FINISHED,0.7,b,-1,icy-oak-2\n",
+    "JSON with folds": json.dumps(
+        {
+            "date": "today",
+            "runs": {m: {"acc": v, "acc_cv": [v - 0.1, v + 0.1]} for m, v in (("calm-sun-1", 0.8), ("icy-oak-2", 0.7))},
+        }
+    ),
+    "numbered runs": "name,acc\ncalm-sun-1_fold0,.7\ncalm-sun-1_fold1,.9\nicy-oak-2_fold0,.6\nicy-oak-2_fold1,.8\n",
+}
+
+
+@pytest.mark.parametrize("text", EXPORTS.values(), ids=EXPORTS)
+def test_exports(save, text):
+    c = ms.compare(save(text))
+    assert dict(zip(c.methods, c.ranking["mean"], strict=True)) == approx({"calm-sun-1": 0.8, "icy-oak-2": 0.7})
+
+
+def test_pandas_grouped_means_and_sds(save, tmp_path):
+    grouped = (
+        make_results(metrics=("mcc", "f1")).groupby(["dataset", "method"])[["mcc", "f1"]].agg(["mean", "std", "count"])
+    )
+    grouped.to_excel(tmp_path / "g.xlsx")
+    for source in (
+        grouped,
+        grouped.reset_index(),
+        save(grouped.to_csv()),
+        tmp_path / "g.xlsx",
+        save(grouped.unstack().to_csv(), "u.csv"),
+    ):
+        frame = ms.read_results(source).frame.set_index(["dataset", "method"]).sort_index()
+        assert frame[["mcc", "mcc_sd", "n_runs"]].to_numpy() == approx(grouped["mcc"].to_numpy())
+
+
+@pytest.mark.parametrize("role", ["dataset", "method"])
+def test_a_sheet_for_each(tmp_path, role):
+    frame, path = make_results(4).drop(columns=["repeat", "imbalance_ratio"]), tmp_path / "book.xlsx"
+    with pd.ExcelWriter(path) as book:
+        for name, rows in frame.groupby(role):
+            rows.drop(columns=role).to_excel(book, sheet_name=name, index=False)
+    keywords = refusal(path).readings[0] if role == "dataset" else {}
+    assert means_of(ms.read_results(path, **keywords)) == approx(means_of(ms.read_results(frame)))
+
+
+def test_exclude_datasets():
+    results = ms.read_results(make_results(3), exclude_datasets="D1")
+    assert (results.datasets, results.notes[-1]) == (["d0", "d2"], "Left out on request: d1.")
+    assert "Did you mean 'd1'" in str(refusal(make_results(3), exclude_datasets="dd1"))
