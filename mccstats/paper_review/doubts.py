@@ -8,19 +8,27 @@ from mccstats.comparison import Comparison
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.reporting.wording.remark import say
+from mccstats.tabular.printed import PrintedTable
 
 _MOST_SLIPS = 2
 _MOST_SLIPPED_SHARE = 0.2
 _OF_TESTS = re.compile(r"(the )?((average|mean) )?(rank(s|ings?)|p-values?|wilcoxon|friedman|holm)\b", re.IGNORECASE)
+RUNS = re.compile(r"\b(runs?|seeds?|trials?|times|splits?|repe[at]\w+|reps?)(\b|[0-9_])|fold", re.IGNORECASE)
 
 
-def doubt_about(c: Comparison) -> str | None:
+def all_text(table: PrintedTable) -> str:
+    return "\n".join([table.caption, *(cell for row in table.rows for cell in row)])
+
+
+def doubt_about(c: Comparison, table: PrintedTable) -> str | None:
     if _OF_TESTS.match(c.results.caption):
         return "Its caption speaks of ranks or tests, and not of scores."
     if c.metric.assumed and not c.reference:
         return "We do not know what its numbers measure, or which way is better."
     if 2 * len(metrics := list(filter(names_a_metric, c.results.datasets))) > len(c.results.datasets):
         return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
+    if c.contest.scores.resampled and not RUNS.search(all_text(table)):
+        return "We took some of its rows or columns for runs or folds, but it does not call them so."
     return next((say(check, c) for check in c.found_in_input if _speaks_against_reading(check, c)), None)
 
 

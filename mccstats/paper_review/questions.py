@@ -11,6 +11,7 @@ from mccstats.analysis.design import Kind
 from mccstats.analysis.verdicts import is_decided
 from mccstats.comparison import Comparison
 from mccstats.display.words import count, listing, natural_order
+from mccstats.paper_review.doubts import RUNS, all_text
 from mccstats.paper_review.tables import ReviewedTable
 from mccstats.reporting.wording.remark import places, say
 
@@ -18,7 +19,6 @@ _MOST_FACTS = 2
 _MOST_TABLES = 8
 _MOST_RIVALS = 3
 _SPREAD = re.compile(r"±|\+/?-|[0-9%] ?[(\[_]|\b(std|sd|s\.d|dev|deviation|variance|interval|ci)\b", re.IGNORECASE)
-_RUNS = re.compile(r"\b(runs|seeds|trials|times|splits|repe[at]\w+)\b|fold", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -117,18 +117,14 @@ def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[s
 def _of_variation(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[str]:
     """The table's own text has the last word, in case a spread or a count was not understood."""
     means = [(table, c) for table, c in compared if c.design.kind is Kind.MEANS and len(c.methods) > 1]
-    if bare := [table for table, _ in means if not _SPREAD.search(_all_text(table))]:
+    if bare := [table for table, _ in means if not _SPREAD.search(all_text(table.printed))]:
         yield (
             f"{tables_named(bare)} {'gives' if len(bare) == 1 else 'give'} scores without a spread. Could you report "
             "how much they vary over runs or splits?"
         )
     with_spread = [table for table, c in means if c.summary["sd"].notna().any()]
-    if uncounted := [table for table in with_spread if not _RUNS.search(table.printed.caption)]:
+    if uncounted := [table for table in with_spread if not RUNS.search(table.printed.caption)]:
         yield (
             f"Could the {'caption' if len(uncounted) == 1 else 'captions'} of {tables_named(uncounted)} state the "
             "number of runs behind each spread, and what varies between the runs, if the text does not?"
         )
-
-
-def _all_text(table: ReviewedTable) -> str:
-    return "\n".join([table.printed.caption, *(cell for row in table.printed.rows for cell in row)])

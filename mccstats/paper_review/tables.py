@@ -59,6 +59,8 @@ def _read(table: PrintedTable) -> Results | ReviewedTable:
         return ReviewedTable(table, unsure=True, reason=_without_name(error.problem), readings=error.choices)
     except InputError as error:
         return ReviewedTable(table, reason=_without_name(str(error)))
+    except Exception as error:  # a paper's tables come in every shape, and one must not cost the whole review
+        return ReviewedTable(table, unsure=True, reason=f"Reading it failed, which is a bug of mccstats: {error!r}.")
     return results
 
 
@@ -77,7 +79,7 @@ def _compared(table: PrintedTable, results: Results, reference: str | None, alph
         way = "higher" if higher else "lower"
         noted = replace(results, notes=(*results.notes, f"The bold shows that {way} is better."))
         c = compare(noted, reference=reference, alpha=alpha, direction=way)
-    if doubt := doubt_about(c):
+    if doubt := doubt_about(c, table):
         ways = [{"direction": "higher"}, {"direction": "lower"}] if c.metric.assumed else [{}]
         return ReviewedTable(table, unsure=True, reason=doubt, readings=[Offer(way, results) for way in ways])
     return ReviewedTable(table, c)

@@ -3,11 +3,12 @@
 import re
 
 import pytest
-from helpers import wide
+from helpers import make_results, wide
 
 import mccstats as ms
-from mccstats.paper_review import own_method
+from mccstats.paper_review import own_method, tables
 from mccstats.paper_review.doubts import doubt_about
+from mccstats.tabular.printed import PrintedTable
 
 SIZES = """Table 1: Statistics of the datasets.
 
@@ -172,10 +173,23 @@ def test_a_reading_that_its_checks_speak_against_gets_no_verdict(save, old, new,
     assert (review.tables[0].unsure, reason in review.tables[0].reason, review.questions) == (True, True, [])
 
 
-def test_columns_that_are_named_like_metrics_are_no_datasets(save):
-    frame = wide(SVM=[0.61, 0.85], kNN=[0.70, 0.92]).assign(dataset=["AP News", "Reuters"])
-    assert doubt_about(ms.compare(frame, metric="f1")) is None
-    assert "may be metrics" in doubt_about(ms.compare(frame.assign(dataset=["Worst F1", "Best F1"]), metric="f1"))
+def test_datasets_that_may_be_metrics_and_folds_that_may_be_classes():
+    def doubt(frame, caption="F1"):
+        return doubt_about(ms.compare(frame, metric="f1"), PrintedTable("1", caption, None, (), ())) or ""
+
+    frame = wide(SVM=[0.61, 0.85], kNN=[0.70, 0.92])
+    assert not doubt(frame.assign(dataset=["AP News", "Reuters"]))
+    assert "may be metrics" in doubt(frame.assign(dataset=["Worst F1", "Best F1"]))
+    folds = make_results(n_datasets=1, metrics=("f1",))
+    assert "runs or folds" in doubt(folds, "F1 of each class")
+    assert not doubt(folds, "F1 of each fold")
+
+
+def test_a_table_that_breaks_the_reader_does_not_stop_the_others(paper, monkeypatch):
+    monkeypatch.setattr(tables, "read_results", lambda t: {}["x"] if t.number == "3" else ms.read_results(t))
+    review = ms.review(paper)
+    assert review.tables[1].comparison
+    assert review.tables[2].reason.endswith("a bug of mccstats: KeyError('x').")
 
 
 def test_an_unknown_metric_needs_a_sign_of_a_contest(save):
