@@ -12,6 +12,7 @@ from helpers import ODD_NAMES, TABLE5, make_results, wide
 from matplotlib.figure import Figure
 
 import mccstats as ms
+from mccstats.compose import Document, tables, write_document
 from mccstats.display.numbers import p_cell, p_text
 
 
@@ -57,6 +58,24 @@ def test_pdf_has_bookmarks_vector_figures_and_provenance(table5):
     assert "Holm, S. (1979)" in text
     assert "Nadeau" not in text  # a table of means uses no corrected test
     assert str(TABLE5.parent) not in text + str(reader.metadata)
+
+
+@pytest.mark.parametrize("css", [None, "html { font-size: 13pt }"])
+def test_in_a_long_table_each_score_stands_under_its_method(css, save, tmp_path):
+    c = ms.compare(make_results(20, ["Aaa", "Bbb", "Ccc"], step=0.03).eval("mcc = mcc - 0.62"))
+    document = Document("", "", tables(c, "scores"), [])
+    write_document(document, [tmp_path / "x.pdf"], template=css and save(css, "look/custom.css").parent)
+    text = pypdfium2.PdfDocument(tmp_path / "x.pdf")[0].get_textpage()
+
+    def middle(words, after=0):
+        start = text.get_text_range().replace("\u2007", " ").index(words, after)
+        return start, np.mean([text.get_charbox(start)[0], text.get_charbox(start + len(words) - 1)[2]])
+
+    headings = {method: middle(method, middle("IR")[0])[1] for method in c.methods}
+    for column in document.front[0].columns[2:]:
+        for dataset, cell in zip(document.front[0].columns[0].cells, column.cells, strict=True):
+            x = middle(cell.lstrip("−"), middle(f"{dataset} ")[0])[1]
+            assert min(headings, key=lambda method: abs(headings[method] - x)) == column.heading
 
 
 def test_html_fetches_nothing(table5):

@@ -19,13 +19,14 @@ from mccstats.errors import OutputError
 
 Typesetter = Callable[[str], Callable[[], bytes]]  # takes the HTML, and gives a function that waits for the PDF
 
-_FONTS = {  # matplotlib ships them
-    "STIXGeneral": "font-family: STIXGeneral",
-    "STIXGeneralBol": "font-family: STIXGeneral; font-weight: bold",
-    "STIXGeneralItalic": "font-family: STIXGeneral; font-style: italic",
-    "DejaVuSans": "font-family: 'DejaVu Sans'",
-    "DejaVuSans-Bold": "font-family: 'DejaVu Sans'; font-weight: bold",
-}
+_FONTS = [  # matplotlib ships them
+    ("STIXGeneral", "font-family: STIXGeneral"),
+    ("STIXGeneralBol", "font-family: STIXGeneral; font-weight: bold"),
+    ("STIXGeneralItalic", "font-family: STIXGeneral; font-style: italic"),
+    ("DejaVuSans", "font-family: 'DejaVu Sans'"),
+    ("DejaVuSans-Bold", "font-family: 'DejaVu Sans'; font-weight: bold"),
+    ("DejaVuSans", "font-family: Marks; unicode-range: U+25B2-25BD"),  # smaller triangles, with no box of their own
+]
 _REHEARSAL = (
     "<table style='font-family: STIXGeneral'><td>a <b>b</b></table><b style='font-family: DejaVu Sans'>c</b>"
     "<svg width='9' height='9' font-family='DejaVu Sans'><path d='M0 0H9'/><text>d</text></svg>"
@@ -61,7 +62,7 @@ def _load() -> Callable[[str], bytes]:
     matplotlib = find_spec("matplotlib")  # without importing it
     assert matplotlib and matplotlib.origin
     folder, fonts = Path(matplotlib.origin).with_name("mpl-data") / "fonts" / "ttf", FontConfiguration()
-    faces = (f'@font-face {{ src: url("{folder.as_uri()}/{name}.ttf"); {face} }}' for name, face in _FONTS.items())
+    faces = (f'@font-face {{ src: url("{folder.as_uri()}/{name}.ttf"); {face} }}' for name, face in _FONTS)
     sheet = CSS(string="".join(faces), font_config=fonts)
 
     def to_pdf(html: str) -> bytes:
