@@ -23,6 +23,7 @@ _MARKS = r"[\s*_†‡()\[\].!]*"
 _FAILURE = re.compile(rf"{_MARKS}(?:{_WORDS}){_MARKS}", re.IGNORECASE)
 # Among scores, any short token that is no mistyped number is one too, such as 'OOR' and '>3days'.
 _OTHER_TOKEN = r"(?=.*[^\W\d_])\D{1,24}|[>≥] ?\d.{0,12}|\d+ ?(?:h|hrs?|hours?|d|days?)\+?"
+_NUMBER = re.compile(r"[-+*]*\d*[.,]\d")
 _SIGN_FOR_A_GAP = re.compile(r"[\W_]{1,5}")
 _REMARKS = {"status", "state", "outcome", "error", "errors", "note", "notes", "remark", "remarks", "comment"}
 _REMARKS |= {"comments", "message", "info", "reason"}
@@ -94,9 +95,8 @@ def _holds_scores(cells: "pd.Series[Any]") -> bool:
 def _failure_words(cells: "pd.Series[Any]", among_scores: bool) -> tuple[pd.Categorical, Bools]:
     """Each cell's word for a failure, and the cells with a mere sign, such as '/'."""
     codes, distinct = distinct_cells(cells)
-    texts = pd.Series(distinct, dtype=object).astype(str).str.strip()
-    no_numbers = np.flatnonzero(~texts.str.fullmatch(r"[-+\d.,eE]*\d"))
-    kinds = {place: _kind_of(texts[place], among_scores) for place in no_numbers}
+    texts = {place: cell.strip() for place, cell in enumerate(distinct) if isinstance(cell, str)}
+    kinds = {place: _kind_of(text, among_scores) for place, text in texts.items() if not _NUMBER.match(text)}
     places = [place for place, kind in kinds.items() if kind == "failure"]
     recode = np.full(len(distinct) + 1, -1)
     recode[places] = np.arange(len(places))

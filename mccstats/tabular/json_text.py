@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -40,7 +41,9 @@ def read_json(request: Request, text: str) -> Sheet:
         frame = pd.DataFrame({key: pd.Series(column, dtype=object) for key, column in values[0].items()})
         numbered = all(str(key).isdigit() for key in frame.index)
         return sheet_of_frame(frame.reset_index(drop=numbered, names=""), name, request.stem)
-    found = [(line, record) for line, value in zip(lines, values, strict=True) for record in _records(value, {}, 1)]
+    found = list(zip(lines, values, strict=True))
+    if {dict, list} & set(map(type, chain.from_iterable(map(dict.values, values)))):
+        found = [(line, record) for line, value in found for record in _records(value, {}, 1)]
     records = [record for _, record in found]
     within(len(records) * len(set().union(*records)), MAX_CELLS, "cells", name, "Save the table as CSV.")
     sheet = sheet_of_frame(pd.DataFrame(records, dtype=object), name, request.stem)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
@@ -67,6 +68,12 @@ class Sheet:
         }
         return replace(self, cells=self.cells.assign(**labels))
 
+    def with_floats(self) -> "Sheet":
+        """With the columns that hold only decimals as arrays of them, which a workbook's and JSON's are not."""
+        loose = {column: self.cells[column] for column, kind in self.cells.dtypes.items() if kind == np.object_}
+        floats = {c: own.astype(float) for c, own in loose.items() if pd.api.types.infer_dtype(own) == "floating"}
+        return replace(self, cells=self.cells.assign(**{str(c): own for c, own in floats.items()})) if floats else self
+
     def captioned(self, lines: Iterable[str]) -> "Sheet":
         """With these lines added to the caption."""
         return replace(self, caption=clean_text(" ".join([self.caption, *lines])[:_LONGEST_CAPTION]))
@@ -82,7 +89,12 @@ def clean_text(value: object) -> str:
     """A cell as a name: one line, no stray spaces, accents composed, and 3.0 as '3'."""
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else f"{value:.15g}"
-    return "" if value is None else printable(" ".join(normalize("NFC", str(value)).replace("\ufeff", "").split()))
+    return "" if value is None else _clean(str(value))
+
+
+@lru_cache(maxsize=2**14)  # several steps look at the same first rows
+def _clean(text: str) -> str:
+    return printable(" ".join(normalize("NFC", text).replace("\ufeff", "").split()))
 
 
 def make_sheet(name: str, stem: str, header: Sequence[object], body: pd.DataFrame, decimal: str = ".") -> Sheet:

@@ -30,7 +30,7 @@ def find_metric_column(view: View) -> str | None:
 
 
 def _first_labels(view: View, column: str) -> list[str]:
-    return [clean_text(cell) for cell in distinct_cells(view.sheet.cells[column].head(_SAMPLE).astype(object))[1]]
+    return [clean_text(cell) for cell in distinct_cells(view.sheet.cells[column].head(_SAMPLE))[1][:MAX_METRICS]]
 
 
 def _names_metrics(view: View, column: str) -> bool:
@@ -40,6 +40,8 @@ def _names_metrics(view: View, column: str) -> bool:
         return False
     labels = _first_labels(view, column)
     known = sum(bool(known_metric(label)) for label in labels)
+    if not known and column in view.taken:
+        return False
     if _HEADINGS.intersection(words_of(column)) and column not in view.taken and not known_metric(column):
         return column not in view.spare or known == len(labels)
     named = sum(map(names_a_metric, labels))

@@ -31,7 +31,7 @@ from mccstats.tabular.ways import UnclearError
 
 def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
     """One part, or one for each metric where a column names it. No key occurs twice in a part."""
-    sheet, notes = select_rows(sheet, options)
+    sheet, notes = select_rows(sheet.with_floats(), options)
     roles = find_roles(sheet, options)
     view = View(sheet.with_labels([column for key in KEYS for column in roles.get(key, [])]), roles, tuple(notes))
     if found := find_predictions(view, options):

@@ -24,7 +24,7 @@ _CROSSED = 0.7  # of all combinations of two levels' labels
 
 def with_one_header_row(view: View) -> View:
     """Plain columns of metrics, or of methods or datasets; or else the headings in columns of their own."""
-    headings = {c: view.sheet.levels[c] for c in number_columns(view) if c in view.sheet.levels}
+    headings = {c: view.sheet.levels[c] for c in number_columns(view.only(view.sheet.levels))}
     if not headings:
         return view
     view, headings, spreads = _without_statistics(view, headings)

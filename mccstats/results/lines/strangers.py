@@ -9,10 +9,9 @@ from mccstats.results.familiar_names import is_like_a_dataset, is_like_a_method
 from mccstats.results.lines.table import Lines
 
 _FAR = 5  # times the typical score, or that many times less
-_NEAR = 2
+_NEAR, _APART = 2, 1.5
 _FEWEST_DATASETS = 5  # that show what scale is usual
 CHANCE_LEVELS = (0, 0.5, 1, 50, 100)
-_PERCENT = (30, 300)  # times a fraction; the checks report such a line
 
 
 def find_strangers(lines: Lines, body: Bools) -> list[int]:
@@ -30,12 +29,13 @@ def find_strangers(lines: Lines, body: Bools) -> list[int]:
         return []
     is_familiar = is_like_a_method if lines.role == "method" else is_like_a_dataset
     found = []
-    for line in places:
-        filled = ~np.isnan(scores[line])
-        own, ratio = scores[line, filled], np.nan_to_num(ratios[line, filled], nan=1)
-        beyond = 3 * (own > bound).sum() >= own.size > 1 and not _PERCENT[0] < np.median(ratio) < _PERCENT[1]
-        if beyond or (not is_familiar(lines.labels[line]) and _is_unlike(lines, int(line), usual, own, ratio)):
-            found.append(int(line))
+    sizes = pd.DataFrame(ratios).median(axis="columns").fillna(1).to_numpy()
+    filled = np.count_nonzero(~np.isnan(scores), axis=1)
+    beyond = 3 * (scores > bound).sum(axis=1) >= filled
+    for line in places[filled[places] > 1].tolist():
+        is_beyond = beyond[line] and not _is_in_percent(sizes[line])
+        if is_beyond or (_is_unlike(lines, line, usual, sizes[line]) and not is_familiar(lines.labels[line])):
+            found.append(line)
     if lines.role == "dataset":  # a hard dataset can score anything, but what is none stands at the edge
         rest = np.setdiff1d(places, found)
         found = [line for line in found if rest.size and not rest[0] < line < rest[-1]]
@@ -51,21 +51,29 @@ def _most_central(scores: Floats, places: np.ndarray) -> np.ndarray:
     return np.asarray(places[order[widths.argmin() :][:half]])
 
 
-def _is_unlike(lines: Lines, line: int, usual: np.ndarray, own: Floats, ratio: Floats) -> bool:
-    """Far from the others, or with few and round values, or without the ± that they have."""
-    if own.size < 2 or (lines.role == "dataset" and (line in usual or len(lines.names) < _FEWEST_DATASETS)):
+def _is_unlike(lines: Lines, line: int, usual: np.ndarray, ratio: float) -> bool:
+    """Far from the others, or some way off and without their ±. `ratio` is its size over theirs."""
+    own = lines.scores[line]
+    if lines.role == "dataset" and (line in usual or len(lines.names) < _FEWEST_DATASETS):
         return False
-    others = lines.scores[np.setdiff1d(usual, [line])]
-    far = (
-        (own > 0).all() and not 1 / _FAR < np.median(ratio) < _FAR and not _PERCENT[0] < np.median(ratio) < _PERCENT[1]
-    )
-    without_sds = np.isnan(lines.sds[line]).all() and np.isnan(lines.sds[usual]).mean() < 0.2
-    apart = not 1 / 1.5 < np.median(ratio) < 1.5
+    if not 1 / _FAR < ratio < _FAR and not _is_in_percent(ratio) and not (own <= 0).any():
+        return True
+    apart = not 1 / _APART < ratio < _APART
+    if apart and np.isnan(lines.sds[line]).all() and np.isnan(lines.sds[usual]).mean() < 0.2:
+        return True
+    return lines.role == "method" and _is_set_by_hand(own[~np.isnan(own)], lines.scores[usual[usual != line]], apart)
+
+
+def _is_in_percent(ratio: float) -> bool:
+    """The checks report percentages among fractions."""
+    return 30 < ratio < 300
+
+
+def _is_set_by_hand(own: Floats, others: Floats, apart: bool) -> bool:
+    """A setting has rounder values than the scores, and few of them or others in size."""
     distinct = np.unique(own)
-    at_chance = np.isin(distinct, CHANCE_LEVELS).all()
-    coarse = own.size >= 4 and typed_decimals(own) < typed_decimals(others) and not at_chance
-    few = 2 * distinct.size <= own.size + 2 * apart and np.unique(others).size > 0.6 * others.size
-    very_coarse = typed_decimals(own) + 2 <= typed_decimals(others)
-    return bool(
-        far or (without_sds and apart) or (coarse and lines.role == "method" and (few or (very_coarse and apart)))
-    )
+    few = 2 * distinct.size <= own.size + 2 * apart
+    if own.size < 4 or not (few or apart) or np.isin(distinct, CHANCE_LEVELS).all():
+        return False
+    rounder_by = typed_decimals(others) - typed_decimals(own)
+    return (few and rounder_by >= 1 and np.unique(others).size > 0.6 * others.size) or (apart and rounder_by >= 2)
