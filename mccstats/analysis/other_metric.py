@@ -13,6 +13,7 @@ from mccstats.metrics.confusion import FORMULAS
 # Work is counted in tests of one pair on one dataset, so that the same input gives the same report on any machine.
 MOST_WORK = 300_000
 _PER_KIND_OF_ROW, _PER_ROW = 500, 50  # a pair's bootstrap of labels, and of scores
+_ROWS_TO_A_TEST = 5  # predictions that can be paired in that time
 _PER_SCORE = 5  # to show it
 _NO_BOOTSTRAP = ("accuracy", "roc_auc")
 _KEPT_OPTIONS = ("reference", "alpha", "ir_bins", "design", "independent")
@@ -39,6 +40,7 @@ def _work(a: Analysis, metric: Metric) -> int:
         return len(a.datasets) * (n_pairs * (1 + len(a.results.levels) ** 2) + _PER_SCORE * len(a.methods))
     of_labels = _PER_KIND_OF_ROW * min((int(rows.truth.max()) + 1) ** 3, rows.truth.size)
     of_labels += _PER_ROW * a.design.n_subjects
+    pairing = rows.truth.size * len(a.methods) // _ROWS_TO_A_TEST
     if metric.key in _NO_BOOTSTRAP:
-        return of_labels
-    return n_pairs * (of_labels if metric.key in FORMULAS else _PER_ROW * rows.truth.size)
+        return pairing + of_labels
+    return pairing + n_pairs * (of_labels if metric.key in FORMULAS else _PER_ROW * rows.truth.size)
