@@ -21,7 +21,7 @@ from mccstats.results.read import Sources, read_results
 class Comparison(Worded):
     """The result of `compare`. It prints like an R summary and shows as HTML in a notebook.
 
-    `headline`, `findings`, `firmness` and `limits` are the sentences of page one. The tables are tidy and unrounded,
+    `headline`, `findings`, `firmness` and `limits` are the report's sentences. The tables are tidy and unrounded,
     and `tables()` gives them all. Each pair appears once, every difference is a − b, and outcomes are a's.
     """
 

@@ -79,6 +79,12 @@ def test_a_letter_that_the_font_lacks_is_taken_from_another():
         ax.figure.savefig(io.BytesIO(), format="png")
 
 
+def test_a_letter_that_no_font_has_is_named(monkeypatch):
+    monkeypatch.setattr("mccstats.reporting.drawing.axes._fonts", list)
+    with pytest.warns(UserWarning, match=r"No font here has U\+13080"):
+        families_for(["\N{EGYPTIAN HIEROGLYPH D010}"])
+
+
 def test_in_print_a_hebrew_name_is_left_to_the_text_engine():
     chart = all_figures(ms.compare(make_results(methods=["יער", "B"])))["ranks"].chart(COLUMN)
     picture, _, labels = to_svg(chart, for_print=True).partition("</svg>")

@@ -1,5 +1,6 @@
 """A `Chart` on matplotlib's axes, and matplotlib's figures as files."""
 
+import contextlib
 import io
 import warnings
 from collections.abc import Callable, Iterable
@@ -130,16 +131,31 @@ def _letters_in(path: str) -> frozenset[int]:
         return frozenset()
 
 
+@cache
+def _fonts() -> list[font_manager.FontEntry]:
+    """The report's first. matplotlib keeps its list from run to run, so those installed since are added."""
+    manager = font_manager.fontManager
+    for path in sorted(set(font_manager.findSystemFonts()) - {entry.fname for entry in manager.ttflist}):
+        with contextlib.suppress(OSError, RuntimeError, NotImplementedError):  # a font that it cannot use
+            manager.addfont(path)
+    upright = (
+        one for one in manager.ttflist if one.style == "normal" and "LastResort" not in one.name.replace(" ", "")
+    )
+    return sorted(upright, key=lambda entry: (entry.name != FONT, entry.name))
+
+
 def families_for(texts: Iterable[str]) -> list[str]:
     """The font in use, then as many of the system's as it takes to have every letter."""
     families = list(mpl.rcParams["font.family"])
-    missing = {ord(letter) for text in texts for letter in text if not letter.isascii()}
+    missing = {ord(letter) for text in texts for letter in text if letter.isprintable() and not letter.isascii()}
     missing -= _letters_in(font_manager.findfont(font_manager.FontProperties()))
-    for entry in sorted(font_manager.fontManager.ttflist, key=lambda entry: (entry.name != FONT, entry.name)):
-        usable = missing and entry.style == "normal" and not entry.name.replace(" ", "").startswith("LastResort")
-        if usable and (found := missing & _letters_in(entry.fname)):
+    for entry in _fonts() if missing else ():
+        if missing and (found := missing & _letters_in(entry.fname)):
             families.append(entry.name)
             missing -= found
+    if missing:
+        advice = "Install a font for that script, such as Noto Sans, or write the figure as SVG."
+        warnings.warn(f"No font here has U+{min(missing):04X}, so it is drawn as a box. {advice}", stacklevel=1)
     return families
 
 
