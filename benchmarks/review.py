@@ -58,6 +58,7 @@ def exact_check(rng, folder, size):
     return Sides(*((lambda check=check: [check(scores, *size) for scores in sets]) for check in (ours, peer)))
 
 
+STYLE = "<style>section { break-before: page; font-size: 9pt } td { white-space: nowrap; padding: 0 6pt }</style>"
 PROSE = "<p>" + "The methods were compared on the same splits, and each score is a mean over ten runs. " * 12 + "</p>"
 
 
@@ -71,11 +72,12 @@ def paper(rng, path, n_pages):
         for i, scores in enumerate(rng.uniform(60, 90, (12, 1)) + rng.normal(0, 2, (12, 6))):
             cells = (f"<td>{'<b>' * int(x == scores.max())}{x:.2f} ± 1.20</b>" for x in scores)
             rows.append(f"<tr><td>{'abcdefghijkl'[i] * 4}{''.join(cells)}")
-        table = f"<p>Table {page // 3 + 1}: Accuracy over 10 runs.</p><table width=100%>{''.join(rows)}</table>"
+        table = f"<p>Table {page // 3 + 1}: Accuracy over 10 runs.</p><table>{''.join(rows)}</table>"
         body = f"{table * (page % 3 == 2)}<div style='columns: 2; margin-top: 2em'>{PROSE * 4}</div>"
-        pages.append(f"<section style='break-before: page; font-size: 10pt'>{body}</section>")
+        pages.append(f"<section>{body}</section>")
     if not path.exists():
-        HTML(string="".join(pages)).write_pdf(path)
+        HTML(string=STYLE + "".join(pages)).write_pdf(path)
+        assert all(table.comparison for table in ms.review(path).tables)
     return path
 
 

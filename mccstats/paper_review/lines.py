@@ -21,7 +21,8 @@ def verdict(table: ReviewedTable) -> str:
         return c.headline
     if len(c.datasets) == 1:
         return f"{_leader(c)} {c.headline if c.procedure else 'These scores alone allow no test.'}"
-    return f"{_most_often_best(c)} There are too few {unit_name(c)}s for a general claim."
+    among = f" among {len(c.methods)} methods" if len(c.methods) > 2 else ""
+    return f"{_most_often_best(c)} There are too few {unit_name(c)}s for a general claim{among}."
 
 
 def _most_often_best(c: Comparison) -> str:
@@ -54,5 +55,6 @@ def topics(table: ReviewedTable, severity: str) -> list[str]:
 
 def faults(table: ReviewedTable) -> str:
     """'Fault: bold. Query: small leads.', or nothing."""
-    parts = {"Fault": topics(table, "fault"), "Query": topics(table, "warning")}
+    sure = topics(table, "fault")
+    parts = {"Fault": sure, "Query": [topic for topic in topics(table, "warning") if topic not in sure]}
     return " ".join(f"{label}: {listing(names)}." for label, names in parts.items() if names)

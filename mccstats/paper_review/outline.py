@@ -15,7 +15,7 @@ from mccstats.paper_review.questions import asked_about, questions, tables_named
 from mccstats.paper_review.room import room_for
 from mccstats.paper_review.tables import ReviewedTable
 from mccstats.reporting.document import Block, Document, Headline, Items, Section
-from mccstats.reporting.wording.design import how_read, scope_line
+from mccstats.reporting.wording.design import scope_line
 from mccstats.reporting.wording.remark import places
 
 _MOST_PLACES = 20
@@ -119,7 +119,7 @@ class Outline:
         command += [
             word for key in ("reference", "direction") if key in c.options for word in (f"--{key}", str(c.options[key]))
         ]
-        yield Items([scope_line(c), *how_read(c), f"For all tests and options: {shlex.join(command)}"], "key")
+        yield Items([scope_line(c), *c.results.notes, f"For all tests and options: {shlex.join(command)}"], "key")
 
 
 def _faults_cell(table: ReviewedTable) -> str:

@@ -40,7 +40,7 @@ def review_tables(printed: Sequence[PrintedTable], references: Sequence[str], al
     read = [_read(table) for table in printed]
     readable = [results for results in read if isinstance(results, Results)]
     _check_references(references, readable)
-    own = [name for results in readable if (name := _own(results))]
+    own = list(dict.fromkeys(filter(None, map(_own, readable))))
     return [
         _compared(table, results, _reference(results, references, own), alpha)
         if isinstance(results, Results)
