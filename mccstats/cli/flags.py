@@ -45,7 +45,7 @@ _FLAGS: dict[str, tuple[Any, object, str | None, str]] = {
     "runs": (int | None, None, "N", "The number of runs behind each mean ± SD."),
     "spread": (_TEXT, None, "sd|se|ci95", "What follows a ±.  [default: sd]"),
     "positive": (_TEXT, None, "LABEL", "The positive class of per-row predictions.  [default: minority]"),
-    "sheet": (_TEXT, None, "NAME", "The sheet of a workbook, or several with the same columns."),
+    "sheet": (_TEXT, None, "NAME", "The sheet of a workbook, or several with like columns."),
     "table": (_TEXT, None, "N", "The table of a paper, by its number."),
     "layout": (_TEXT, None, "long|wide", "Whether the columns of numbers are metrics (long) or methods (wide)."),
     "transpose": (bool, False, None, "Swap a wide table's datasets and methods."),

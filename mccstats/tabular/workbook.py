@@ -23,11 +23,12 @@ from mccstats.tabular.ways import UnclearError, Way
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+_SHARED = 0.7  # of two sheets' columns
 _SAVE_AS_CSV = "Save the table as CSV."
 
 
 def read_workbook(request: Request, content: bytes) -> Sheet:
-    """The worksheets that were asked for, or those with a table of numbers. Several must have the same columns."""
+    """The worksheets that were asked for, or those with a table of numbers. Several must have like columns."""
     name = request.name
     found, several = _worksheets(request, content)
     if not found:
@@ -40,12 +41,10 @@ def read_workbook(request: Request, content: bytes) -> Sheet:
     for title in tables:
         with contextlib.suppress(InputError):  # it is then offered alone, or not at all
             sheets[title] = found[title].sheet(request)
-    alike: dict[tuple[str, ...], list[str]] = {}
-    for title, sheet in sheets.items():
-        alike.setdefault(tuple(sorted(sheet.columns)), []).append(title)
-    if list(alike.values()) == [tables] and not request.header_optional:
+    groups = _alike(sheets)
+    if groups == [tables] and not request.header_optional:
         return _stacked(sheets)
-    ways = [Way({"sheet": ",".join(titles)}, points=1) for titles in alike.values() if 1 < len(titles) < len(tables)]
+    ways = [Way({"sheet": ",".join(titles)}, points=1) for titles in groups if 1 < len(titles) < len(tables)]
     raise UnclearError(
         f"{name} has tables on the sheets {listing(tables)}.",
         [*ways, *(Way({"sheet": title}) for title in tables)],
@@ -101,6 +100,19 @@ def _unmerged(cells: "CalamineSheet", merged: bool) -> _Worksheet:
     return _Worksheet(rows, top + 1)
 
 
+def _alike(sheets: dict[str, Sheet]) -> list[list[str]]:
+    """Groups of sheets that share most of their columns with the first of the group."""
+    groups: list[list[str]] = []
+    for title, sheet in sheets.items():
+        own = set(sheet.columns)
+        shares = [len(own & set(sheets[first].columns)) / len(own | set(sheets[first].columns)) for first, *_ in groups]
+        if max(shares, default=0) >= _SHARED:
+            groups[shares.index(max(shares))].append(title)
+        else:
+            groups.append([title])
+    return groups
+
+
 def _stacked(sheets: dict[str, Sheet]) -> Sheet:
     """One table, with each row's worksheet in a first column."""
     first = next(iter(sheets.values()))
@@ -108,7 +120,7 @@ def _stacked(sheets: dict[str, Sheet]) -> Sheet:
     frames = []
     for title, sheet in sheets.items():
         rows = [f"{row} of sheet '{clean_text(title)}'" for row in sheet.cells.index]
-        frames.append(sheet.cells.assign(**{column: title}).set_axis(rows)[[column, *first.columns]])
+        frames.append(sheet.cells.assign(**{column: title}).set_axis(rows)[[column, *sheet.columns]])
     return replace(first, cells=pd.concat(frames))
 
 
