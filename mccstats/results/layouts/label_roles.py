@@ -58,6 +58,7 @@ class Reading:
 
 def with_label_roles(view: View, options: ReadOptions, scores: list[str], metric_column: str | None) -> View:
     """The view under the reading that clearly fits. Raises `UnclearError` with the likely ones if none does."""
+    view = _without_a_lone_method(view, options)
     released = _released(view, options)
     fixed = replace(view, roles={role: own for role, own in view.roles.items() if own[0] not in released})
     weigher = _Weigher(_sample(fixed), options, scores, metric_column, released)
@@ -88,6 +89,16 @@ def _open_question(view: View, best: Reading) -> str:
     names = [column if is_unnamed(column) else f"'{column}'" for column in columns]
     names += ["the headings"] * (not view.taken.issuperset(view.headers))
     return f"it is not clear what to make of {listing(names) or 'the rows'}"
+
+
+def _without_a_lone_method(view: View, options: ReadOptions) -> View:
+    """Where rows repeat under the one method of a file, what is compared is in another column."""
+    columns = view.roles.get(METHOD, [])
+    if not columns or view.headers or view.sheet.one_of_several or METHOD in options.named_columns:
+        return view
+    if any(labels_of(view.sheet, column).max() for column in columns):
+        return view
+    return replace(view, roles={role: own for role, own in view.roles.items() if role != METHOD})
 
 
 def _released(view: View, options: ReadOptions) -> list[str]:
