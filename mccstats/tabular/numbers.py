@@ -24,6 +24,7 @@ _CELL = re.compile(
     rf"(?:(?:{_SIGNS}[(\[][^()\[\]]*+[)\]]){{1,2}}| ?[↑↓▲▼△▽] ?[+-]?{_DIGITS}%?)?{_SIGNS}"  # a rank, a gain or a time
 )
 _TAGS = re.compile(r"</?(?:b|strong|u|i|em|small)>|(?<![0-9*])\*\*|\*\*(?![0-9*])")
+_STYLED = re.compile(r"\\(?:textbf|mathbf|bm|underline|textit|emph)\{([^{}]*+)\}")  # left in a CSV file for LaTeX
 _SUPERSCRIPT = re.compile(r"\^\{(?! ?±)[^{}]*+\}|<sup>(?! ?±)[^<]*+</sup>")
 _SUBSCRIPT = re.compile(r"[_^]\{\(?([^{}()]*+)\)?\}|<su[bp]>\(?([^<()]*+)\)?</su[bp]>")
 _REMARKED = re.compile(r"[^\d.,eE%()\[\] '’±+−–-]|[+−–-]$")
@@ -53,7 +54,9 @@ def is_missing(text: str) -> bool:
 def _match(text: str) -> re.Match[str] | None:
     if len(text) > _LONGEST:
         return None
-    plain = _PLUS_MINUS.sub("±", _TAGS.sub("", text.replace("−", "-").replace("–", "-")))
+    plain = text.replace("−", "-").replace("–", "-")
+    plain = _STYLED.sub(r"\1", plain.replace("$", "")) if "\\" in plain else plain
+    plain = _PLUS_MINUS.sub("±", _TAGS.sub("", plain))
     return _CELL.fullmatch(_SUBSCRIPT.sub(r"(\1\2)", _SUPERSCRIPT.sub("*", plain)).strip())
 
 
