@@ -42,7 +42,7 @@ def _meant_as_scores(sheet: Sheet, column: str) -> bool:
     """Cells that start with a decimal and cannot be read are to be refused, not passed over as text."""
     if is_setting(column) or summary_kind(column):
         return False
-    return bool(sheet.cells[column].head(100).astype(str).str.match(r"\W*\d+\.\d+(?! ?[.\w])").mean() > 0.5)
+    return bool(sheet.cells[column].head(100).astype(str).str.match(r"[^\w\[({]*\d+\.\d+(?! ?[.\w])").mean() > 0.5)
 
 
 def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
