@@ -1,9 +1,7 @@
 """Which columns of a table of predictions hold the truth, the predicted labels and the scores."""
 
 import re
-from dataclasses import dataclass, field
-
-import numpy as np
+from dataclasses import dataclass, field, replace
 
 from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.layouts.prediction_subjects import subject_columns
@@ -20,7 +18,8 @@ _WORDS = {
     "label": r"y[_ ]?pred(?:icted)?|y[_ ]?hat|pred(?:icted|ictions?)?(?:[_ .](?:label|class))?|response",
     "score": r"(?:y[_ ]?)?(?:pred_?)?(?:scores?|prob(?:a|ability)?)|decision(?:_function)?",
 }
-_SAMPLE = 10_000  # rows
+_SAMPLE = 1_000  # rows
+_NAMED_TRUTH = re.compile(r"(?i)^(true|actual)[_ .](?!pos|neg)|[_ .](true|truth|actual)$")
 _EDGE = r"[_ .:-]"
 
 
@@ -36,6 +35,8 @@ class Output:
 def find_outputs(view: View) -> tuple[str, dict[str, Output]] | None:
     """The truth column, and the outputs by method; the name is empty unless the header gives it."""
     sure = [column for column in view.others if squash(column) in _SURE_TRUTH]
+    if not sure and any(kind_of(column) == "label" for column in view.others):
+        sure = [column for column in view.others if _NAMED_TRUTH.search(column) and not known_metric(column)]
     if not (truths := sure or [column for column in view.others if squash(column) in _MAYBE_TRUTH]):
         return None
     truth = truths[0]
@@ -97,7 +98,8 @@ def _named_outputs(view: View, truth: str, classes: set[str]) -> dict[str, Outpu
 
 
 def _kind_by_values(view: View, column: str, classes: set[str]) -> str | None:
-    sample = view.sheet.rows(np.arange(len(view.sheet.cells)) < _SAMPLE)
+    cells = view.sheet.cells[[column]]
+    sample = replace(view.sheet, cells=cells.iloc[:: 1 + len(cells) // _SAMPLE])
     values = read_labels(sample, [column], class_label).categories
     varied = len(values) > 1  # which tells a method named LR from a learning rate
     if len(values) and set(values) <= classes and (varied or not is_setting(column)):
