@@ -31,11 +31,11 @@ _FINISHED = {"finished", "complete", "completed", "success", "succeeded", "done"
 _MOMENT = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}\b|\d\d?:\d\d|^(?:19|20)\d{6}|^1\d{9}\b")
 _CODE = re.compile(r".*[0-9a-f]{24}.*|(?=.*\d)(?=.*[a-f])[0-9a-f-]{8,}|(?=.*\d.*[a-z].*\d)[0-9a-z]{8}")
 _SETTING = re.compile(r"[\W\d]*\d[\W\de]*[km]?|.{1,12}= ?[\d.∞]+\W*|[\d.]+[ %-]*(?:shots?|labels?|epochs?)", re.I)
-_MOST_JUDGED = 200  # labels
+MOST_JUDGED = 200  # labels
 
 
 def share_of(labels: Sequence[str], test: Callable[[str], object]) -> float:
-    judged = labels[:_MOST_JUDGED]
+    judged = labels[:MOST_JUDGED]
     return sum(bool(test(label)) for label in judged) / max(len(judged), 1)
 
 

@@ -9,7 +9,7 @@ from mccstats.results.layouts.by_metric import find_metric_column, read_by_metri
 from mccstats.results.layouts.counts import confusion_counts
 from mccstats.results.layouts.header_levels import with_letters_spelled_out, with_one_header_row
 from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_header
-from mccstats.results.layouts.label_roles import with_label_roles, with_row_order
+from mccstats.results.layouts.labels.choice import with_label_roles, with_row_order
 from mccstats.results.layouts.long import metric_columns, read_long
 from mccstats.results.layouts.other_tools import TOOLS
 from mccstats.results.layouts.predictions import read_predictions

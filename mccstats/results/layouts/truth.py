@@ -9,7 +9,7 @@ from mccstats.arrays import Bools, Floats
 from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.familiar_names import is_like_a_dataset, share_of
 from mccstats.results.keys import KEYS
-from mccstats.results.layouts.key_search import combined, labels_of
+from mccstats.results.layouts.labels.keys import combined, labels_of
 from mccstats.results.layouts.prediction_columns import Output, find_outputs, kind_of, outputs_for
 from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View

@@ -1,0 +1,1 @@
+"""Giving a role to each column that tells rows apart, where the usual names do not."""
