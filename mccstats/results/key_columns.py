@@ -1,6 +1,7 @@
 """Reading the columns that have a role: the keys, and the facts about datasets and splits."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ _FOLD = re.compile(r"fold[ _]?([0-9]+)", re.IGNORECASE)
 _REPEAT = re.compile(r"rep(?:eat)?[ _]?([0-9]+)", re.IGNORECASE)
 
 
-def read_keys(sheet: Sheet, roles: Roles) -> dict[str, Any]:
+def read_keys(sheet: Sheet, roles: Roles, in_file: Mapping[str, str] = {}) -> dict[str, Any]:
     """The columns that have a role, under the names that `Results` gives them."""
     keys: dict[str, Any] = {"dataset": constant(UNNAMED_DATASET, len(sheet.cells))}
     for role, columns in roles.items():
@@ -30,8 +31,9 @@ def read_keys(sheet: Sheet, roles: Roles) -> dict[str, Any]:
             keys[role] = read_numbers(sheet, columns).values
     for role in KEYS:
         if role in keys and role in roles and (blank := keys[role].codes < 0).any():
-            error = sheet.refuse(f"the {role} is missing. Fill it in, or delete the row.", roles[role][0], blank)
-            raise UnclearError(str(error), [Way({"where": [f"{roles[role][0]}!="]})])
+            column = in_file.get(roles[role][0], roles[role][0])
+            error = sheet.refuse(f"the {role} is missing. Fill it in, or delete the row.", column, blank)
+            raise UnclearError(str(error), [Way({"where": [f"{column}!="]})])
     _check_facts(sheet, roles, keys)
     resamples = [role for role in ("repeat", "fold") if role in keys]
     if len(resamples) == 1:

@@ -185,3 +185,14 @@ def test_exclude_datasets():
     results = ms.read_results(make_results(3), exclude_datasets="D1")
     assert (results.datasets, results.notes[-1]) == (["d0", "d2"], "Left out on request: d1.")
     assert "Did you mean 'd1'" in str(refusal(make_results(3), exclude_datasets="dd1"))
+
+
+def test_an_offer_names_mlflows_columns_as_the_file_does(save):
+    rows = [f"r{i}{j},0,FINISHED,0.{5 + j}{i},{m},{d}\n" for i, m in enumerate("PQ") for j, d in enumerate("xyz")]
+    path = save("run_id,experiment_id,status,metrics.acc,params.wv,params.zq\n" + "".join(rows))
+    assert refusal(path).readings[0] == {"method_col": ["params.wv"], "dataset_col": ["params.zq"]}
+
+
+def test_each_methods_own_mean_is_no_method(save):
+    path = save("model,fold,acc\nA,1,0.71\nA,2,0.75\nB,1,0.61\nB,2,0.69\nA Average,3,0.73\nB Average,3,0.65\n")
+    assert ms.read_results(path).methods == ["A", "B"]

@@ -46,7 +46,7 @@ def read_long(view: View, options: ReadOptions) -> Part:
     ]
     view = without_summaries(view, candidates)
     sheet = view.sheet
-    keys = read_keys(sheet, view.roles)
+    keys = read_keys(sheet, view.roles, view.in_file)
     if "group" in keys and not _groups_datasets(keys["group"], keys["dataset"]):
         del keys["group"]
         view = replace(view, roles={role: own for role, own in view.roles.items() if role != "group"})

@@ -1,7 +1,7 @@
 """A sheet on its way to the long or the wide layout."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,8 @@ class View:
     """A sheet and its columns' roles. `notes` say what was done to it; `warnings` belong on page one.
 
     `spare` columns hold no scores, but may tell rows apart. `headers` are the columns that were made of headings,
-    and `across` counts the columns that a wide table had. `unused` names columns that are gone.
+    and `across` counts the columns that a wide table had. `unused` names columns that are gone, and `in_file`
+    has the file's name for those that were renamed.
     """
 
     sheet: Sheet
@@ -35,6 +36,7 @@ class View:
     headers: tuple[str, ...] = ()
     across: int = 0
     unused: tuple[str, ...] = ()
+    in_file: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def taken(self) -> set[str]:
@@ -59,7 +61,10 @@ class View:
     def renaming(self, names: Mapping[str, str]) -> "View":
         failures = {names.get(column, column): words for column, words in self.sheet.failures.items()}
         sheet = replace(self.sheet, cells=self.sheet.cells.rename(columns=names), failures=failures)
-        return replace(self, sheet=sheet, spare=frozenset(names.get(column, column) for column in self.spare))
+        spare = frozenset(names.get(column, column) for column in self.spare)
+        return replace(
+            self, sheet=sheet, spare=spare, in_file={**self.in_file, **{new: old for old, new in names.items()}}
+        )
 
     def rows(self, keep: Bools) -> "View":
         return replace(self, sheet=self.sheet.rows(keep))

@@ -35,6 +35,11 @@ class Lines:
     def rounding(self, rows: int | Bools) -> float:
         return rounding_of(self.scores[rows]) + _NUMERALS
 
+    def alone_lacks_sds(self, line: int, body: Bools) -> bool:
+        others = self.sds[body][~np.isnan(self.scores[body])]
+        lacks = np.isnan(self.sds[line]).all() and not np.isnan(self.scores[line]).all()
+        return bool(lacks and not np.isnan(others).any())
+
     def is_off_scale(self, line: int, body: Bools) -> bool:
         """Whether most of its cells are under half the least of the others, or over twice the most."""
         own, others = self.scores[line], np.abs(self.scores[body])

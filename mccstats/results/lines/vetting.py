@@ -49,7 +49,9 @@ def _may_have_other_lines(part: Part) -> bool:
     datasets, methods = (frame[role].cat.categories for role in ("dataset", "method"))
     if len(datasets) * len(methods) > 10 * _MOST_ROWS:
         return False
-    small = len(frame) <= _MOST_ROWS and (part.from_headings or len(frame) <= len(datasets) * len(methods))
+    cells = len(datasets) * len(methods)
+    evenly_resampled = len(frame) > cells and not len(frame) % cells
+    small = len(frame) <= _MOST_ROWS and (part.from_headings or not evenly_resampled)
     return small or any(map(summary_kind, [*datasets, *methods]))
 
 

@@ -64,6 +64,10 @@ class Candidates:
             columns = sorted([*corner, *key.columns], key=view.sheet.columns.index) or self._name_of_one_row()
             yield key, [*columns, *headers, *[ROW_ORDER] * (key.most_alike > 1)]
 
+    def has_one_method(self) -> bool:
+        columns = self.view.roles.get(METHOD, [])
+        return not self.view.sheet.one_of_several and not any(self._codes[column].max() for column in columns)
+
     def are_nested(self, columns: list[str]) -> bool:
         """Whether nearly every name occurs in one group alone."""
         if ROW_ORDER in columns:

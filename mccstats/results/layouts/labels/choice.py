@@ -27,7 +27,7 @@ _SECOND_VALUE = -0.7  # points
 
 def with_label_roles(view: View, options: ReadOptions, scores: list[str], metric_column: str | None) -> View:
     """The view under the reading that clearly fits. Raises `UnclearError` with the likely ones if none does."""
-    candidates = Candidates(_sample(_without_a_lone_method(view, options)), options, scores, metric_column)
+    candidates = Candidates(_sample(view), options, scores, metric_column)
     readings = sorted(readings_of(candidates, next(iter(scores), None)), key=lambda reading: -reading.points)
     if not readings:
         return view
@@ -41,16 +41,6 @@ def with_label_roles(view: View, options: ReadOptions, scores: list[str], metric
     readings = sorted((_beside(best, reading) for reading in readings), key=lambda reading: -reading.points)
     ways = [way for reading in readings[:_MOST_READINGS] for way in _ways(candidates, reading)]
     raise UnclearError(f"{view.sheet.name}: {_open_question(view, best)}.", ways, "Name the columns with --method-col.")
-
-
-def _without_a_lone_method(view: View, options: ReadOptions) -> View:
-    """Where rows repeat under the one method of a file, what is compared is in another column."""
-    columns = view.roles.get(METHOD, [])
-    if not columns or view.headers or view.sheet.one_of_several or METHOD in options.named_columns:
-        return view
-    if any(labels_of(view.sheet, column).max() for column in columns):
-        return view
-    return replace(view, roles={role: own for role, own in view.roles.items() if role != METHOD})
 
 
 def _sample(view: View) -> View:
@@ -85,16 +75,21 @@ def _open_question(view: View, best: Reading) -> str:
 
 def _ways(candidates: Candidates, reading: Reading) -> Iterator[Way]:
     """The options that select a reading. Where it keeps one value of a column, there may be two."""
+    view = candidates.view
     options: dict[str, object] = {}
+
+    def in_file(column: str) -> str:
+        return view.in_file.get(column, column)
+
     for role in (METHOD, DATASET, REPEAT):
         if columns := reading.columns(role):
-            by_name = [] if role in candidates.options.named_columns else candidates.view.roles.get(role, [])
-            options[f"{role}_col"] = [*by_name, *columns]
+            by_name = [] if role in candidates.options.named_columns else view.roles.get(role, [])
+            options[f"{role}_col"] = list(map(in_file, by_name + columns))
     if factors := reading.columns(FACTOR):
-        options["within"] = factors[0]
+        options["within"] = in_file(factors[0])
     if reading.columns(METRIC):
         options["layout"] = "long"
-    conditions = [[f"{c}={value}" for value in _likeliest_values(candidates.view, c)] for c in reading.columns(CHOICE)]
+    conditions = [[f"{in_file(c)}={value}" for value in _likeliest_values(view, c)] for c in reading.columns(CHOICE)]
     for place, where in enumerate(itertools.islice(itertools.product(*conditions), 2)):
         yield Way(options | {"where": list(where)} if where else options, reading.points + _SECOND_VALUE * place)
 

@@ -23,6 +23,7 @@ _JOINED = {METHOD: -1.5, DATASET: -2.5}  # for each further column in one name
 _JOINED_ACROSS = -2.5  # more, where one is of rows and one of headings
 _JOINED_GROUPS, _JOINED_SETTINGS = -2, -1  # in place of those, on one side of a wide table
 _FURTHER_CHOICE = -3
+_NOTHING_TO_COMPARE = -3
 _CHOICE_OF_METHODS = -1  # a group of rows beside the methods is rather one of methods
 _CHOICE_OF_A_ROW = -4
 _USUAL_WAY_ROUND = 0.5  # datasets down in a file, and across in a paper
@@ -100,6 +101,8 @@ def _join(candidates: Candidates, role: str, columns: list[str]) -> tuple[float,
 def _points_of_shape(candidates: Candidates, roles: dict[str, str], members: Members) -> float:
     view = candidates.view
     points: float = _FURTHER_CHOICE * max(len(members[CHOICE]) - 1, 0)
+    if METHOD not in roles.values() and candidates.has_one_method():
+        points += _NOTHING_TO_COMPARE
     methods_down = view.headers and members[METHOD] and members[METHOD][0] not in view.headers
     if methods_down and any(column not in view.headers for column in members[CHOICE] + members[FACTOR]):
         points += _CHOICE_OF_METHODS
