@@ -15,6 +15,7 @@ _SIZE = re.compile(
 _SETTING_WORDS = {"id", "idx", "index", "seed", "param", "params", "version", "date", "timestamp", "year", "rank"}
 _SETTING_WORDS |= {"epoch", "epochs", "step", "batch", "lr", "depth", "dropout", "threshold", "num", "n"}
 _SETTING_WORDS |= {"alpha", "gamma", "lambda", "momentum", "decay", "support", "count", "se", "sem", "ci", "var"}
+_NEVER_A_SCORE = {"rank", "param", "params", "threshold", "n", "num", "se", "sem", "ci", "var", "count", "id", "date"}
 _SETTINGS = {"c", "k", "p", "confusion", "learningrate", "starttime", "endtime", "datetime", "stderr", "utc"}
 _SUMMARIES = {
     "mean_rank": r"(mean|avg|average|av|friedman)\w*rank(s|ing)?",
@@ -50,7 +51,10 @@ def is_setting(name: str) -> bool:
     metric = describe_metric(name)
     if metric.key or (metric.higher_is_better and not metric.assumed and names_a_metric(name)):  # such as 'rank-1'
         return False
-    return squash(name) in _SETTINGS or describes_dataset(name) or bool(_SETTING_WORDS & {*words_of(name)})
+    words = words_of(name)
+    if known_metric(" ".join(words[-1:])) and _NEVER_A_SCORE.isdisjoint(words):  # such as 'epoch_accuracy'
+        return False
+    return squash(name) in _SETTINGS or describes_dataset(name) or bool(_SETTING_WORDS & {*words})
 
 
 def stem_of(name: str) -> list[str]:

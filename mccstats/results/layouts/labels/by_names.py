@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from mccstats.metrics.catalog import known_metric, words_of
+from mccstats.metrics.catalog import describe_metric, known_metric, words_of
 from mccstats.results import familiar_names as like
 from mccstats.results.familiar_names import share_of
 from mccstats.results.layouts.labels.by_scores import weigh_as_metrics
@@ -98,7 +98,7 @@ def _kinds_of_label(column: str, labels: list[str], *, named: bool) -> list[Poin
         return [_STAGES]
     if _STEP_WORDS.intersection(words_of(column)):
         return [_STAGES]
-    if not named and share_of(labels, like.is_moment_or_code) > 0.5:
+    if not named and (share_of(labels, like.is_moment_or_code) > 0.5 or describe_metric(column).kind == "time"):
         return [_CODES]
     summaries = Counter(summary_kind(label) for label in labels if summary_kind(label) and is_plainly_a_summary(label))
     kinds = [_WITH_A_MEAN] if summaries.keys() & {"mean", "mean_rank", "wins"} else []
