@@ -3,10 +3,11 @@
 import re
 
 from mccstats.analysis.check import Check
-from mccstats.analysis.checks import bold, ranges
+from mccstats.analysis.checks import bold, ranges, summary_rows
 from mccstats.comparison import Comparison
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import names_a_metric
+from mccstats.paper_review.lost_cells import fit_printed_numbers
 from mccstats.reporting.wording.remark import say
 from mccstats.tabular.printed import PrintedTable
 
@@ -29,7 +30,18 @@ def doubt_about(c: Comparison, table: PrintedTable) -> str | None:
         return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
     if c.contest.scores.resampled and not RUNS.search(all_text(table)):
         return "We took some of its rows or columns for runs or folds, but it does not call them so."
+    if any(_lost_cells(check, c, table) for check in c.found_in_input):
+        return "Its averages fit its printed numbers but not the cells that we read, so we have lost or added some."
     return next((say(check, c) for check in c.found_in_input if _speaks_against_reading(check, c)), None)
+
+
+def _lost_cells(check: Check, c: Comparison, table: PrintedTable) -> bool:
+    if not isinstance(check, summary_rows.UnsupportedSummary) or check.figures[0].kind != "mean":
+        return False
+    first = check.figures[0].stated
+    return fit_printed_numbers(
+        [s for s in c.results.stated if (s.label, s.metric) == (first.label, first.metric)], table
+    )
 
 
 def _speaks_against_reading(check: Check, c: Comparison) -> bool:

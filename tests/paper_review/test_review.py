@@ -1,6 +1,7 @@
 """The review of a whole paper, by the words that a referee sees."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from helpers import make_results, wide
@@ -183,6 +184,14 @@ def test_datasets_that_may_be_metrics_and_folds_that_may_be_classes():
     folds = make_results(n_datasets=1, metrics=("f1",))
     assert "runs or folds" in doubt(folds, "F1 of each class")
     assert not doubt(folds, "F1 of each fold")
+
+
+@pytest.mark.parametrize(("last", "is_ours"), [("71.5", True), ("73.5", False)])
+def test_an_average_that_only_our_reading_breaks_is_not_held_against_the_paper(save, last, is_ours):
+    (table,) = ms.find_tables(save(f"{RESULTS}| Average | 71.4 | 79.0 | {last} |\n".replace("*", ""), "paper.md"))
+    one_row_lost = ms.compare(replace(table, rows=table.rows[:1] + table.rows[2:], lines=table.lines[1:]))
+    assert "unsupported_summary" in set(one_row_lost.checks["kind"])
+    assert ("lost or added" in (doubt_about(one_row_lost, table) or "")) == is_ours
 
 
 def test_a_table_that_breaks_the_reader_does_not_stop_the_others(paper, monkeypatch):
