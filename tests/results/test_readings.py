@@ -181,6 +181,12 @@ def test_a_sheet_for_each(tmp_path, role):
     assert means_of(ms.read_results(path, **keywords)) == approx(means_of(ms.read_results(frame)))
 
 
+def test_one_name_under_two_spellings(save):
+    text = "dataset,method,metric,value\nIris,A,mcc,1\niris.,B,MCC,2\nIris,C,mcc,3\nTotal,,,6\n"
+    assert means_of(ms.read_results(save(text))) == {("Iris", "A"): 1, ("Iris", "B"): 2, ("Iris", "C"): 3}
+    assert ms.read_results(save("method,mcc\nsvm,1\nSVM,2\n")).methods == ["SVM", "svm"]
+
+
 def test_exclude_datasets():
     results = ms.read_results(make_results(3), exclude_datasets="D1")
     assert (results.datasets, results.notes[-1]) == (["d0", "d2"], "Left out on request: d1.")

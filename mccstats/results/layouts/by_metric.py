@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from mccstats.limits import MAX_METRICS, within
 from mccstats.metrics.catalog import bounds_of, describe_metric, known_metric, match_metric, names_a_metric, words_of
+from mccstats.results.keys import KEYS
 from mccstats.results.layouts.long import read_long
 from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View
-from mccstats.results.names import is_a_cost, is_generic, is_setting
+from mccstats.results.lines.spellings import plainest
+from mccstats.results.names import is_a_cost, is_generic, is_setting, summary_kind
 from mccstats.results.options import ReadOptions
 from mccstats.results.sheet_results import Part
-from mccstats.tabular.cells import is_text, read_labels
+from mccstats.tabular.cells import is_text, read_labels, rows_labelled
 from mccstats.tabular.headings import is_spread
 from mccstats.tabular.sheet import clean_text, distinct_cells
 
@@ -53,8 +57,12 @@ def _names_metrics(view: View, column: str) -> bool:
 
 def read_by_metric(view: View, column: str, options: ReadOptions) -> list[Part]:
     """A part for each metric."""
-    sheet = view.sheet
-    labels = read_labels(sheet, [column])
+    if view.sheet.cells[column].isna().any():  # a 'Total' row has no metric
+        names = [read_labels(view.sheet, own) for role, own in view.roles.items() if role in KEYS]
+        summary = np.logical_or.reduce([rows_labelled(own, summary_kind) for own in names])
+        view = view.rows(~(summary & view.sheet.cells[column].isna().to_numpy()))
+    sheet, spelled = view.sheet, dict[str, str]()
+    labels = read_labels(sheet, [column], lambda name: spelled.setdefault(plainest(name), name))
     if (blank := labels.codes < 0).any():
         raise sheet.refuse("the metric is missing. Fill it in, or delete the row.", column, blank)
     within(len(labels.categories), MAX_METRICS, "metrics", sheet.name, f"Select some with --where '{column}=…'.")

@@ -9,6 +9,7 @@ import pandas as pd
 from mccstats.arrays import Bools
 from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import describe_metric
+from mccstats.results.lines.spellings import with_one_spelling
 from mccstats.results.lines.strangers import find_strangers
 from mccstats.results.lines.summaries import find_summaries
 from mccstats.results.lines.table import Lines, lines_of
@@ -27,6 +28,7 @@ _OF_SPREADS = re.compile(r"deviation|variance|error|interval|\b(?:std?|sd|se|std
 
 
 def vetted(part: Part, options: ReadOptions) -> Part:
+    part = part if _is_of_fits(part) else with_one_spelling(part)
     if _may_have_other_lines(part):
         for role in ("method", "dataset"):
             part = _without_other_lines(part, role, options)
@@ -41,10 +43,15 @@ def vetted(part: Part, options: ReadOptions) -> Part:
     return replace(part, frame=part.frame.drop(columns=[metric + AS_PRINTED for metric in printed]), bold=bold)
 
 
+def _is_of_fits(part: Part) -> bool:
+    """Each row that has a split's size and number is one fit, under whatever name."""
+    return "n_train" in part.frame and "fold" in part.frame
+
+
 def _may_have_other_lines(part: Part) -> bool:
-    """Each row that has a split's size is one fit, and a table with resamples needs a name to go by."""
+    """A table with the same resamples throughout needs a name to go by."""
     frame = part.frame
-    if "n_train" in frame and "fold" in frame:
+    if _is_of_fits(part):
         return False
     datasets, methods = (frame[role].cat.categories for role in ("dataset", "method"))
     if len(datasets) * len(methods) > 10 * _MOST_ROWS:
