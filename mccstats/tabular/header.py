@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 
 from mccstats.errors import InputError
@@ -45,8 +45,11 @@ def find_header(name: str, rows: Rows, optional: bool = False) -> Header:
     first = candidates[0]
     if optional and _is_data(rows[first], [rows[i] for i in candidates[1:]]):
         return Header([(f"x{j + 1}",) for j in range(len(rows[first]))], first)
-    if not optional and (header := _of_several_rows(rows, first)):
-        return header
+    if not optional:
+        starts_with_scores = any(map(looks_like_a_score, rows[first]))
+        kept = [i for i, row in enumerate(rows) if any(row) or (i < first and not starts_with_scores)]
+        if header := _of_several_rows([rows[i] for i in kept], kept.index(first)):
+            return replace(header, end=kept[header.end - 1] + 1)
     in_words = takewhile(lambda i: not any(looks_numeric(c) or is_missing(c) for c in rows[i] if c), candidates)
     familiar = [i for i in in_words if any(map(is_familiar, rows[i]))]
     named = familiar[0] if optional and familiar else _likeliest(rows, familiar, first)
@@ -209,6 +212,7 @@ def _has_no_name(row: Row, above: Row, scored: list[int]) -> bool:
 
 def _names_the_index(row: Row, above: Row, scored: list[int]) -> bool:
     """pandas writes the names of the index on a row of their own, under a header of several levels."""
+    row = row[: scored[-1] + 1]
     filled = sum(map(bool, row))
     in_front = 0 < filled <= scored[0] and all(row[:filled]) and not any(map(looks_numeric, row))
     return in_front and role_of(above[0]) != "dataset" and (not above[0] or any(map(role_of, row)))
