@@ -144,6 +144,7 @@ _TERMS = {
     **_terms("negativelikelihoodratio", higher=False),
     **_terms("positivelikelihoodratio reciprocalrank mrr", higher=True),
     **_terms("bleu rouge rougel meteor cider chrf em exactmatch ndcg map hits hitrate dice dsc miou", higher=True),
+    **_terms("mf1 mpre mprec mrec macc", higher=True),
     **_terms("psnr ssim nmi ari silhouette spearman pearson cindex gini", higher=True),
     **_terms("fid lpips cer ppl", higher=False),
     **_terms("cost costs medae medianae medse maxae maxerror", higher=False, in_units=True),
@@ -153,6 +154,7 @@ _TERMS = {
 }
 _TIME_UNIT = re.compile(r"[(\[](?:in )?(?:[mµμn]?s|m?secs?|seconds|mins?|minutes|h|hours)\.?[)\]]$", re.IGNORECASE)
 _AT_K = re.compile(r"\w@[\dkKN]+$")
+_ONLY_SPELLS_ONE = re.compile(r"→|^R-2$")  # 'A→P' is a transfer task, and 'R-2' is ROUGE
 _LONGEST_TERM = 5  # in words
 _HIT_RATE = re.compile(r"rank\d+")  # how often the right answer is among the first so many
 
@@ -165,7 +167,7 @@ def words_of(name: str) -> list[str]:
 @lru_cache(maxsize=2**16)
 def known_metric(name: str) -> Metric | None:
     """The metric that the whole name spells, apart from words such as 'mean', 'test' and 'score'."""
-    words = [] if "→" in name else words_of(name)  # 'A→P' is a transfer task
+    words = [] if _ONLY_SPELLS_ONE.search(name) else words_of(name)
     while words and "".join(words) not in _BY_SPELLING:
         if words[0] in _PREFIXES:
             words = words[1:]
@@ -249,7 +251,9 @@ def bounds_of(metric: Metric) -> Metric:
 
 def names_a_metric(name: str) -> bool:
     """Whether the name, or a part of it, is that of a metric."""
-    return "→" not in name and bool(_parts(words_of(name))[0] or _TIME_UNIT.search(name) or _AT_K.search(name))
+    return not _ONLY_SPELLS_ONE.search(name) and bool(
+        _parts(words_of(name))[0] or _TIME_UNIT.search(name) or _AT_K.search(name)
+    )
 
 
 def is_qualifier(name: str) -> bool:

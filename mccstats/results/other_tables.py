@@ -17,6 +17,7 @@ _NEVER_RESULTS = re.compile(
     r"|(summary|overview|details|information|list) (of|on|about) (\w+ ){0,3}data ?sets?)\b",
     re.IGNORECASE,
 )
+_OF_TESTS = re.compile(r"(?:the |average |mean )*(ranks|rankings|p-values?|wilcoxon|friedman|holm)\b", re.IGNORECASE)
 _OF_SETTINGS = re.compile(r"\b(hyper-?parameters?|configurations?|parameter (settings?|values|ranges?))\b", re.I)
 _OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|scores?)\b", re.IGNORECASE)
 _FIRST_SENTENCE = re.compile(r"(?<=[a-z)]{2})\.\s")
@@ -33,6 +34,8 @@ def _reason(sheet: Sheet) -> str | None:
     cells = [cell for column in texts for cell in column]
     names = [part for column in sheet.columns for part in sheet.levels.get(column, [column])] + texts[0]
     title = _FIRST_SENTENCE.split(sheet.caption)[0]
+    if found := _OF_TESTS.match(title):
+        return f"it speaks of '{found[1]}'"
     has_metric = any(known_metric(name) and not is_a_cost(name) for name in names) or any(metrics_in(title).values())
     if has_metric or any("±" in cell and has_spread(cell) for cell in cells):
         return None

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from mccstats.metrics.catalog import describe_metric, known_metric, words_of
+from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric, words_of
 from mccstats.results import familiar_names as like
 from mccstats.results.familiar_names import share_of
 from mccstats.results.layouts.labels.by_scores import weigh_as_metrics
@@ -125,7 +125,7 @@ def _sure_without_a_name(view: View, labels: list[str], points: Points) -> set[s
     """Plain words can be a wide table's datasets or methods. In a long one, they could be settings."""
     if share_of(labels, lambda label: like.is_like_a_setting(label) or like.is_moment_or_code(label)) > 0.5:
         return set()
-    if share_of(labels, known_metric) >= 1 / 3:
+    if share_of(labels, known_metric) >= 1 / 3 or share_of(labels, names_a_metric) > 2 / 3:
         return set()
     if view.headers:
         return {METHOD, DATASET}
