@@ -22,7 +22,7 @@ _DATASET_WORDS = """iris wine glass yeast ecoli pima haberman vehicle abalone se
     mammography phoneme car zoo hepatitis liver bupa titanic churn fraud mushroom digits covertype covtype higgs housing
     mnist fmnist svhn imagenet coco voc cora citeseer pubmed imdb reddit collab mutag proteins enzymes ptc amazon yelp
     sst mnli qqp qnli rte cola mrpc squad reuters movielens dataset data set task corpus"""
-_DATASET_PARTS = re.compile(r"cifar|mnist|imagenet|ogb[ngl]|\.(?:csv|arff|dat|data|npz|mat)$", re.IGNORECASE)
+_DATASET_PARTS = re.compile(r"→|cifar|mnist|imagenet|ogb[ngl]|\.(?:csv|arff|dat|data|npz|mat)$", re.IGNORECASE)
 _METHODS, _DATASETS = set(_METHOD_WORDS.split()), set(_DATASET_WORDS.split())
 
 _TEST_PARTS = {"test", "testing", "held", "holdout", "heldout", "oof"}
@@ -40,7 +40,7 @@ def share_of(labels: Sequence[str], test: Callable[[str], object]) -> float:
 
 
 def _bare_words(label: str) -> set[str]:
-    return {word.rstrip("0123456789") for word in words_of(label)} | set(words_of(label))
+    return {word.strip("0123456789") for word in words_of(label)} | set(words_of(label))
 
 
 def is_like_a_method(label: str) -> bool:

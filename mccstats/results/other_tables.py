@@ -34,8 +34,8 @@ def _reason(sheet: Sheet) -> str | None:
     cells = [cell for column in texts for cell in column]
     names = [part for column in sheet.columns for part in sheet.levels.get(column, [column])] + texts[0]
     title = _FIRST_SENTENCE.split(sheet.caption)[0]
-    if found := _OF_TESTS.match(title):
-        return f"it speaks of '{found[1]}'"
+    if test := _OF_TESTS.match(title):
+        return f"it speaks of '{test[1]}'"
     has_metric = any(known_metric(name) and not is_a_cost(name) for name in names) or any(metrics_in(title).values())
     if has_metric or any("±" in cell and has_spread(cell) for cell in cells):
         return None

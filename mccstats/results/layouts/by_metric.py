@@ -1,5 +1,6 @@
 """A column that names each row's metric."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -43,7 +44,7 @@ def _names_metrics(view: View, column: str) -> bool:
     if column in keyed or not is_text(view.sheet, column):
         return False
     labels = _first_labels(view, column)
-    known = sum(bool(known_metric(label)) for label in labels)
+    known = sum(math.isfinite(bounds_of(describe_metric(label)).high) or bool(known_metric(label)) for label in labels)
     if not known and column in view.taken:
         return False
     if _HEADINGS.intersection(words_of(column)) and column not in view.taken and not known_metric(column):
