@@ -48,7 +48,9 @@ def test_examples_run(page, cli, save, capsys, tmp_path, monkeypatch):
     assert names
 
 
-@pytest.mark.parametrize(("name", "text"), [(tag, text) for _, tag, text in blocks("input.md")], ids=lambda x: x[:14])
+@pytest.mark.parametrize(
+    ("name", "text"), [(tag, text) for _, tag, text in blocks("input.md") if tag], ids=lambda x: x[:14]
+)
 def test_each_layout_is_read(name, text, save):
     results = ms.read_results(save(text, name))
     assert len(results.methods) == (1 if name in ("A_accuracy.csv", "predictions.csv") else 2)
