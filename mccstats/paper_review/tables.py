@@ -11,8 +11,8 @@ from mccstats.errors import InputError
 from mccstats.paper_review import own_method
 from mccstats.paper_review.doubts import doubt_about
 from mccstats.results.model import Results
+from mccstats.results.offers import ChoiceNeededError, Offer
 from mccstats.results.read import read_results
-from mccstats.results.readings import ChoiceNeededError, Offer
 from mccstats.tabular.numbers import looks_like_a_score
 from mccstats.tabular.printed import PrintedTable
 

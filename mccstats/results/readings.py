@@ -2,101 +2,18 @@
 
 import heapq
 import itertools
-import shlex
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
 
-from mccstats.display.words import count, listing, printable
+from mccstats.display.words import listing
 from mccstats.errors import InputError
-from mccstats.results.model import UNNAMED_DATASET, Results
-from mccstats.results.options import as_assignments, as_list
+from mccstats.results.model import Results
+from mccstats.results.offers import ChoiceNeededError, Keywords, Offer, with_added
 from mccstats.tabular.documents import MiscutError, SeveralTablesError
 from mccstats.tabular.ways import UnclearError, Way
 
-Keywords = dict[str, Any]
-
-MOST_OFFERS = 3
-_MOST_TRIALS = 30  # after which each remaining table of a paper is still tried once
+_MOST_OFFERS = 3
+_MOST_TRIALS = 30
 _FURTHER_CHOICE = 0.5  # points that a reading loses for each
-_ADDITIVE = ("method_col", "dataset_col", "repeat_col", "fold_col", "where", "exclude", "exclude_datasets")
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A reading that was tried. `added` are the keywords that select it, beyond those that were given."""
-
-    added: Keywords
-    results: Results
-
-    @property
-    def flags(self) -> list[str]:
-        words = []
-        for keyword, value in self.added.items():
-            flag = f"--{keyword.replace('_', '-')}"
-            for one in value if isinstance(value, list) else [value]:
-                words += [f"{flag}={one}"] if str(one).startswith("-") else [flag, str(one)]
-        return words
-
-    @property
-    def compares(self) -> str:
-        results = self.results
-        methods, datasets = results.methods, results.datasets
-        text = f"{count(len(methods), 'method')} ({listing(methods, 4)})"
-        if datasets != [UNNAMED_DATASET]:
-            text += f" on {count(len(datasets), 'dataset')} ({listing(datasets, 4)})"
-        resamples = results.frame.groupby(["dataset", "method"], observed=True).size().max()
-        text += f", with {count(int(resamples), 'resample')} each" if resamples > 1 else ""
-        return printable(text if results.metrics == ("score",) else f"{text}, by {listing(results.metrics, 3)}")
-
-
-class ChoiceNeededError(InputError):
-    """The input can be read in the ways that `choices` has, and none clearly fits."""
-
-    def __init__(self, problem: str, choices: Sequence[Offer], given: Keywords, paths: Sequence[str]) -> None:
-        self.problem, self.choices = problem, choices
-        self.readings = [with_added(given, offer.added) for offer in choices]
-        calls = [
-            _call(paths, Offer(_as_flags(keywords), offer.results))
-            for keywords, offer in zip(self.readings, choices, strict=True)
-        ]
-        self.offers = [f"{offer.compares}:\n{call}" for offer, call in zip(choices, calls, strict=True)]
-        super().__init__(self.with_commands(calls))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return InputError, (str(self),), {"readings": self.readings, "offers": self.offers}
-
-    def with_commands(self, commands: Sequence[str]) -> str:
-        """The message, with these commands for the choices."""
-        lead = "This reading works:" if len(commands) == 1 else "These readings work; the likeliest is first:"
-        numbered = enumerate(zip(self.choices, commands, strict=True), start=1)
-        return "\n".join([f"{self.problem} {lead}", *(f"  {i}. {o.compares}\n     {c}" for i, (o, c) in numbered)])
-
-
-def _as_flags(keywords: Keywords) -> Keywords:
-    listed = {
-        k: [f"{a}={b}" for a, b in as_assignments(v, k, "")] for k, v in keywords.items() if isinstance(v, Mapping)
-    }
-    return {k: list(v) if isinstance(v, tuple | set) else v for k, v in (keywords | listed).items()}
-
-
-def _call(paths: Sequence[str], offer: Offer) -> str:
-    if not paths:
-        return f"compare(results, {', '.join(f'{keyword}={value!r}' for keyword, value in offer.added.items())})"
-    switches = [f"--{keyword}" for keyword, value in offer.added.items() if value is True]
-    valued = Offer({keyword: value for keyword, value in offer.added.items() if value is not True}, offer.results)
-    return printable(shlex.join(["mccstats", "compare", *paths, *switches, *valued.flags]))
-
-
-def with_added(given: Keywords, added: Mapping[str, Any]) -> Keywords:
-    """As on the command line, where a flag that takes several values adds to those before it."""
-    merged = dict(given)
-    for keyword, value in added.items():
-        if keyword in _ADDITIVE:
-            earlier = _as_flags({keyword: given.get(keyword, [])})[keyword]
-            value = list(dict.fromkeys([*as_list(earlier), *as_list(value)]))
-        merged[keyword] = value
-    return merged
 
 
 def read_or_offer(read: Callable[[Keywords], Results], given: Keywords, paths: Sequence[str]) -> Results:
@@ -110,7 +27,7 @@ def read_or_offer(read: Callable[[Keywords], Results], given: Keywords, paths: S
 
 
 def _with_offers(error: UnclearError, offers: list[Offer], given: Keywords, paths: Sequence[str]) -> InputError:
-    return ChoiceNeededError(error.problem, offers[:MOST_OFFERS], given, paths) if offers else InputError(str(error))
+    return ChoiceNeededError(error.problem, offers[:_MOST_OFFERS], given, paths) if offers else InputError(str(error))
 
 
 def _only_results_table(
@@ -128,14 +45,15 @@ def _only_results_table(
         except InputError as refusal:
             miscut |= isinstance(refusal, MiscutError)
         else:
-            plain += [Offer(dict(way.options), results)] * _compares_something(results)
+            if _compares_something(results):
+                plain.append(Offer(dict(way.options), results))
     if len(plain) == 1 and not unclear and not miscut:
         return plain[0].results
     if not plain and len(unclear) == 1:
         raise _with_offers(*unclear[0], given, paths) from None
     offers = sorted([*plain, *(offers[0] for _, offers in unclear)], key=lambda offer: -len(offer.results.frame))
     numbers = [offer.added["table"] for offer in offers]
-    if len(offers) > MOST_OFFERS:
+    if len(offers) > _MOST_OFFERS:
         in_order = [way.options["table"] for way in error.ways if way.options["table"] in numbers]
         error.problem += f" The tables {listing(in_order, 20)} hold results; pick one with --table."
     raise _with_offers(error, offers, given, paths) from None
@@ -154,7 +72,7 @@ def _search(read: Callable[[Keywords], Results], given: Keywords, ways: Sequence
     add({}, 0, ways)
     offers: dict[object, Offer] = {}
     for _ in range(_MOST_TRIALS):
-        if not queue or len(offers) == MOST_OFFERS:
+        if not queue or len(offers) == _MOST_OFFERS:
             break
         cost, _, added = heapq.heappop(queue)
         try:
