@@ -2,45 +2,120 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import replace
 
 from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric
 from mccstats.results.familiar_names import is_like_a_dataset, share_of
+from mccstats.results.layouts.header_grid import Headings
 from mccstats.results.layouts.score_columns import number_columns
-from mccstats.results.layouts.view import View, melt
+from mccstats.results.layouts.view import View, with_headers_as_columns
 from mccstats.results.model import UNNAMED_METRIC
 from mccstats.results.names import is_a_cost, is_generic, summary_kind
-from mccstats.results.roles import HEADER
 from mccstats.results.sheet_results import AS_PRINTED, quoted
 from mccstats.tabular.headings import is_unit, joined, squash, statistic_of
 
-Headings = dict[str, tuple[str, ...]]  # by column
-
 _SHORT_FOR_A_METRIC = re.compile(r"[prf]|(?:m|w|ma|mi|mac|mic)?(?:pre|prec|rec|f1|acc|sen|spe)|gm|oa")
-_GROUP = "top heading"
+_OF_SEVERAL = re.compile("data|task|set|corp", re.IGNORECASE)  # 'Datasets' names the columns under it
+_TOP = "top heading"
 _CROSSED = 0.7  # of all combinations of two levels' labels
 
 
 def with_one_header_row(view: View) -> View:
     """Plain columns of metrics, or of methods or datasets; or else the headings in columns of their own."""
-    headings = {c: view.sheet.levels[c] for c in number_columns(view.only(view.sheet.levels))}
-    if not headings:
+    headings = Headings({c: view.sheet.levels[c] for c in number_columns(view.only(view.sheet.levels))})
+    if not headings.of:
         return view
     view, headings, spreads = _without_statistics(view, headings)
     view, headings = _without_annotations(view, headings)
     view, headings, metrics = _without_metrics(view, headings)
-    owners = _telling_levels(headings, metrics)
-    places = {c: (owners[c], metrics.get(c, UNNAMED_METRIC)) for c in owners}
+    places = {c: (own, metrics.get(c, UNNAMED_METRIC)) for c, own in _telling_levels(headings, metrics).items()}
     places |= {spread: (places[c][0], f"{places[c][1]} sd") for c, spread in spreads.items() if c in places}
-    depth = max(map(len, owners.values()))
-    if depth > 1 or (depth and metrics):
+    if metrics or any(len(own) > 1 for own, _ in places.values()):
         return with_headers_as_columns(view, places)
-    names = {c: own[0] + metric.removeprefix(UNNAMED_METRIC) if own else metric for c, (own, metric) in places.items()}
-    clashes = len(set(names.values())) < len(names) or not set(names.values()).isdisjoint(
-        set(view.sheet.columns) - {*names}
-    )
-    return view if clashes else view.renaming(names)
+    names = {column: own[0] + metric.removeprefix(UNNAMED_METRIC) for column, (own, metric) in places.items()}
+    renamed = [names.get(column, column) for column in view.sheet.columns]
+    return view.renaming(names) if len(set(renamed)) == len(renamed) else view
+
+
+def _without_statistics(view: View, headings: Headings) -> tuple[View, Headings, dict[str, str]]:
+    """Of a level such as pandas' 'mean', 'std' and 'count', keep the means. Returns the SD's column for each too."""
+    for level in reversed(range(headings.depth)):
+        kinds = {column: statistic_of(heading) for column, heading in headings.at(level).items()}
+        found = list(kinds.values())
+        if 2 * found.count(None) >= len(found) or not {"mean", "median"} & set(found):
+            continue
+        centre, rest = "mean" if "mean" in found else "median", headings.without(level)
+        means = {own: column for column, own in rest.of.items() if kinds.get(column) in (centre, None)}
+        spreads = {means[rest.of[c]]: c for c, kind in kinds.items() if kind == "sd" and rest.of[c] in means}
+        counts = [column for column, kind in kinds.items() if kind == "count"]
+        if spreads and all(view.sheet.cells[c].equals(view.sheet.cells[counts[0]]) for c in counts):
+            view = view.with_roles(n_runs=counts[:1])
+        view = view.without(set(headings.of) - {*means.values(), *spreads.values()})
+        return view, rest.only({*means.values()}), spreads
+    return view, headings, {}
+
+
+def _without_annotations(view: View, headings: Headings) -> tuple[View, Headings]:
+    """Units, and one heading over all the scores, belong to the caption, unless that names the metric."""
+    for level in reversed(range(headings.depth)):
+        own, labels = headings.at(level), headings.labels(level)
+        sole = labels[0] if len(labels) == 1 else ""
+        if headings.depth == 1 or not (sole or all(map(is_unit, labels))) or (_names_a_score(sole) and len(own) > 1):
+            continue
+        if is_like_a_dataset(sole) and "method" in view.roles and not _OF_SEVERAL.search(sole):
+            view = view.with_columns({_TOP: sole}).with_roles(dataset=[_TOP])
+        headings = _with_units_of_costs(headings.without(level), own)
+        view = replace(view, sheet=view.sheet.captioned(labels[:1]))
+    return view, headings
+
+
+def _with_units_of_costs(headings: Headings, units: dict[str, str]) -> Headings:
+    """'(s)' or '(MB)' stays with its column, which it marks as a time or a size."""
+    bracketed = {column: f"({unit.strip('()[]')})" for column, unit in units.items() if is_unit(unit)}
+    marked = {c: (*headings.of[c][:-1], f"{headings.of[c][-1]} {u}") for c, u in bracketed.items() if is_a_cost(u)}
+    return Headings(headings.of | marked)
+
+
+def _without_metrics(view: View, headings: Headings) -> tuple[View, Headings, dict[str, str]]:
+    """Each column's metric, where one level names the metrics and the others the methods or datasets that own them."""
+    shares = [share_of(headings.labels(level), _names_a_score) for level in range(headings.depth)]
+    level = max(range(headings.depth), key=lambda i: (shares[i], i))
+    if shares[level] < 0.5:
+        return view, headings, {}
+    metrics, owners = headings.at(level), headings.without(level)
+    n_owners = len({owners.of[column] for column in metrics})
+    kinds = [describe_metric(label) for label in headings.labels(level) if not is_a_cost(label)]
+    if n_owners == len(metrics) > 1 and len(kinds) > 1 and len({kind.higher_is_better for kind in kinds}) == 1:
+        return view.noting(f"Each column has a metric of its own: {quoted([k.name for k in kinds])}."), owners, {}
+    if n_owners == 1 or len({*metrics.values()}) == len(metrics):  # the other levels only group the metrics
+        uses = Counter(metrics.values())
+        names = {c: own[level] if uses[own[level]] == 1 else joined(own) for c, own in headings.of.items()}
+        return view, Headings({column: (name,) for column, name in names.items()}), {}
+    if scored := {owners.of[column] for column, metric in metrics.items() if not is_a_cost(metric)}:
+        metrics = {c: metric for c, metric in metrics.items() if owners.of[c] in scored}  # not the parts of a time
+    if len(sole := {*metrics.values()}) == 1:  # an average may stand beside the columns under it
+        metrics |= {column: min(sole) for column in owners.of if summary_kind(owners.lowest(column))}
+    return view, owners.only(metrics), metrics
+
+
+def _names_a_score(label: str) -> bool:
+    if label.rstrip(")").endswith(("↑", "↓")) or _SHORT_FOR_A_METRIC.fullmatch(squash(label)):
+        return True
+    return names_a_metric(label) or (is_generic(label) and not summary_kind(label))
+
+
+def _telling_levels(headings: Headings, metrics: dict[str, str]) -> dict[str, tuple[str, ...]]:
+    """Each column's labels in the levels that are keys. Levels that only group the others go, or join them."""
+    lowest = {column: headings.lowest(column) for column in headings.of}
+    if len({(name, metrics.get(column)) for column, name in lowest.items()}) == len(lowest):
+        return {column: (name,) for column, name in lowest.items()}
+    full = {column: own for column, own in headings.of.items() if len(set(own) - {""}) == headings.depth}
+    only_summaries_beside = all(c in full or summary_kind(name) or is_a_cost(name) for c, name in lowest.items())
+    combinations = math.prod(len(set(labels)) for labels in zip(*full.values(), strict=True))
+    if only_summaries_beside and len(set(full.values())) >= _CROSSED * combinations:
+        return full
+    return {column: (" / ".join(dict.fromkeys(filter(None, own))),) for column, own in headings.of.items()}
 
 
 def with_letters_spelled_out(view: View) -> View:
@@ -54,126 +129,3 @@ def with_letters_spelled_out(view: View) -> View:
             ends = ("", " sd", AS_PRINTED)
             return view.renaming({old + end: new + end for old, new in names.items() for end in ends})
     return view
-
-
-def with_headers_as_columns(view: View, places: Mapping[str, tuple[tuple[str, ...], str]]) -> View:
-    depth = max(len(labels) for labels, _ in places.values())
-    keys = [f"{HEADER} {level + 1}" for level in range(depth)] if depth > 1 else [HEADER]
-    keys = [key + " row" * (key in view.sheet.columns) for key in keys]
-    return replace(melt(view, keys, places), headers=tuple(keys))
-
-
-def _labels(headings: Headings, level: int) -> list[str]:
-    return list(dict.fromkeys(filter(None, (own[level] for own in headings.values()))))
-
-
-def _dropping(headings: Headings, level: int) -> Headings:
-    """A column with no other heading keeps this one, as its lowest."""
-    rest = {c: own[:level] + own[level + 1 :] for c, own in headings.items()}
-    return {c: own if any(own) or not own else (*own[:-1], headings[c][level]) for c, own in rest.items()}
-
-
-def _depth(headings: Headings) -> int:
-    return len(next(iter(headings.values())))
-
-
-def _without_statistics(view: View, headings: Headings) -> tuple[View, Headings, dict[str, str]]:
-    """Of a level such as pandas' 'mean', 'std' and 'count', keep the means. Returns the SD's column for each too."""
-    for level in reversed(range(_depth(headings))):
-        kinds = {c: statistic_of(own[level]) for c, own in headings.items() if own[level] and len(set(own) - {""}) > 1}
-        found = list(kinds.values())
-        if 2 * found.count(None) >= len(found) or not {"mean", "median"} & set(found):
-            continue
-        centre = "mean" if "mean" in found else "median"
-        rest = _dropping(headings, level)
-        means = {rest[c]: c for c in headings if kinds.get(c) in (centre, None)}
-        spreads = {means[rest[c]]: c for c, kind in kinds.items() if kind == "sd" and rest[c] in means}
-        counts = [c for c, kind in kinds.items() if kind == "count"]
-        if spreads and counts and all(view.sheet.cells[c].equals(view.sheet.cells[counts[0]]) for c in counts):
-            view = view.with_roles(n_runs=counts[:1])
-        view = view.without(set(headings) - {*means.values(), *spreads.values()})
-        return view, {c: rest[c] for c in means.values()}, spreads
-    return view, headings, {}
-
-
-def _without_annotations(view: View, headings: Headings) -> tuple[View, Headings]:
-    """Units, and one heading over all the scores, belong to the caption. A unit still marks a time or a size."""
-    for level in reversed(range(_depth(headings))):
-        own = {c: headings[c][level] for c in headings if headings[c][level] and len(set(headings[c]) - {""}) > 1}
-        labels = list(dict.fromkeys(own.values()))
-        if _depth(headings) == 1 or not (len(labels) == 1 or all(map(is_unit, labels))):
-            continue
-        if len(labels) == 1 and _names_a_score(labels[0]) and len(own) > 1:
-            continue
-        if len(labels) == 1 and is_like_a_dataset(labels[0]) and "method" in view.roles and _is_one_name(labels[0]):
-            view = view.with_columns({_GROUP: labels[0]}).with_roles(dataset=[_GROUP])
-        headings = _dropping(headings, level)
-        for column in (c for c, unit in own.items() if is_unit(unit) and is_a_cost(f"({unit.strip('()[]')})")):
-            headings[column] = (*headings[column][:-1], f"{headings[column][-1]} ({own[column].strip('()[]')})")
-        view = replace(view, sheet=view.sheet.captioned(labels[:1]))
-    return view, headings
-
-
-def _is_one_name(heading: str) -> bool:
-    """'MNIST' names a dataset, and 'Datasets' the columns under it."""
-    return not re.search(r"(?i)data|task|set|corp", heading)
-
-
-def _without_metrics(view: View, headings: Headings) -> tuple[View, Headings, dict[str, str]]:
-    """Each column's metric, where a level names them. If no two columns have the same owner, it only annotates."""
-    spanning = {c: own for c, own in headings.items() if len(set(own) - {""}) > 1} or headings
-    shares = [share_of(_labels(spanning, level), _names_a_score) for level in range(_depth(headings))]
-    level = max(range(len(shares)), key=lambda i: (shares[i], i))
-    if shares[level] < 0.5 or len(shares) == 1:
-        return view, headings, {}
-    rest = _dropping(headings, level)
-    owned = {c: own for c, own in rest.items() if headings[c][level] and own[-1] != headings[c][level]}
-    kinds = [describe_metric(label) for label in _labels(headings, level) if not is_a_cost(label)]
-    one_direction = len({kind.higher_is_better for kind in kinds}) == 1
-    if len(set(owned.values())) == len(owned) > 1 and one_direction and len(kinds) > 1:
-        note = f"Each column has a metric of its own: {quoted([kind.name for kind in kinds])}."
-        return view.noting(note), rest, {}
-    if len(set(owned.values())) <= 1 or len({headings[c][level] for c in owned}) == len(owned):  # metrics in groups
-        return (
-            view,
-            {
-                c: (joined(own) if _repeats(headings, c, level) else own[level] or joined(own),)
-                for c, own in headings.items()
-            },
-            {},
-        )
-    scored = {own for c, own in owned.items() if not is_a_cost(headings[c][level])}
-    owned = {c: own for c, own in owned.items() if own in scored or not scored}  # not the parts of one method's time
-    metrics = {c: headings[c][level] for c in owned}
-    if len(set(metrics.values())) == 1:  # an average may stand beside the columns under it
-        summaries = {c: own for c, own in rest.items() if summary_kind(own[-1])}
-        owned, metrics = owned | summaries, metrics | dict.fromkeys(summaries, next(iter(metrics.values())))
-    return view, {c: owned[c] for c in headings if c in owned}, metrics
-
-
-def _repeats(headings: Headings, column: str, level: int) -> bool:
-    return sum(own[level] == headings[column][level] for own in headings.values()) > 1
-
-
-def _names_a_score(label: str) -> bool:
-    generic = is_generic(label) and not summary_kind(label)
-    return (
-        generic
-        or label.endswith(("↑", "↓", "↑)", "↓)"))
-        or names_a_metric(label)
-        or _SHORT_FOR_A_METRIC.fullmatch(squash(label)) is not None
-    )
-
-
-def _telling_levels(headings: Headings, metrics: dict[str, str]) -> Headings:
-    """Each column's labels in the levels that are keys. Levels that only group the others go, or join them."""
-    depth = _depth(headings)
-    lowest = {c: next(filter(None, reversed(own)), "") for c, own in headings.items()}
-    if len({(lowest[c], metrics.get(c)) for c in headings}) == len(headings):
-        return {c: (lowest[c],) for c in headings}
-    full = {c: own for c, own in headings.items() if all(own) and len(set(own)) == depth}
-    combinations = math.prod(len(_labels(full, level)) for level in range(depth))
-    is_whole = all(c in full or summary_kind(lowest[c]) or is_a_cost(lowest[c]) for c in headings)
-    if depth > 1 and full and is_whole and len(set(full.values())) >= _CROSSED * combinations:
-        return full
-    return {c: (" / ".join(dict.fromkeys(filter(None, own))),) for c, own in headings.items()}

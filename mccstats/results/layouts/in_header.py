@@ -6,9 +6,8 @@ import numpy as np
 
 from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, match_metric, words_of
 from mccstats.results.familiar_names import is_like_a_dataset, is_like_a_method, is_like_a_setting, share_of
-from mccstats.results.layouts.header_levels import with_headers_as_columns
 from mccstats.results.layouts.score_columns import number_columns
-from mccstats.results.layouts.view import View, melt
+from mccstats.results.layouts.view import View, melt, with_headers_as_columns
 from mccstats.results.model import UNNAMED_METRIC
 from mccstats.results.names import RESAMPLE, describes_dataset, is_a_cost, is_setting
 from mccstats.results.options import ReadOptions

@@ -63,9 +63,10 @@ def _has_scores(view: View) -> bool:
     sheet = view.sheet
     if len(sheet.cells) < _FEWEST_ROWS or sheet.printed or any(map(known_metric, view.others)):
         return True
+    first = sheet.columns[0]
     if (
-        share_of([clean_text(cell) for cell in sheet.cells.iloc[:_FEWEST_ROWS, 0]], is_like_a_dataset) > 0.5
-        and sheet.columns[0] not in view.taken
+        first not in view.taken
+        and share_of(list(map(clean_text, sheet.cells[first].head(20))), is_like_a_dataset) > 0.5
     ):
         return True
     fits = _fits(_sample(view))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Bools
-from mccstats.results.roles import Roles
+from mccstats.results.roles import HEADER, Roles
 from mccstats.results.sheet_results import AS_PRINTED, OTHER_BRACKETS, quoted
 from mccstats.tabular.cells import categorical, read_numbers
 from mccstats.tabular.failures import failures_in, first_failure
@@ -129,6 +129,13 @@ def melt(view: View, keys: Sequence[str], places: Mapping[str, tuple[tuple[str, 
     spare = frozenset([*kept, *keys, *(name for name in data if name.endswith(AS_PRINTED))])
     unused = (*view.unused, *(column for column in rest if column not in kept))
     return replace(view, sheet=replace(sheet, cells=cells, failures=failures, levels={}), spare=spare, unused=unused)
+
+
+def with_headers_as_columns(view: View, places: Mapping[str, tuple[tuple[str, ...], str]]) -> View:
+    depth = max(len(labels) for labels, _ in places.values())
+    keys = [f"{HEADER} {level + 1}" for level in range(depth)] if depth > 1 else [HEADER]
+    keys = [f"{key} row" if key in view.sheet.columns else key for key in keys]
+    return replace(melt(view, keys, places), headers=tuple(keys))
 
 
 def _as_printed(sheet: Sheet, column: str) -> np.ndarray:

@@ -7,10 +7,9 @@ from mccstats.errors import InputError
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
 from mccstats.results.familiar_names import is_like_a_method, share_of
 from mccstats.results.keys import KEYS
-from mccstats.results.layouts.header_levels import with_headers_as_columns
 from mccstats.results.layouts.labels.keys import is_unique, labels_of
 from mccstats.results.layouts.score_columns import score_columns
-from mccstats.results.layouts.view import View
+from mccstats.results.layouts.view import View, with_headers_as_columns
 from mccstats.results.model import UNNAMED_METRIC
 from mccstats.results.names import is_a_cost, is_generic, summary_kind
 from mccstats.results.options import ReadOptions
