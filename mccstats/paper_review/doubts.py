@@ -13,7 +13,6 @@ from mccstats.tabular.printed import PrintedTable
 
 _MOST_SLIPS = 2
 _MOST_SLIPPED_SHARE = 0.2
-_OF_TESTS = re.compile(r"(the )?((average|mean) )?(rank(s|ings?)|p-values?|wilcoxon|friedman|holm)\b", re.IGNORECASE)
 RUNS = re.compile(r"\b(runs?|seeds?|trials?|times|splits?|repe[at]\w+|reps?)(\b|[0-9_])|fold", re.IGNORECASE)
 
 
@@ -22,8 +21,6 @@ def all_text(table: PrintedTable) -> str:
 
 
 def doubt_about(c: Comparison, table: PrintedTable) -> str | None:
-    if _OF_TESTS.match(c.results.caption):
-        return "Its caption speaks of ranks or tests, and not of scores."
     if c.metric.assumed and not c.reference:
         return "We do not know what its numbers measure, or which way is better."
     if 2 * len(metrics := list(filter(names_a_metric, c.results.datasets))) > len(c.results.datasets):

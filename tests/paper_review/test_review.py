@@ -166,12 +166,16 @@ def test_page_one_stays_one_page_for_a_thesis(save, tmp_path):
     [
         ("Accuracy of each method", "Error rate", "mostly marks the highest error rate"),
         (" | 7", " | 17", "lies outside"),
-        ("Accuracy of each method", "Average ranks by accuracy", "ranks or tests"),
     ],
 )
 def test_a_reading_that_its_checks_speak_against_gets_no_verdict(save, old, new, reason):
     review = ms.review(save(RESULTS.replace(old, new), "paper.md"))
     assert (review.tables[0].unsure, reason in review.tables[0].reason, review.questions) == (True, True, [])
+
+
+def test_a_table_of_ranks_holds_no_results(save):
+    review = ms.review(save(RESULTS.replace("Accuracy of each method", "Average ranks by accuracy"), "paper.md"))
+    assert ("speaks of 'ranks'" in review.tables[0].reason, review.questions) == (True, [])
 
 
 def test_datasets_that_may_be_metrics_and_folds_that_may_be_classes():
@@ -180,7 +184,7 @@ def test_datasets_that_may_be_metrics_and_folds_that_may_be_classes():
 
     frame = wide(SVM=[0.61, 0.85], kNN=[0.70, 0.92])
     assert not doubt(frame.assign(dataset=["AP News", "Reuters"]))
-    assert "may be metrics" in doubt(frame.assign(dataset=["Worst F1", "Best F1"]))
+    assert "may be metrics" in doubt(frame.assign(dataset=["F1 at dusk", "F1 at dawn"]))
     folds = make_results(n_datasets=1, metrics=("f1",))
     assert "runs or folds" in doubt(folds, "F1 of each class")
     assert not doubt(folds, "F1 of each fold")
