@@ -86,7 +86,8 @@ def _undecided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool, drawn: bool
     opening = f"The evidence does not decide between {f.method} and {f.rival} ({p})."
     if f.lost_by_failing:
         ahead = f.method if lead.mean > 0 else f.rival
-        return f"{opening} {ahead} looks {t.better} only as long as its failed runs are left out."
+        runs = "failed or missing runs" if e.contest.omissions else "failed runs"
+        return f"{opening} {ahead} looks {t.better} only as long as its {runs} are left out."
     if math.isinf(low):
         return f"{opening} {f.method} {lead.record}. That is too few to bound the difference."
     worst = f"{amount(e, abs(low))} {t.worse}" if low else "level"

@@ -138,6 +138,8 @@ def _(check: reach.RelatedDatasets, e: Evidence) -> str:
 @say.register
 def _(check: reach.LostByFailing, e: Evidence) -> str:
     leads = listing([f"{leader} over {other}" for leader, other in check.pairs], 3)
+    if e.contest.omissions:
+        return f"The lead of {leads} is not shown once the leader's failed or missing runs count against it."
     return f"The lead of {leads} is not shown once the leader's failed runs count as losses."
 
 
