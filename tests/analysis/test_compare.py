@@ -304,5 +304,5 @@ def test_a_win_among_ties_is_not_called_a_win_by_zero():
 def test_shifted_fold_labels_and_near_names_are_pointed_out():
     frame = make_results(methods="AB")
     assert "partial_cell" in kinds(ms.compare(frame.assign(fold=frame["fold"] + (frame["method"] == "B"))))
-    typo = frame.assign(method=frame["method"].mask((frame["dataset"] == "d0") & (frame["method"] == "B"), "b"))
+    typo = frame.assign(method=frame["method"].mask((frame["dataset"] == "d0") & (frame["method"] == "B"), "B_"))
     assert "near_names" in kinds(ms.compare(typo))

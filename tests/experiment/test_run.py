@@ -40,7 +40,7 @@ def test_the_results_file(tmp_path):
     assert list(row[["dataset", "tp", "fp", "fn", "tn", "n_train"]]) == ["'=1+1", 0, 0, positives, 36 - positives, 84]
     assert row["imbalance_ratio"] == approx((120 - Y.sum()) / Y.sum())
     assert (c.results.datasets, c.metric.name, len(c.metrics)) == (["=1+1"], "mcc", 16)
-    assert any(limit.startswith("In 3 of 6 scores MCC divides by zero") for limit in c.limits)
+    assert any(limit.startswith("In 3 of 6 scores, MCC divides by zero") for limit in c.limits)
 
 
 def test_more_than_two_classes(tmp_path):
