@@ -202,3 +202,9 @@ def test_an_offer_names_mlflows_columns_as_the_file_does(save):
 def test_each_methods_own_mean_is_no_method(save):
     path = save("model,fold,acc\nA,1,0.71\nA,2,0.75\nB,1,0.61\nB,2,0.69\nA Average,3,0.73\nB Average,3,0.65\n")
     assert ms.read_results(path).methods == ["A", "B"]
+
+
+def test_rows_that_cross_with_the_methods_under_an_unknown_heading_may_be_datasets(save):
+    rows = [f"| {s} | {m} | 0.{7 + i}{j}1 | 0.{6 + i}{j}2 |" for i, s in enumerate("xyz") for j, m in enumerate("PQ")]
+    error = refusal(save("\n".join(["| Stream | Classifier | U | V |", "|-|-|-|-|", *rows])))
+    assert any("Stream" in keywords.get("dataset_col", ()) for keywords in error.readings)

@@ -22,6 +22,7 @@ _METRIC_IS_NAMED, _CLOSE_TOGETHER, _WITH_ARROWS, _WITH_AN_F_SCORE = -3, 1.5, 2, 
 # Points that a column holds the datasets.
 _MOST_BY_SPREAD, _MOST_BY_SPREAD_IN_PRINT, _LONGEST, _FAR_LONGEST, _ENDS_IN_A_MEAN = 2, 1.5, 0.5, 1.5, 3
 
+_MOSTLY_MARKED, _SELDOM_MARKED = 0.7, 0.6
 _MOST_METRICS = 6
 _MOST_CELLS = 10_000
 _MANY_DATASETS = 15
@@ -100,8 +101,12 @@ def weigh_bold(view: View, columns: list[str], score: str) -> dict[str, float]:
     values = pd.Series(read_numbers(sheet, [score]).values)
     bold = np.array([str(cell).startswith("**") for cell in sheet.cells[score + AS_PRINTED]])
     marked = {column: _best_in_bold(values, bold, labels_of(sheet, column)) for column in columns}
+    if len(columns) > 2 and len(view.headers) == 1 and view.headers[0] in marked:  # several columns name a row
+        by_row, by_column = _best_in_bold(values, bold, pd.factorize(sheet.cells.index)[0]), marked[view.headers[0]]
+        if by_row >= _MOSTLY_MARKED and by_column < by_row:
+            return {view.headers[0]: -CLEAR}
     most, second = sorted(columns, key=lambda column: -marked[column])[:2]
-    return {most: CLEAR} if marked[most] >= 0.7 and marked[second] < 0.6 else {}
+    return {most: CLEAR} if marked[most] >= _MOSTLY_MARKED and marked[second] < _SELDOM_MARKED else {}
 
 
 def _best_in_bold(values: "pd.Series[float]", bold: Bools, groups: Ints) -> float:

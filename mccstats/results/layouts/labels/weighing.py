@@ -8,9 +8,10 @@ from mccstats.results.keys import KEYS
 from mccstats.results.layouts.labels.by_scores import weigh_bold, weigh_last_line, weigh_spread
 from mccstats.results.layouts.labels.candidates import Candidates, points_of
 from mccstats.results.layouts.labels.keys import Key
-from mccstats.results.layouts.labels.reading import CHOICE, DATASET, FACTOR, METHOD, METRIC, Reading
+from mccstats.results.layouts.labels.reading import CHOICE, CLEAR, DATASET, FACTOR, METHOD, METRIC, Reading
 from mccstats.results.roles import ROW_ORDER
-from mccstats.tabular.headings import role_of
+from mccstats.tabular.headings import is_unnamed, role_of
+from mccstats.tabular.typeset import SECTION
 
 Members = dict[str, list[str]]  # role → all its columns
 
@@ -91,11 +92,25 @@ def _join(candidates: Candidates, role: str, columns: list[str]) -> tuple[float,
     across = len({column in view.headers for column in columns}) > 1
     if not view.headers or across:
         return further * (_JOINED[role] + (_JOINED_ACROSS if across else 0)), not further
-    names_in_groups = role == METHOD and view.sheet.printed and ROW_ORDER not in columns
-    if not further or names_in_groups or candidates.are_nested(columns):
+    if (
+        not further
+        or (role == METHOD and _are_groups_of_methods(candidates, columns))
+        or candidates.are_nested(columns)
+    ):
         return 0, True
     has_settings = any(candidates.evidence(column).is_setting for column in columns)
     return further * (_JOINED_SETTINGS if has_settings else _JOINED_GROUPS), False
+
+
+def _are_groups_of_methods(candidates: Candidates, columns: list[str]) -> bool:
+    """A paper's rows may cross groups with methods. Under an unknown heading, the groups could be the datasets."""
+    view = candidates.view
+    if not view.sheet.printed or ROW_ORDER in columns:
+        return False
+    across = [column for column in view.headers if column not in columns]
+    if not across or any(candidates.evidence(column).points[DATASET] >= CLEAR for column in across):
+        return True
+    return all(is_unnamed(c) or c == SECTION or candidates.evidence(c).points[METHOD] > 0 for c in columns)
 
 
 def _points_of_shape(candidates: Candidates, roles: dict[str, str], members: Members) -> float:
