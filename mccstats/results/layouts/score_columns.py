@@ -12,7 +12,7 @@ from mccstats.results.layouts.view import View
 from mccstats.results.lines.strangers import CHANCE_LEVELS
 from mccstats.results.names import describes_dataset, is_generic, is_setting, stem_of, summary_kind
 from mccstats.tabular.cells import is_text, mostly_numbers, read_numbers
-from mccstats.tabular.headings import RUN_COUNTS, is_spread, squash
+from mccstats.tabular.headings import RUN_COUNTS, is_spread, squash, statistic_of
 from mccstats.tabular.numbers import is_missing, looks_like_a_score, looks_numeric
 from mccstats.tabular.sheet import Sheet, clean_text
 
@@ -29,18 +29,20 @@ def number_columns(view: View) -> list[str]:
 
 
 def _holds_numbers(sheet: Sheet, column: str) -> bool:
-    """Whole numbers among other texts, as in '2020' and '2021-22', are names."""
+    """Whole numbers among other texts, as in '2020' and '2021-22', are names. So are numbers beside 'Avg.'."""
     if is_text(sheet, column) or not mostly_numbers(sheet, column, looks_numeric):
         return False
     if pd.api.types.is_numeric_dtype(sheet.cells[column]):
         return True
     texts = [text for text in map(clean_text, sheet.cells[column].head(_SAMPLE).dropna()) if not is_missing(text)]
+    if any(statistic_of(text) == "mean" for text in texts):
+        return False
     return all(map(looks_numeric, texts)) or any(map(looks_like_a_score, texts))
 
 
 def _meant_as_scores(sheet: Sheet, column: str) -> bool:
     """Cells that start with a decimal and cannot be read are to be refused, not passed over as text."""
-    if is_setting(column) or summary_kind(column):
+    if is_setting(column) or summary_kind(column) or any(map(statistic_of, map(str, sheet.cells[column].head(100)))):
         return False
     return bool(sheet.cells[column].head(100).astype(str).str.match(r"[^\w\[({]*\d+\.\d+(?! ?[.\w])").mean() > 0.5)
 
