@@ -126,6 +126,7 @@ _SUFFIXES = {"mean", "avg", "test", "val", "score", "pct", "percent"}
 # Words that leave the direction of a metric as it is.
 _NEUTRAL = _PREFIXES | _SUFFIXES | {"macro", "micro", "weighted", "binary", "ovr", "ovo", "top", "train", "training"}
 _NEUTRAL |= {"oof", "oob", "dev", "best", "final", "overall", "class", "minority", "majority", "rate", "fold", "i"}
+_NEUTRAL |= {"classification", "abs"}
 _TIME_WORDS = {"time", "times", "duration", "runtime", "latency", "seconds", "secs", "millis"}
 # What may follow the word for a time, as in 'time_total_s'.
 _TIME_DETAILS = {"s", "sec", "ms", "us", "ns", "min", "minutes", "h", "hours", "milliseconds", "in", "taken", "spent"}

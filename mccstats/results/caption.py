@@ -44,7 +44,9 @@ _NO_METRIC = re.compile(rf"{_SPREADS['se']}|error bars?|wins?\W+(?:(?:tie|draw)s
 _LONGEST_METRIC = 4  # words
 # These are everyday words too, as in 'trained with focal loss', so they count only where they open the caption.
 _EVERYDAY = {"loss", "error", "ce", "time", "fit_time", "predict_time"}
-_OTHER_METRICS = re.compile(r"\b(?:[WCE]ER|BLEU|NMI|ARI|MRR|NDCG|PSNR|SSIM|FID|MAPE|ROUGE|mAP|mIoU)\b")
+_OTHER_METRICS = re.compile(
+    r"\b(?:[WCE]ER|BLEU|NMI|ARI|MRR|NDCG|PSNR|SSIM|FID|MAPE|ROUGE|mAP|mIoU|(?i:(?:ranking|hamming) loss|one-error))\b"
+)
 _OPENERS = {"mean", "average", "test", "validation", "classification", "running", "the"}
 
 
@@ -112,6 +114,6 @@ def metrics_in(caption: str) -> dict[str, bool]:
                 size = length
                 break
         start += size
-    if not places:
-        return dict.fromkeys(_OTHER_METRICS.findall(caption), True)
+    if (others := _OTHER_METRICS.findall(caption)) and _EVERYDAY.issuperset(places):
+        return dict.fromkeys(others, True)
     return {key: key not in _EVERYDAY or _OPENERS.issuperset(words[:place]) for key, place in places.items()}

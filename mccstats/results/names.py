@@ -34,7 +34,8 @@ _LONGER_SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _COST_WORDS = {"params", "param", "parameters", "flops", "gflops", "macs", "size", "memory", "mem", "speed", "speedup"}
-_COST_WORDS |= {"fps", "throughput", "epochs", "layers", "year", "cost"}
+_COST_WORDS |= {"fps", "throughput", "cost"}
+_COSTS_ALONE = {"epochs", "layers", "year"}
 _COST_UNIT = re.compile(r"^#|\((?:[KMGB]|[KMG]i?B)\)$")
 _GENERIC = {"score", "scores", "value", "result", "mean", "performance", "estimate", "avg", "average"}
 _RESAMPLE = r"(?:fold|split|run|seed|rep|repeat|trial|iter|iteration|resample)[ _-]?[0-9]{1,9}"
@@ -81,7 +82,12 @@ def is_a_cost(name: str) -> bool:
     """A time, or a model's size."""
     is_time = describe_metric(name).kind == "time" and not describe_metric(name).assumed
     words = words_of(_AFTERWORD.sub("", name))
-    return is_time or bool(_COST_UNIT.search(name)) or (0 < len(words) <= 2 and not _COST_WORDS.isdisjoint(words))
+    return (
+        is_time
+        or squash(name) in _COSTS_ALONE
+        or bool(_COST_UNIT.search(name))
+        or (0 < len(words) <= 2 and not _COST_WORDS.isdisjoint(words))
+    )
 
 
 @lru_cache(maxsize=2**16)

@@ -56,10 +56,12 @@ def _is_unlike(lines: Lines, line: int, usual: np.ndarray, ratio: float) -> bool
     own = lines.scores[line]
     if lines.role == "dataset" and (line in usual or len(lines.names) < _FEWEST_DATASETS):
         return False
+    if not np.isnan(lines.sds[line]).all() or (lines.role == "dataset" and ratio > 1):  # an easy one
+        return False
     if not 1 / _FAR < ratio < _FAR and not _is_in_percent(ratio) and not (own <= 0).any():
         return True
     apart = not 1 / _APART < ratio < _APART
-    if apart and np.isnan(lines.sds[line]).all() and np.isnan(lines.sds[usual]).mean() < 0.2:
+    if apart and np.isnan(lines.sds[usual]).mean() < 0.2:
         return True
     return lines.role == "method" and _is_set_by_hand(own[~np.isnan(own)], lines.scores[usual[usual != line]], apart)
 
