@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import known_metric, names_a_metric
@@ -192,11 +192,21 @@ def _heads(row: Row, above: Row, scored: list[int]) -> bool:
     above_spans = len(set(upper) - {""}) < len(upper)
     if any(map(looks_numeric, cells)):  # such as noise levels under each dataset
         repeating = len(set(cells)) < len(cells) or not any(map(looks_like_a_score, cells))
-        return above_spans and repeating and _has_no_name(row, above, scored)
+        nameless = _has_no_name(row, above, scored)
+        return above_spans and ((repeating and nameless) or _rise_under_each(cells, upper))
     if above_spans or _has_no_name(row, above, scored):
         return _are_words(cells)
     annotates = all(names_a_metric(cell) or is_unit(cell) or statistic_of(cell) for cell in cells)
     return (annotates or len(set(cells)) < len(cells)) and not any(map(role_of, row)) and _are_words(cells)
+
+
+def _rise_under_each(cells: Row, upper: Row) -> bool:
+    """Whether they are the rising values of a setting, under a heading that would otherwise stand twice."""
+    if len(cells) != len(upper) or not all(upper) or not all(re.fullmatch(r"\d*\.?\d{1,2}%?", cell) for cell in cells):
+        return False
+    steps = pairwise(zip(upper, (float(cell.removesuffix("%")) for cell in cells), strict=True))
+    rises = [low < high for (left, low), (right, high) in steps if left == right]
+    return len(rises) > 1 and all(rises) and max(map(len, cells)) <= 3
 
 
 def _are_words(cells: Row) -> bool:
