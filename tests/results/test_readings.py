@@ -207,4 +207,4 @@ def test_each_methods_own_mean_is_no_method(save):
 def test_rows_that_cross_with_the_methods_under_an_unknown_heading_may_be_datasets(save):
     rows = [f"| {s} | {m} | 0.{7 + i}{j}1 | 0.{6 + i}{j}2 |" for i, s in enumerate("xyz") for j, m in enumerate("PQ")]
     error = refusal(save("\n".join(["| Stream | Classifier | U | V |", "|-|-|-|-|", *rows])))
-    assert any("Stream" in keywords.get("dataset_col", ()) for keywords in error.readings)
+    assert "what to make of 'Stream', 'Classifier' and the headings" in str(error)
