@@ -23,7 +23,7 @@ _SUMMARIES = {
     "mean": r"(overall|grand|total)?(mean|avg|ave|average)s?(score|value|acc|accuracy|mcc|auc|f1|error)?|overall",
     "gain": r"(rel|relative|abs|absolute)?(diff|difference|gains?|improvements?|improv|improve|impr|imp|δ|delta)",
     "other": r"median|sd|std|stdev|stddev|standarddeviation|totals?|grandtotal|sum|min|max|ranks?|ranking|pvalues?"
-    r"|wtl|wdl|wlt|wins?(ties?|draws?)?loss(es)?(ties?)?|losses|ties|winner|all",
+    r"|wtl|wdl|wlt|wins?(ties?|draws?)?loss(es)?(ties?)?|losses|ties|winner|all|worst|iqm|wilcoxon",
 }
 _SUMMARY = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SUMMARIES.items()))
 _AFTERWORD = re.compile(r"(?<=\w)\W*[(\[±+].*")  # as in 'Mean ± SD' and 'Average (all)'

@@ -1,6 +1,7 @@
 """Whether a line's values are a statistic of other lines."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -12,14 +13,14 @@ from mccstats.tabular.headings import squash
 OTHER = "other"  # a summary that no check looks at
 
 _NEARLY = 0.01  # of a score, for a line that is named as a mean
-_AGREEING = 0.75  # of a line's cells
+_MOST_RIVALS = 30
 _MOST_PAIRS = 10**6  # of scores, for ranks
-# These repeat one of the scores, as a tie does too, so they count only under their name.
 _PICKS: dict[str, list[Callable[..., Floats]]] = {
     "median": [np.nanmedian],
     "min": [np.nanmin],
     "max": [np.nanmax],
     "best": [np.nanmin, np.nanmax],
+    "worst": [np.nanmin, np.nanmax],
 }
 
 
@@ -34,22 +35,47 @@ def _statistics(scores: Floats, role: str) -> Iterator[tuple[str, Floats]]:
 
 
 def closest_statistic(lines: Lines, line: int, body: Bools) -> tuple[str, float]:
-    """The kind of statistic that the line agrees with, and the chance of that for a line like those of the body."""
+    """The kind of statistic that all the line's cells agree with, and the chance of that for a line of scores.
+
+    If the widest gap is g, a cell with the SD s comes that close with a chance of about 2g / (s√(2π)). A line's scores
+    go together, so after the first, s is that of the cells once each line's own level is taken out.
+    """
     own, others = lines.scores[line], lines.scores[body]
+    filled = ~np.isnan(own + np.nanmean(others, axis=0))
     rounding, best = lines.rounding(line), (OTHER, 1.0)
-    for kind, statistic in _statistics(others, lines.role):
-        gaps = np.abs(own - statistic)
-        close = gaps <= 2 * rounding + lines.rounding(body)
-        if not close.any() or close.sum() < _AGREEING * np.count_nonzero(~np.isnan(own)):
-            continue
-        widths = 2 * np.maximum(gaps[close], rounding)
-        spans = (np.fmax.reduce(others) - np.fmin.reduce(others))[close]
-        if not lines.is_off_scale(line, body):  # a line's scores go together, so the first says most of it
-            apart = np.nanmedian(np.nanstd(others - np.nanmean(others, axis=1, keepdims=True), axis=0))
-            spans[1:] = np.fmin(spans[1:], 4 * apart)
-        chance = float((widths / np.fmax(spans, widths)).prod())
-        best = min(best, (kind, chance), key=lambda pair: pair[1])
+    if not filled.any():
+        return best
+    deviations = (others - np.nanmean(others, axis=0))[:, filled]
+    spreads = np.full(filled.sum(), _pooled_sd(deviations))
+    spreads[1:] = _pooled_sd(deviations - np.nanmean(deviations, axis=1, keepdims=True))
+    for kind, statistic in chain(_statistics(others, lines.role), _rarer_statistics(own, others)):
+        gap = np.abs(own - statistic)[filled].max()
+        if gap <= rounding + lines.rounding(body):
+            width = 2 * (gap + rounding)
+            chance = float((width / np.fmax(spreads * np.sqrt(2 * np.pi), width)).prod())
+            best = min(best, (kind, chance), key=lambda pair: pair[1])
     return best
+
+
+def _pooled_sd(deviations: Floats) -> float:
+    return float(np.sqrt(np.nanmean(deviations**2)))
+
+
+def _rarer_statistics(own: Floats, others: Floats) -> Iterator[tuple[str, Floats]]:
+    """None where the line is simply a copy of another."""
+    if not np.isclose(others, own, equal_nan=True).all(axis=1).any():
+        yield from ((OTHER, pick(others, axis=0)) for pick in (np.nanmedian, np.nanmin, np.nanmax))
+        yield OTHER, np.exp(np.nanmean(np.log(others), axis=0))
+
+
+def is_a_difference(lines: Lines, line: int, body: Bools) -> bool:
+    """Whether a line that is off the scale is one other line less another, as a gain is."""
+    own, others = lines.scores[line], lines.scores[body][-_MOST_RIVALS:]
+    filled, slack = ~np.isnan(own), lines.rounding(line) + 2 * lines.rounding(body)
+    if filled.sum() < 3 or np.abs(own[filled]).max() <= 3 * slack or not lines.is_off_scale(line, body):
+        return False
+    gaps = np.abs(others[:, None, filled] - others[None, :, filled] - own[filled])
+    return bool((gaps <= slack).all(axis=2).any())
 
 
 def is_as_named(lines: Lines, line: int, body: Bools) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mccstats.arrays import Bools
-from mccstats.results.lines.agreement import OTHER, closest_statistic, is_as_named, is_mean_of_runs
+from mccstats.results.familiar_names import is_like_a_method
+from mccstats.results.lines.agreement import OTHER, closest_statistic, is_a_difference, is_as_named, is_mean_of_runs
 from mccstats.results.lines.table import Lines
 from mccstats.results.names import describes_dataset, is_a_cost, is_plainly_a_summary, summary_kind
 
@@ -22,9 +23,8 @@ class _Chances:
 
 
 _UNDER_A_FOOTER = _Chances(sure=0.02, doubtful=1)
-_AT_THE_END = _Chances(sure=1e-3, doubtful=0.02)
-_AT_THE_START = _Chances(sure=1e-3, doubtful=2e-3)
-_BEFORE_SCORES = _Chances(sure=1e-6, doubtful=2e-3)
+_AT_THE_END = _Chances(sure=5e-4, doubtful=5e-3)
+_ELSEWHERE = _Chances(sure=1e-7, doubtful=1e-4)  # among methods too, which seldom have their mean beside them
 
 
 @dataclass
@@ -35,16 +35,18 @@ class Summaries:
     doubtful: list[int] = field(default_factory=list)
 
 
-def find_summaries(lines: Lines, *, any_numbers: bool) -> Summaries:
+def find_summaries(lines: Lines, *, any_numbers: bool, by_name_only: bool) -> Summaries:
     """A column of methods lists only methods and their means, but headings may stand over `any_numbers`."""
     is_other = describes_dataset if lines.role == "method" else is_a_cost
-    named = np.array([bool(summary_kind(label) or is_other(label)) for label in lines.labels])
+    named = np.array(
+        [bool(summary_kind(label) or (is_other(label) and not is_like_a_method(label))) for label in lines.labels]
+    )
     if named.all():
         return Summaries()
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # a method may have no score
         if lines.role == "method" and not any_numbers:
             return _means_among_methods(lines, named)
-        found = _by_values(lines, named)
+        found = Summaries() if by_name_only else _by_values(lines, named)
         _add_by_names(found, lines, named)
     return found
 
@@ -65,8 +67,13 @@ def _by_values(lines: Lines, named: Bools) -> Summaries:
         body = ~named & (places < end) & (places != line)
         if named[line] or lines.resampled[line] or body.sum() < 2:
             continue
+        if lines.role == "method" and line and is_a_difference(lines, line, body):
+            found.kinds[line] = "gain"
+            continue
+        if lines.is_familiar(line):
+            continue
         kind, chance = closest_statistic(lines, line, body)
-        under_a_footer = bool(line and found.kinds)
+        under_a_footer = bool(line and found.kinds) and lines.role == "dataset"
         limits = _UNDER_A_FOOTER if under_a_footer else _limits(lines, line, named, body)
         is_bare_last = lines.role == "dataset" and line == places[-1] and lines.alone_lacks_sds(line, body)
         if chance <= limits.sure:
@@ -79,10 +86,10 @@ def _by_values(lines: Lines, named: Bools) -> Summaries:
 
 
 def _limits(lines: Lines, line: int, named: Bools, body: Bools) -> _Chances:
-    if line == 0:
-        return _AT_THE_START
+    if line == 0 or lines.role == "method":
+        return _ELSEWHERE
     later = [place for place in range(line + 1, named.size) if not named[place]]
-    return _AT_THE_END if all(lines.is_off_scale(place, body) for place in later) else _BEFORE_SCORES
+    return _AT_THE_END if all(lines.is_off_scale(place, body) for place in later) else _ELSEWHERE
 
 
 def _add_by_names(found: Summaries, lines: Lines, named: Bools) -> None:

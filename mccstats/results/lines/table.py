@@ -8,6 +8,7 @@ import pandas as pd
 
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
+from mccstats.results.familiar_names import is_like_a_dataset, is_like_a_method
 from mccstats.results.model import sd_column
 from mccstats.results.names import summary_kind
 
@@ -31,6 +32,10 @@ class Lines:
     def labels(self) -> list[str]:
         """Each name without its group, as 'Average' is of 'deep / Average'."""
         return [next(filter(summary_kind, name.split(" / ")), name.split(" / ")[-1]) for name in self.names]
+
+    def is_familiar(self, line: int) -> bool:
+        """Whether it has a name that methods, or datasets, often have."""
+        return (is_like_a_method if self.role == "method" else is_like_a_dataset)(self.labels[line])
 
     def rounding(self, rows: int | Bools) -> float:
         return rounding_of(self.scores[rows]) + _NUMERALS

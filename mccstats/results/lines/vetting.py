@@ -74,11 +74,12 @@ def _without_other_lines(part: Part, role: str, options: ReadOptions) -> Part:
     frame = part.frame[~rows_labelled(part.frame[role].array, lambda name: name.casefold() in excluded)]
     if len(names) < 2 or frame.empty:
         return part
+    keeps_all = KEEP_ALL in excluded or bool(included)
     lines = lines_of(_without_named_summaries(frame, role), _main_metric(part), role)
-    summaries = find_summaries(lines, any_numbers=part.from_headings)
+    summaries = find_summaries(lines, any_numbers=part.from_headings, by_name_only=keeps_all)
     body = ~np.isin(np.arange(len(lines.names)), [*summaries.kinds, *summaries.doubtful])
     doubtful = sorted([*summaries.doubtful, *(find_strangers(lines, body) if part.from_headings else [])])
-    if doubtful and KEEP_ALL not in excluded and not included:
+    if doubtful and not keeps_all:
         raise _doubt(part, lines, doubtful, keyword)
     if not summaries.kinds:
         return part
