@@ -14,7 +14,20 @@ _SIZE = re.compile(
 )
 _SETTING_WORDS = {"id", "idx", "index", "seed", "param", "params", "version", "date", "timestamp", "year", "rank"}
 _SETTING_WORDS |= {"epoch", "epochs", "step", "batch", "lr", "depth", "dropout", "threshold", "num", "n"}
-_SETTING_WORDS |= {"alpha", "gamma", "lambda", "momentum", "decay", "support", "count", "se", "sem", "ci", "var"}
+_SETTING_WORDS |= {
+    "alpha",
+    "gamma",
+    "lambda",
+    "momentum",
+    "decay",
+    "support",
+    "count",
+    "prevalence",
+    "se",
+    "sem",
+    "ci",
+    "var",
+}
 _NEVER_A_SCORE = {"rank", "param", "params", "threshold", "n", "num", "se", "sem", "ci", "var", "count", "id", "date"}
 _SETTINGS = {"c", "k", "p", "confusion", "learningrate", "starttime", "endtime", "datetime", "stderr", "utc"}
 _SUMMARIES = {

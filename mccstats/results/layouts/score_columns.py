@@ -7,7 +7,9 @@ import pandas as pd
 
 from mccstats.arrays import Floats
 from mccstats.metrics.catalog import known_metric, names_a_metric, words_of
-from mccstats.results.familiar_names import is_like_a_method
+from mccstats.results.familiar_names import is_like_a_method, is_moment_or_code
+from mccstats.results.keys import KEYS
+from mccstats.results.layouts.labels.keys import is_unique, labels_of
 from mccstats.results.layouts.view import View
 from mccstats.results.lines.strangers import CHANCE_LEVELS
 from mccstats.results.names import describes_dataset, is_generic, is_setting, stem_of, summary_kind
@@ -58,9 +60,26 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
     values = {c: own[~np.isnan(own)] for c, own in values.items()}
     measured = [own for c, own in values.items() if (own % 1).any() and not summary_kind(c) and not is_setting(c)]
     top = float(np.median([np.median(own) for own in measured])) if measured else None
+    in_a_key = not _has_whole_key(view)
+    set_up = {c for c, own in values.items() if not _has_signs(sample, c) and _is_set(c, own, top, in_a_key=in_a_key)}
     if len(values) == 2 and len(measured) == 1 and all(map(_may_be_percentages, values.values())):
-        return list(values), spreads
-    return [c for c, own in values.items() if _has_signs(sample, c) or not _is_set(c, own, top)], spreads
+        set_up = set()
+    first = view.sheet.columns[0]
+    if (
+        len(values) == len(view.sheet.columns) > 2 < values[first].size
+        and len(set(np.diff(values[first]).round(9))) == 1
+    ):
+        set_up.add(first)  # even steps are all that names the rows
+    return [column for column in values if column not in set_up], spreads
+
+
+def _has_whole_key(view: View) -> bool:
+    """Whether the columns with a role, or a first column of names, already tell the rows apart."""
+    sheet, first = view.sheet, view.sheet.columns[0]
+    keys = [[column for role in KEYS for column in view.roles.get(role, [])]]
+    if is_text(sheet, first) and not is_moment_or_code(clean_text(sheet.cells[first].iloc[0])):
+        keys.append([first])
+    return any(is_unique([labels_of(sheet, column) for column in key]) for key in keys if key)
 
 
 def _may_be_percentages(values: Floats) -> bool:
@@ -75,7 +94,8 @@ def _has_signs(sheet: Sheet, column: str) -> bool:
 
 
 def _is_named_as_a_label(column: str) -> bool:
-    return squash(column) in ROW_NUMBERS or describes_dataset(column) or bool(_PARAMETER.match(column))
+    is_a_size = describes_dataset(column) and not is_like_a_method(column)  # 'Majority' may be either
+    return squash(column) in ROW_NUMBERS or is_a_size or bool(_PARAMETER.match(column))
 
 
 def _is_companion(column: str, by_stem: dict[str, str]) -> bool:
@@ -84,23 +104,26 @@ def _is_companion(column: str, by_stem: dict[str, str]) -> bool:
     return len(words) > 1 and words[-1] in _COMPANIONS and " ".join(words[:-1]) in by_stem
 
 
-def _is_set(column: str, values: Floats, typical: float | None) -> bool:
-    """Whether the values are counts, codes or settings, beside scores of the `typical` size."""
+def _is_set(column: str, values: Floats, typical: float | None, *, in_a_key: bool) -> bool:
+    """Whether the values are surely counts, codes or settings, beside scores of the `typical` size.
+
+    Whole numbers are far likelier to be where they may be needed `in_a_key`. What is less sure is asked about later.
+    """
     if not values.size or summary_kind(column) or is_generic(column) or known_metric(column):
         return False
-    whole = not (values % 1).any()
-    if whole and squash(column) in RUN_COUNTS:
+    whole, distinct = not (values % 1).any(), np.unique(values)
+    numbers_the_rows = _counts_up(values) and (in_a_key or distinct.size == values.size)
+    if whole and (squash(column) in RUN_COUNTS or numbers_the_rows):
         return True
-    if typical is None:
-        return whole and _counts_up(values)
-    highest = 1 if typical <= 1 else 100
-    if is_setting(column) and not names_a_metric(column):
-        on_scale = typical / 2 <= np.median(values) <= highest and 2 * np.unique(values).size > values.size
-        return not on_scale and (not is_like_a_method(column) or bool(0 < values.max() < typical / 5))
-    beyond = typical <= highest and values.max() > highest and (highest == 1 or np.median(values) > highest)
-    distinct = np.unique(values)
-    few = 2 * distinct.size <= values.size > 3 and not np.isin(distinct, CHANCE_LEVELS).all()
-    return whole and bool(beyond or few or _counts_up(values))
+    if typical is None or (is_like_a_method(column) and not in_a_key):
+        return False
+    highest, few = 1 if typical <= 1 else 100, 2 * distinct.size <= values.size
+    if is_setting(column) and not names_a_metric(column) and not is_like_a_method(column):
+        return few or not typical / 2 <= np.median(values) <= highest
+    if in_a_key:
+        unlike_scores = values.max() > highest >= typical or (few and not np.isin(distinct, CHANCE_LEVELS).all())
+        return whole and bool(unlike_scores)
+    return whole and bool(values.max() > 1 >= typical)
 
 
 def _counts_up(values: Floats) -> bool:

@@ -5,11 +5,13 @@ import pandas as pd
 
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import typed_decimals
-from mccstats.results.familiar_names import is_like_a_dataset, is_like_a_method
 from mccstats.results.lines.table import Lines
+from mccstats.results.names import is_setting
 
 _FAR = 5  # times the typical score, or that many times less
 _NEAR, _APART = 2, 1.5
+_ALIKE = 3  # times the least of the datasets' scores, at most, unless they are errors or times
+_SHORT = 3  # letters, as in 'LR' and 'C'
 _FEWEST_DATASETS = 5  # that show what scale is usual
 CHANCE_LEVELS = (0, 0.5, 1, 50, 100)
 
@@ -27,18 +29,21 @@ def find_strangers(lines: Lines, body: Bools) -> list[int]:
     bound = next((top for top in (1, 100) if np.nanmax(scores[usual]) <= top), None)
     if bound is None or near.sum() < 0.7 * np.count_nonzero(~np.isnan(ratios[usual])):
         return []
-    is_familiar = is_like_a_method if lines.role == "method" else is_like_a_dataset
     found = []
     sizes = pd.DataFrame(ratios).median(axis="columns").fillna(1).to_numpy()
     filled = np.count_nonzero(~np.isnan(scores), axis=1)
     beyond = 3 * (scores > bound).sum(axis=1) >= filled
     for line in places[filled[places] > 1].tolist():
         is_beyond = beyond[line] and not _is_in_percent(sizes[line])
-        if is_beyond or (_is_unlike(lines, line, usual, sizes[line]) and not is_familiar(lines.labels[line])):
+        label, familiar = lines.labels[line], lines.is_familiar(line)
+        named_as_one = lines.role == "method" and is_setting(label) and len(label) > _SHORT and not familiar
+        trusted = familiar and label != "lr" and not label.startswith(("+", "vs"))
+        if is_beyond or named_as_one or (_is_unlike(lines, line, usual, sizes[line]) and not trusted):
             found.append(line)
     if lines.role == "dataset":  # a hard dataset can score anything, but what is none stands at the edge
         rest = np.setdiff1d(places, found)
-        found = [line for line in found if rest.size and not rest[0] < line < rest[-1]]
+        alike = rest.size >= _FEWEST_DATASETS - 1 and sizes[rest].max() <= _ALIKE * sizes[rest].min()
+        found = [line for line in found if alike and not rest[0] < line < rest[-1]]
     return found if len(found) < places.size - 1 else []
 
 
