@@ -130,7 +130,7 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
         if _opens_a_section(rows[end], rows[end + 1 :]):
             break
         end += 1
-    names_the_index = end < len(rows) and _names_the_index(rows[end], rows[end - 1], scored)
+    names_the_index = end < len(rows) and _names_the_index(rows[end], rows[start], scored)
     if end - start < 2 and start == first and not names_the_index:
         return None
     levels = _spread_over_blanks(rows[start:end], scored)
@@ -220,12 +220,12 @@ def _has_no_name(row: Row, above: Row, scored: list[int]) -> bool:
     return first >= scored[0] or (first > 0 and looks_numeric(row[first])) or bool(role_of(row[first]) and not above[0])
 
 
-def _names_the_index(row: Row, above: Row, scored: list[int]) -> bool:
+def _names_the_index(row: Row, top: Row, scored: list[int]) -> bool:
     """pandas writes the names of the index on a row of their own, under a header of several levels."""
     row = row[: scored[-1] + 1]
     filled = sum(map(bool, row))
     in_front = 0 < filled <= scored[0] and all(row[:filled]) and not any(map(looks_numeric, row))
-    return in_front and role_of(above[0]) != "dataset" and (not above[0] or any(map(role_of, row)))
+    return in_front and (not top[0] or any(map(role_of, row)))
 
 
 def _spread_over_blanks(rows: Rows, scored: list[int]) -> list[tuple[str, ...]]:
