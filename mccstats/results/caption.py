@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mccstats.metrics.catalog import known_metric, words_of
+from mccstats.metrics.catalog import describe_metric, known_metric, words_of
 
 MOST_BARE_N = 100  # a larger 'n' is the size of a dataset
 
@@ -47,6 +47,14 @@ _EVERYDAY = {"loss", "error", "ce", "time", "fit_time", "predict_time"}
 _OTHER_METRICS = re.compile(
     r"\b(?:[WCE]ER|BLEU|NMI|ARI|MRR|NDCG|PSNR|SSIM|FID|MAPE|ROUGE|mAP|mIoU|(?i:(?:ranking|hamming) loss|one-error))\b"
 )
+# Words of the first sentence that make the numbers something else than the metric beside them.
+_DERIVED = re.compile(
+    r"(?i)^[^.;]*\b(drops?|gaps?|decrease|degradation|change|difference|misclassification(?! rate))\b"
+)
+_DIRECTIONS = {
+    higher: rf"\({arrow}\)|\b(?:{words})(?: \w+){{0,2}},? (?:is|are|the|means?|indicates?) better"
+    for higher, arrow, words in ((True, "↑", "higher|larger|bigger"), (False, "↓", "lower|smaller"))
+}
 _OPENERS = {"mean", "average", "test", "validation", "classification", "running", "the"}
 
 
@@ -98,7 +106,16 @@ def spread_in(caption: str) -> str | None:
 def metric_named_in(caption: str) -> str | None:
     """The key of the one known metric that the caption names."""
     named = metrics_in(caption)
-    return next(iter(named)) if len(named) == 1 and all(named.values()) else None
+    if len(named) != 1 or not all(named.values()) or _DERIVED.search(_LABEL.sub("", caption).lstrip(".: ")):
+        return None
+    higher = describe_metric(min(named)).higher_is_better
+    return min(named) if direction_in(caption) in (None, higher) else None
+
+
+def direction_in(caption: str) -> bool | None:
+    """Whether the caption says that higher is better, or lower; None where it says neither or both."""
+    said = [higher for higher, words in _DIRECTIONS.items() if re.search(words, caption, re.IGNORECASE)]
+    return said[0] if len(said) == 1 else None
 
 
 def metrics_in(caption: str) -> dict[str, bool]:

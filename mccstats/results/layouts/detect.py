@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mccstats.metrics.catalog import describe_metric
-from mccstats.results.caption import metric_named_in
+from mccstats.results.caption import direction_in, metric_named_in
 from mccstats.results.keys import KEYS
 from mccstats.results.layouts.by_metric import find_metric_column, read_by_metric
 from mccstats.results.layouts.counts import confusion_counts
@@ -106,8 +106,11 @@ def _named_by_caption(part: Part, options: ReadOptions) -> Part:
     """As with a file's name, the metric stays `unnamed`, so that the user can still name another."""
     if options.metric or not part.unnamed or not is_generic(part.unnamed) or len(part.metrics) > 1:
         return part
-    if not (metric := metric_named_in(part.sheet.caption)):
+    if metric := metric_named_in(part.sheet.caption):
+        part = part.renaming(part.unnamed, metric, unnamed=True)
+        directions = {metric: describe_metric(metric).higher_is_better}
+        return replace(part, directions=directions, notes=[*part.notes, f"The caption names the metric: {metric}."])
+    if (higher := direction_in(part.sheet.caption)) is None:
         return part
-    part = part.renaming(part.unnamed, metric, unnamed=True)
-    directions = {metric: describe_metric(metric).higher_is_better}
-    return replace(part, directions=directions, notes=[*part.notes, f"The caption names the metric: {metric}."])
+    note = f"The caption says that {'higher' if higher else 'lower'} is better."
+    return replace(part, directions={part.unnamed: higher}, notes=[*part.notes, note])
