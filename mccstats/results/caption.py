@@ -40,6 +40,9 @@ _SPREADS = {
     "ci95": r"95 ?%[ -]?(?:confidence[ -]intervals?|c\.?i\.?s?\b)|\bci ?95",
     OTHER_INTERVAL: r"(?<![0-9.])(?!95 ?%)[0-9.]{2,4} ?%[ -]?(?:confidence[ -]intervals?|c\.?i\.?s?\b)",
 }
+_OTHER_SPREAD = re.compile(
+    r"(?i)(?:±|\+/?-|\() ?(?:the )?(?:variances?\b|iqr|interquart|(?:[23]|two|three) (?:sta|s[de]\b))"
+)
 _NO_METRIC = re.compile(rf"{_SPREADS['se']}|error bars?|wins?\W+(?:(?:tie|draw)s?\W+)?loss", re.IGNORECASE)
 _LONGEST_METRIC = 4  # words
 # These are everyday words too, as in 'trained with focal loss', so they count only where they open the caption.
@@ -96,6 +99,8 @@ def _holdout(count: int, train: int, test: int) -> Runs:
 
 def spread_in(caption: str) -> str | None:
     """The kind of spread that follows the caption's ±, or else the only one named."""
+    if _OTHER_SPREAD.search(caption):
+        return OTHER_INTERVAL
     for before in (r"(?:±|\+/?-) ?(?:(?:the|one|1) )?", ""):
         named = [kind for kind, words in _SPREADS.items() if re.search(f"{before}(?:{words})", caption, re.IGNORECASE)]
         if len(named) == 1:

@@ -84,7 +84,9 @@ def _as_sds(part: Part, options: ReadOptions, spreads: list[str]) -> Part:
     if kind == "sd":
         return part
     if kind == OTHER_INTERVAL:
-        return _without(part, spreads, "The caption's intervals are not at 95%, so they are not used.")
+        return _without(
+            part, spreads, "The caption's spreads are no SDs, standard errors or 95% intervals, so they are not used."
+        )
     name = _SPREAD_NAMES[kind]
     if "n_runs" not in part.frame and options.spread:
         raise part.sheet.refuse(f"--spread {kind} needs the number of runs behind each mean. Give it, as in --runs 5.")

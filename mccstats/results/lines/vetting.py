@@ -23,7 +23,7 @@ from mccstats.tabular.ways import UnclearError, Way
 
 KEEP_ALL = ""  # among the names to exclude, it says that no other line is in doubt
 _MOST_ROWS = 100_000  # beyond which only a summary's name leads to a look at the values
-_OF_BRACKETS = re.compile(r"parenthes|bracket", re.IGNORECASE)
+_OF_BRACKETS = re.compile(r"parenthes|bracket|\([^()]*\b(?:p-values?|time|ranks?|gains?)\b[^()]*\)", re.IGNORECASE)
 _OF_SPREADS = re.compile(r"deviation|variance|error|interval|\b(?:std?|sd|se|stdev|ci)\b", re.IGNORECASE)
 
 
@@ -149,12 +149,12 @@ def _caption_explains_brackets(part: Part) -> bool:
 def _are_gains(lines: Lines) -> bool:
     """Whether the numbers beside the scores are their distances from one method's, or from the best other score."""
     scores, beside = lines.scores, lines.sds
-    bare = np.flatnonzero(~(beside > 0).any(axis=1))
-    if not bare.size or np.count_nonzero(beside > 0) < 2:
+    bare = scores[~(beside > 0).any(axis=1)]
+    if np.count_nonzero(beside > 0) < 2 or (not bare.size and (beside > 0).all(axis=0).any()):
         return False
     slack = 2 * rounding_of(scores) + rounding_of(beside)
-    before = np.vstack([scores[:1], scores[:-1]])
-    for baseline in (*scores[bare], np.fmax.reduce(scores[bare]), np.fmin.reduce(scores[bare]), before):
+    extremes = [pick.reduce(rivals) for pick in (np.fmax, np.fmin) for rivals in (bare, scores) if rivals.size]
+    for baseline in (*bare, *extremes, np.vstack([scores[:1], scores[:-1]])):
         gaps = np.abs(scores - baseline)
         for gain in (gaps, 100 * gaps / np.where(baseline == 0, np.nan, np.abs(baseline)), 100 * gaps):
             if (np.abs(gain - beside) <= np.maximum(slack, 0.02 * beside))[beside > 0].mean() >= 0.8:
