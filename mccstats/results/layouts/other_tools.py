@@ -209,7 +209,7 @@ def mlflow(view: View, options: ReadOptions) -> View:
         cells = view.sheet.cells
         view = view.with_columns({names[0]: cells[names[0]].astype(object).fillna(cells[_named(view, "run_id")[0]])})
     scores = [short[c] for c in metrics] or [c for c in view.others if names_a_metric(c)]
-    return view.only([*scores, *_asked(view, options)]).noting("MLflow runs.")
+    return replace(view, of_a_tool=bool(metrics)).only([*scores, *_asked(view, options)]).noting("MLflow runs.")
 
 
 def _all(roles: dict[str, list[str]]) -> set[str]:
@@ -222,6 +222,7 @@ def optuna(view: View, options: ReadOptions) -> View:
     number = _named(view, "number")
     if not (values and number and any(re.match("params_|datetime_start", c) for c in view.sheet.columns)):
         return view
+    view = replace(view, of_a_tool=True)
     if "method" in view.roles or "method" in options.named_columns:
         return view.only(values)
     return view.with_roles(method=number).only(values).noting("Optuna's trials: each is a method.")

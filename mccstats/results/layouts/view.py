@@ -35,6 +35,7 @@ class View:
     spare: frozenset[str] = frozenset()
     headers: tuple[str, ...] = ()
     across: int = 0
+    of_a_tool: bool = False  # whether it is known to have a column for each metric
     unused: tuple[str, ...] = ()
     in_file: Mapping[str, str] = field(default_factory=dict)
 

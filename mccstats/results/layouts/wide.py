@@ -40,7 +40,7 @@ def with_scores_in_one_column(view: View, options: ReadOptions, metric_column: s
 
 def _is_plainly_long(view: View, options: ReadOptions) -> bool:
     """By the names alone, which spares a large file any look at its values."""
-    if options.metric and match_metric(options.metric, view.others):
+    if view.of_a_tool or (options.metric and match_metric(options.metric, view.others)):
         return True
     metrics = [c for c in view.others if known_metric(c) and not is_a_cost(c) and not is_text(view.sheet, c)]
     return "method" in view.roles and bool(metrics)

@@ -25,7 +25,7 @@ _FAMILIAR_LABELS = 4
 _MOST_BY_NAME = 7
 
 # What labels of each kind add.
-_STAGES: Points = {METHOD: -3, DATASET: -4, CHOICE: 5}  # train and test, epochs, or a run's state
+_STAGES: Points = {METHOD: -3, DATASET: -4, REPEAT: -6, CHOICE: 5}  # train and test, epochs, or a run's state
 _CODES: Points = {METHOD: -8, DATASET: -6, CHOICE: -3}  # times and hashes
 _NUMBERED: Points = {METHOD: -1, REPEAT: 4}
 _SETTINGS: Points = {DATASET: -1, CHOICE: 2}
@@ -106,7 +106,9 @@ def _kinds_of_label(column: str, labels: list[str], *, named: bool) -> list[Poin
         kinds.append(_WITH_A_GAIN)
     if any(describes_dataset(label) and squash(label) not in ("size", "n") for label in labels):
         kinds.append(_WITH_SIZES)
-    if _are_numbered(labels) and (not is_setting(column) or "seed" in column.casefold()):
+    if (_are_numbered(labels) or (not named and _are_counted_in_words(labels))) and (
+        not is_setting(column) or "seed" in column.casefold()
+    ):
         kinds.append(_NUMBERED)
     elif not named and share_of(labels, like.is_like_a_setting) > 0.5:
         kinds += [_SETTINGS, _WHOLE_SETTINGS] if all(map(str.isdecimal, labels)) else [_SETTINGS]
@@ -121,10 +123,20 @@ def _are_numbered(labels: list[str]) -> bool:
     return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
+def _are_counted_in_words(labels: list[str]) -> bool:
+    """'Pliegue 1', 'Pliegue 2' and so on."""
+    words = {re.sub(r"[ _-]?[0-9]+$", "", label) for label in labels}
+    if len(words) != 1 or len(word := min(words)) < 3 or like.is_like_a_method(word):
+        return False
+    return _are_numbered([label.removeprefix(word).strip(" _-") for label in labels])
+
+
 def _sure_without_a_name(view: View, labels: list[str], points: Points) -> set[str]:
     """Plain words can be a wide table's datasets or methods. In a long one, they could be settings."""
     if share_of(labels, lambda label: like.is_like_a_setting(label) or like.is_moment_or_code(label)) > 0.5:
         return set()
+    if view.headers and _are_counted_in_words(labels):
+        return {METHOD}
     if share_of(labels, known_metric) >= 1 / 3 or share_of(labels, names_a_metric) > 2 / 3:
         return set()
     if view.headers:

@@ -9,16 +9,19 @@ import pandas as pd
 
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.display.numbers import rounding_of
+from mccstats.metrics.catalog import names_a_metric
 from mccstats.results.caption import metric_named_in
+from mccstats.results.familiar_names import share_of
 from mccstats.results.layouts.labels.keys import labels_of
 from mccstats.results.layouts.labels.reading import CLEAR
 from mccstats.results.layouts.view import View
+from mccstats.results.names import is_a_cost
 from mccstats.results.options import ReadOptions
 from mccstats.results.sheet_results import AS_PRINTED
 from mccstats.tabular.cells import read_labels, read_numbers
 
 # Points that headings are metrics.
-_METRIC_IS_NAMED, _CLOSE_TOGETHER, _WITH_ARROWS, _WITH_AN_F_SCORE = -3, 1.5, 2, 4
+_METRIC_IS_NAMED, _CLOSE_TOGETHER, _NAMED_AS_METRICS, _WITH_AN_F_SCORE = -3, 1.5, 2, 4
 # Points that a column holds the datasets.
 _MOST_BY_SPREAD, _MOST_BY_SPREAD_IN_PRINT, _LONGEST, _FAR_LONGEST, _ENDS_IN_A_MEAN = 2, 1.5, 0.5, 1.5, 3
 
@@ -30,10 +33,13 @@ _MANY_DATASETS = 15
 
 def weigh_as_metrics(view: View, options: ReadOptions) -> float:
     """Metrics of one run lie close together, and one may be the harmonic mean of two others, as F1 is."""
-    if options.metric or metric_named_in(view.sheet.caption):
+    labels = [label for label in read_labels(view.sheet, view.headers).categories if not is_a_cost(label)]
+    if options.metric:
         return _METRIC_IS_NAMED
-    if any(re.search("[↑↓]", label) for label in read_labels(view.sheet, view.headers).categories):
-        return _WITH_ARROWS
+    if share_of(labels, lambda label: re.search("[↑↓]", label) or names_a_metric(label)) >= 1 / 4:
+        return _NAMED_AS_METRICS
+    if metric_named_in(view.sheet.caption):
+        return _METRIC_IS_NAMED
     if not 1 < view.across <= _MOST_METRICS:
         return 0
     table = _by_label(view, view.headers[0], view.others[0])
