@@ -17,7 +17,7 @@ from mccstats.results.names import is_generic, is_setting, method_in, metric_in,
 from mccstats.results.options import ReadOptions
 from mccstats.results.sheet_results import AS_PRINTED, OTHER_BRACKETS, Part, describe_roles, quoted
 from mccstats.tabular.cells import Numbers, constant, is_text, read_numbers
-from mccstats.tabular.headings import is_spread
+from mccstats.tabular.headings import is_spread, statistic_of
 from mccstats.tabular.sheet import Sheet
 
 _SAMPLE = 100_000  # rows
@@ -44,6 +44,8 @@ def read_long(view: View, options: ReadOptions) -> Part:
     candidates = [
         c for c in view.others if c == asked or (view.headers and not is_spread(c)) or _may_be_metric(view.sheet, c)
     ]
+    if any(statistic_of(column) == "mean" for column in candidates):  # as from pandas' describe()
+        candidates = [c for c in candidates if c == asked or not _is_other_statistic(c)]
     view = without_summaries(view, candidates)
     sheet = view.sheet
     keys = read_keys(sheet, view.roles, view.in_file)
@@ -74,6 +76,10 @@ def read_long(view: View, options: ReadOptions) -> Part:
         hint = metric_in(sheet.stem) if len(scores) == 1 else None
         return part.renaming(main[0], hint or main[0], unnamed=True)
     return part
+
+
+def _is_other_statistic(column: str) -> bool:
+    return statistic_of(column) not in (None, "mean") or column.removesuffix("%").isdecimal()
 
 
 def _groups_datasets(groups: pd.Categorical, datasets: pd.Categorical) -> bool:
