@@ -35,6 +35,7 @@ class Offer:
             text += f" on {count(len(datasets), 'dataset')} ({listing(datasets, 4)})"
         resamples = results.frame.groupby(["dataset", "method"], observed=True).size().max()
         text += f", with {count(int(resamples), 'resample')} each" if resamples > 1 else ""
+        text += f", where {listing(self.added['where'])}" if self.added.get("where") else ""
         return printable(text if results.metrics == (UNNAMED_METRIC,) else f"{text}, by {listing(results.metrics, 3)}")
 
 
