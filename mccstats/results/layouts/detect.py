@@ -113,4 +113,4 @@ def _named_by_caption(part: Part, options: ReadOptions) -> Part:
     if (higher := direction_in(part.sheet.caption)) is None:
         return part
     note = f"The caption says that {'higher' if higher else 'lower'} is better."
-    return replace(part, directions={part.unnamed: higher}, notes=[*part.notes, note])
+    return replace(part, directions={part.metrics[0]: higher}, notes=[*part.notes, note])

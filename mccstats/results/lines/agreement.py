@@ -45,7 +45,7 @@ def closest_statistic(lines: Lines, line: int, body: Bools) -> tuple[str, float]
     rounding, best = lines.rounding(line), (OTHER, 1.0)
     if not filled.any():
         return best
-    deviations = (others - np.nanmean(others, axis=0))[:, filled]
+    deviations = (others - np.nanmedian(others, axis=0))[:, filled]
     spreads = np.full(filled.sum(), _pooled_sd(deviations))
     spreads[1:] = _pooled_sd(deviations - np.nanmean(deviations, axis=1, keepdims=True))
     for kind, statistic in chain(_statistics(others, lines.role), _rarer_statistics(own, others)):
@@ -58,7 +58,8 @@ def closest_statistic(lines: Lines, line: int, body: Bools) -> tuple[str, float]
 
 
 def _pooled_sd(deviations: Floats) -> float:
-    return float(np.sqrt(np.nanmean(deviations**2)))
+    """From the median deviation too, as errors and times have a few huge values."""
+    return float(min(np.sqrt(np.nanmean(deviations**2)), 2 * np.nanmedian(np.abs(deviations))))
 
 
 def _rarer_statistics(own: Floats, others: Floats) -> Iterator[tuple[str, Floats]]:

@@ -54,7 +54,7 @@ def find_summaries(lines: Lines, *, any_numbers: bool, by_name_only: bool) -> Su
 def _means_among_methods(lines: Lines, named: Bools) -> Summaries:
     last = len(lines.names) - 1
     means = [line for line in range(last + 1) if lines.resampled.any() and is_mean_of_runs(lines, line)]
-    if summary_kind(lines.labels[last]) == "mean" and is_as_named(lines, last, ~named):
+    if is_as_named(lines, last, ~named):
         means.append(last)
     return Summaries(dict.fromkeys(means, OTHER))
 
@@ -76,7 +76,7 @@ def _by_values(lines: Lines, named: Bools) -> Summaries:
         under_a_footer = bool(line and found.kinds) and lines.role == "dataset"
         limits = _UNDER_A_FOOTER if under_a_footer else _limits(lines, line, named, body)
         is_bare_last = lines.role == "dataset" and line == places[-1] and lines.alone_lacks_sds(line, body)
-        if chance <= limits.sure:
+        if chance <= (limits.sure if kind != OTHER or under_a_footer else _ELSEWHERE.sure):  # a mean is the usual one
             found.kinds[line] = kind
         elif under_a_footer and lines.is_off_scale(line, body):
             found.kinds[line] = OTHER
