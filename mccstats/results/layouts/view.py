@@ -124,7 +124,7 @@ def melt(view: View, keys: Sequence[str], places: Mapping[str, tuple[tuple[str, 
     for level, key in enumerate(keys):
         data[key] = categorical(np.arange(len(labels)).repeat(n), [own[level] for own in labels])
     rest = [c for c in sheet.columns if c not in places and c not in data and not c.endswith(AS_PRINTED)]
-    kept = [c for c in rest if c in view.taken or may_be_a_label(sheet.cells[c])]
+    kept = [c for c in rest if c in view.taken or c == sheet.columns[0] or may_be_a_label(sheet.cells[c])]
     repeated = sheet.cells[kept].iloc[np.tile(np.arange(n), len(labels))]
     cells = pd.concat([repeated, pd.DataFrame(data, index=repeated.index)], axis="columns")
     spare = frozenset([*kept, *keys, *(name for name in data if name.endswith(AS_PRINTED))])

@@ -39,7 +39,7 @@ class Candidates:
         passed = {*self._given, *apart, *view.headers, *self.view.taken.difference(view.roles.get("group", []))}
         cells = view.sheet.cells
         self._free = [c for c in view.sheet.columns if c not in passed and not c.endswith(AS_PRINTED)]
-        self._free = [c for c in self._free if c in self.corners or may_be_a_label(cells[c])]
+        self._free = [c for c in self._free if c in self.corners or view.headers or may_be_a_label(cells[c])]
         self._codes = {c: labels_of(view.sheet, c) for c in (*self._given, *view.headers, *self._free)}
 
     def evidence(self, column: str) -> Evidence:
