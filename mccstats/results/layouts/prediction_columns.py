@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.results.layouts.prediction_subjects import subject_columns
 from mccstats.results.layouts.view import View
@@ -69,7 +71,26 @@ def outputs_for(view: View, truth: str) -> dict[str, Output]:
         own.score = own.score or (scores[0] if len(scores) == 1 else None)
         return {"": own} if own != Output() else {}
     by_values = {c: Output(label=c) for c in labels} | {c: Output(score=c) for c in scores}
-    return named or {c: by_values[c] for c in kinds if c in by_values}  # a column for each method, under its name
+    return named or _with_classes_joined(view, {c: by_values[c] for c in kinds if c in by_values}, classes)
+
+
+def _with_classes_joined(view: View, outputs: dict[str, Output], classes: set[str]) -> dict[str, Output]:
+    """A column for each method, under its name. But 'A_p0' and 'A_p1' are one method's if they add up to 1."""
+    families: dict[str, dict[str, str]] = {}
+    for column in outputs:
+        for label in (label for label in classes if outputs[column].score and column.endswith(label)):
+            families.setdefault(re.sub(rf"{_EDGE}*(?<![A-Za-z])p?{_EDGE}*$", "", column.removesuffix(label)), {})[
+                label
+            ] = column
+    for name, by_class in families.items():
+        columns = list(by_class.values())
+        if by_class.keys() == classes and np.allclose(
+            sum(read_numbers(view.sheet, [c]).values for c in columns), 1, atol=0.02
+        ):
+            outputs = {key: own for key, own in outputs.items() if key not in columns} | {
+                name: Output(by_class=by_class)
+            }
+    return outputs
 
 
 def _candidates(view: View, truth: str, classes: set[str]) -> list[str]:
