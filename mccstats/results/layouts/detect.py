@@ -12,6 +12,7 @@ from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_h
 from mccstats.results.layouts.labels.choice import with_label_roles, with_row_order
 from mccstats.results.layouts.long import metric_columns, read_long
 from mccstats.results.layouts.other_tools import TOOLS
+from mccstats.results.layouts.prediction_doubts import refuse_features, refuse_training_rows
 from mccstats.results.layouts.predictions import read_predictions
 from mccstats.results.layouts.remarks import without_abandoned_runs, without_rows_of_text
 from mccstats.results.layouts.runs import with_run_counts, with_runs
@@ -35,7 +36,11 @@ def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
     roles = find_roles(sheet, options)
     view = View(sheet.with_labels([column for key in KEYS for column in roles.get(key, [])]), roles, tuple(notes))
     if found := find_predictions(view, options):
-        return [replace(read_predictions(*found, options), idle_flag=options.spread_flag)]
+        view, truth, outputs = found
+        refuse_training_rows(view, {truth, *(output.label or truth for output in outputs.values())}, options)
+        part = read_predictions(view, truth, outputs, options)
+        refuse_features(part, outputs, options)
+        return [replace(part, idle_flag=options.spread_flag)]
     view = _with_scores_apart(view, options)
     counted_in = next(iter(view.roles.get("n_runs", [])), None)
     metric_column = find_metric_column(view)

@@ -1,0 +1,48 @@
+"""Rows and columns of a table of predictions that may be none."""
+
+import numpy as np
+
+from mccstats.results.familiar_names import is_like_a_method, is_partition, is_test_partition
+from mccstats.results.layouts.prediction_columns import Output, kind_of
+from mccstats.results.layouts.view import View
+from mccstats.results.lines.vetting import KEEP_ALL
+from mccstats.results.options import ReadOptions, split_names
+from mccstats.results.roles import columns_in_flags
+from mccstats.results.sheet_results import Part, quoted
+from mccstats.tabular.cells import is_text, read_labels
+from mccstats.tabular.ways import UnclearError, Way
+
+_AT_CHANCE, _CLEARLY_BETTER = 2, 4  # standard errors of MCC, which is about 1/√n by chance
+
+
+def refuse_training_rows(view: View, used: set[str], options: ReadOptions) -> None:
+    """Rows that a column marks as train and test are not one test set."""
+    for column in view.sheet.columns:
+        if (
+            column in view.taken | used
+            or column.casefold() in columns_in_flags(options)
+            or not is_text(view.sheet, column)
+        ):
+            continue
+        labels = list(read_labels(view.sheet, [column]).categories)
+        if len(labels) > 1 and all(map(is_partition, labels)):
+            ways = [Way({"where": [f"{column}={label}"]}, points=is_test_partition(label)) for label in labels]
+            raise UnclearError(f"{view.sheet.name}: '{column}' marks the rows as {quoted(labels)}.", ways)
+
+
+def refuse_features(part: Part, outputs: dict[str, Output], options: ReadOptions) -> None:
+    """A column that only its values made a method, and that predicts nothing where others do, may be a feature."""
+    excluded = set(split_names(options.exclude, outputs))
+    if KEEP_ALL in excluded or options.include or "mcc" not in part.frame:
+        return
+    rows = len(part.sheet.cells)
+    errors = part.frame.groupby("method", observed=True)["mcc"].mean() * np.sqrt(rows)
+    unnamed = [name for name, own in outputs.items() if name in (own.label, own.score) and not kind_of(name)]
+    idle = [
+        name for name in unnamed if errors[name] < _AT_CHANCE and not is_like_a_method(name) and name not in excluded
+    ]
+    if idle and errors.max() > _CLEARLY_BETTER:
+        ways = [Way({"exclude": idle}, points=1), Way({"exclude": [KEEP_ALL]})]
+        raise UnclearError(
+            f"{part.sheet.name}: {quoted(idle)} predicts no better than chance, and may be no model.", ways
+        )
