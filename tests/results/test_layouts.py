@@ -236,7 +236,7 @@ PREDICTIONS = {
 
 @pytest.mark.parametrize("frame", PREDICTIONS.values(), ids=PREDICTIONS)
 def test_predictions(save, frame):
-    rows = ms.read_results(save(frame.to_csv(index=False))).frame.set_index("method")
+    rows = ms.read_results(save(frame.to_csv(index=False)), exclude="").frame.set_index("method")
     for method, scores in SCORES.items():
         expected = [sk.matthews_corrcoef(Y, scores > 0.5), sk.f1_score(Y, scores > 0.5), sk.roc_auc_score(Y, scores)]
         assert list(rows.loc[method, ["mcc", "f1", "roc_auc"]]) == approx(expected)

@@ -6,6 +6,7 @@ import pickle
 import shlex
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import make_results, means_of
@@ -208,3 +209,64 @@ def test_rows_that_cross_with_the_methods_under_an_unknown_heading_may_be_datase
     rows = [f"| {s} | {m} | 0.{7 + i}{j}1 | 0.{6 + i}{j}2 |" for i, s in enumerate("xyz") for j, m in enumerate("PQ")]
     error = refusal(save("\n".join(["| Stream | Classifier | U | V |", "|-|-|-|-|", *rows])))
     assert "what to make of 'Stream', 'Classifier' and the headings" in str(error)
+
+
+@pytest.mark.parametrize("decimals", [2, 3])
+def test_real_lines_near_the_mean_are_kept(decimals):
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        n, k = rng.integers(4, 13), rng.integers(3, 9)
+        scores = rng.uniform(0.65, 0.95, (n, 1)) + rng.normal(0, 0.015, (n, k)) + rng.normal(0, 0.007, k)
+        table = pd.DataFrame(scores.round(decimals)).add_prefix("m").add_prefix("d", axis=0).rename_axis("dataset")
+        assert len(ms.read_results(table).frame) == n * k, seed
+
+
+def test_keeping_all_brings_back_a_row_that_equals_the_mean(save):
+    assert len(ms.read_results(save(f"dataset,A,B\n{ROWS}xx,0.802,0.772\n"), exclude_datasets="").datasets) == 6
+
+
+def test_a_method_may_score_whole_numbers(save):
+    text = "dataset,A,B,C,Majority\nw,96.7,93.3,100,50\nx,91.7,92.2,100,50\ny,92.8,93.9,98,50\nz,89.1,88.5,100,50\n"
+    assert ms.read_results(save(text)).methods == ["A", "B", "C", "Majority"]
+
+
+def test_a_gain_under_any_name_is_no_method(save):
+    rows = "".join(f"{row},{float(row[-9:-5]) - float(row[-4:]):.2f}\n" for row in ROWS.splitlines())
+    assert ms.read_results(save(f"dataset,A,B,Ganancia\n{rows}")).methods == ["A", "B"]
+
+
+def test_a_pivot_with_the_methods_down(save):
+    frame = make_results(metrics=("mcc", "f1"))
+    results = ms.read_results(save(frame.pivot_table(["mcc", "f1"], "method", "dataset").to_csv()))
+    assert means_of(results, "mcc") == approx(means_of(ms.read_results(frame), "mcc"))
+
+
+@pytest.mark.parametrize(
+    ("caption", "direction"),
+    [
+        ("Accuracy under attack.", "higher is better"),
+        ("Drop in accuracy under attack (lower is better).", "lower is better"),
+        ("Accuracy gap (↓).", "lower is better"),
+        ("Test misclassification. Our method improves accuracy.", "higher is better, assumed"),
+    ],
+)
+def test_a_caption_never_turns_a_metric_round(save, caption, direction):
+    assert ms.compare(save(f'"{caption}"\ndataset,A,B\n{ROWS}')).metric.direction == direction
+
+
+@pytest.mark.parametrize("caption", ["Accuracy (p-value)", "Accuracy (training time)", "Median accuracy (IQR)"])
+def test_a_caption_says_that_brackets_hold_no_sd(save, caption):
+    text = f"Table 1: {caption}\n\n| Dataset | A | B |\n|-|-|-|\n"
+    text += "| x | 0.81 (0.03) | 0.72 (0.11) |\n| y | 0.64 (0.07) | 0.69 (0.02) |"
+    assert ms.compare(save(text)).summary["sd"].isna().all()
+
+
+def test_features_and_training_rows_among_predictions():
+    rng = np.random.default_rng(0)
+    y = 1 * (rng.random(200) < 0.4)
+    chances = {name: (0.6 * y + 0.4 * rng.random(200)).round(3) for name in "AB"}
+    both = {f"{name}_p{label}": own if label else 1 - own for name, own in chances.items() for label in (0, 1)}
+    assert ms.read_results(pd.DataFrame({"y_true": y, **both})).methods == ["A", "B"]
+    frame = pd.DataFrame({"y_true": y, **chances})
+    assert refusal(frame.assign(sex=rng.integers(2, size=200))).readings[0] == {"exclude": ["sex"]}
+    assert refusal(frame.assign(split=["train", "test"] * 100)).readings[0] == {"where": ["split=test"]}

@@ -119,7 +119,7 @@ def _is_set(column: str, values: Floats, typical: float | None, *, in_a_key: boo
         return False
     highest, few = 1 if typical <= 1 else 100, 2 * distinct.size <= values.size
     if is_setting(column) and not names_a_metric(column) and not is_like_a_method(column):
-        return few or not typical / 2 <= np.median(values) <= highest
+        return (few and in_a_key) or not typical / 2 <= np.median(values) <= highest
     if in_a_key:
         unlike_scores = values.max() > highest >= typical or (few and not np.isin(distinct, CHANCE_LEVELS).all())
         return whole and bool(unlike_scores)

@@ -11,7 +11,7 @@ from mccstats.results.lines.agreement import OTHER, closest_statistic, is_a_diff
 from mccstats.results.lines.table import Lines
 from mccstats.results.names import describes_dataset, is_a_cost, is_plainly_a_summary, summary_kind
 
-_MOST_FOOTERS = 4
+MOST_FOOTERS = 4
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def _means_among_methods(lines: Lines, named: Bools) -> Summaries:
 def _by_values(lines: Lines, named: Bools) -> Summaries:
     """Among the last lines and the first, those that are a statistic of the rest."""
     found, places = Summaries(), np.arange(len(lines.names))
-    for line in [*places[1:][-_MOST_FOOTERS:].tolist(), 0]:
+    for line in [*places[1:][-MOST_FOOTERS:].tolist(), 0]:
         end = min([line or places.size, *found.kinds])
         body = ~named & (places < end) & (places != line)
         if named[line] or lines.resampled[line] or body.sum() < 2:
@@ -76,7 +76,7 @@ def _by_values(lines: Lines, named: Bools) -> Summaries:
         under_a_footer = bool(line and found.kinds) and lines.role == "dataset"
         limits = _UNDER_A_FOOTER if under_a_footer else _limits(lines, line, named, body)
         is_bare_last = lines.role == "dataset" and line == places[-1] and lines.alone_lacks_sds(line, body)
-        if chance <= (limits.sure if kind != OTHER or under_a_footer else _ELSEWHERE.sure):  # a mean is the usual one
+        if chance <= limits.sure and (kind != OTHER or under_a_footer):  # a tie can pass for a minimum
             found.kinds[line] = kind
         elif under_a_footer and lines.is_off_scale(line, body):
             found.kinds[line] = OTHER

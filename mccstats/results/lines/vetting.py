@@ -11,7 +11,7 @@ from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import describe_metric
 from mccstats.results.lines.spellings import with_one_spelling
 from mccstats.results.lines.strangers import find_strangers
-from mccstats.results.lines.summaries import find_summaries
+from mccstats.results.lines.summaries import MOST_FOOTERS, find_summaries
 from mccstats.results.lines.table import Lines, lines_of
 from mccstats.results.model import Stated, sd_column
 from mccstats.results.names import summary_kind
@@ -101,7 +101,8 @@ def _doubt(part: Part, lines: Lines, doubtful: list[int], keyword: str) -> Uncle
     what = "a setting, a size or a summary" if len(names) == 1 else "settings, sizes or summaries"
     problem = f"{part.sheet.name}: {quoted(names)} may be {what}, and no {lines.role}{'s' * (len(names) > 1)}."
     ways = [Way({keyword: names}, points=1), Way({keyword: [KEEP_ALL]})]
-    if 2 * len(doubtful) > len(block := lines.names[doubtful[0] :]) > len(names):  # they close the table
+    block = lines.names[doubtful[0] :]
+    if len(names) < len(block) <= max(2 * len(names) - 1, MOST_FOOTERS) and doubtful[0]:  # they may close the table
         ways.append(Way({keyword: block}, points=0.5))
     ways += [Way({keyword: [name, KEEP_ALL]}, points=-1) for name in names if len(names) == 2]
     return UnclearError(problem, ways)
