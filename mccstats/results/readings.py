@@ -4,6 +4,8 @@ import heapq
 import itertools
 from collections.abc import Callable, Sequence
 
+import pandas as pd
+
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.results.model import Results
@@ -93,5 +95,5 @@ def _compares_something(results: Results) -> bool:
 def _outcome(results: Results) -> object:
     """Readings that give the same numbers in the same places are one, under whatever names."""
     frame = results.frame
-    places = frame.groupby(["dataset", "method"], observed=True, sort=False).ngroup().to_numpy()
-    return len(results.methods), results.metrics, places.tobytes(), frame[results.metrics[0]].to_numpy().tobytes()
+    places = [pd.factorize(frame[role])[0].tobytes() for role in ("dataset", "method")]
+    return results.metrics, *places, frame[results.metrics[0]].to_numpy().tobytes()

@@ -270,3 +270,8 @@ def test_features_and_training_rows_among_predictions():
     frame = pd.DataFrame({"y_true": y, **chances})
     assert refusal(frame.assign(sex=rng.integers(2, size=200))).readings[0] == {"exclude": ["sex"]}
     assert refusal(frame.assign(split=["train", "test"] * 100)).readings[0] == {"where": ["split=test"]}
+
+
+def test_a_square_table_is_offered_both_ways_round(save):
+    readings = refusal(save("zq,wv,mcc\nx,P,0.5\nx,Q,0.6\ny,P,0.7\ny,Q,0.4\n")).readings
+    assert sorted(keywords["method_col"] for keywords in readings[:2]) == [["wv"], ["zq"]]

@@ -10,6 +10,7 @@ from mccstats.results.names import is_setting
 
 _FAR = 5  # times the typical score, or that many times less
 _NEAR, _APART = 2, 1.5
+_FOLLOWING = 0.15  # of the typical score, within which a line stays on every dataset
 _ALIKE = 3  # times the least of the datasets' scores, at most, unless they are errors or times
 _SHORT = 3  # letters, as in 'LR' and 'C'
 _FEWEST_DATASETS = 5  # that show what scale is usual
@@ -31,13 +32,14 @@ def find_strangers(lines: Lines, body: Bools) -> list[int]:
         return []
     found = []
     sizes = pd.DataFrame(ratios).median(axis="columns").fillna(1).to_numpy()
+    follows = ~(np.abs(ratios - 1) > _FOLLOWING).any(axis=1)
     filled = np.count_nonzero(~np.isnan(scores), axis=1)
     beyond = 3 * (scores > bound).sum(axis=1) >= filled
     for line in places[filled[places] > 1].tolist():
         is_beyond = beyond[line] and not _is_in_percent(sizes[line])
         label, familiar = lines.labels[line], lines.is_familiar(line)
         named_as_one = lines.role == "method" and is_setting(label) and len(label) > _SHORT and not familiar
-        trusted = familiar and label != "lr" and not label.startswith(("+", "vs"))
+        trusted = follows[line] or (familiar and label != "lr" and not label.startswith(("+", "vs")))
         if is_beyond or named_as_one or (_is_unlike(lines, line, usual, sizes[line]) and not trusted):
             found.append(line)
     if lines.role == "dataset":  # a hard dataset can score anything, but what is none stands at the edge
