@@ -226,3 +226,32 @@ def test_a_wide_digit_before_another_font_stays_a_digit():
     page = rows_at(120, [ROWS[0], ("fjord", "", "2.5"), *ROWS[2:]])
     page.insert(4, stretched)
     assert table_of(*page).rows[1] == ("fjord", "6.57", "2.5")
+
+
+def with_a_long_name(name, wall, step):
+    rows = [("Dataset", "Method", "F1"), ("fjord", "CE", "71.5"), ("mesa", "FL", "72.5"), (name, "CE", "73.5")]
+    return table_of(*rows_at(120, rows, step=step), rule(wall, 110, wall, 165)), rows
+
+
+def test_a_word_that_runs_over_a_rule_stays_in_its_cell():
+    end = 100 + width("HomeCredit")
+    table, rows = with_a_long_name("HomeCredit", wall=end - 3, step=end - 97)
+    assert (list(table.rows), table.doubts) == (rows, ())
+
+
+def test_words_that_touch_across_a_rule_raise_a_doubt():
+    end = 100 + width("HomeCredit")
+    table, _ = with_a_long_name("HomeCredit", wall=end - 5, step=end - 100)
+    assert "The cell 'HomeCreditCE' runs over a rule, and may be two cells." in table.doubts
+
+
+@pytest.mark.parametrize("n_wrapped", [1, 3])
+def test_the_wide_gaps_of_a_justified_cell_part_no_columns(n_wrapped):
+    drawn = rows_at(120, [("Method", "AUC"), ("Tree", "0.871"), ("Tree + Smote", "0.881")], step=120)
+    for at in range(n_wrapped):
+        y = 159 + 26 * at
+        drawn += [text(100, y, "BAGAN"), text(155, y, "+"), text(180, y, "XG-"), text(220, y, "0.950")]
+        drawn.append(text(100, y + 12, "BOOST"))
+    bottom = 159 + 26 * n_wrapped
+    table = table_of(*drawn, *rows_at(bottom, [("Fern", "0.977")], step=120))
+    assert [row[:-1] for row in table.rows[3:]] == [("BAGAN + XG-BOOST",)] * n_wrapped + [("Fern",)]

@@ -167,7 +167,7 @@ class Body:
         if row.y > phrase.box.y:
             return phrase.text.endswith("-") or own.text.startswith("(")
         room = self.columns.rights[column] - self.columns.lefts[column] - own.box.width
-        goes_on = own.text[-1] in "-+,&/" or phrase.text[0] in "([+" or phrase.text[0].islower()
+        goes_on = row.text(column)[-1] in "-+,&/" or phrase.text[0] in "([+" or phrase.text[0].islower()
         closer = all(phrase.box.y - row.y < 0.9 * (other.y - phrase.box.y) for other in _around(phrase, rows)[1:])
         return own.bold == phrase.bold and (goes_on or (closer and phrase.words[0].box.width > room))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mccstats.tabular.pdf.body import Body
 from mccstats.tabular.pdf.cells import Row
 from mccstats.tabular.pdf.fonts import UNKNOWN
+from mccstats.tabular.pdf.phrases import Phrase
 
 _RUN_TOGETHER = re.compile(r"[0-9]\.[0-9]+[-−]?[0-9]*\.[0-9]|^[-−]?[0-9.]*[0-9]%? [-−]?[0-9]*\.[0-9]")
 _ODD_SIGN = re.compile(rf"{UNKNOWN} ?[0-9.]")
@@ -66,3 +67,9 @@ def _in_columns(rows: list[Row], body: Body) -> Iterator[str]:
         for column, phrases in row.cells.items():
             if not row.is_section and len(phrases[0].columns) > 1 and phrases[0].is_value and "." in phrases[0].text:
                 yield f"It is not clear which column '{row.text(column)}' belongs to."
+            if not row.is_section and len(phrases[0].columns) > 1 and _crosses_a_rule(phrases[0], body):
+                yield f"The cell '{row.text(column)}' runs over a rule, and may be two cells."
+
+
+def _crosses_a_rule(phrase: Phrase, body: Body) -> bool:
+    return any(phrase.box.left < wall < phrase.box.right for wall in body.rules.walls(phrase.box.y))

@@ -97,13 +97,26 @@ def _with_labels_beside(data: list[Level]) -> list[Level]:
 
 
 def _only_trails(column: int, columns: Columns, data: list[Level], head: list[Level]) -> bool:
-    """Whether a column with no heading has only marks, or a few words, that follow the cells before it."""
+    """Whether a column with no heading has only marks, or a few words, that follow the cells before it.
+
+    A justified line that wraps has gaps as wide as those between columns, so any number of such lines may reach it.
+    """
     own = range(column, column + 1)
     if any(columns.nearest(phrase.box) == column for level in head for phrase in level):
         return False
-    pairs = [(level[at - 1], one) for level in data for at, one in enumerate(level) if columns.under(one.box) == own]
-    if not pairs or not all(
-        column - 1 in columns.under(before.box) and not phrase.is_value for before, phrase in pairs
-    ):
+    trailing, n_unwrapped = [], 0
+    for level, following in pairwise([*data, []]):
+        if not (places := [at for at, one in enumerate(level) if columns.under(one.box) == own]):
+            continue
+        if column - 1 not in columns.under(level[places[0] - 1].box) or any(level[at].is_value for at in places):
+            return False
+        trailing += [level[at].text for at in places]
+        n_unwrapped += not _wraps_into(level, following, columns.rights[column])
+    return bool(trailing) and (3 * n_unwrapped < len(data) or not any(map(str.isalnum, "".join(trailing))))
+
+
+def _wraps_into(level: Level, following: Level, right: float) -> bool:
+    """Whether the next line has nothing but the rest of a cell that ends at `right`."""
+    if len(following) != 1 or following[0].is_value or following[0].box.right > right:
         return False
-    return 3 * len(pairs) < len(data) or not any(map(str.isalnum, "".join(phrase.text for _, phrase in pairs)))
+    return any(abs(phrase.box.left - following[0].box.left) < 1 for phrase in level)

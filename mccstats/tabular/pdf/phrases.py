@@ -69,7 +69,8 @@ def _phrases(words: list[Word], walls: list[float]) -> Level:
     groups = [[words[0]]]
     for word in words[1:]:
         last = groups[-1][-1]
-        if any(last.box.right - 1 < wall < word.box.left + 1 for wall in walls) or not _belongs(groups[-1], word):
+        is_walled_off = any(last.box.x < wall < word.box.x for wall in walls)  # a long word may run over its rule
+        if is_walled_off or not _belongs(groups[-1], word):
             groups.append([word])
         elif _DIGIT_GROUPS.match(f"{last.text} {word.text}"):
             groups[-1][-1] = replace(last, text=last.text + word.text, box=around([last.box, word.box]))
