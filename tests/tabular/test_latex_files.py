@@ -94,3 +94,18 @@ def test_a_missing_input_is_named():
 def test_refusals(content, message):
     with pytest.raises(InputError, match=message):
         tables_in_latex_archive("p.zip", content)
+
+
+def test_no_document_of_a_folder_loses_its_tables():
+    def document(*scores, abstract=""):
+        table = r"\begin{table}\caption{F1}\begin{tabular}{lc} M & iris \\ A & %s \end{tabular}\end{table}"
+        return r"\documentclass{article}\begin{document}" + abstract + "".join(table % score for score in scores)
+
+    abstract = r"\begin{abstract}We win.\end{abstract}"
+    files = {
+        "p/appendix.tex": document(2, 3, 4, abstract=abstract),
+        "p/fern.tex": document(1, abstract=abstract),
+        "p/notes.tex": document(1, 5),
+    }
+    found = [(table.number, table.rows[1][1]) for table in tables_in_latex_archive("p", zipped(files))]
+    assert found == [("1", "1"), ("notes-2", "5"), ("appendix-1", "2"), ("appendix-2", "3"), ("appendix-3", "4")]
