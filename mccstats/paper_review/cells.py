@@ -8,11 +8,10 @@ import pandas as pd
 
 from mccstats.analysis.scores import Scores
 from mccstats.comparison import Comparison
-from mccstats.display.numbers import fixed, typed_decimals
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
 from mccstats.paper_review.own_method import bare
-from mccstats.reporting.wording.printed_tables import printed_decimals
+from mccstats.reporting.wording.quoting import quoted_score, quoted_sd
 from mccstats.tabular.printed import PrintedTable
 
 _WIDTH = 125  # letters across a page
@@ -50,15 +49,15 @@ def _in_printed_order(names: list[str], table: PrintedTable) -> list[str]:
 
 
 def _column(c: Comparison, scores: Scores, heading: str, cells: list[tuple[str, str]]) -> Column:
-    decimals = printed_decimals(c)[scores.metric.name]
-    sd_decimals = typed_decimals(scores.sd, decimals + 1)
     rows, columns = (
         index.get_indexer(pd.Index(names))
         for index, names in zip((scores.datasets, scores.methods), zip(*cells, strict=True), strict=True)
     )
     means, sds = (np.where(columns < 0, np.nan, values[rows, columns]) for values in (scores.mean, scores.sd))
-    spreads = ["" if np.isnan(sd) else f" ± {fixed(sd, sd_decimals)}" for sd in sds]
-    texts = [fixed(mean, decimals) + spread for mean, spread in zip(means, spreads, strict=True)]
+    texts = []
+    for (_, method), mean, sd in zip(cells, means, sds, strict=True):
+        spread = "" if np.isnan(sd) else f" ± {quoted_sd(c, scores.metric, method, sd)}"
+        texts.append(quoted_score(c, scores.metric, method, mean) + spread)
     return Column(heading, texts, bold=[(scores.metric.name, *cell) in c.results.bold for cell in cells])
 
 

@@ -9,6 +9,7 @@ from mccstats.display.words import listing
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.paper_review.lost_cells import fit_printed_numbers
 from mccstats.reporting.wording.remark import say
+from mccstats.results.model import UNNAMED_METRIC
 from mccstats.tabular.printed import PrintedTable
 
 _MOST_SLIPS = 2
@@ -22,7 +23,9 @@ def all_text(table: PrintedTable) -> str:
 
 def doubt_about(c: Comparison, table: PrintedTable) -> str | None:
     if c.metric.assumed and not c.reference:
-        return "We do not know what its numbers measure, or which way is better."
+        if c.metric.name == UNNAMED_METRIC:
+            return "We do not know what its numbers measure, or which way is better."
+        return f"We do not know whether a higher or a lower '{c.metric.label}' is better."
     if 2 * len(metrics := list(filter(names_a_metric, c.results.datasets))) > len(c.results.datasets):
         return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
     if c.contest.scores.resampled and not RUNS.search(all_text(table)):

@@ -10,7 +10,7 @@ from mccstats.analysis.options import Options
 from mccstats.display.words import listing, printable
 from mccstats.errors import InputError
 from mccstats.files import check_target, write_atomically
-from mccstats.paper_review.lines import faults, verdict
+from mccstats.paper_review.lines import faults
 from mccstats.paper_review.outline import Outline
 from mccstats.paper_review.tables import review_tables
 from mccstats.reporting.formats.markdown import escape
@@ -47,7 +47,7 @@ class Review(Outline):
 
     def __repr__(self) -> str:
         lines = [self.headline, ""]
-        lines += [f"{table.name}: {verdict(table)} {faults(table)}" for table in self._listed]
+        lines += [f"{table.name}: {line} {faults(table)}" for table, line in self._lines]
         lines += ["", "Questions for the authors", *self.questions] if self.questions else []
         lines += [
             "",

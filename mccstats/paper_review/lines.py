@@ -1,21 +1,35 @@
 """A table's line on page one: its verdict and its faults."""
 
+import re
+
 from mccstats.analysis.verdicts import is_decided
 from mccstats.comparison import Comparison
-from mccstats.display.numbers import fixed
-from mccstats.display.words import count, listing
+from mccstats.display.words import count
 from mccstats.paper_review.questions import asked_about, topic_of
 from mccstats.paper_review.tables import ReviewedTable
-from mccstats.reporting.wording.printed_tables import printed_decimals
+from mccstats.reporting.wording.quoting import quoted_score
 from mccstats.reporting.wording.terms import terms, unit_name
+from mccstats.results.model import UNNAMED_METRIC
 
-NO_VERDICT = "No verdict: we are not sure how to read it."
+_ON_UNNAMED = re.compile(rf"\b([Oo]n) {UNNAMED_METRIC}\b")
 
 
 def verdict(table: ReviewedTable) -> str:
     """Where nothing can be tested, it says first who leads."""
     if not (c := table.comparison):
-        return NO_VERDICT
+        return f"No verdict. {table.reason} {_next_step(table)}"
+    return _ON_UNNAMED.sub(r"\1 this table's scores", _of_comparison(c))
+
+
+def _next_step(table: ReviewedTable) -> str:
+    if len(table.readings) > 1:
+        return f"To test it, pick one of the {len(table.readings)} commands in its section."
+    if table.readings:
+        return "If our reading is right, the command in its section tests it."
+    return "To test it, copy its cells into a CSV file for mccstats report."
+
+
+def _of_comparison(c: Comparison) -> str:
     shown = is_decided(c.verdicts).any() or c.verdicts["equivalent"].any()
     if c.procedure and (shown or not c.procedure.too_few_datasets):
         return c.headline
@@ -40,7 +54,8 @@ def _leader(c: Comparison) -> str:
     """On one dataset: the first method, against the reference or else the second."""
     place = c.methods.index(c.focus) or 1
     first, other, best = c.methods[0], c.methods[place], f"the {terms(c.metric).best} {c.metric.label}"
-    top, own = (fixed(c.contest.scores.mean[0, j], printed_decimals(c)[c.metric.name]) for j in (0, place))
+    means = c.contest.scores.mean[0]
+    top, own = (quoted_score(c, c.metric, c.methods[j], means[j]) for j in (0, place))
     return (
         f"{first} and {other} share {best}, {top}."
         if top == own
@@ -54,7 +69,7 @@ def topics(table: ReviewedTable, severity: str) -> list[str]:
 
 
 def faults(table: ReviewedTable) -> str:
-    """'Fault: bold. Query: small leads.', or nothing."""
+    """'Fault: a bold score is not the best.', then any queries; or nothing."""
     sure = topics(table, "fault")
     parts = {"Fault": sure, "Query": [topic for topic in topics(table, "warning") if topic not in sure]}
-    return " ".join(f"{label}: {listing(names)}." for label, names in parts.items() if names)
+    return " ".join(f"{label}: {'; '.join(names)}." for label, names in parts.items() if names)

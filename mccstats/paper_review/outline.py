@@ -1,6 +1,5 @@
 """What a review holds, and in which order."""
 
-import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,13 +9,15 @@ from mccstats.comparison import Comparison
 from mccstats.display.table import Table, text_column
 from mccstats.display.words import capital, count
 from mccstats.paper_review.cells import cells_as_cut, cells_as_read
-from mccstats.paper_review.lines import NO_VERDICT, faults, topics, verdict
+from mccstats.paper_review.commands import command_text
+from mccstats.paper_review.lines import faults, topics, verdict
 from mccstats.paper_review.questions import asked_about, questions, tables_named, topic_of
 from mccstats.paper_review.room import room_for
 from mccstats.paper_review.tables import ReviewedTable
 from mccstats.reporting.document import Block, Document, Headline, Items, Section
 from mccstats.reporting.wording.design import scope_line
 from mccstats.reporting.wording.remark import places
+from mccstats.results.offers import Offer
 
 _MOST_PLACES = 20
 _LONGEST_TITLE = 100
@@ -46,6 +47,16 @@ class Outline:
     def _listed(self) -> list[ReviewedTable]:
         return [table for table in self.tables if table.comparison or table.unsure]
 
+    @cached_property
+    def _lines(self) -> list[tuple[ReviewedTable, str]]:
+        """Each listed table with its verdict. A reason for giving none is told once."""
+        told: dict[str, ReviewedTable] = {}
+        lines = []
+        for table in self._listed:
+            first = told.setdefault(line := verdict(table), table)
+            lines.append((table, line if table.comparison or first is table else f"No verdict, as for {first.name}."))
+        return lines
+
     @property
     def headline(self) -> str:
         """How many tables were checked, and how many have a fault."""
@@ -55,19 +66,31 @@ class Outline:
             return "We found no table of results that we could read, so nothing was checked."
         if not compared:
             return f"We are not sure how to read {count(unsure, 'table')}, and checked none."
-        faulty = [table for table in compared if topics(table, "fault")]
-        found = f"a fault in {tables_named(faulty)}" if faulty else "no fault"
         rest = f" We are not sure how to read {unsure} more." if unsure else ""
-        return f"We checked {count(len(compared), 'table')} of results and found {found}.{rest}"
+        return f"We checked {count(len(compared), 'table')} of results and found {self._found()}.{rest}"
 
-    def _overview(self, tables: Sequence[ReviewedTable]) -> Table:
+    def _found(self) -> str:
+        faulty = [table for table in self.tables if topics(table, "fault")]
+        queried = [table for table in self.tables if topics(table, "warning") and not topics(table, "fault")]
+        if faulty:
+            return f"a fault in {tables_named(faulty)}" + (
+                f", with a query on {tables_named(queried)}" if queried else ""
+            )
+        if queried:
+            return f"no sure fault, but have a query on {tables_named(queried)}"
+        if self.questions:
+            return f"no fault, but have {count(len(self.questions), 'question')} for the authors"
+        return "no fault"
+
+    def _overview(self, lines: Sequence[tuple[ReviewedTable, str]]) -> Table:
         """A line for each table that may hold results."""
+        tables, verdicts = zip(*lines, strict=True)
         pages = [text_column("Page", (t.printed.page for t in tables))] if tables[0].printed.page else []
         columns = [
             text_column("Table", (table.printed.number for table in tables)),
             *pages,
-            text_column("Verdict", map(verdict, tables)),
-            text_column("Faults", map(_faults_cell, tables)),
+            text_column("Verdict", verdicts),
+            text_column("Faults and queries", map(_faults_cell, tables)),
         ]
         return Table("The tables of results", columns)
 
@@ -75,11 +98,11 @@ class Outline:
         """Where it is `paged`, what does not fit on page one follows it."""
         n_tables, n_questions = len(self._listed), len(self.questions)
         if paged:
-            verdicts, found = list(map(verdict, self._listed)), list(map(faults, self._listed))
+            verdicts, found = [line for _, line in self._lines], list(map(faults, self._listed))
             n_tables, n_questions = room_for(verdicts, found, self.questions)
         front: list[Block] = [Headline(self.headline)]
-        front += [self._overview(self._listed[:n_tables])] if self._listed else []
-        if rest := self._listed[n_tables:]:
+        front += [self._overview(self._lines[:n_tables])] if self._listed else []
+        if rest := self._lines[n_tables:]:
             front.append(f"The lines for {count(len(rest), 'more table')} follow on the next page.")
         if others := [table for table in self.tables if not (table.comparison or table.unsure)]:
             front.append(f"Not read as a comparison of methods, and not checked: {tables_named(others)}.")
@@ -94,32 +117,49 @@ class Outline:
         sections = [
             Section("Further questions for the authors", later),
             Section("Further tables of results", [self._overview(rest)] if rest else []),
-            *(Section(_title(table), list(self._details(table))) for table in self._listed),
-            Section("Tables that were not checked", [Items([_not_checked(t) for t in others])] if others else []),
+            *(Section(_title(table), list(self._details(table, paged=paged))) for table in self._listed),
+            Section("Tables that were not checked", self._unchecked(others, paged=paged) if others else []),
         ]
         subtitle = f"{self.source}: {count(len(self.tables), 'table')} found."
         filled = [section for section in sections if section.blocks]
         return Document("Statistical review", subtitle, front, filled, numbered=False)
 
-    def _details(self, table: ReviewedTable) -> Iterator[Block]:
-        command = ["mccstats", "report", self.source, "--table", table.printed.number]
+    def _command(self, number: str, flags: Sequence[str], *, paged: bool) -> str:
+        return command_text(["mccstats", "report", self.source, "--table", number, *flags], paged=paged)
+
+    def _details(self, table: ReviewedTable, *, paged: bool) -> Iterator[Block]:
+        number = table.printed.number
         if table.printed.caption:
             yield f"“{table.printed.caption}”"
         if not (c := table.comparison):
-            yield f"{NO_VERDICT} {table.reason}"
+            yield f"No verdict. {table.reason}" if table.readings else verdict(table)
             if table.readings:
-                lines = [f"{one.compares}: {shlex.join([*command, *one.flags])}" for one in table.readings]
-                yield Items(lines, title="The readings, the likeliest first")
+                commands = [self._command(number, one.flags, paged=paged) for one in table.readings]
+                leads = [_reading(one) for one in table.readings]
+                yield Items(commands, "commands", "The readings, the likeliest first", leads=leads)
             yield from cells_as_cut(table.printed)
             return
         yield Headline(verdict(table))
         yield Items(c.findings, "findings")
         yield from _checks(c)
         yield from cells_as_read(c, table.printed)
-        command += [
+        yield Items([scope_line(c), *c.results.notes], "key")
+        flags = [
             word for key in ("reference", "direction") if key in c.options for word in (f"--{key}", str(c.options[key]))
         ]
-        yield Items([scope_line(c), *c.results.notes, f"For all tests and options: {shlex.join(command)}"], "key")
+        yield Items([self._command(number, flags, paged=paged)], "commands", leads=["For all tests and options"])
+
+    def _unchecked(self, tables: Sequence[ReviewedTable], *, paged: bool) -> list[Block]:
+        command = self._command("NUMBER", ["--metric", "NAME"], paged=paged)
+        return [
+            Items([_not_checked(table) for table in tables]),
+            Items([command], "commands", leads=["If one of these does hold results, try naming its metric"]),
+        ]
+
+
+def _reading(offer: Offer) -> str:
+    way = offer.added.get("direction")
+    return f"{offer.compares}, where {way} is better" if isinstance(way, str) else offer.compares
 
 
 def _faults_cell(table: ReviewedTable) -> str:

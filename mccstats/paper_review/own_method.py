@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterable, Sequence
 
-_MARK = re.compile(r"\b(ours?|proposed|this (work|paper|study))\b( (method|model|approach|algorithm)s?\b)?", re.I)
-_ANOTHERS = re.compile(r"\bproposed (by|in)\b", re.IGNORECASE)
+from mccstats.analysis.checks.variants import OWN_MARK, is_marked_own
+
 _CITATION = re.compile(r"\[[^\]]*\]")
 _INTRODUCTION = r"\b(?:our|proposed) (?:(?:method|model|approach|algorithm|classifier|framework) )?\(?"
 
 
 def bare(name: str) -> str:
     """'Fern-L (ours)' → 'fern l'."""
-    return " ".join(re.findall(r"[^\W_]+|[+*†‡]", _MARK.sub(" ", _CITATION.sub(" ", name)).casefold()))
+    return " ".join(re.findall(r"[^\W_]+|[+*†‡]", OWN_MARK.sub(" ", _CITATION.sub(" ", name)).casefold()))
 
 
 def marked(methods: Sequence[str], caption: str) -> list[str]:
     """Those that their name calls the paper's own, or else the caption, as in 'the proposed Fern'."""
-    by_name = [method for method in methods if _MARK.search(method) and not _ANOTHERS.search(method)]
+    by_name = list(filter(is_marked_own, methods))
     return by_name or [m for m in methods if re.search(rf"(?i:{_INTRODUCTION}){re.escape(m)}(?![\w+-])", caption)]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mccstats.analysis.check import SEVERITIES, Check
 from mccstats.analysis.checks import bold, copies, gains, joint_scores, ranges, spreads, summary_rows
+from mccstats.analysis.checks.variants import variants_of
 from mccstats.analysis.design import Kind
 from mccstats.analysis.verdicts import is_decided
 from mccstats.comparison import Comparison
@@ -23,24 +24,37 @@ _SPREAD = re.compile(r"±|\+/?-|[0-9%] ?[(\[_]|\b(std|sd|s\.d|dev|deviation|vari
 
 @dataclass(frozen=True)
 class _Topic:
-    """What page one calls a kind of check, and what is asked after its facts."""
+    """What page one says of a kind of check, and what is asked after its facts."""
 
     name: str
     request: str
 
 
+_AGAINST_CAPTION = "Could you check the bold against the caption?"
+_HOW_COMPUTED = "Could you check this, or say how it was computed?"
+_WHICH_SCALE = "Could you check this, or say on which scale it is given?"
 _TOPICS: dict[type[Check], _Topic] = {
-    bold.WrongBold: _Topic("bold", "Could you check the bold, or say in the caption what it marks?"),
-    bold.BoldThroughout: _Topic("bold", "Could you check the bold against the caption?"),
-    summary_rows.UnsupportedSummary: _Topic("summary figures", "Could you check this, or say how it was computed?"),
-    gains.UnsupportedGains: _Topic("gains", "Could you check this, or say how it was computed?"),
-    joint_scores.BrokenBounds: _Topic("scores that clash", "Could you say how each score is defined and averaged?"),
-    spreads.ZeroCells: _Topic("0 ± 0", "Could you say whether these runs failed, or predicted only one class?"),
-    spreads.SmallLeads: _Topic("small leads", "Could you show that the lead is more than variation between runs?"),
-    ranges.OutOfRange: _Topic("a value out of range", "Could you check this, or say on which scale it is given?"),
-    ranges.MixedScale: _Topic("mixed scales", "Could you check this, or say on which scale it is given?"),
-    ranges.ImpossibleSds: _Topic("an impossible SD", "Could you check this spread, and say what the ± stands for?"),
-    copies.CopiedMethods: _Topic("equal methods", "Is that expected?"),
+    bold.WrongBold: _Topic(
+        "a bold score is not the best", "Could you check the bold, or say in the caption what it marks?"
+    ),
+    bold.BoldThroughout: _Topic("a bold score is not the best", _AGAINST_CAPTION),
+    summary_rows.UnsupportedSummary: _Topic("a summary figure does not fit the cells", _HOW_COMPUTED),
+    gains.UnsupportedGains: _Topic("a gain does not fit the cells", _HOW_COMPUTED),
+    joint_scores.BrokenBounds: _Topic(
+        "some scores cannot go together", "Could you say how each score is defined and averaged?"
+    ),
+    spreads.ZeroCells: _Topic(
+        "a score is 0 ± 0", "Could you say whether these runs failed, or predicted only one class?"
+    ),
+    spreads.SmallLeads: _Topic(
+        "a lead is smaller than its spread", "Could you show that the lead is more than variation between runs?"
+    ),
+    ranges.OutOfRange: _Topic("a score is out of range", _WHICH_SCALE),
+    ranges.MixedScale: _Topic("fractions and percentages are mixed", _WHICH_SCALE),
+    ranges.ImpossibleSds: _Topic(
+        "a spread is too large for its mean", "Could you check this spread, and say what the ± stands for?"
+    ),
+    copies.CopiedMethods: _Topic("methods have the same scores", "Is that expected?"),
 }
 
 
@@ -67,10 +81,16 @@ def questions(tables: Sequence[ReviewedTable]) -> list[str]:
     for table, c in compared:
         by_request = defaultdict(list)
         for check in asked_about(c):
-            by_request[_TOPICS[type(check)].request].append(check)
+            by_request[_request(check, c)].append(check)
         for request, checks in by_request.items():
             by_severity[checks[0].severity].append(f"{table.name}: {_facts(checks, c)} {request}")
     return [*by_severity["fault"], *_of_verdicts(compared), *by_severity["warning"], *_of_variation(compared)]
+
+
+def _request(check: Check, c: Comparison) -> str:
+    if isinstance(check, bold.WrongBold) and bold.said_of_bold(c.results.caption):
+        return _AGAINST_CAPTION
+    return _TOPICS[type(check)].request
 
 
 def _facts(checks: list[Check], c: Comparison) -> str:
@@ -96,7 +116,8 @@ def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[s
     for table, c in compared:
         if not (c.reference and c.procedure) or c.metric.assumed:
             continue
-        own = c.focus_verdicts
+        variants = variants_of(c.reference, c.methods)
+        own = c.focus_verdicts[~c.focus_verdicts["method_b"].isin(variants)]
         if ahead := list(own["method_b"][own["outcome"] == "loss"]):
             yield (
                 f"{table.name}: By a test on the printed scores, {c.reference} has a worse {c.metric.label} than "
@@ -104,7 +125,7 @@ def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[s
             )
         if rivals := list(own["method_b"][~is_decided(own)]):
             others = listing(rivals, last="or") if len(rivals) <= _MOST_RIVALS else f"{len(rivals)} of the others"
-            others = "any other method" if len(rivals) == len(own) > 1 else others
+            others = "any other method" if len(rivals) == len(c.methods) - 1 > 1 else others
             undecided[others].append(table)
     if open_pairs := [f"{others} ({tables_named(tables)})" for others, tables in undecided.items()]:
         yield (

@@ -19,7 +19,7 @@ class _Setting(NamedTuple):
         return self.gap + self.line * math.ceil((len(text) + sum(map(str.isupper, text)) / 2) / self.letters)
 
 
-_VERDICT, _FAULTS, _QUESTION = _Setting(72, 11.3, 3), _Setting(17, 11.3, 3), _Setting(96, 13.8, 5)
+_VERDICT, _FAULTS, _QUESTION = _Setting(64, 11.3, 3), _Setting(28, 11.3, 3), _Setting(96, 13.8, 5)
 
 
 class Room(NamedTuple):

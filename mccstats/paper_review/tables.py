@@ -8,6 +8,7 @@ from mccstats.analysis.checks import bold
 from mccstats.comparison import Comparison, compare
 from mccstats.display.words import capital, choices
 from mccstats.errors import InputError
+from mccstats.metrics.catalog import names_a_metric
 from mccstats.paper_review import own_method
 from mccstats.paper_review.doubts import doubt_about
 from mccstats.results.model import Results
@@ -15,6 +16,9 @@ from mccstats.results.offers import ChoiceNeededError, Offer
 from mccstats.results.read import read_results
 from mccstats.tabular.numbers import looks_like_a_score
 from mccstats.tabular.printed import PrintedTable
+
+_OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|scores?|ablations?|evaluat\w+)\b", re.IGNORECASE)
+_FIRST_SENTENCE = re.compile(r"(?>(?<!\w)'.*?'(?!\w)|.)*?\.(?= [A-Z]|$)")  # a cell may hold a stop
 
 
 @dataclass(frozen=True)
@@ -51,17 +55,29 @@ def review_tables(printed: Sequence[PrintedTable], references: Sequence[str], al
 
 def _read(table: PrintedTable) -> Results | ReviewedTable:
     if table.doubts:
-        may_have_scores = not table.rows or any(looks_like_a_score(cell) for row in table.rows for cell in row)
-        return ReviewedTable(table, unsure=may_have_scores, reason=" ".join(table.doubts))
+        return ReviewedTable(table, unsure=_may_hold_results(table), reason=" ".join(table.doubts))
     try:
         results = read_results(table)
     except ChoiceNeededError as error:
         return ReviewedTable(table, unsure=True, reason=_without_name(error.problem), readings=error.choices)
     except InputError as error:
-        return ReviewedTable(table, reason=_without_name(str(error)))
+        return ReviewedTable(table, reason=_problem(error))
     except Exception as error:  # a paper's tables come in every shape, and one must not cost the whole review
         return ReviewedTable(table, unsure=True, reason=f"Reading it failed, which is a bug of mccstats: {error!r}.")
     return results
+
+
+def _may_hold_results(table: PrintedTable) -> bool:
+    """With no cells, only its caption can tell a picture of results from pseudo-code or a list."""
+    if table.rows:
+        return any(looks_like_a_score(cell) for row in table.rows for cell in row)
+    return bool(_OF_RESULTS.search(table.caption)) or names_a_metric(table.caption)
+
+
+def _problem(error: InputError) -> str:
+    """Its first sentence. The rest is the mend, which is for whoever can edit the table."""
+    first = _FIRST_SENTENCE.match(message := _without_name(str(error)))
+    return first[0] if first else message
 
 
 def _without_name(message: str) -> str:
@@ -72,7 +88,7 @@ def _compared(table: PrintedTable, results: Results, reference: str | None, alph
     try:
         c = compare(results, reference=reference, alpha=alpha)
     except InputError as error:
-        return ReviewedTable(table, unsure=True, reason=str(error))
+        return ReviewedTable(table, unsure=True, reason=_problem(error))
     if len(c.methods) == 1:
         return ReviewedTable(table, reason="We found only one method in it.")
     if c.metric.assumed and (higher := bold.direction_by_bold(c)) is not None:
@@ -80,7 +96,8 @@ def _compared(table: PrintedTable, results: Results, reference: str | None, alph
         noted = replace(results, notes=(*results.notes, f"The bold shows that {way} is better."))
         c = compare(noted, reference=reference, alpha=alpha, direction=way)
     if doubt := doubt_about(c, table):
-        ways = [{"direction": "higher"}, {"direction": "lower"}] if c.metric.assumed else [{}]
+        likeliest_first = ("higher", "lower")[:: c.metric.sign]
+        ways = [{"direction": way} for way in likeliest_first] if c.metric.assumed else [{}]
         return ReviewedTable(table, unsure=True, reason=doubt, readings=[Offer(way, results) for way in ways])
     return ReviewedTable(table, c)
 

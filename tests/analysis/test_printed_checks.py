@@ -198,7 +198,7 @@ def test_a_lead_smaller_than_its_spread():
 
 
 def test_zero_plus_minus_zero():
-    cells = {"A": ["0.871 ± 0.040", "0.660 ± 0.040"], "B": ["0.655 ± 0.040", "0.000 ± 0.000"]}
+    cells = {"A": ["0.871 ± 0.041", "0.660 ± 0.040"], "B": ["0.655 ± 0.037", "0.000 ± 0.000"]}
     assert found(table("auc", **cells))["warning", "zero_cell"].startswith(
         "B has 0.000 ± 0.000 on d1. That looks like a failed run."
     )

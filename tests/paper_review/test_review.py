@@ -1,6 +1,7 @@
 """The review of a whole paper, by the words that a referee sees."""
 
 import re
+import shlex
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,7 @@ from helpers import make_results, wide
 
 import mccstats as ms
 from mccstats.paper_review import own_method, tables
+from mccstats.paper_review.commands import command_text
 from mccstats.paper_review.doubts import doubt_about
 from mccstats.tabular.printed import PrintedTable
 
@@ -47,6 +49,7 @@ UNCLEAR = """Table 4: Results.
 | Q2 | 74.1 | 71.8 | 73.0 |
 | Q3 | 72.6 | 73.3 | 74.4 |
 """
+PLACES = ["fjord", "mesa", "tundra", "atoll"]
 
 
 @pytest.fixture
@@ -63,7 +66,8 @@ def test_each_table_gets_a_verdict_or_a_reason(paper):
         (False, True),
     ]
     assert review.headline == (
-        "We checked 2 tables of results and found a fault in Table 2. We are not sure how to read 1 more."
+        "We checked 2 tables of results and found a fault in Table 2, with a query on Table 3. "
+        "We are not sure how to read 1 more."
     )
     # Fern is ahead of Heron on all 7 datasets: p = 2/2⁷, doubled for two pairs.
     verdicts = review.tables[1].comparison.verdicts.set_index("method_b")
@@ -74,7 +78,7 @@ def test_the_questions_quote_the_table_and_put_faults_first(paper):
     first, *rest = ms.review(paper).questions
     assert first == (
         "1. Table 2: The bold on mesa marks Heron (the worst score, 70.7), but Fern (ours) has 85.2. "
-        "Could you check the bold, or say in the caption what it marks?"
+        "Could you check the bold against the caption?"
     )
     assert [question.split(".")[0] for question in rest] == ["2", "3", "4", "5"]
     assert "the proposed method from Otter (Table 2), or from Lynx (Table 3)" in rest[0]
@@ -117,8 +121,8 @@ def test_the_papers_own_method(methods, caption, own):
 def test_markdown_has_page_one_then_each_table(paper, tmp_path):
     ms.review(paper).write(tmp_path / "review.md")
     front, *sections = (tmp_path / "review.md").read_text(encoding="utf-8").split("\n## ")
-    assert re.search(r"\| 2 \| .*Fern.* \| Fault: bold\. \|", front)
-    assert "| 4 | No verdict: we are not sure how to read it. | Not checked |" in front
+    assert re.search(r"\| 2 \| .*Fern.* \| Fault: a bold score is not the best\. \|", front)
+    assert re.search(r"\| 4 \| No verdict\. \w.*\. To test it, pick one of the . commands in its section\. \|", front)
     assert "\n1. Table 2: The bold" in front
     assert "not adjusted across tables" in front
     assert [section.splitlines()[0] for section in sections][:3] == ["Table 2", "Table 3", "Table 4"]
@@ -223,3 +227,93 @@ def test_a_paper_without_results_says_so(save, tmp_path):
     review = ms.review(save(SIZES, "paper.md"))
     review.write(tmp_path / "review.html")
     assert (review.headline.endswith("nothing was checked."), review.questions) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("caption", "found", "asked"),
+    [
+        ("The best among the compared methods is in bold", "a fault in", "against the caption?"),
+        ("The best among the methods that use no labels is in bold", "no sure fault, but have a query on", "caption?"),
+        ("Ten runs", "a fault in", "or say in the caption what it marks?"),
+    ],
+)
+def test_wrong_bold_is_held_against_what_the_caption_says(save, caption, found, asked):
+    review = ms.review(save(RESULTS.replace("The best is in bold", caption), "paper.md"))
+    assert review.headline == f"We checked 1 table of results and found {found} Table 2."
+    assert next(question for question in review.questions if "The bold" in question).endswith(asked)
+
+
+def test_no_fault_is_not_the_whole_headline_while_there_are_questions(save):
+    review = ms.review(save(RESULTS.replace("*", ""), "paper.md"))
+    assert review.headline.endswith("found no fault, but have 2 questions for the authors.")
+
+
+def close_contest(first, second, third="Lynx"):
+    rows = [f"| {name} | 0.8{at}17 ± 0.02 | 0.8{at}03 ± 0.03 | 0.6{at}51 ± 0.01 |" for at, name in enumerate(PLACES)]
+    return "\n".join(["Table 1: F1 over 10 runs.\n", f"| Dataset | {first} | {second} | {third} |", "|---" * 4, *rows])
+
+
+@pytest.mark.parametrize(
+    ("names", "is_asked"),
+    [
+        (["Fern-NCA-kNN", "Fern-NCA-SVM"], False),
+        (["Fern (ours)", "Moss (ours)"], False),
+        (["Fern (ours)", "Fern w/o attention"], False),
+        (["SMOTE-X", "SMOTE"], True),
+        (["k-NN", "k-means"], True),
+        (["ResNet + Fern", "ResNet + Moss", "ResNet + Lynx"], True),
+    ],
+)
+def test_a_lead_over_the_authors_own_variant_is_not_queried(save, names, is_asked):
+    review = ms.review(save(close_contest(*names), "paper.md"))
+    questions = " ".join(review.questions)
+    assert review.tables[0].comparison.focus == names[0]
+    assert (f"leads {names[1]} on atoll by 0.0014, with a spread of ± 0.02." in questions) == is_asked
+    assert (names[1] in questions) == is_asked
+
+
+def test_figures_are_quoted_with_their_own_decimals(save, tmp_path):
+    review = ms.review(save(RESULTS.replace("61.1", "61.125").replace("85.2", "85.0"), "paper.md"))
+    assert "(the worst score, 70.7), but Fern (ours) has 85.0." in review.questions[0]
+    review.write(tmp_path / "review.md")
+    assert "| tundra | 82.5 | **85.5** | 61.125 |" in (tmp_path / "review.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("cell", ["0/8/0", "0.5/3. See 4/1"])
+def test_a_referee_is_not_told_to_mend_the_paper(save, cell):
+    (table,) = ms.review(save(SECOND.replace("0.70 ± 0.03", cell), "paper.md")).tables
+    assert table.reason.endswith(f"'{cell}' is not a number.")
+
+
+@pytest.mark.parametrize(
+    ("caption", "is_listed"), [("The pseudo-code of Fern", False), ("Results on Iris", True), ("Test accuracy", True)]
+)
+def test_a_caption_with_no_cells_is_listed_only_if_it_speaks_of_results(caption, is_listed):
+    (table,) = tables.review_tables([PrintedTable("1", caption, 4, (), (), doubts=("No cells.",))], [], 0.05)
+    assert table.unsure == is_listed
+
+
+def test_a_metric_without_a_name_is_not_called_score(save):
+    better = RESULTS.replace("Accuracy of each method", "Savings").replace(" (ours)", "")
+    better = better.replace("64.3 | **81.5**", "**84.3** | 81.5")
+    assert "Table 2: Fern ranks first on this table's scores." in str(ms.review(save(better, "paper.md")))
+
+
+def test_a_reason_for_no_verdict_is_told_once(save):
+    review = ms.review(save(UNCLEAR + "\n" + UNCLEAR.replace("Table 4", "Table 5"), "paper.md"))
+    assert "Table 5: No verdict, as for Table 4." in str(review)
+
+
+def test_the_likelier_direction_is_offered_first():
+    rows = [("Dataset", "Method", "Drift error")]
+    rows += [(name, method, f"1{at}.{len(method)}") for at, name in enumerate(PLACES) for method in ("SVM", "Forest")]
+    (table,) = tables.review_tables([PrintedTable("1", "Results", None, tuple(rows), tuple(range(9)))], [], 0.05)
+    assert table.reason == "We do not know whether a higher or a lower 'Drift error' is better."
+    assert [reading.flags for reading in table.readings] == [["--direction", "lower"], ["--direction", "higher"]]
+
+
+def test_a_command_on_a_page_breaks_only_before_a_flag_and_still_runs(paper, cli):
+    flags = ["--table", "2", "--reference", "Fern (ours)", "--exclude-datasets", ""]
+    printed = command_text(["mccstats", "compare", "x" * 60, *flags], paged=True)
+    assert printed.endswith(" --table 2 \\\n  --reference 'Fern (ours)' --exclude-datasets=")
+    assert cli("compare", paper, *shlex.split(printed.replace("\\\n", ""))[3:])[0] == 0

@@ -23,9 +23,14 @@ from mccstats.metrics.catalog import Metric
 _RULE_TO_EXCEPTION = 3  # so many datasets must follow a rule for each that breaks it
 _ABOUT_BOLD = re.compile(r"bold|highlight|emphasi", re.IGNORECASE)
 _BEST = re.compile(r"\b(best|highest|lowest|largest|smallest|top|winn\w+|max\w*|min(im\w+)?)\b", re.IGNORECASE)
+_ALL_METHODS = (  # as in 'among all six compared methods', but not 'among the methods that use no labels'
+    r"(them|all|((all|of|the|these|compar\w+|compet\w+|tested|evaluated|\d+|two|three|four|five|six|seven|eight|nine"
+    r"|ten) )*(methods|algorithms|approaches|models|classifiers))(?=$|[.,)]| (is|are|(on|for) (each|every))\b)"
+)
 _QUALIFIED = re.compile(
-    r"signific|statistic|\btest\b(?! (set|acc|err))|within|overlap|group|block|categor|section|among|exclud|except"
-    r"|outperform|improve|better|top[- ]?(two|three|[2-9])|(two|three) best|best (two|three)",
+    r"signific|statistic|\btest\b(?! (set|acc|err))|within|overlap|group|block|categor|section|exclud|except"
+    r"|outperform|improve|better|top[- ]?(two|three|[2-9])|(two|three) best|best (two|three)"
+    rf"|among(?!(st)? {_ALL_METHODS})",
     re.IGNORECASE,
 )
 
@@ -131,10 +136,15 @@ class _Marked:
             yield Beaten(scores.metric, *own, scores.methods[best], values[best], bool(is_worst), both)
 
 
+def said_of_bold(caption: str) -> str:
+    """The sentences of a caption that speak of its bold."""
+    return " ".join(filter(_ABOUT_BOLD.search, re.split(r"[.;]\s", caption)))
+
+
 def check_bold(e: Evidence) -> Iterator[Check]:
     if not e.results.bold:
         return
-    said = " ".join(filter(_ABOUT_BOLD.search, re.split(r"[.;]\s", e.results.caption)))
+    said = said_of_bold(e.results.caption)
     says_best, qualified = bool(_BEST.search(said)), bool(_QUALIFIED.search(said))
     if qualified and not says_best:
         return

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mccstats.analysis.check import Check
+from mccstats.analysis.checks.variants import variants_of
 from mccstats.analysis.checks.weak_scores import BASELINE
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores import Scores
@@ -63,12 +64,16 @@ def _zeros(scores: Scores) -> Iterator[ZeroCell]:
 
 
 def _small_leads(e: Evidence) -> Iterator[Check]:
-    """With many runs a small lead can be a clear one, so a lead that is significant is left out."""
+    """With many runs a small lead can be a clear one, so a lead that is significant is left out.
+
+    A paper need not claim that one variant of its method beats another, so there the lead is over the other methods.
+    """
     scores, own = e.contest.scores, e.methods.index(e.focus)
     good = e.metric.sign * scores.mean
-    others = np.where(np.isnan(good) | (scores.methods == e.focus), -np.inf, good)
+    no_rivals = {e.focus, *(variants_of(e.focus, e.methods) if e.results.caption else ())}
+    others = np.where(np.isnan(good) | scores.methods.isin(no_rivals), -np.inf, good)
     sizes, sds, noise = good[:, own] - others.max(axis=1), scores.sd[:, own], noise_of(good)[:, own]
-    leading = (sizes > noise) & np.isfinite(sizes) & ~np.isnan(sds)
+    leading = scores.best[:, own] & (sizes > noise) & np.isfinite(sizes) & ~np.isnan(sds)
     if not (small := np.flatnonzero(leading & (sizes + noise < sds)).tolist()):
         return
     tests = e.focus_per_dataset

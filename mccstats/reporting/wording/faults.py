@@ -56,7 +56,8 @@ def _same_throughout(methods: list[str], e: Evidence) -> str:
 def _(check: copies.CopiedMethods, e: Evidence) -> str:
     first, *rest = check.sets
     more = f" So do {count(len(rest), 'more set')} of methods." if rest else ""
-    return f"{_same_throughout(first, e)}{more} If one is a copy, mend it or leave it out with --exclude."
+    mend = "One may be a copy." if e.results.caption else "If one is a copy, mend it or leave it out with --exclude."
+    return f"{_same_throughout(first, e)}{more} {mend}"
 
 
 @places.register

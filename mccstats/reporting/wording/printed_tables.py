@@ -4,21 +4,18 @@ Each of the `places` is a sentence that anyone can hold against the table, and s
 """
 
 import math
-from weakref import WeakKeyDictionary
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks import bold, gains, joint_scores, spreads, summary_rows
 from mccstats.analysis.checks.rounding import rounding_of_row
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.percent_scale import is_share, scale_of
-from mccstats.display.numbers import fixed, plain, typed_decimals
+from mccstats.display.numbers import fixed, plain
 from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import FROM_SCORES, Metric
+from mccstats.reporting.wording.quoting import quoted_score, quoted_sd, usual_decimals
 from mccstats.reporting.wording.remark import Place, places, say
 from mccstats.results.model import UNNAMED_DATASET, Stated
 
-_MOST_DECIMALS = 6
-_DECIMALS: WeakKeyDictionary[Evidence, dict[str, int]] = WeakKeyDictionary()
 _OUR_READING = "or the table may have been misread"
 _WAYS = {
     gains.Way.DIFFERENCE: "the difference of {own} and {rival}",
@@ -41,20 +38,6 @@ def on(dataset: str) -> str:
     return "" if dataset == UNNAMED_DATASET else f" on {dataset}"
 
 
-def printed_decimals(e: Evidence) -> dict[str, int]:
-    """By metric. Shares on one scale get the same, since one column's scores may all end in 0."""
-    if e not in _DECIMALS:
-        columns = {metric: e.results.frame[metric.name].to_numpy() for metric in e.metrics}
-        kinds = {m: scale_of(m, values) if is_share(m) else m.name for m, values in columns.items()}
-        own = {metric: typed_decimals(values, _MOST_DECIMALS) for metric, values in columns.items()}
-        _DECIMALS[e] = {m.name: max(own[other] for other in own if kinds[other] == kinds[m]) for m in own}
-    return _DECIMALS[e]
-
-
-def _score(e: Evidence, metric: Metric, value: float) -> str:
-    return fixed(value, printed_decimals(e)[metric.name])
-
-
 def _for(e: Evidence, metric: Metric) -> str:
     return f" for {metric.label}" if len(e.metrics) > 1 else ""
 
@@ -73,7 +56,8 @@ def _unless_sure(check: Check, cause: str) -> str:
 
 
 def _beaten(e: Evidence, cell: bold.Beaten) -> str:
-    own, best = (_score(e, cell.metric, value) for value in (cell.value, cell.best_value))
+    own = quoted_score(e, cell.metric, cell.method, cell.value)
+    best = quoted_score(e, cell.metric, cell.best, cell.best_value)
     worst = "the worst score, " if cell.is_worst and len(e.methods) > 2 and not cell.metric.assumed else ""
     marks = "also marks" if cell.best_is_bold else "marks"
     where = on(cell.dataset) + _for(e, cell.metric)
@@ -192,8 +176,7 @@ def _(check: spreads.SmallLeads, e: Evidence) -> list[Place]:
     """A ± that was worked out from another kind of spread is an SD. Any other is as printed, whatever it is."""
     found, spread = [], "an SD of" if "sd_rounding" in e.results.frame else "a spread of ±"
     for lead in check.leads:
-        decimals = printed_decimals(e)[e.metric.name]
-        size, sd = fixed(lead.size, decimals), fixed(lead.sd, max(decimals, typed_decimals(lead.sd, decimals + 1)))
+        size, sd = quoted_score(e, e.metric, e.focus, lead.size), quoted_sd(e, e.metric, e.focus, lead.sd)
         message = f"{e.focus} leads {lead.rival}{on(lead.dataset)}{_for(e, e.metric)} by {size}, with {spread} {sd}."
         found.append(Place(lead.dataset, e.focus, message))
     return found
@@ -209,8 +192,8 @@ def _(check: spreads.SmallLeads, e: Evidence) -> str:
 def _(check: spreads.ZeroCells, e: Evidence) -> list[Place]:
     found = []
     for metric, dataset, method in check.cells:
-        zero = _score(e, metric, 0)
-        found.append(Place(dataset, method, f"{method} has {zero} ± {zero}{on(dataset)}{_for(e, metric)}."))
+        zero, sd = quoted_score(e, metric, method, 0), quoted_sd(e, metric, method, 0)
+        found.append(Place(dataset, method, f"{method} has {zero} ± {sd}{on(dataset)}{_for(e, metric)}."))
     return found
 
 
@@ -224,8 +207,9 @@ def _(check: spreads.ZeroCells, e: Evidence) -> str:
     )
 
 
-def _scores(e: Evidence, scores: dict[Metric, float]) -> str:
-    return listing([f"{metric.label} {_score(e, metric, value)}" for metric, value in scores.items()], len(scores))
+def _scores(e: Evidence, method: str, scores: dict[Metric, float]) -> str:
+    texts = [f"{metric.label} {quoted_score(e, metric, method, value)}" for metric, value in scores.items()]
+    return listing(texts, len(texts))
 
 
 @places.register
@@ -234,9 +218,9 @@ def _(check: joint_scores.BrokenBounds, e: Evidence) -> list[Place]:
     for clash in check.clashes:
         (metric, value), *others = clash.scores.items()
         message = (
-            f"{clash.method} has {_scores(e, {metric: value})}{on(clash.dataset)}, but with "
-            f"{_scores(e, dict(others))} it can be at {'most' if value > clash.limit else 'least'} "
-            f"{_score(e, metric, clash.limit)}."
+            f"{clash.method} has {_scores(e, clash.method, {metric: value})}{on(clash.dataset)}, but with "
+            f"{_scores(e, clash.method, dict(others))} it can be at {'most' if value > clash.limit else 'least'} "
+            f"{fixed(clash.limit, usual_decimals(e, metric, clash.method))}."
         )
         found.append(Place(clash.dataset, clash.method, message))
     return found
@@ -257,7 +241,7 @@ def _(check: joint_scores.NoMatrix, e: Evidence) -> list[Place]:
         positives, negatives = check.sizes[clash.dataset]
         message = (
             f"No confusion matrix with classes of {positives:,} and {negatives:,} rows gives "
-            f"{_scores(e, clash.scores)}, which {clash.method} has{on(clash.dataset)}."
+            f"{_scores(e, clash.method, clash.scores)}, which {clash.method} has{on(clash.dataset)}."
         )
         found.append(Place(clash.dataset, clash.method, message))
     return found
