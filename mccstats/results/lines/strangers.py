@@ -32,7 +32,7 @@ def find_strangers(lines: Lines, body: Bools) -> list[int]:
         return []
     found = []
     sizes = pd.DataFrame(ratios).median(axis="columns").fillna(1).to_numpy()
-    follows = ~(np.abs(ratios - 1) > _FOLLOWING).any(axis=1)
+    follows = np.count_nonzero(np.abs(ratios - 1) > _FOLLOWING, axis=1) == 0
     filled = np.count_nonzero(~np.isnan(scores), axis=1)
     beyond = 3 * (scores > bound).sum(axis=1) >= filled
     for line in places[filled[places] > 1].tolist():
