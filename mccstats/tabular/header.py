@@ -210,6 +210,8 @@ def _rise_under_each(cells: Row, upper: Row) -> bool:
 
 
 def _are_words(cells: Row) -> bool:
+    if "+" in cells and set(cells) <= set("+-−–"):  # with and without something
+        return True
     words = [cell for cell in cells if known_metric(cell) or not (is_missing(cell) or is_failure(cell))]
     return 2 * len(words) > len(cells) and not any(looks_numeric(cell.partition("/")[0].strip()) for cell in cells)
 

@@ -141,3 +141,12 @@ def test_refusals(source, options, message):
 def test_the_mend_for_a_second_factor_names_a_real_value():
     with pytest.raises(InputError, match=r"(?s)--within resampler.*--where resampler=none"):
         read_results(FACTORIAL)
+
+
+def test_minus_and_plus_may_be_headings(save):
+    names = ["iris", "wine", "pima"]
+    rows = "".join(rf"{name} & 6{at}.3 & 6{at}.9 & 7{at}.1 & 7{at}.8 \\" for at, name in enumerate(names))
+    head = r" & \multicolumn{2}{c}{SVM} & \multicolumn{2}{c}{kNN} \\ Dataset & - & + & - & + \\"
+    paper = save(rf"\begin{{tabular}}{{lcccc}}{head}{rows}\end{{tabular}}", "paper.tex")
+    results = ms.read_results(paper, metric="accuracy", method_col=["header 1", "header 2"], dataset_col="Dataset")
+    assert set(results.methods) == {"SVM / -", "SVM / +", "kNN / -", "kNN / +"}
