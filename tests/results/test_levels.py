@@ -148,5 +148,5 @@ def test_minus_and_plus_may_be_headings(save):
     rows = "".join(rf"{name} & 6{at}.3 & 6{at}.9 & 7{at}.1 & 7{at}.8 \\" for at, name in enumerate(names))
     head = r" & \multicolumn{2}{c}{SVM} & \multicolumn{2}{c}{kNN} \\ Dataset & - & + & - & + \\"
     paper = save(rf"\begin{{tabular}}{{lcccc}}{head}{rows}\end{{tabular}}", "paper.tex")
-    results = ms.read_results(paper, metric="accuracy", method_col=["header 1", "header 2"], dataset_col="Dataset")
+    results = read_results(paper, metric="accuracy", method_col=["header 1", "header 2"], dataset_col="Dataset")
     assert set(results.methods) == {"SVM / -", "SVM / +", "kNN / -", "kNN / +"}

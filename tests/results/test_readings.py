@@ -275,3 +275,17 @@ def test_features_and_training_rows_among_predictions():
 def test_a_square_table_is_offered_both_ways_round(save):
     readings = refusal(save("zq,wv,mcc\nx,P,0.5\nx,Q,0.6\ny,P,0.7\ny,Q,0.4\n")).readings
     assert sorted(keywords["method_col"] for keywords in readings[:2]) == [["wv"], ["zq"]]
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+def test_a_relative_gain_on_the_scale_of_the_scores_is_no_method(save, scale):
+    scores = {"alder": (0.412, 0.430, 0.685), "birch": (0.457, 0.445, 0.658), "cedar": (0.380, 0.401, 0.611)}
+
+    def table(last):
+        rows = [[name, *(f"{scale * x:.4g}" for x in (*row, last(*row)))] for name, row in scores.items()]
+        return save("dataset,Heron,Ibis,Jay,Delta\n" + "\n".join(map(",".join, rows)), "accuracy.csv")
+
+    gain = ms.read_results(table(lambda a, b, best: round(best / max(a, b) - 1, 3)))
+    assert set(gain.methods) == {"Heron", "Ibis", "Jay"}
+    method = ms.read_results(table(lambda a, b, best: round(best - a / 9, 3)))
+    assert set(method.methods) == {"Heron", "Ibis", "Jay", "Delta"}

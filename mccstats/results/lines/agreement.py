@@ -70,13 +70,19 @@ def _rarer_statistics(own: Floats, others: Floats) -> Iterator[tuple[str, Floats
 
 
 def is_a_difference(lines: Lines, line: int, body: Bools) -> bool:
-    """Whether a line that is off the scale is one other line less another, as a gain is."""
+    """Whether a line is the gain of one line over another or over the best of the rest, as it is or in percent."""
     own, others = lines.scores[line], lines.scores[body][-_MOST_RIVALS:]
-    filled, slack = ~np.isnan(own), lines.rounding(line) + 2 * lines.rounding(body)
-    if filled.sum() < 3 or np.abs(own[filled]).max() <= 3 * slack or not lines.is_off_scale(line, body):
+    filled, own_slack, slack = ~np.isnan(own), lines.rounding(line), 2 * lines.rounding(body)
+    if len(others) < 2 or not filled.any() or np.abs(own[filled]).max() <= 3 * (own_slack + slack):
         return False
-    gaps = np.abs(others[:, None, filled] - others[None, :, filled] - own[filled])
-    return bool((gaps <= slack).all(axis=2).any())
+    own, others = own[filled], others[:, filled]
+    ordered = np.sort(others, axis=0)
+    rivals = np.vstack([others, ordered[1], ordered[-2]])
+    gaps = others[:, None] - rivals
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shares, share_slack = gaps / rivals, slack * np.maximum(others[:, None], rivals) / rivals**2
+    gains = [(gaps, slack), (shares, share_slack), (100 * shares, 100 * share_slack)]
+    return any((np.abs(gain - own) <= own_slack + room).all(axis=2).any() for gain, room in gains)
 
 
 def is_as_named(lines: Lines, line: int, body: Bools) -> bool:

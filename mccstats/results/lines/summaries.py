@@ -12,6 +12,7 @@ from mccstats.results.lines.table import Lines
 from mccstats.results.names import describes_dataset, is_a_cost, is_plainly_a_summary, summary_kind
 
 MOST_FOOTERS = 4
+_FEWEST_GAINS = 3  # that make a line a gain by its values alone
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _by_values(lines: Lines, named: Bools) -> Summaries:
         body = ~named & (places < end) & (places != line)
         if named[line] or lines.resampled[line] or body.sum() < 2:
             continue
-        if lines.role == "method" and line and is_a_difference(lines, line, body):
+        if line and _may_be_a_gain(lines, line, body) and is_a_difference(lines, line, body):
             found.kinds[line] = "gain"
             continue
         if lines.is_familiar(line):
@@ -83,6 +84,11 @@ def _by_values(lines: Lines, named: Bools) -> Summaries:
         elif chance <= limits.doubtful or is_bare_last:
             found.doubtful.append(line)
     return found
+
+
+def _may_be_a_gain(lines: Lines, line: int, body: Bools) -> bool:
+    n_scores = int(np.count_nonzero(~np.isnan(lines.scores[line])))
+    return lines.role == "method" and n_scores >= _FEWEST_GAINS and lines.is_off_scale(line, body)
 
 
 def _limits(lines: Lines, line: int, named: Bools, body: Bools) -> _Chances:
@@ -119,6 +125,8 @@ def _is_no_method(lines: Lines, line: int, body: Bools) -> bool:
     """'Average', 'Max', 'DELTA' and 'Feat' are also methods' names."""
     label, own, others = lines.labels[line], lines.scores[line], lines.scores[body]
     if lines.is_off_scale(line, body) or (summary_kind(label) in ("gain", "mean_rank") and is_plainly_a_summary(label)):
+        return True
+    if summary_kind(label) == "gain" and is_a_difference(lines, line, body):
         return True
     far = (own > 2 * np.fmax.reduce(others)) | (own < np.fmin.reduce(others) / 2)
     whole = not (np.nan_to_num(own) % 1).any()
