@@ -289,3 +289,9 @@ def test_a_relative_gain_on_the_scale_of_the_scores_is_no_method(save, scale):
     assert set(gain.methods) == {"Heron", "Ibis", "Jay"}
     method = ms.read_results(table(lambda a, b, best: round(best - a / 9, 3)))
     assert set(method.methods) == {"Heron", "Ibis", "Jay", "Delta"}
+
+
+@pytest.mark.parametrize("name", ["Improvement", "Improv.", "Impr. (%)"])
+def test_an_improvement_is_no_method_even_where_it_is_wrong(save, name):
+    table = f"dataset,Heron,Ibis,{name}\nalder,0.381,0.661,0.736\nbirch,0.396,0.612,0.501\n"
+    assert ms.read_results(save(table, "accuracy.csv")).methods == ["Heron", "Ibis"]
