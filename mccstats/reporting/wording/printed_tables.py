@@ -192,8 +192,8 @@ def _(check: spreads.SmallLeads, e: Evidence) -> str:
 def _(check: spreads.ZeroCells, e: Evidence) -> list[Place]:
     found = []
     for metric, dataset, method in check.cells:
-        zero, sd = quoted_score(e, metric, method, 0), quoted_sd(e, metric, method, 0)
-        found.append(Place(dataset, method, f"{method} has {zero} ± {sd}{on(dataset)}{_for(e, metric)}."))
+        zero = quoted_score(e, metric, method, 0)
+        found.append(Place(dataset, method, f"{method} has {zero} ± {zero}{on(dataset)}{_for(e, metric)}."))
     return found
 
 
