@@ -84,8 +84,9 @@ class _Inputs:
     """The tables that a call names, each opened once."""
 
     def __init__(self, given: Any, *, is_paper: bool) -> None:
-        self.given, self.sources = given, list_sources(given, is_paper=is_paper)
-        self.opened = cache(lambda place: open_source(self.sources[place][0]))
+        sources = list_sources(given, is_paper=is_paper)
+        self.given, self.sources = given, sources
+        self.opened = cache(lambda place: open_source(sources[place][0]))  # a cycle through self would keep the bytes
         items = given if isinstance(given, list | tuple) else [given]
         self.paths = [str(item) for item in items] if all(isinstance(item, str | PathLike) for item in items) else []
 
