@@ -295,3 +295,17 @@ def test_a_relative_gain_on_the_scale_of_the_scores_is_no_method(save, scale):
 def test_an_improvement_is_no_method_even_where_it_is_wrong(save, name):
     table = f"dataset,Heron,Ibis,{name}\nalder,0.381,0.661,0.736\nbirch,0.396,0.612,0.501\n"
     assert ms.read_results(save(table, "accuracy.csv")).methods == ["Heron", "Ibis"]
+
+
+def test_a_gain_is_no_method_for_any_metric(save):
+    """For F1 it is on the scale of the scores and misprinted, so only the other metrics show what it is."""
+    table = """dataset,metric,Heron,Ibis,Gain
+        alder,auc,0.512,0.532,0.02
+        birch,auc,0.613,0.653,0.04
+        alder,mcc,0.514,0.544,0.03
+        birch,mcc,0.615,0.665,0.05
+        alder,f1,0.516,0.616,0.831
+        birch,f1,0.617,0.717,0.442"""
+    results = ms.read_results(save(table))
+    assert results.methods == ["Heron", "Ibis"]
+    assert results.frame["f1"].tolist() == approx([0.516, 0.616, 0.617, 0.717])

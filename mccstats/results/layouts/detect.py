@@ -47,7 +47,8 @@ def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
     view = replace(view, roles={role: own for role, own in view.roles.items() if metric_column not in own})
     view = with_scores_in_one_column(view, options, metric_column)
     parts = _read_keyed(_with_flags_on_headings(view, options, metric_column), options, metric_column)
-    return [with_runs(vetted(_named_by_caption(part, options), options), options, counted_in) for part in parts]
+    parts = vetted([_named_by_caption(part, options) for part in parts], options)
+    return [with_runs(part, options, counted_in) for part in parts]
 
 
 def _with_scores_apart(view: View, options: ReadOptions) -> View:

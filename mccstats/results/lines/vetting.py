@@ -1,6 +1,7 @@
 """A part without the lines that are no results, and with what a paper prints about its scores set aside."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -27,8 +28,26 @@ _OF_BRACKETS = re.compile(r"parenthes|bracket|\([^()]*\b(?:p-values?|time|ranks?
 _OF_SPREADS = re.compile(r"deviation|variance|error|interval|\b(?:std?|sd|se|stdev|ci)\b", re.IGNORECASE)
 
 
-def vetted(part: Part, options: ReadOptions) -> Part:
-    part = part if _is_of_fits(part) else with_one_spelling(part)
+def vetted(parts: list[Part], options: ReadOptions) -> list[Part]:
+    """The parts of one sheet, a metric to each. A line that is set apart in most of them is set apart in all."""
+    parts = [part if _is_of_fits(part) else with_one_spelling(part) for part in parts]
+    kept = [_vetted(part, options) for part in parts]
+    for role in ("method", "dataset"):
+        before, after = (
+            Counter(name for part in own for name in part.frame[role].cat.categories) for own in (parts, kept)
+        )
+        outvoted = {name for name, count in after.items() if 2 * count < before[name]}
+        kept = [_without(part, role, outvoted) for part in kept]
+    return [part for part in kept if len(part.frame)] or kept
+
+
+def _without(part: Part, role: str, names: set[str]) -> Part:
+    if not names:
+        return part
+    return replace(part, frame=without_rows(part.frame, rows_labelled(part.frame[role].array, names.__contains__)))
+
+
+def _vetted(part: Part, options: ReadOptions) -> Part:
     if _may_have_other_lines(part):
         for role in ("method", "dataset"):
             part = _without_other_lines(part, role, options)
