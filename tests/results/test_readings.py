@@ -309,3 +309,11 @@ def test_a_gain_is_no_method_for_any_metric(save):
     results = ms.read_results(save(table))
     assert results.methods == ["Heron", "Ibis"]
     assert results.frame["f1"].tolist() == approx([0.516, 0.616, 0.617, 0.717])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_method_named_like_a_gain_stays_with_scores_of_two_digits(save, seed):
+    rng = np.random.default_rng(seed)
+    scores = (rng.uniform(0.55, 0.85, (5, 1)) + rng.normal(0, 0.04, (5, 4))).round(2)
+    table = pd.DataFrame(scores, pd.Index(FIVE, name="dataset"), ["SVM", "RF", "kNN", "Delta"])
+    assert "Delta" in ms.read_results(save(table.to_csv(), "accuracy.csv")).methods

@@ -73,7 +73,7 @@ def is_a_difference(lines: Lines, line: int, body: Bools) -> bool:
     """Whether a line is the gain of one line over another or over the best of the rest, as it is or in percent."""
     own, others = lines.scores[line], lines.scores[body][-_MOST_RIVALS:]
     filled, own_slack, slack = ~np.isnan(own), lines.rounding(line), 2 * lines.rounding(body)
-    if len(others) < 2 or not filled.any() or np.abs(own[filled]).max() <= 3 * (own_slack + slack):
+    if len(others) < 2 or not filled.any():
         return False
     own, others = own[filled], others[:, filled]
     ordered = np.sort(others, axis=0)
@@ -82,7 +82,13 @@ def is_a_difference(lines: Lines, line: int, body: Bools) -> bool:
     with np.errstate(divide="ignore", invalid="ignore"):
         shares, share_slack = gaps / rivals, slack * np.maximum(others[:, None], rivals) / rivals**2
     gains = [(gaps, slack), (shares, share_slack), (100 * shares, 100 * share_slack)]
-    return any((np.abs(gain - own) <= own_slack + room).all(axis=2).any() for gain, room in gains)
+    return any(_agrees_beyond_rounding(own, gain, own_slack + np.asarray(room)) for gain, room in gains)
+
+
+def _agrees_beyond_rounding(own: Floats, candidates: Floats, slack: Floats) -> bool:
+    """Numbers that are hardly larger than the slack would agree with many a candidate."""
+    agrees = (np.abs(candidates - own) <= slack).all(axis=-1)
+    return bool((agrees & (np.abs(own) > 3 * slack).any(axis=-1)).any())
 
 
 def is_as_named(lines: Lines, line: int, body: Bools) -> bool:
@@ -90,6 +96,8 @@ def is_as_named(lines: Lines, line: int, body: Bools) -> bool:
     own, others, label = lines.scores[line], lines.scores[body], lines.labels[line]
     if body.sum() < 2 or not summary_kind(label):
         return False
+    if summary_kind(label) == "gain":
+        return is_a_difference(lines, line, body)
     slack = np.full(own.size, 2 * lines.rounding(line) + lines.rounding(body))
     if summary_kind(label) == "mean":
         statistics = [np.nanmean(others, axis=0)]

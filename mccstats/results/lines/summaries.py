@@ -126,8 +126,6 @@ def _is_no_method(lines: Lines, line: int, body: Bools) -> bool:
     label, own, others = lines.labels[line], lines.scores[line], lines.scores[body]
     if lines.is_off_scale(line, body) or (summary_kind(label) in ("gain", "mean_rank") and is_plainly_a_summary(label)):
         return True
-    if summary_kind(label) == "gain" and is_a_difference(lines, line, body):
-        return True
     far = (own > 2 * np.fmax.reduce(others)) | (own < np.fmin.reduce(others) / 2)
     whole = not (np.nan_to_num(own) % 1).any()
     return describes_dataset(label) and bool(far.any() or whole or lines.alone_lacks_sds(line, body))
