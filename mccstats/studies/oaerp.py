@@ -174,7 +174,8 @@ def _replication(c: ms.Comparison) -> list[Block]:
         for name in ("differences", "win_tie_loss")
         for table in tables(c, name)
     ]
-    return [overall, Items(c.firmness, "limits", "How firm this is"), *tables(c, "scores"), *counted]
+    firmness = [Items(c.firmness, "limits", "How firm this is")] if c.firmness else []
+    return [overall, *firmness, *tables(c, "scores"), *counted]
 
 
 def _extension(fits: pd.DataFrame) -> list[Block]:
