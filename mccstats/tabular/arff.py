@@ -12,10 +12,10 @@ from mccstats.tabular.request import Request
 from mccstats.tabular.rows import sheet_under
 from mccstats.tabular.sheet import Sheet, clean_text
 
-_QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
+_QUOTED = r"""'(?>(?:[^'\\\n]|\\.)*)'|"(?>(?:[^"\\\n]|\\.)*)\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{\[]+)\s*(\S.*)", re.IGNORECASE)
 _QUOTED_CELL = re.compile(rf"(?:^|(?<=[,\t])) *+({_QUOTED})", re.MULTILINE)
-_BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+")
+_BEFORE_COMMENT = re.compile(rf"(?>(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*)")
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*[0-9.eE+-]+\s*\}$")
 _WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _PHRASE = re.compile(rf"{_QUOTED}|[^\s,][^\t,]*")  # KEEL leaves the spaces in a value unquoted

@@ -11,7 +11,7 @@ from mccstats.limits import MAX_CELLS, MAX_COLUMNS, within
 from mccstats.tabular.request import Request
 from mccstats.tabular.sheet import Sheet, make_sheet
 
-_ROW = re.compile(r"[ \t]*[+-]?[0-9.]+[ \t]+(qid|[0-9]+):[^\s:]+([ \t]+[0-9]+:[^\s:]+)*+[ \t]*(#.*)?")
+_ROW = re.compile(r"[ \t]*[+-]?[0-9.]+[ \t]+(qid|[0-9]+):[^\s:]+(?>([ \t]+[0-9]+:[^\s:]+)*)[ \t]*(#.*)?")
 _LABEL_ALONE = re.compile(r"[ \t]*([+-]?[0-9.]+)?[ \t]*(#.*)?")
 _CLASS = "class"
 

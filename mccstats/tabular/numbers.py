@@ -13,11 +13,11 @@ GAPS = list(MISSING)  # the spellings that give no reason
 MISSING += ["OOM", "OOT", "DNF", "T.O.", "timeout"]
 _MISSING = {spelling.casefold() for spelling in MISSING}
 
-_THOUSANDS = r"[0-9]{1,3}(?:[ '’][0-9]{3})++(?![0-9])[0-9.,]*+"
+_THOUSANDS = r"[0-9]{1,3}(?>(?:[ '’][0-9]{3})+)(?![0-9])[0-9.,]*+"
 _DIGITS = rf"(?:{_THOUSANDS}|[0-9][0-9.,]*+|[.,][0-9]++)(?:[eE][+-]?[0-9]++)?"
 _SPREAD = rf"{_DIGITS}|(?i:nan?)"
 # Signs that are no part of a number, such as a dagger or a bullet for significance.
-_SIGNS = r"(?:(?![↑↓▲▼△▽] ?[+-]?[0-9])[^\w(\[\])±%.,/:<>~]|_|[¹²³⁰-₎]|(?<= )v\b)*+"
+_SIGNS = r"(?>(?:(?![↑↓▲▼△▽] ?[+-]?[0-9])[^\w(\[\])±%.,/:<>~]|_|[¹²³⁰-₎]|(?<= )v\b)*)"
 _CELL = re.compile(
     rf"[ *_'†‡•◦∘▲▼△▽↑↓]*+(?P<mean>[+-]? ?{_DIGITS}) ?(?P<percent>%)?{_SIGNS}"
     rf"(?:(?:[(\[] ?)?± ?(?P<sd>{_SPREAD}) ?%? ?[)\]]?|[(\[] ?(?P<bracketed>{_SPREAD}) ?%? ?[)\]])? ?(?P<last>%)?"

@@ -1,6 +1,8 @@
 import math
+import re
 
 import pytest
+from helpers import ROOT
 
 from mccstats.tabular.numbers import looks_numeric, parse_cell
 
@@ -32,3 +34,10 @@ def test_a_mark_or_a_gain_is_neither_a_digit_nor_an_sd(text):
 @pytest.mark.parametrize("text", ["0.61 123", "81*2", "81†2", "2020-01", "67.1/55.5", "12:30", "1-5", "25.6M"])
 def test_two_numbers_are_never_glued(text):
     assert not looks_numeric(text)
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, which Debian 12 has, matches such a group wrongly. An atomic group does the same job."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[0-9,]+\}+)\+")
+    assert possessive.search("(?:a|b)*+")
+    assert not [path.name for path in (ROOT / "mccstats").rglob("*.py") if possessive.search(path.read_text("utf-8"))]

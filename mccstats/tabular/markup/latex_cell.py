@@ -12,7 +12,7 @@ from mccstats.tabular.markup.latex_syntax import COMMENT
 
 MAX_CELL = 20_000  # characters of source
 
-_PLAIN = re.compile(r"(?:[^\\{}$~^_%&`'-]|-(?!-))*+")
+_PLAIN = re.compile(r"(?>(?:[^\\{}$~^_%&`'-]|-(?!-))*)")
 _LENGTH = r"-?\s*(?:[0-9.]+\s*(?:[a-z]{2}|\\[a-z]+)|\\[a-z]+)"
 _INNER_ENVIRONMENTS = {"tabular": "[{", "array": "[{", "minipage": "[[[{", "varwidth": "[{", "turn": "{", "rotate": "{"}
 _INNER_ENVIRONMENTS |= {"tabular*": "{[{", "tabularx": "{[{", "adjustbox": "{"}

@@ -12,8 +12,8 @@ from mccstats.tabular.numbers import is_missing
 
 # A spread, a rank, a percent sign or a mark stays with the number before it.
 _WORD = re.compile(
-    r"(?:[^\s±]|(?<!\S)±)++(?:\s*+(?:±|\+/-)\s*+[^\s±]*+|(?<=\+/-) ?[^\s±]++|(?<=\(± )[^\s±]++"
-    r"|(?<=[0-9%)]) (?:\((?:± ?)?[-+−↑↓]?[0-9.,]++[%a-z]{0,3}\)|[%*†‡•◦∘▲▼↑↓]++(?!\S)))*+"
+    r"(?>(?:[^\s±]|(?<!\S)±)+)(?>(?:\s*+(?:±|\+/-)\s*+[^\s±]*+|(?<=\+/-) ?[^\s±]++|(?<=\(± )[^\s±]++"
+    r"|(?<=[0-9%)]) (?:\((?:± ?)?[-+−↑↓]?[0-9.,]++[%a-z]{0,3}\)|[%*†‡•◦∘▲▼↑↓]++(?!\S)))*)"
 )
 _DELIMITER = re.compile(r'[\t;|"]|,\D|\D,|,$|\.$')
 _NOTE = re.compile(r" ?\([0-9.,]+[a-z]+\)$")  # such as a time, in '64.7 (26s)'
