@@ -92,7 +92,8 @@ def _verdict(e: Evidence, row: dict[Hashable, Any]) -> str:
 
 def lead_columns(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
     """The focus against each method: the verdict, its lead, the interval and p. Its own row is empty."""
-    verdicts = e.focus_verdicts.set_index("method_b").reindex(methods).fillna({"equivalent": False})
+    verdicts = e.focus_verdicts.set_index("method_b").reindex(methods)
+    verdicts["equivalent"] = verdicts["equivalent"].eq(True)
     rows, own = verdicts.to_dict("records"), list(methods == e.focus)
     leads = [lead_of(e, row["estimate"]) for row in rows]
     ends = [sorted(lead_of(e, row[end]) for end in ("conf_low", "conf_high")) for row in rows]
