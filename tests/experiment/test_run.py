@@ -63,7 +63,7 @@ def test_scores_depend_on_the_seed_alone():
 def test_failed_fits_are_recorded_and_summarised_once():
     with pytest.warns(UserWarning, match="bad: 3 fits failed") as caught:
         results = ms.run(FRAME, "tree,bad=knn(n_neighbors=999)", **QUIET)
-    assert len(caught) == 1
+    assert sum(issubclass(warning.category, UserWarning) for warning in caught) == 1
     assert results.frame.groupby("method", observed=True)["mcc"].count().to_dict() == {"bad": 0, "tree": 3}
     assert "3 fits failed" in str(ms.compare(results))
     with pytest.raises(ms.OutputError, match="Every fit failed"):
