@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from mccstats.comparison import Comparison
 from mccstats.display.table import Table, text_column
@@ -120,12 +121,17 @@ class Outline:
             *(Section(_title(table), list(self._details(table, paged=paged))) for table in self._listed),
             Section("Tables that were not checked", self._unchecked(others, paged=paged) if others else []),
         ]
-        subtitle = f"{self.source}: {count(len(self.tables), 'table')} found."
+        subtitle = f"{self._file}: {count(len(self.tables), 'table')} found."
         filled = [section for section in sections if section.blocks]
         return Document("Statistical review", subtitle, front, filled, numbered=False)
 
+    @property
+    def _file(self) -> str:
+        """Without its folder, which could tell the authors who the reviewer is."""
+        return Path(self.source).absolute().name
+
     def _command(self, number: str, flags: Sequence[str], *, paged: bool) -> str:
-        return command_text(["mccstats", "report", self.source, "--table", number, *flags], paged=paged)
+        return command_text(["mccstats", "report", self._file, "--table", number, *flags], paged=paged)
 
     def _details(self, table: ReviewedTable, *, paged: bool) -> Iterator[Block]:
         number = table.printed.number

@@ -317,3 +317,12 @@ def test_a_command_on_a_page_breaks_only_before_a_flag_and_still_runs(paper, cli
     printed = command_text(["mccstats", "compare", "x" * 60, *flags], paged=True)
     assert printed.endswith(" --table 2 \\\n  --reference 'Fern (ours)' --exclude-datasets=")
     assert cli("compare", paper, *shlex.split(printed.replace("\\\n", ""))[3:])[0] == 0
+
+
+@pytest.mark.parametrize("kind", ["md", "html"])
+def test_a_review_does_not_show_the_reviewers_folder(paper, save, tmp_path, kind):
+    copy = save(paper.read_text(encoding="utf-8"), "secret/paper.md")
+    ms.review(copy).write(tmp_path / f"review.{kind}")
+    text = (tmp_path / f"review.{kind}").read_text(encoding="utf-8")
+    assert "paper.md" in text
+    assert "secret" not in text
