@@ -34,10 +34,6 @@ def without_comments(text: str) -> str:
     return _UNREAD.sub(kept, re.sub(r"\r\n?", "\n", text))
 
 
-def count_lines(text: str, start: int, end: int) -> int:
-    return text.count("\n", start, end) + text.count(COMMENT, start, end)
-
-
 class Source:
     """Text with a position in it, from which arguments are read as TeX reads them."""
 

@@ -35,10 +35,6 @@ class Caption:
     def turn(self) -> int:
         return self.lines[0].turn
 
-    @property
-    def says_continued(self) -> bool:
-        return _CONTINUED.search(self.text) is not None
-
 
 def captions_of(lines: list[Line], rules: Rules) -> list[Caption]:
     """The captions among lines of one direction."""
