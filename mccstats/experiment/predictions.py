@@ -8,8 +8,8 @@ import pandas as pd
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.records import Record, unpacked_predictions
 from mccstats.experiment.table import as_csv, guarded
+from mccstats.results.keys import KEYS
 
-_OF_THE_FIT = ["dataset", "method", "repeat", "fold"]
 _FACTS = ["n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together"]
 
 
@@ -20,7 +20,7 @@ def predictions_csv(datasets: Sequence[Dataset], records: Sequence[Record], resu
     parts = [pd.DataFrame(dict(_columns(by_name[records[i]["dataset"]], records[i]))) for i in fits]
     shared = results.iloc[np.repeat(fits, [len(part) for part in parts])].reset_index(drop=True)
     facts = shared[[column for column in _FACTS if column in shared]]
-    return as_csv(pd.concat([shared[_OF_THE_FIT], pd.concat(parts, ignore_index=True), facts], axis="columns"))
+    return as_csv(pd.concat([shared[KEYS], pd.concat(parts, ignore_index=True), facts], axis="columns"))
 
 
 def _columns(dataset: Dataset, record: Record) -> Iterator[tuple[str, object]]:
