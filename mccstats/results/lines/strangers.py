@@ -5,7 +5,7 @@ import pandas as pd
 
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import typed_decimals
-from mccstats.results.lines.table import Lines
+from mccstats.results.lines.table import Lines, top_of_scale
 from mccstats.results.names import is_setting
 
 _FAR = 5  # times the typical score, or that many times less
@@ -27,8 +27,8 @@ def find_strangers(lines: Lines, body: Bools) -> list[int]:
     typical = pd.DataFrame(scores[usual]).median().to_numpy()
     ratios = np.abs(scores) / np.where(typical > 0, typical, np.nan)
     near = (ratios[usual] > 1 / _NEAR) & (ratios[usual] < _NEAR)
-    bound = next((top for top in (1, 100) if np.nanmax(scores[usual]) <= top), None)
-    if bound is None or near.sum() < 0.7 * np.count_nonzero(~np.isnan(ratios[usual])):
+    bound = top_of_scale(np.nanmax(scores[usual]))
+    if np.isinf(bound) or near.sum() < 0.7 * np.count_nonzero(~np.isnan(ratios[usual])):
         return []
     found = []
     sizes = pd.DataFrame(ratios).median(axis="columns").fillna(1).to_numpy()

@@ -51,9 +51,14 @@ class Lines:
         if not others.size:
             return False
         low, high = np.fmin.reduce(others), np.fmax.reduce(others)
-        bound = next((top for top in (1, 100) if np.fmax.reduce(high) <= top), np.inf)
+        bound = top_of_scale(np.fmax.reduce(high))
         outside = (np.abs(own) < low / 2) | (np.abs(own) > np.minimum(2 * high, bound))
         return bool(2 * outside.sum() > np.count_nonzero(~np.isnan(own + low)))
+
+
+def top_of_scale(largest: float) -> float:
+    """1 for shares, 100 for percentages, and infinity for other scores."""
+    return next((top for top in (1, 100) if largest <= top), np.inf)
 
 
 def lines_of(frame: pd.DataFrame, metric: str, role: str) -> Lines:
