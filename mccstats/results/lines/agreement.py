@@ -48,9 +48,10 @@ def closest_statistic(lines: Lines, line: int, body: Bools) -> tuple[str, float]
     deviations = (others - np.nanmedian(others, axis=0))[:, filled]
     spreads = np.full(filled.sum(), _pooled_sd(deviations))
     spreads[1:] = _pooled_sd(deviations - np.nanmean(deviations, axis=1, keepdims=True))
+    slack = rounding + lines.rounding(body)
     for kind, statistic in chain(_statistics(others, lines.role), _rarer_statistics(own, others)):
         gap = np.abs(own - statistic)[filled].max()
-        if gap <= rounding + lines.rounding(body):
+        if gap <= slack:
             width = 2 * (gap + rounding)
             chance = float((width / np.fmax(spreads * np.sqrt(2 * np.pi), width)).prod())
             best = min(best, (kind, chance), key=lambda pair: pair[1])

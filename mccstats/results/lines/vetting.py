@@ -73,9 +73,9 @@ def _may_have_other_lines(part: Part) -> bool:
     if _is_of_fits(part):
         return False
     datasets, methods = (frame[role].cat.categories for role in ("dataset", "method"))
-    if len(datasets) * len(methods) > 10 * _MOST_ROWS:
-        return False
     cells = len(datasets) * len(methods)
+    if cells > 10 * _MOST_ROWS:
+        return False
     evenly_resampled = len(frame) > cells and not len(frame) % cells
     small = len(frame) <= _MOST_ROWS and (part.from_headings or not evenly_resampled)
     return small or any(map(summary_kind, [*datasets, *methods]))
