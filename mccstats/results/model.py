@@ -14,7 +14,7 @@ from mccstats.tabular.sheet import make_sheet
 from mccstats.tabular.sources import Origin
 
 FACTS = ["n_train", "n_test", "imbalance_ratio", "n_runs", "sd_rounding"]
-ANNOTATIONS = ["group", "undefined", "failure", "split_design", "kept_together"]
+ANNOTATIONS = ["group", "undefined", "failure", "split_design", "kept_together", "run_doubts"]
 UNNAMED_DATASET = "data"
 UNNAMED_METRIC = "score"
 
@@ -74,7 +74,8 @@ class Results:
 
     `frame` has `dataset` and `method`; `repeat` and `fold` where the input has them; a column of floats
     for each of `metrics`; and optionally `n_train`, `n_test`, `imbalance_ratio`, `group`, `<metric>_sd`,
-    `undefined` (the metrics that were 0/0), `failure` (why a fit has no scores), `split_design` and `kept_together`.
+    `undefined` (the metrics that were 0/0), `failure` (why a fit has no scores), `split_design`, `kept_together`
+    and `run_doubts` (what the run doubted about the dataset, as a JSON object).
     No key occurs twice. `notes` say how the input was understood, and `warnings` what limits it.
     `unnamed` is the metric that the input itself does not name, if there is one, and `preferred` the one that a
     search was refitted by. `directions` (whether higher is better, by metric) and `design` (in the form of --design)

@@ -23,6 +23,7 @@ ROLES = {
     "failure": "failure",
     "split_design": "splitdesign",
     "kept_together": "kepttogether",
+    "run_doubts": "rundoubts",
     "group": "group datasetgroup family datasetfamily",
 }
 SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}
