@@ -45,17 +45,16 @@ class Curves:
     brier: float
 
 
-def curves_of(positive: Bools, scores: Floats) -> Curves:
-    cuts = sweep(positive, scores)
+def curves_of(positive: Bools, scores: Floats, probabilities: Floats | None) -> Curves:
+    cuts = sweep(positive, scores if probabilities is None else probabilities)
     recall, finite = cuts.tp / cuts.tp[-1], np.isfinite(cuts.scores)
     precision = cuts.tp[1:] / (cuts.tp + cuts.fp)[1:]
-    probabilities = scores.min() >= 0 and scores.max() <= 1
     return Curves(
         roc=Curve(cuts.fp / cuts.fp[-1], recall).thinned(),
         precision=Curve(recall.repeat(2)[1:-1], precision.repeat(2)).thinned(),  # in steps: its area is the AP
         mcc=Curve(cuts.scores[finite].repeat(2)[1:], cuts.curve(FORMULAS["mcc"])[1:][finite].repeat(2)[:-1]).thinned(),
-        calibration=_calibration(positive, scores) if probabilities else None,
-        brier=float(np.mean((scores - positive) ** 2)) if probabilities else math.nan,
+        calibration=None if probabilities is None else _calibration(positive, probabilities),
+        brier=math.nan if probabilities is None else float(np.mean((probabilities - positive) ** 2)),
     )
 
 
@@ -70,5 +69,6 @@ def curves_by_method(contest: Contest) -> dict[str, Curves]:
     """Of the methods that gave scores, best first."""
     if not (rows := contest.test_set):
         return {}
-    given = zip(contest.scores.methods, rows.scores, strict=True)
-    return {method: curves_of(rows.truth == rows.positive, scores) for method, scores in given if scores is not None}
+    given = zip(contest.scores.methods, rows.scores, rows.probabilities, strict=True)
+    positive = rows.truth == rows.positive
+    return {method: curves_of(positive, scores, own) for method, scores, own in given if scores is not None}

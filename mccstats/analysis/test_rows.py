@@ -24,6 +24,7 @@ class TestSet:
     scores: list[Floats | None]
     positive: int | None
     subjects: Ints | None
+    probabilities: list[Floats | None]
 
     def n_kinds(self, methods: Iterable[int]) -> int:
         """How many combinations of the truth and these methods' predictions occur."""
@@ -56,4 +57,4 @@ def shared_test_set(results: Results, scores: Scores) -> TestSet | None:
     if key not in FORMULAS and (key not in FROM_SCORES or any(s is None for s in given)):
         return None
     positive = None if first.positive is None else list(classes).index(first.positive)
-    return TestSet(truth, predicted, given, positive, subjects)
+    return TestSet(truth, predicted, given, positive, subjects, [p.probabilities for p in own])

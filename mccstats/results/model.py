@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,7 @@ class Stated:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """One method's output on a single test set. `scores` are those of the class `positive`.
+    """One method's output on a single test set. `scores` and `probabilities` are those of the class `positive`.
 
     `subjects` has each row's label in the column `subject_column`, where some subject has several rows.
     """
@@ -61,11 +62,11 @@ class Predictions:
     positive: str | None = None
     subjects: np.ndarray | None = None
     subject_column: str | None = None
+    probabilities: np.ndarray | None = None
 
     def take(self, rows: np.ndarray) -> "Predictions":
-        ids, scores, subjects = (None if v is None else v[rows] for v in (self.ids, self.scores, self.subjects))
-        truth, predicted = self.truth[rows], self.predicted[rows]
-        return replace(self, truth=truth, predicted=predicted, ids=ids, scores=scores, subjects=subjects)
+        by_row: dict[str, Any] = {name: v[rows] for name, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return replace(self, **by_row)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

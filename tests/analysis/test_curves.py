@@ -28,7 +28,7 @@ def comparison(y, p, **options):
 
 def test_the_curves():
     y, p = scored(400)
-    curves = curves_of(y, p)
+    curves = curves_of(y, p, p)
     assert np.array([curves.roc.x, curves.roc.y]) == approx(
         np.array(metrics.roc_curve(y, p, drop_intermediate=False)[:2])
     )
@@ -41,15 +41,15 @@ def test_the_curves():
 
 def test_calibration():
     y, p = scored(5000, decimals=8)
-    curve, (shares, means) = curves_of(y, p).calibration, calibration_curve(y, p, n_bins=10)
+    curve, (shares, means) = curves_of(y, p, p).calibration, calibration_curve(y, p, n_bins=10)
     assert (curve.x, curve.y) == (approx(means), approx(shares))
-    raw = curves_of(y, special.logit(p))
+    raw = curves_of(y, special.logit(p), None)
     assert (raw.calibration, np.isnan(raw.brier)) == (None, True)
 
 
 def test_thinning_keeps_the_area():
     y, p = scored(50_000, decimals=8)
-    roc = curves_of(y, p).roc
+    roc = curves_of(y, p, p).roc
     assert roc.x.size <= 300
     assert np.trapezoid(roc.y, roc.x) == approx(metrics.roc_auc_score(y, p), abs=1e-3)
 

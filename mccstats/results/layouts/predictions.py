@@ -1,7 +1,7 @@
 """A row for each prediction, from which the metrics and the imbalance ratio follow."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,20 @@ _PLAINLY_POSITIVE = {"1", "true", "yes", "y", "pos", "positive"}
 _ROW_IDS = {"id", "rowid", "rowids", "row", "rowindex", "index", "sampleid", "sample", "instance", "instanceid"}
 
 
+@dataclass(frozen=True)
+class _ClassScores:
+    """Arrays of rows × classes. `probabilities` is NaN for a method whose scores are on another scale.
+
+    `ranking` orders the rows for each class. It is kept apart, since 1 − p would merge the smallest probabilities.
+    """
+
+    ranking: Floats
+    probabilities: Floats
+
+    def likeliest(self) -> Ints:
+        return np.where(np.isnan(self.probabilities), self.ranking, self.probabilities).argmax(axis=1)
+
+
 def read_predictions(view: View, truth: str, outputs: dict[str, Output], options: ReadOptions) -> Part:
     sheet = view.sheet
     keys = pd.DataFrame(read_keys(sheet, view.roles))
@@ -47,7 +61,7 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
         about_rows |= {"subjects": subjects.names(group, ids), "subject_column": subjects.column}
         view = view.with_roles(subject=[subjects.column])
     view = view.noting(*choice) if one_test_set else view
-    frames, kept = [], dict[str, Predictions]()
+    frames, kept, method_codes = [], dict[str, Predictions](), keys["method"].cat.codes.to_numpy()
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None
         columns = output.by_class | ({"": output.score} if output.score else {})
@@ -59,26 +73,31 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
             positive = _positive(sheet, classes, y, stated if options.positive is None else options.positive)
             predicted = None if called is None else classes.get_indexer(called.categories)[called.codes[rows]]
             own = {label or stated or "": v[rows] for label, v in scores.items() if not np.isnan(v[rows]).all()}
-            table = _score_table(sheet, classes, own, predicted, options)
+            scored = _class_scores(sheet, classes, own, predicted, method_codes[rows], options)
             if predicted is None:
-                if table is None:
+                if scored is None:
                     raise sheet.refuse(f"{len(classes)} classes need predicted labels, or a score column for each.")
-                predicted = table.argmax(axis=1)
+                predicted = scored.likeliest()
             members = list(_runs(group[rows]))
             frame = keys.iloc[[rows[member[0]] for member in members]]
-            measured = _metrics(y, predicted, table, members, len(classes), positive)
+            measured = _metrics(y, predicted, scored and scored.ranking, members, len(classes), positive)
             frame = frame.assign(**{column: values for column, values in measured.items() if column not in keys})
             frames.append(frame.assign(method=name) if name else frame)
             if one_test_set:
-                whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], **about_rows)
-                if positive is not None:
-                    whole = replace(
-                        whole, scores=None if table is None else table[:, positive], positive=classes[positive]
-                    )
+                label = None if positive is None else classes[positive]
+                whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], positive=label, **about_rows)
                 for method, member in zip(frames[-1]["method"], members, strict=True):
-                    unscored = table is not None and np.isnan(table[member]).any()
-                    kept[method] = (replace(whole, scores=None) if unscored else whole).take(member)
+                    kept[method] = _with_scores(whole.take(member), scored, member, positive)
     return _part(view, pd.concat(frames), truth, outputs, kept)
+
+
+def _with_scores(own: Predictions, scored: _ClassScores | None, rows: Ints, positive: int | None) -> Predictions:
+    if scored is None or positive is None:
+        return own
+    scores, probabilities = scored.ranking[rows, positive], scored.probabilities[rows, positive]
+    if np.isnan(scores).any():
+        return own
+    return replace(own, scores=scores, probabilities=None if np.isnan(probabilities).any() else probabilities)
 
 
 def _part(
@@ -187,12 +206,18 @@ def _positive(sheet: Sheet, classes: pd.Index, y: Ints, given: object) -> int | 
     return positive_class(classes.to_numpy(), np.bincount(y), stated)
 
 
-def _score_table(
-    sheet: Sheet, classes: pd.Index, scores: dict[str, Floats], predicted: Ints | None, options: ReadOptions
-) -> Floats | None:
-    """A column of scores for each class, or None where the file has too few."""
+def _class_scores(
+    sheet: Sheet,
+    classes: pd.Index,
+    scores: dict[str, Floats],
+    predicted: Ints | None,
+    methods: Ints,
+    options: ReadOptions,
+) -> _ClassScores | None:
+    """Each row's score for each class, or None where the file has too few."""
     if all(label in scores for label in classes):
-        return np.column_stack([scores[label] for label in classes])
+        table = np.column_stack([scores[label] for label in classes])
+        return _ClassScores(table, _where_probabilities(table, methods))
     if len(classes) > 2 or not scores:
         return None
     label, values = next(iter(scores.items()))
@@ -207,9 +232,15 @@ def _score_table(
         label = plain[0] if options.positive is None else class_label(str(options.positive))
     if label not in classes:
         raise sheet.refuse(f"the scores could be those of {listing(classes, last='or')}. Say which with --positive.")
-    decides = predicted is None and values.min() >= 0 and values.max() <= 1
-    margin = values - 0.5 if decides else values
-    return np.column_stack([-margin, margin] if label == classes[1] else [margin, -margin])
+    order = [1, 0] if label == classes[1] else [0, 1]
+    ranking, probabilities = (np.column_stack([values, other])[:, order] for other in (-values, 1 - values))
+    return _ClassScores(ranking, _where_probabilities(probabilities, methods))
+
+
+def _where_probabilities(table: Floats, methods: Ints) -> Floats:
+    """The table, with NaN for each method that has a score outside [0, 1]."""
+    unbounded = np.unique(methods[((table < 0) | (table > 1)).any(axis=1)])
+    return np.where(np.isin(methods, unbounded)[:, None], np.nan, table)
 
 
 def _metrics(

@@ -8,6 +8,7 @@ import numpy as np
 
 from mccstats.analysis.curves import FEWEST_IN_BIN, Curve
 from mccstats.display.numbers import fixed
+from mccstats.display.words import listing
 from mccstats.reporting.drawing.chart import HALF, PALE, Axis, Chart, Dots, Line, Mark, Pen
 from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.sections.figures.series import legend, series
@@ -52,6 +53,11 @@ def precision_plot(c: Worded, most: int | None) -> Iterator[Drawing]:
         yield Drawing("pr-curves", "Precision–recall curves", "", partial(_chart, curves, axes, [guide]))
 
 
+def _without_calibration(c: Worded, most: int | None) -> str:
+    names = [method for method in series(c, most) if method in c.curves and not c.curves[method].calibration]
+    return f" The scores of {listing(names, 3)} are no probabilities, so they have no calibration." if names else ""
+
+
 def calibration_plot(c: Worded, most: int | None) -> Iterator[Drawing]:
     curves = {
         f"{method} {fixed(own.brier)}": (own.calibration, pen)
@@ -61,6 +67,7 @@ def calibration_plot(c: Worded, most: int | None) -> Iterator[Drawing]:
     if curves:
         axes = _share_axis("Predicted probability"), _share_axis("Share positive")
         note = f"A lower Brier score is better. Bins of under {FEWEST_IN_BIN} rows are omitted."
+        note += _without_calibration(c, most)
         yield Drawing("calibration", "Calibration and Brier score", note, partial(_chart, curves, axes, [_DIAGONAL]))
 
 
@@ -76,5 +83,6 @@ def threshold_plot(c: Worded, most: int | None) -> Iterator[Drawing]:
     x = _share_axis("Threshold") if probabilities else Axis.around(xs, "Threshold", 4)
     note = "A threshold chosen from this curve would look too good."
     note += " Scores on another scale are omitted." if len(alike) < len(curves) else ""
+    note += "" if any(bounded.values()) else _without_calibration(c, most)
     axes = x, Axis.around([0, *ys], "MCC", 4)
     yield Drawing("thresholds", "MCC against the threshold", note, partial(_chart, alike, axes, []))

@@ -1,0 +1,51 @@
+"""Inputs that invite a wrong result under the defaults, each with its right one."""
+
+import pandas as pd
+import pytest
+from helpers import DATA, pick
+from pytest import approx
+from scipy import special
+from sklearn.metrics import brier_score_loss, matthews_corrcoef, roc_auc_score
+
+import mccstats as ms
+
+WRONG = DATA / "cases" / "wrong"
+
+
+def case(name):
+    return pd.read_csv(WRONG / f"{name}.csv")
+
+
+def report(results, tmp_path, **options):
+    ms.write_report(ms.compare(results, **options), tmp_path / "report.html")
+    return (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+class TestProbabilities:
+    def test_scores_alone(self, tmp_path):
+        c = ms.compare(WRONG / "scores_only.csv")
+        assert [c.curves[name].brier for name in ("Heron", "Fern")] == approx([0.0285, 0.1701], abs=5e-5)
+        assert 0 <= c.curves["Fern"].mcc.x.min() < 0.5 < c.curves["Fern"].mcc.x.max() <= 1
+        assert "Fern 0.170" in report(WRONG / "scores_only.csv", tmp_path)
+
+    @pytest.mark.parametrize("labelled", [False, True])
+    def test_those_of_the_majority_class(self, labelled):
+        frame = case("scores_only").assign(y_true=lambda f: 1 - f["y_true"], y_score=lambda f: 1 - f["y_score"])
+        frame = frame.assign(y_pred=1 * (frame["y_score"] > 0.5)) if labelled else frame
+        fern = frame[frame["method"] == "Fern"]
+        assert ms.compare(frame).curves["Fern"].brier == approx(brier_score_loss(fern["y_true"], fern["y_score"]))
+
+    @pytest.mark.parametrize("positive", [0, 1])
+    def test_tiny_ones_keep_their_order(self, positive):
+        frame = case("scores_only").assign(y_score=lambda f: f["y_score"] * 1e-30).rename(columns={"y_score": "prob_1"})
+        fern = frame[frame["method"] == "Fern"]
+        found = pick(ms.read_results(frame, positive=positive).frame, method="Fern")["roc_auc"]
+        assert found == approx(roc_auc_score(fern["y_true"], fern["prob_1"]))
+
+    def test_each_method_has_its_own_scale(self, tmp_path):
+        frame = case("scores_only")
+        fern = frame[frame["method"] == "Fern"]
+        frame.loc[frame["method"] == "Heron", "y_score"] = special.logit(frame["y_score"].clip(1e-3, 0.999))
+        expected = matthews_corrcoef(fern["y_true"], fern["y_score"] > 0.5)
+        assert pick(ms.compare(frame).summary, method="Fern")["mean"] == approx(expected)
+        assert "The scores of Heron are no probabilities" in report(frame, tmp_path)
