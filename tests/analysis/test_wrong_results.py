@@ -49,3 +49,12 @@ class TestProbabilities:
         expected = matthews_corrcoef(fern["y_true"], fern["y_score"] > 0.5)
         assert pick(ms.compare(frame).summary, method="Fern")["mean"] == approx(expected)
         assert "The scores of Heron are no probabilities" in report(frame, tmp_path)
+
+    def test_scores_of_the_other_class_are_asked_about(self):
+        with pytest.raises(ms.InputError, match="may be those of the other class") as asked:
+            ms.compare(WRONG / "scores_of_other_class.csv")
+        assert ms.compare(WRONG / "scores_of_other_class.csv", **asked.value.readings[0]).methods == ["Heron", "Fern"]
+
+    def test_one_reversed_model_is_only_a_bad_one(self):
+        frame = pd.concat([case("scores_only").query("method == 'Fern'"), case("scores_of_other_class")[:60]])
+        assert ms.compare(frame).methods == ["Fern", "Heron"]

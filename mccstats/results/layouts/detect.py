@@ -12,7 +12,7 @@ from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_h
 from mccstats.results.layouts.labels.choice import with_label_roles, with_row_order
 from mccstats.results.layouts.long import metric_columns, read_long
 from mccstats.results.layouts.other_tools import TOOLS
-from mccstats.results.layouts.prediction_doubts import refuse_features, refuse_training_rows
+from mccstats.results.layouts.prediction_doubts import refuse_features, refuse_reversed_scores, refuse_training_rows
 from mccstats.results.layouts.predictions import read_predictions
 from mccstats.results.layouts.remarks import without_abandoned_runs, without_rows_of_text
 from mccstats.results.layouts.runs import with_run_counts, with_runs
@@ -25,6 +25,7 @@ from mccstats.results.options import ReadOptions
 from mccstats.results.repeated_keys import describe_repeats
 from mccstats.results.roles import ROW_ORDER, columns_in_flags, find_roles, is_made_later, named_roles, select_rows
 from mccstats.results.sheet_results import Part
+from mccstats.tabular.cells import class_label, read_labels
 from mccstats.tabular.failures import with_failures_apart
 from mccstats.tabular.sheet import Sheet
 from mccstats.tabular.ways import UnclearError
@@ -40,6 +41,7 @@ def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
         refuse_training_rows(view, {truth, *(output.label or truth for output in outputs.values())}, options)
         part = read_predictions(view, truth, outputs, options)
         refuse_features(part, outputs, options)
+        refuse_reversed_scores(part, list(read_labels(view.sheet, [truth], class_label).categories), options)
         return [replace(part, idle_flag=options.spread_flag)]
     view = _with_scores_apart(view, options)
     counted_in = next(iter(view.roles.get("n_runs", [])), None)

@@ -1,9 +1,12 @@
 """Rows and columns of a table of predictions that may be none."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mccstats.results.familiar_names import is_like_a_method, is_partition, is_test_partition
 from mccstats.results.layouts.prediction_columns import Output, kind_of
+from mccstats.results.layouts.predictions import PLAINLY_POSITIVE
 from mccstats.results.layouts.view import View
 from mccstats.results.lines.vetting import KEEP_ALL
 from mccstats.results.options import ReadOptions, split_names
@@ -13,6 +16,7 @@ from mccstats.tabular.cells import is_text, read_labels
 from mccstats.tabular.ways import UnclearError, Way
 
 _AT_CHANCE, _CLEARLY_BETTER = 2, 4  # standard errors of MCC, which is about 1/√n by chance
+_FAR_BELOW_CHANCE = 0.4  # ROC AUC
 
 
 def refuse_training_rows(view: View, used: set[str], options: ReadOptions) -> None:
@@ -46,3 +50,20 @@ def refuse_features(part: Part, outputs: dict[str, Output], options: ReadOptions
         raise UnclearError(
             f"{part.sheet.name}: {quoted(idle)} predicts no better than chance, and may be no model.", ways
         )
+
+
+def refuse_reversed_scores(part: Part, classes: Sequence[str], options: ReadOptions) -> None:
+    """Scores that rank the rows far worse than chance, for every method, are likely those of the other class."""
+    if options.positive is not None or "roc_auc" not in part.frame or len(classes) != 2:
+        return
+    frame = part.frame.dropna(subset="roc_auc")
+    areas, ratio = frame.groupby("method", observed=True)["roc_auc"].mean(), frame["imbalance_ratio"].mean()
+    rows = len(part.sheet.cells) / max(len(areas), 1)
+    by_chance = (1 + ratio) / np.sqrt(12 * rows * ratio)  # the SD of the AUC of random scores
+    if areas.max() < min(_FAR_BELOW_CHANCE, 0.5 - _AT_CHANCE * by_chance):
+        problem = (
+            f"{part.sheet.name}: no method's ROC AUC is above {areas.max():.2f}, so the scores may be those of the "
+            "other class. Say which class they are for."
+        )
+        ways = [Way({"positive": label}, points=label.casefold() not in PLAINLY_POSITIVE) for label in classes]
+        raise UnclearError(problem, ways)

@@ -28,7 +28,7 @@ from mccstats.tabular.cells import categorical, class_label, constant, read_labe
 from mccstats.tabular.headings import squash
 from mccstats.tabular.sheet import Sheet
 
-_PLAINLY_POSITIVE = {"1", "true", "yes", "y", "pos", "positive"}
+PLAINLY_POSITIVE = {"1", "true", "yes", "y", "pos", "positive"}
 _ROW_IDS = {"id", "rowid", "rowids", "row", "rowindex", "index", "sampleid", "sample", "instance", "instanceid"}
 
 
@@ -221,7 +221,7 @@ def _class_scores(
     if len(classes) > 2 or not scores:
         return None
     label, values = next(iter(scores.items()))
-    plain = [name for name in classes if name.casefold() in _PLAINLY_POSITIVE and "2" not in classes]
+    plain = [name for name in classes if name.casefold() in PLAINLY_POSITIVE and "2" not in classes]
     scored = ~np.isnan(values)
     if not label and predicted is not None and 0 < predicted[scored].mean() < 1:
         of_first, of_second = (values[scored & (predicted == k)] for k in (0, 1))
