@@ -39,13 +39,12 @@ def agreement_table(all_scores: list[Scores]) -> pd.DataFrame:
         totals = [scores.ranks[datasets[scores.complete]].sum(axis=0) for scores in both]
         if not np.ptp(totals[1]):  # it ties all methods, and so has no ranking to agree with
             continue
-        first = [total == total.min() for total in totals]
-        same_leader = bool((first[0] & first[1]).any())
+        first = totals[1] == totals[1].min()
         rows.append(
             (
                 other.metric.name,
-                shared[(first[0] & first[1] if same_leader else first[1]).argmax()],
-                same_leader,
+                shared[first.argmax()],
+                bool(first[0]),
                 kendall_tau(*totals),
                 int(datasets.sum()),
                 int((datasets & ~(both[0].best & both[1].best).any(axis=1)).sum()),

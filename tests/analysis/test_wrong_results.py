@@ -58,3 +58,9 @@ class TestProbabilities:
     def test_one_reversed_model_is_only_a_bad_one(self):
         frame = pd.concat([case("scores_only").query("method == 'Fern'"), case("scores_of_other_class")[:60]])
         assert ms.compare(frame).methods == ["Fern", "Heron"]
+
+    def test_labels_given_as_scores(self):
+        c = ms.compare(WRONG / "labels_as_scores.csv")
+        assert any(limit.startswith("The scores of Fern are only 0 and 1") for limit in c.limits)
+        assert "Heron ranks first on ROC AUC" in c.findings[-1]
+        assert not any("only 0 and 1" in limit for limit in ms.compare(WRONG / "scores_only.csv").limits)

@@ -62,11 +62,13 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
         view = view.with_roles(subject=[subjects.column])
     view = view.noting(*choice) if one_test_set else view
     frames, kept, method_codes = [], dict[str, Predictions](), keys["method"].cat.codes.to_numpy()
+    hard: list[str] = []
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None
         columns = output.by_class | ({"": output.score} if output.score else {})
         optional = group if output.label else None
         scores = {label: _scores(sheet, column, optional) for label, column in columns.items()}
+        hard += [name or method for method in _with_hard_scores(scores, keys["method"])]
         for rows in _runs(keys["dataset"].cat.codes.to_numpy()):
             y, classes = _classes(sheet, truth, actual[rows], None if called is None else called[rows])
             stated = _stated_positive(sheet, rows)
@@ -88,7 +90,20 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
                 whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], positive=label, **about_rows)
                 for method, member in zip(frames[-1]["method"], members, strict=True):
                     kept[method] = _with_scores(whole.take(member), scored, member, positive)
-    return _part(view, pd.concat(frames), truth, outputs, kept)
+    part = _part(view, pd.concat(frames), truth, outputs, kept)
+    warning = (
+        f"The scores of {listing(hard, 3)} are only 0 and 1, so they are labels. ROC AUC and average precision "
+        "need graded scores, and understate such a model."
+    )
+    return replace(part, warnings=(warning,)) if hard else part
+
+
+def _with_hard_scores(scores: dict[str, Floats], methods: "pd.Series[str]") -> list[str]:
+    """The methods whose scores are all 0 or 1."""
+    if not scores:
+        return []
+    graded = np.logical_or.reduce([(values != 0) & (values != 1) for values in scores.values()])
+    return list(methods.cat.categories[np.bincount(methods.cat.codes, graded) == 0])
 
 
 def _with_scores(own: Predictions, scored: _ClassScores | None, rows: Ints, positive: int | None) -> Predictions:
