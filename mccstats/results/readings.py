@@ -96,4 +96,5 @@ def _outcome(results: Results) -> object:
     """Readings that give the same numbers in the same places are one, under whatever names."""
     frame = results.frame
     places = [pd.factorize(frame[role])[0].tobytes() for role in ("dataset", "method")]
-    return results.metrics, *places, frame[results.metrics[0]].to_numpy().tobytes()
+    subjects = {own.subject_column for own in results.predictions.values()}
+    return results.metrics, frozenset(subjects), *places, frame[results.metrics[0]].to_numpy().tobytes()

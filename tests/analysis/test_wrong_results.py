@@ -64,3 +64,19 @@ class TestProbabilities:
         assert any(limit.startswith("The scores of Fern are only 0 and 1") for limit in c.limits)
         assert "Heron ranks first on ROC AUC" in c.findings[-1]
         assert not any("only 0 and 1" in limit for limit in ms.compare(WRONG / "scores_only.csv").limits)
+
+
+class TestSubjectsUnderAnyName:
+    def test_a_column_that_groups_the_rows_is_asked_about(self):
+        with pytest.raises(ms.InputError, match="same 'Proband' are right or wrong together") as asked:
+            ms.compare(WRONG / "proband.csv")
+        assert asked.value.readings == [{"cluster_col": "Proband"}, {"cluster_col": "none"}]
+        named = ms.compare(case("proband").rename(columns={"Proband": "patient"}))
+        assert ms.compare(WRONG / "proband.csv", cluster_col="Proband").verdicts.equals(named.verdicts)
+        assert list(named.verdicts["outcome"]) == ["tie"]
+
+    @pytest.mark.parametrize("seed", range(5))
+    def test_a_column_that_says_nothing_is_not(self, seed):
+        frame = case("proband").drop(columns="Proband")
+        frame["ward"] = np.random.default_rng(seed).integers(10 * 2**seed, size=1000)[frame["id"]]
+        assert "'ward'" in ms.read_results(frame).notes[-1]

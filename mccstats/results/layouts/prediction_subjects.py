@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from mccstats.arrays import Ints
+from mccstats.arrays import Floats, Ints
 from mccstats.results.layouts.view import View
 from mccstats.results.options import ReadOptions
 from mccstats.results.roles import SUBJECT
@@ -15,8 +16,11 @@ from mccstats.tabular.headings import squash
 from mccstats.tabular.numbers import is_missing
 from mccstats.tabular.sheet import Sheet
 from mccstats.tabular.subject_names import is_subject_word, names_subjects
+from mccstats.tabular.ways import UnclearError, Way
 
 _ENOUGH_SUBJECTS = 6  # swapping g subjects gives p ≥ 2/2^g, which first falls below 0.05 here
+_FEWEST_ROWS_EACH = 1.2  # to a subject, on average, for the subjects to matter
+_MARKED_EFFECT, _BY_CHANCE = 1.25, 1e-4  # a design effect, and its p
 _YES_OR_NO = {"0", "1", "yes", "no", "y", "n", "true", "false"}
 
 
@@ -93,3 +97,26 @@ def _subject_label(text: str) -> str:
 def _is_flag(subjects: Subjects) -> bool:
     """A column 'patient' may say whether the row is of one."""
     return is_subject_word(subjects.column) and set(subjects.labels.categories.str.casefold()) <= _YES_OR_NO
+
+
+def refuse_unused_groups(view: View, columns: list[str], fits: Ints, surprises: Floats, n_classes: int) -> None:
+    """Ask about a column whose rows are right or wrong together, whatever it is called.
+
+    `surprises` says for each row how much more often it is predicted right than the other rows of its class and fit.
+    Summed by subject, they vary more than they would by chance. That ratio is Kish's design effect.
+    """
+    for column in columns if surprises.any() else ():
+        if view.sheet.cells[column].nunique() * _FEWEST_ROWS_EACH * (fits.max() + 1) > fits.size:
+            continue
+        subjects = _read(view.sheet, column, fits)
+        if subjects.count < max(_ENOUGH_SUBJECTS, n_classes + 1):
+            continue
+        named = subjects.labels.codes >= 0
+        sums = pd.Series(surprises[named]).groupby([fits[named], subjects.labels.codes[named]]).sum()
+        effect = ((sums**2).sum() + (surprises[~named] ** 2).sum()) / (surprises**2).sum()
+        if effect > _MARKED_EFFECT and special.chdtrc(subjects.count, effect * subjects.count) < _BY_CHANCE:
+            problem = (
+                f"{view.sheet.name}: rows with the same '{column}' are right or wrong together, as one subject's "
+                "rows are. A test must then count each subject once."
+            )
+            raise UnclearError(problem, [Way({"cluster_col": column}, points=1), Way({"cluster_col": "none"})])

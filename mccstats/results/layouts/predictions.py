@@ -17,7 +17,7 @@ from mccstats.metrics.sweep import score_metrics
 from mccstats.results.key_columns import read_keys
 from mccstats.results.keys import KEYS
 from mccstats.results.layouts.prediction_columns import Output
-from mccstats.results.layouts.prediction_subjects import Subjects, find_subjects
+from mccstats.results.layouts.prediction_subjects import Subjects, find_subjects, refuse_unused_groups
 from mccstats.results.layouts.view import View
 from mccstats.results.model import Predictions
 from mccstats.results.names import method_in
@@ -62,7 +62,7 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
         view = view.with_roles(subject=[subjects.column])
     view = view.noting(*choice) if one_test_set else view
     frames, kept, method_codes = [], dict[str, Predictions](), keys["method"].cat.codes.to_numpy()
-    hard: list[str] = []
+    hard, surprises = list[str](), np.zeros(len(keys))
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None
         columns = output.by_class | ({"": output.score} if output.score else {})
@@ -80,7 +80,8 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
                 if scored is None:
                     raise sheet.refuse(f"{len(classes)} classes need predicted labels, or a score column for each.")
                 predicted = scored.likeliest()
-            members = list(_runs(group[rows]))
+            members, right = list(_runs(group[rows])), pd.Series(1.0 * (y == predicted))
+            surprises[rows] += right - right.groupby(group[rows] * len(classes) + y).transform("mean")
             frame = keys.iloc[[rows[member[0]] for member in members]]
             measured = _metrics(y, predicted, scored and scored.ranking, members, len(classes), positive)
             frame = frame.assign(**{column: values for column, values in measured.items() if column not in keys})
@@ -90,7 +91,11 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
                 whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], positive=label, **about_rows)
                 for method, member in zip(frames[-1]["method"], members, strict=True):
                     kept[method] = _with_scores(whole.take(member), scored, member, positive)
-    part = _part(view, pd.concat(frames), truth, outputs, kept)
+    used = [c for output in outputs.values() for c in (output.label, output.score, *output.by_class.values()) if c]
+    if one_test_set and not subjects and not options.cluster_col:
+        unused = [column for column in sheet.columns if column not in {truth, *used, *view.taken}]
+        refuse_unused_groups(view, unused, group, surprises, len(actual.categories))
+    part = _part(view, pd.concat(frames), truth, used, kept, labelled=all(one.label for one in outputs.values()))
     warning = (
         f"The scores of {listing(hard, 3)} are only 0 and 1, so they are labels. ROC AUC and average precision "
         "need graded scores, and understate such a model."
@@ -116,19 +121,18 @@ def _with_scores(own: Predictions, scored: _ClassScores | None, rows: Ints, posi
 
 
 def _part(
-    view: View, frame: pd.DataFrame, truth: str, outputs: dict[str, Output], kept: dict[str, Predictions]
+    view: View, frame: pd.DataFrame, truth: str, used: list[str], kept: dict[str, Predictions], *, labelled: bool
 ) -> Part:
     for column in ("method", "undefined"):
         codes, labels = pd.factorize(frame[column].astype(str))
         frame[column] = categorical(codes, list(labels))
     metrics = [metric for metric in [*FORMULAS, "roc_auc", "average_precision"] if metric in frame]
-    used = [c for output in outputs.values() for c in (output.label, output.score, *output.by_class.values()) if c]
     found = ", ".join(filter(None, [describe_roles(view.roles), f"truth from '{truth}'"]))
     notes = [
         *view.notes,
         f"A row for each prediction: {found}; metrics follow from {listing([repr(c) for c in used])}.",
     ]
-    if not all(output.label for output in outputs.values()):
+    if not labelled:
         notes.append("Labels follow from the scores: the likeliest class for probabilities, else the sign.")
     frame = frame.set_axis(view.sheet.cells.index[frame.index])
     return Part(
