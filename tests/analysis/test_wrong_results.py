@@ -80,3 +80,13 @@ class TestSubjectsUnderAnyName:
         frame = case("proband").drop(columns="Proband")
         frame["ward"] = np.random.default_rng(seed).integers(10 * 2**seed, size=1000)[frame["id"]]
         assert "'ward'" in ms.read_results(frame).notes[-1]
+
+
+@pytest.mark.parametrize("spelling", [{}, {True: "yes", False: "no"}, {True: 1, False: 0}])
+def test_imputed_scores_are_failed_runs(spelling):
+    frame = case("imputed")
+    c = ms.compare(frame.assign(imputed=frame["imputed"].map(spelling)) if spelling else frame)
+    n = frame["imputed"].sum()
+    assert len(c.summary) == len(frame) - n
+    assert f"{n} fits failed, with no scores (all for Fern)." in c.limits
+    assert f"'imputed' marks {n} scores as imputed. Those count as failed runs." in c.limits

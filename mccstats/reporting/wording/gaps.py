@@ -100,7 +100,7 @@ def _(check: missing.UnpairedResamples, e: Evidence) -> list[Place]:
 @say.register
 def _(check: missing.FailedFits, e: Evidence) -> str:
     n = sum(check.by_method.values())
-    return f"{count(n, 'fit')} failed, with no scores ({_tally(check.by_method)}). The input says why."
+    return f"{count(n, 'fit')} failed, with no scores ({_tally(check.by_method)})."
 
 
 @say.register

@@ -14,7 +14,7 @@ from mccstats.results.layouts.long import metric_columns, read_long
 from mccstats.results.layouts.other_tools import TOOLS
 from mccstats.results.layouts.prediction_doubts import refuse_features, refuse_reversed_scores, refuse_training_rows
 from mccstats.results.layouts.predictions import read_predictions
-from mccstats.results.layouts.remarks import without_abandoned_runs, without_rows_of_text
+from mccstats.results.layouts.remarks import with_imputed_as_failed, without_abandoned_runs, without_rows_of_text
 from mccstats.results.layouts.runs import with_run_counts, with_runs
 from mccstats.results.layouts.truth import find_predictions
 from mccstats.results.layouts.view import View
@@ -57,7 +57,7 @@ def _with_scores_apart(view: View, options: ReadOptions) -> View:
     """With words, remarks and the columns of other tools set aside, and what the headings name in columns."""
     view = without_rows_of_text(view)
     view = with_one_header_row(replace(view, sheet=with_failures_apart(view.sheet, view.others)))
-    view = with_letters_spelled_out(view) if view.sheet.printed else view
+    view = with_imputed_as_failed(with_letters_spelled_out(view) if view.sheet.printed else view)
     if options.layout or options.transpose:
         return with_run_counts(without_abandoned_runs(view))
     for step in TOOLS:

@@ -12,10 +12,11 @@ from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.results.familiar_names import is_finished
 from mccstats.results.keys import KEYS
+from mccstats.results.layouts.score_columns import number_columns
 from mccstats.results.layouts.view import View
 from mccstats.results.names import describes_dataset, is_a_cost, summary_kind
 from mccstats.results.sheet_results import quoted
-from mccstats.tabular.cells import read_labels, rows_labelled
+from mccstats.tabular.cells import categorical, class_label, read_labels, rows_labelled
 from mccstats.tabular.failures import is_failure
 from mccstats.tabular.headings import squash
 from mccstats.tabular.numbers import is_missing, looks_numeric
@@ -24,6 +25,8 @@ from mccstats.tabular.typeset import MOST_ROWS
 
 _MOST_SUMMARIES = 4  # among the labels of resamples
 _MOST_LABELS = 10_000
+_STAND_IN = re.compile(r"(is|was)?imputed(score|result)?|(is|used)fallback")
+_YES, _NO = {"1", "true", "yes"}, {"0", "false", "no"}
 _TWO_SCORES = re.compile(r"\W*\d+\.\d+\W+\d")
 
 
@@ -143,3 +146,20 @@ def without_abandoned_runs(view: View) -> View:
         warning += f"--where {column}={clean_text(sheet.cells[column][finished].iloc[0])} leaves them out."
         view = replace(view, warnings=(*view.warnings, warning))
     return view.rows(~dropped)
+
+
+def with_imputed_as_failed(view: View) -> View:
+    """A score that a flag marks as imputed stands in for a run that failed, so the run is recorded as failed."""
+    column = next((c for c in view.others if _STAND_IN.fullmatch(squash(c))), None)
+    if column is None:
+        return view
+    flags = read_labels(view.sheet, [column], lambda label: class_label(label).casefold())
+    imputed = rows_labelled(flags, _YES.__contains__)
+    if not set(flags.categories) <= _YES | _NO or imputed.all():
+        return view
+    view = view.dropping([column])
+    scores, reason = number_columns(view), categorical(np.where(imputed, 0, -1), ["imputed"])
+    sheet = replace(view.sheet, failures={**view.sheet.failures, **dict.fromkeys(scores, reason)})
+    view = replace(view, sheet=sheet).with_columns({c: sheet.cells[c].mask(imputed) for c in scores})
+    warning = f"'{column}' marks {count(imputed.sum(), 'score')} as imputed. Those count as failed runs."
+    return replace(view, warnings=(*view.warnings, warning)) if imputed.any() else view
