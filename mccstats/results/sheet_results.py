@@ -31,6 +31,11 @@ class Part:
     from_headings: bool = False  # whether its methods or datasets were headings, as any column of numbers can be
     bold: frozenset[tuple[str, str, str]] = frozenset()
 
+    def negating(self, metric: str) -> "Part":
+        """With the sign of a metric restored."""
+        note = f"The file negates {metric}; its sign is restored."
+        return replace(self, frame=self.frame.assign(**{metric: -self.frame[metric]}), notes=[*self.notes, note])
+
     def renaming(self, old: str, new: str, *, unnamed: bool = False) -> "Part":
         """With a metric under another name."""
         metrics = [new if metric == old else metric for metric in self.metrics]

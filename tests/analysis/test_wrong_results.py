@@ -90,3 +90,19 @@ def test_imputed_scores_are_failed_runs(spelling):
     assert len(c.summary) == len(frame) - n
     assert f"{n} fits failed, with no scores (all for Fern)." in c.limits
     assert f"'imputed' marks {n} scores as imputed. Those count as failed runs." in c.limits
+
+
+@pytest.mark.parametrize("metric", ["mean_absolute_percentage_error", "root_mean_squared_error", "pinball_loss", "own"])
+def test_autogluon_points_every_metric_up(metric):
+    assert ms.compare(case("autogluon_mape").assign(eval_metric=metric)).focus == "WeightedEnsemble_L2"
+
+
+@pytest.mark.parametrize("metric", ["r2", "spearman", "auc", "user_defined_metric"])
+def test_mljar_points_every_metric_down(metric):
+    assert ms.compare(case("mljar_r2").assign(metric_type=metric)).focus == "Xgboost"
+
+
+@pytest.mark.parametrize(("shift", "best"), [(1, "Linear"), (-1, "Linear")])
+def test_mljar_with_its_signs_restored(shift, best):
+    """An R² above 0 was not negated, and nor was one under −1."""
+    assert ms.compare(case("mljar_r2").assign(metric_value=lambda f: f["metric_value"] + shift)).focus == best

@@ -88,5 +88,4 @@ def _with_sign_restored(part: Part) -> Part:
     metric = part.metrics[0]
     if bounds_of(describe_metric(metric)).low < 0 or not part.frame[metric].min() < 0 >= part.frame[metric].max():
         return part
-    note = f"The file negates {metric}; its sign is restored."
-    return replace(part, frame=part.frame.assign(**{metric: -part.frame[metric]}), notes=[*part.notes, note])
+    return part.negating(metric)
