@@ -22,8 +22,8 @@ class Metric:
     """A metric as a results file names it.
 
     `key` is the same for all spellings of a known metric and empty for any other. `assumed` marks a
-    direction that neither the name nor the user settles. `in_units` marks a metric in units of its own, such as RMSE
-    or a time, so that only its ratios can be compared across datasets.
+    direction that neither the name nor the user settles. `in_units` marks an error with no upper bound, such as RMSE
+    or log loss, or a time, so that only its ratios can be compared across datasets.
     """
 
     name: str
@@ -56,7 +56,8 @@ class Metric:
 
 def _known(key: str, label: str, aliases: str, higher: bool, low: float, high: float) -> dict[str, Metric]:
     kind: Literal["quality", "time"] = "time" if key.endswith("time") else "quality"
-    metric = Metric(key, key, label, higher, low, high, kind, in_units=kind == "time" or key in ("rmse", "mse", "mae"))
+    unbounded_error = not higher and high == math.inf and key != "brier"  # which ends at 1, or 2 for many classes
+    metric = Metric(key, key, label, higher, low, high, kind, in_units=unbounded_error)
     return dict.fromkeys([key.replace("_", ""), *aliases.split()], metric)
 
 
@@ -139,15 +140,14 @@ def _terms(spellings: str, *, higher: bool, in_units: bool = False) -> dict[str,
 
 # What a longer name can be made of: the known metrics, and terms that give no more than a direction.
 _TERMS = {
-    **_terms("errors regret rank perplexity ece fdr eer wer ber deviance aic bic memory incorrect", higher=False),
-    **_terms("misclassification mape smape absolutepercentageerror rmsle msle", higher=False),
-    **_terms("squaredlogerror rootmeansquaredlogerror poissondeviance gammadeviance", higher=False),
-    **_terms("negativelikelihoodratio", higher=False),
+    **_terms("rank ece fdr eer wer cer ber aic bic incorrect misclassification smape lpips", higher=False),
+    **_terms("errors regret perplexity ppl deviance poissondeviance gammadeviance fid", higher=False, in_units=True),
+    **_terms("memory mape absolutepercentageerror rmsle msle squaredlogerror", higher=False, in_units=True),
+    **_terms("rootmeansquaredlogerror negativelikelihoodratio", higher=False, in_units=True),
     **_terms("positivelikelihoodratio reciprocalrank mrr", higher=True),
     **_terms("bleu rouge rougel meteor cider chrf exactmatch ndcg map hits hitrate dice dsc miou", higher=True),
     **_terms("mf1 mpre mprec mrec macc", higher=True),
     **_terms("psnr ssim nmi ari silhouette spearman pearson cindex gini", higher=True),
-    **_terms("fid lpips cer ppl", higher=False),
     **_terms("cost costs medae medianae medse maxae maxerror", higher=False, in_units=True),
     **_terms("absoluteerror squarederror medianabsoluteerror maxabsoluteerror", higher=False, in_units=True),
     **_terms(" ".join(_TIME_WORDS), higher=False, in_units=True),

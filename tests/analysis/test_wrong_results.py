@@ -106,3 +106,11 @@ def test_mljar_points_every_metric_down(metric):
 def test_mljar_with_its_signs_restored(shift, best):
     """An R² above 0 was not negated, and nor was one under −1."""
     assert ms.compare(case("mljar_r2").assign(metric_value=lambda f: f["metric_value"] + shift)).focus == best
+
+
+@pytest.mark.parametrize("name", ["metric_error", "log_loss", "val_loss", "mape", "perplexity"])
+def test_no_unit_of_a_dataset_matters(name):
+    one, thousand = (ms.compare(case(f"units_{n}").rename(columns={"metric_error": name})) for n in (1, 1000))
+    assert (one.headline, one.findings) == (thousand.headline, thousand.findings)
+    means = np.log(case("units_1").pivot_table("metric_error", "dataset", "method"))
+    assert one.pairwise["p_value"][0] == approx(stats.wilcoxon(means["A"], means["B"]).pvalue)
