@@ -44,7 +44,7 @@ def _options(
 def main(args: list[str] | None = None) -> None:
     """Exit with 0 when done, 1 on a failure, and 2 on a wrong call or refused input."""
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
-        reconfigure(errors="backslashreplace")
+        reconfigure(encoding="utf-8", errors="backslashreplace")
     args = sys.argv[1:] if args is None else args
     try:
         app(args, prog_name="mccstats")

@@ -114,3 +114,9 @@ def test_no_unit_of_a_dataset_matters(name):
     assert (one.headline, one.findings) == (thousand.headline, thousand.findings)
     means = np.log(case("units_1").pivot_table("metric_error", "dataset", "method"))
     assert one.pairwise["p_value"][0] == approx(stats.wilcoxon(means["A"], means["B"]).pvalue)
+
+
+def test_a_table_is_utf8_whatever_the_code_page(save):
+    path = save(wide(A=[-0.025, 0.5], B=[0.1, 0.2]).to_csv(index=False), "mcc.csv")
+    command, env = [sys.executable, "-m", "mccstats", "table", path], os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "−0.025" in subprocess.run(command, env=env, capture_output=True, check=True).stdout.decode()
