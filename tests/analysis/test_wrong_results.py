@@ -120,3 +120,10 @@ def test_a_table_is_utf8_whatever_the_code_page(save):
     path = save(wide(A=[-0.025, 0.5], B=[0.1, 0.2]).to_csv(index=False), "mcc.csv")
     command, env = [sys.executable, "-m", "mccstats", "table", path], os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert "−0.025" in subprocess.run(command, env=env, capture_output=True, check=True).stdout.decode()
+
+
+@pytest.mark.parametrize("n", [2, 3])
+def test_equal_rounded_differences_are_untested(n):
+    c = ms.compare(wide(A=[0.81, 0.72, 0.63][:n], B=[0.80, 0.71, 0.62][:n]), metric="mcc")
+    assert pick(c.pairwise, test="paired_t")["outcome"] == "untested"
+    assert "t-test" not in " ".join(c.limits)

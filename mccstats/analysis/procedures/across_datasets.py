@@ -37,9 +37,19 @@ _ROUNDING_SD = math.sqrt(2 / 3)  # of the difference of two rounded scores, in h
 _PAIRED_T = NamedTest("paired_t", "paired t-test", "t", "mean", "Cohen's dz")
 _SIGN = NamedTest("sign", "sign test", "S", "median", "(above − below) / (above + below)", statistic_decimals=0)
 _BAYES = NamedTest("bayes_signed_rank", "Bayesian signed-rank test", citations=(BENAVOLI,))
+
+
+def _paired_t(a: Floats, b: Floats, level: float) -> Batch:
+    """Differences that are all the same, as a few rounded ones may be, have no spread to test against."""
+    batch = paired_t(a, b, level)
+    untested = np.where(np.isinf(batch.statistic), np.nan, 1)
+    blanked = {name: getattr(batch, name) * untested for name in ("conf_low", "conf_high", "statistic", "p_value")}
+    return replace(batch, **blanked)
+
+
 _ON_SOURCES: dict[NamedTest, Callable[[Floats, Floats, float], Batch]] = {
     NamedTest("wilcoxon_of_sources", "Wilcoxon test of the sources' means"): wilcoxon,
-    NamedTest("paired_t_of_sources", "paired t-test of the sources' means"): paired_t,
+    NamedTest("paired_t_of_sources", "paired t-test of the sources' means"): _paired_t,
     NamedTest("sign_of_sources", "sign test of the sources' means"): sign,
 }
 _BY_SOURCE = NamedTest(
@@ -116,7 +126,7 @@ class AcrossDatasets(Procedure):
         return {
             **({_BY_SOURCE: clustered_wilcoxon(a, b, sources.codes, level)} if sources else {}),
             _wilcoxon(a.shape[1]): wilcoxon(a, b, level),
-            _PAIRED_T: paired_t(a, b, level),
+            _PAIRED_T: _paired_t(a, b, level),
             _SIGN: sign(a, b, level),
         }
 
