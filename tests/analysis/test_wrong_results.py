@@ -1,10 +1,15 @@
 """Inputs that invite a wrong result under the defaults, each with its right one."""
 
+import os
+import subprocess
+import sys
+
+import numpy as np
 import pandas as pd
 import pytest
-from helpers import DATA, pick
+from helpers import DATA, pick, wide
 from pytest import approx
-from scipy import special
+from scipy import special, stats
 from sklearn.metrics import brier_score_loss, matthews_corrcoef, roc_auc_score
 
 import mccstats as ms

@@ -26,7 +26,8 @@ GRID = {"var_smoothing": [1e-9, 100]}
 
 IN_UNITS = "RMSE regr.mae train_mse median_absolute_error max_error classif.costs fit_time latency_ms"
 IN_UNITS += " neg_root_mean_squared_error test_neg_median_absolute_error neg_max_error"
-UNITLESS = "accuracy error log_loss neg_log_loss brier MAPE neg_mean_absolute_percentage_error r2 rmsle wobble"
+IN_UNITS += " error log_loss neg_log_loss MAPE neg_mean_absolute_percentage_error rmsle"
+UNITLESS = "accuracy error_rate brier ece r2 wobble"
 UNITLESS += " rmse_reduction d2_absolute_error_score"
 
 
