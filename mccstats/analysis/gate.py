@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.pairs import WIN
 from mccstats.analysis.procedures.base import Scope
@@ -21,19 +22,21 @@ class Requirement(StrEnum):
 class Gate:
     """For each other method, the widest scope in which the requirement is shown against it, or None.
 
-    `has_gaps` where the reference failed, or lacks a dataset, and another method has scores.
+    `has_gaps` where the reference failed, or lacks a dataset, and another method has scores. `n_faults` counts the
+    faults in the input, on which nothing can be shown.
     """
 
     requirement: Requirement
     shown: dict[str, Scope | None]
     has_gaps: bool
+    n_faults: int
 
     @property
     def passed(self) -> bool:
-        return all(self.shown.values()) and not self.has_gaps
+        return all(self.shown.values()) and not self.has_gaps and not self.n_faults
 
 
-def run_gate(e: Evidence, required: str) -> Gate:
+def run_gate(e: Analysis, required: str) -> Gate:
     if required not in list(Requirement):
         raise InputError(f"--require takes {' or '.join(Requirement)}; got '{required}'.")
     requirement = Requirement(required)
@@ -49,7 +52,7 @@ def run_gate(e: Evidence, required: str) -> Gate:
         shown |= dict.fromkeys(e.verdicts["method_b"][holds], procedure.scope)
     (own, others), failures = e.contest.means, e.contest.failures
     has_gaps = (np.isnan(own) & ~np.isnan(others)).any() or (failures is not None and failures.a.any())
-    return Gate(requirement, shown, bool(has_gaps))
+    return Gate(requirement, shown, bool(has_gaps), sum(check.severity == "fault" for check in e.found_in_input))
 
 
 def _check(e: Evidence, requirement: Requirement) -> None:

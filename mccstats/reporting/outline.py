@@ -61,9 +61,11 @@ class Look:
 
 def summary(c: Worded) -> list[Table | Items]:
     """What a terminal or a notebook shows."""
-    lists = [Items(c.firmness, title=_FIRMNESS), Items(c.limits, title=_LIMITS), Items(how_read(c), title=_READ)]
+    faults = [remark.as_limit for remark in c.remarks if remark.severity == "fault"]
+    limits = [limit for limit in c.limits if limit not in faults]
+    lists = [Items(c.firmness, title=_FIRMNESS), Items(limits, title=_LIMITS), Items(how_read(c), title=_READ)]
     shown = [*overview_tables(c, _MOST_PRINTED), *tables(c, "by_level"), *tables(c, "further")]
-    return [Items(c.findings, title=c.headline), *shown, *(items for items in lists if items.items)]
+    return [Items([*faults, *c.findings], title=c.headline), *shown, *(items for items in lists if items.items)]
 
 
 def _switched(views: list[list[Block]]) -> list[Block]:

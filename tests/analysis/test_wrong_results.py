@@ -132,3 +132,11 @@ def test_equal_rounded_differences_are_untested(n):
     c = ms.compare(wide(A=[0.81, 0.72, 0.63][:n], B=[0.80, 0.71, 0.62][:n]), metric="mcc")
     assert pick(c.pairwise, test="paired_t")["outcome"] == "untested"
     assert "t-test" not in " ".join(c.limits)
+
+
+@pytest.mark.parametrize("required", ["better", "as-good"])
+def test_a_fault_fails_the_gate_and_stands_beside_the_verdict(cli, required):
+    code, out, _ = cli("compare", WRONG / "gate_percent.csv", "--reference", "New", "--require", required)
+    lines = out.splitlines()
+    assert (code, lines[-1]) == (1, "Failed: the input has 1 fault, listed above. Mend the input first.")
+    assert lines[lines.index("On accuracy, New is better than Old.") + 1].startswith("  - Fault in the input")

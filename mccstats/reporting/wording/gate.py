@@ -3,11 +3,13 @@
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.gate import Gate, Requirement
 from mccstats.analysis.procedures.base import Scope
-from mccstats.display.words import listing
+from mccstats.display.words import count, listing
 from mccstats.reporting.wording.terms import reach, size_given
 
 
 def gate_sentence(e: Evidence, gate: Gate) -> str:
+    if gate.n_faults:
+        return f"Failed: the input has {count(gate.n_faults, 'fault')}, listed above. Mend the input first."
     if gate.has_gaps:
         return f"Failed: {e.focus} has no score for some runs or datasets on which another method has one."
     names = list(gate.shown) if gate.passed else [name for name, scope in gate.shown.items() if not scope]
