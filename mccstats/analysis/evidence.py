@@ -14,9 +14,12 @@ from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.analysis.ratios import gap_of
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.sources import Sources
+from mccstats.arrays import Bools
 from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Results
+from mccstats.stats.moments import count_and_mean
+from mccstats.stats.ties import differences, magnitude, noise_at, snap
 
 MOST_SHOWN = 8  # methods on page one
 _ALL_PAIRS_SHOWN = 4  # methods
@@ -156,6 +159,15 @@ class Evidence:
         if self.margins:
             equivalent[self.contest.pairs.of_focus] = self.margins.tost(self.family_size)[1] <= self.alpha
         return verdicts.assign(equivalent=equivalent)
+
+    @cached_property
+    def opposed_by_mean(self) -> Bools:
+        """The pairs in which the method that is typically the better has the worse mean over the datasets."""
+        sample, outcomes = self.contest.sample, self.verdicts["outcome"].to_numpy()
+        lead = count_and_mean(differences(sample.a, sample.b)[0])[1][: outcomes.size]
+        lead = snap(lead, noise_at(magnitude(sample.a))[: outcomes.size])
+        opposed = ((outcomes == "win") & (lead < 0)) | ((outcomes == "loss") & (lead > 0))
+        return np.asarray(opposed & (self.verdicts["scope"] == Scope.GENERAL))
 
     @property
     def leading(self) -> pd.DataFrame:

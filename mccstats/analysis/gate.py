@@ -46,7 +46,7 @@ def run_gate(e: Analysis, required: str) -> Gate:
     worst = (e.metric.sign * ends).min(axis=1)
     possible = (outcomes != "loss") | (worst >= -(e.margin or 0))  # no other test overrules the verdict
     for procedure in reversed(e.judgement.procedures):
-        holds = (procedure.outcomes == WIN) & (outcomes == "win")
+        holds = (procedure.outcomes == WIN) & (outcomes == "win") & ~e.opposed_by_mean
         if requirement is Requirement.AS_GOOD and e.margin and (margins := procedure.sure_margins(e.margin)):
             holds |= possible & (holm(margins.below) <= e.alpha)
         shown |= dict.fromkeys(e.verdicts["method_b"][holds], procedure.scope)

@@ -140,3 +140,17 @@ def test_a_fault_fails_the_gate_and_stands_beside_the_verdict(cli, required):
     lines = out.splitlines()
     assert (code, lines[-1]) == (1, "Failed: the input has 1 fault, listed above. Mend the input first.")
     assert lines[lines.index("On accuracy, New is better than Old.") + 1].startswith("  - Fault in the input")
+
+
+class TestTypicalAgainstMean:
+    def test_both_are_said(self):
+        c = ms.compare(WRONG / "opposite_scopes.csv")
+        assert c.headline.endswith("better than B on most datasets where they differ, but worse on average.")
+        means = case("opposite_scopes").groupby("method")["mcc"].mean()
+        assert f"But its mean over these datasets is worse, by {means['B'] - means['A']:.3f}." in c.findings[0]
+        assert ms.compare(WRONG / "opposite_scopes.csv", reference="B").headline.endswith("but better on average.")
+
+    @pytest.mark.parametrize("required", ["better", "as-good"])
+    def test_the_gate_fails(self, cli, required):
+        code, out, _ = cli("compare", WRONG / "opposite_scopes.csv", "--reference", "A", "--require", required)
+        assert (code, out.splitlines()[-1]) == (1, "Failed: A is worse than B on average.")

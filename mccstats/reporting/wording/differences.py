@@ -55,6 +55,9 @@ def _decided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool, drawn: bool) 
         sentences.append(_each_dataset(e, f))
     elif (general or where) and not brief:
         sentences.append(f"It {lead.record}.")
+    if e.opposed_by_mean[f.pair]:
+        opposite = terms(e.metric).of("win" if f.outcome == "loss" else "loss")
+        sentences.append(f"But its mean over these datasets is {opposite}, by {amount(e, abs(lead.mean))}.")
     if where and not brief:
         sentences.append("That is not shown for other datasets.")
     if f.equivalent:

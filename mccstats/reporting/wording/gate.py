@@ -17,6 +17,10 @@ def gate_sentence(e: Evidence, gate: Gate) -> str:
     claim = f"better than {rivals}"
     if gate.requirement is Requirement.AS_GOOD:
         claim = f"at most {size_given(e, e.rope)} worse than {rivals}"
+    if not gate.passed and (
+        opposed := list(e.verdicts["method_b"][e.opposed_by_mean & (e.verdicts["outcome"] == "win")])
+    ):
+        return f"Failed: {e.focus} is worse than {listing(opposed, 4)} on average."
     if not gate.passed:
         return f"Failed: {e.focus} is not shown to be {claim}."
     narrowest = max(filter(None, gate.shown.values()), key=list(Scope).index)

@@ -51,7 +51,7 @@ def _answer(e: Evidence) -> str:
     if by_rank and len(ahead := own[own["outcome"] == "loss"]):
         return (
             f"There is no clear winner on {metric}. {e.focus} ranks {t.first}, but head to head "
-            f"it is {' and '.join(_claims(e, ahead, t.worse))}{_rests_on(e)}."
+            f"it is {' and '.join(_claims(e, ahead, 'loss'))}{_rests_on(e)}."
         )
     claims, verb = [f"is {claim}" for claim in shown], f"to be {t.better} than" if by_rank else "to differ from"
     unshown = [f"is not shown {verb} {_names(e, undecided, any_of=True, remaining=bool(shown))}"] if undecided else []
@@ -66,20 +66,24 @@ def _answer(e: Evidence) -> str:
 
 def _shown(e: Evidence) -> list[str]:
     own, t = e.focus_verdicts, terms(e.metric)
-    shown = [c for outcome in ("win", "loss") for c in _claims(e, own[own["outcome"] == outcome], t.of(outcome))]
+    shown = [c for outcome in ("win", "loss") for c in _claims(e, own[own["outcome"] == outcome], outcome)]
     if names := list(own["method_b"][own["equivalent"] & ~is_decided(own)]):
         shown.append(f"{t.as_good} {_names(e, names)}{reach(e, str(e.scope))}, within {size_given(e, e.rope)}")
     return shown
 
 
-def _claims(e: Evidence, rows: pd.DataFrame, word: str) -> list[str]:
+def _claims(e: Evidence, rows: pd.DataFrame, outcome: str) -> list[str]:
     """One for each scope. A general claim says so where a narrower one stands beside it."""
     mixed = e.focus_verdicts["scope"][is_decided(e.focus_verdicts)].nunique() > 1
-    claims = []
+    word, opposed, claims = terms(e.metric).of(outcome), e.opposed_by_mean[rows.index], []
     for scope in Scope:
-        if len(own := rows[rows["scope"] == scope]):
+        if len(own := rows[(rows["scope"] == scope) & ~opposed]):
             where = " in general" if mixed and scope is Scope.GENERAL else _narrowly(e, own, scope)
             claims.append(f"{word} than {_names(e, list(own['method_b']))}{where}")
+    if opposed.any():
+        opposite = terms(e.metric).of("loss" if outcome == "win" else "win")
+        names = _names(e, list(rows["method_b"][opposed]))
+        claims.append(f"{word} than {names} on most datasets where they differ, but {opposite} on average")
     return claims
 
 
