@@ -7,7 +7,7 @@ import pandas as pd
 
 from mccstats.analysis.contest import Contest
 from mccstats.analysis.named_test import NamedTest
-from mccstats.arrays import Floats
+from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.adjust import holm
 from mccstats.stats.equivalence import tails_beyond
 from mccstats.stats.pooled import Estimates
@@ -19,7 +19,7 @@ _COLUMNS = ["method_a", "method_b", "test", "rope", "n", *_POSTERIOR, "tost_p", 
 
 @dataclass(frozen=True)
 class Margins:
-    """For each of the focus's pairs, the p of 'a is better by more than the rope', and that of 'worse by more'.
+    """For each pair, the p of 'a is better by more than the rope', and that of 'worse by more'.
 
     A small one rules that side out. NaN marks a pair with too little data.
     """
@@ -31,16 +31,16 @@ class Margins:
     @classmethod
     def of(cls, gaps: Estimates, n: Floats, rope: float, contest: Contest) -> "Margins":
         """From every pair's a − b."""
-        own, noise = contest.pairs.of_focus, noise_at(magnitude(np.hstack(contest.means)))
+        noise = noise_at(magnitude(np.hstack(contest.means)))
         above, below = tails_beyond(gaps, rope, noise)[:: contest.scores.metric.sign]
-        return cls(above[own], below[own], n[own])
+        return cls(above, below, n)
 
-    def despite_failures(self, contest: Contest) -> "Margins":
-        """A method that failed where the other did not is never shown to be as good."""
-        if (failures := contest.failures) is None:
-            return self
-        a, b = (side[contest.pairs.of_focus].any(axis=1) for side in (failures.a, failures.b))
-        return Margins(np.maximum(self.above, b), np.maximum(self.below, a), self.n)
+    def keeping(self, above: Bools, below: Bools) -> "Margins":
+        """The same, where a side that is not kept is not ruled out."""
+        return Margins(np.maximum(self.above, ~above), np.maximum(self.below, ~below), self.n)
+
+    def take(self, pairs: Ints) -> "Margins":
+        return Margins(self.above[pairs], self.below[pairs], self.n[pairs])
 
     def tost(self, family_size: int) -> tuple[Floats, Floats]:
         """The p of equivalence, and Holm's."""

@@ -95,8 +95,15 @@ class Evidence:
 
     @cached_property
     def margins(self) -> Margins | None:
-        """The leading procedure's tests against the rope."""
-        return self.procedure.sure_margins(self.margin) if self.procedure and self.margin else None
+        """For each of the focus's pairs, the tests against the rope by the procedure that gave its verdict."""
+        if not (self.procedure and self.margin):
+            return None
+        own = self.contest.pairs.of_focus
+        chosen, fields = self.judgement.chosen[own], np.full((3, own.size), np.nan)
+        for place in np.unique(chosen):
+            if margins := self.judgement.procedures[place].sure_margins(self.margin):
+                fields[:, chosen == place] = list(vars(margins.take(own[chosen == place])).values())
+        return None if np.isnan(fields).all() else Margins(*fields)
 
     @property
     def test(self) -> str | None:

@@ -154,3 +154,30 @@ class TestTypicalAgainstMean:
     def test_the_gate_fails(self, cli, required):
         code, out, _ = cli("compare", WRONG / "opposite_scopes.csv", "--reference", "A", "--require", required)
         assert (code, out.splitlines()[-1]) == (1, "Failed: A is worse than B on average.")
+
+
+class TestAsGood:
+    def test_it_speaks_of_the_typical_difference_in_general(self):
+        c = ms.compare(WRONG / "as_good_unseen_tail.csv")
+        assert c.headline == "On MCC, B is typically as good as A, within 0.01."
+        assert "mean difference" not in " ".join(c.findings)
+        d = case("as_good_unseen_tail").pivot_table("mcc", "dataset", "method").eval("B - A")
+        sides = stats.wilcoxon(d - 0.01, alternative="less"), stats.wilcoxon(d + 0.01, alternative="greater")
+        assert c.equivalence["tost_p"][0] == approx(max(side.pvalue for side in sides))
+
+    def test_a_collapse_that_happened_rules_it_out(self):
+        b = np.linspace(0.5, 0.9, 20)
+        a = b + np.linspace(-0.002, 0.002, 20) - 0.4 * (np.arange(20) == 7)
+        assert not ms.compare(wide(A=a, B=b), metric="mcc").verdicts["equivalent"].any()
+
+    def test_the_interval_that_is_shown_must_fit(self, cli):
+        c = ms.compare(WRONG / "as_good_interval.csv")
+        assert (c.verdicts["conf_high"][0] > 0.01, c.verdicts["equivalent"][0]) == (True, False)
+        assert cli("compare", WRONG / "as_good_interval.csv", "--reference", "B", "--require", "as-good")[0] == 1
+        assert cli("compare", WRONG / "as_good_interval.csv", "--reference", "A", "--require", "as-good")[0] == 0
+
+    def test_an_interval_of_width_zero_shows_nothing(self, cli):
+        c = ms.compare(WRONG / "perfect_folds.csv")
+        assert "as good" not in c.headline
+        assert c.verdicts[["conf_low", "conf_high"]].isna().all(axis=None)
+        assert cli("compare", WRONG / "perfect_folds.csv", "--reference", "A", "--require", "as-good")[0] == 1

@@ -19,12 +19,10 @@ from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
 from mccstats.analysis.scores import Scores
 from mccstats.analysis.verdicts import Decision
 from mccstats.arrays import Floats, Ints
-from mccstats.display.numbers import rounding_of
 from mccstats.stats.clustered_wilcoxon import clustered_interval, clustered_signed_rank, clustered_wilcoxon
 from mccstats.stats.dirichlet import signed_rank_posterior
 from mccstats.stats.equivalence import N_SAMPLES, PRIOR
-from mccstats.stats.moments import divide, moments
-from mccstats.stats.pooled import paired_estimates
+from mccstats.stats.moments import count_and_mean, moments
 from mccstats.stats.power import datasets_needed, detectable_difference
 from mccstats.stats.result import Batch, tail_area
 from mccstats.stats.sign import sign
@@ -33,7 +31,6 @@ from mccstats.stats.ties import differences
 from mccstats.stats.ttest import paired_t
 from mccstats.stats.wilcoxon import hodges_lehmann, signed_rank, wilcoxon
 
-_ROUNDING_SD = math.sqrt(2 / 3)  # of the difference of two rounded scores, in half units; no SD is taken as smaller
 _PAIRED_T = NamedTest("paired_t", "paired t-test", "t", "mean", "Cohen's dz")
 _SIGN = NamedTest("sign", "sign test", "S", "median", "(above − below) / (above + below)", statistic_decimals=0)
 _BAYES = NamedTest("bayes_signed_rank", "Bayesian signed-rank test", citations=(BENAVOLI,))
@@ -176,13 +173,18 @@ class AcrossDatasets(Procedure):
         return Power(detectable_difference(sd, int(gaps.n), alpha=level), needed)
 
     def margins(self, rope: float) -> Margins:
-        d, noise = self._gaps
-        gaps = moments(self.contest.scores.metric.sign * d)
-        each = paired_estimates(gaps, np.fmax.reduce(noise, axis=1), 0.0)
-        scores = self.contest.scores
-        typed = 0.0 if scores.resampled or scores.ratio_scale else _ROUNDING_SD * rounding_of(scores.mean)
-        error = np.where(gaps.n >= FEWEST_DATASETS, np.fmax(each.error, divide(np.array(typed), gaps.n**0.5)), np.nan)
-        return Margins.of(replace(each, error=error), gaps.n, rope, self.contest)
+        """The deciding test, on the differences moved by the rope. So it speaks of the typical difference too.
+
+        A side is not ruled out where the mean over these datasets lies beyond it.
+        """
+        sample, sides = self.contest.sample, []
+        mean = count_and_mean(sample.a - sample.b)[1]
+        for side in (1, -1):
+            moved = decide_by_signed_ranks(replace(sample, a=sample.a - side * rope))
+            p = np.where(side * moved.advantage < 0, moved.p / 2, 1 - moved.p / 2)
+            p = np.where(side * mean >= rope, 1, p)
+            sides.append(np.where(self._n_units >= FEWEST_DATASETS, p, np.nan))
+        return Margins(*sides, self._n_units.astype(float))
 
     def posterior(self, rope: float) -> Posterior:
         own = self.contest.pairs.of_focus

@@ -188,14 +188,23 @@ class Procedure(ABC):
         return None
 
     def sure_margins(self, rope: float) -> Margins | None:
-        """As `margins`, where neither method may gain by its failed or omitted runs."""
+        """As `margins`, but a side is ruled out only if the pair's interval stays short of it too.
+
+        An interval of width zero shows nothing. Neither method may gain by its failed or omitted runs.
+        """
         contest, found = self.contest, self.margins(rope)
-        if found and contest.omissions:
+        if found is None:
+            return None
+        if contest.omissions:
             a_leads = np.ones(len(contest.pairs))
             a_lower, b_lower = (type(self)(contest.with_leaders(side)).margins(rope) for side in (a_leads, -a_leads))
             assert a_lower and b_lower
             found = Margins(np.maximum(found.above, b_lower.above), np.maximum(found.below, a_lower.below), found.n)
-        return found.despite_failures(contest) if found else None
+        if failures := contest.failures:
+            found = found.keeping(above=~failures.b.any(axis=1), below=~failures.a.any(axis=1))
+        shown, sign = self.decided.batch, contest.scores.metric.sign
+        worst, best = (sign * end for end in (shown.conf_low, shown.conf_high)[::sign])
+        return found.keeping(above=(worst < best) & (best < rope), below=(worst < best) & (worst > -rope))
 
     def posterior(self, rope: float) -> Posterior | None:
         return None

@@ -82,7 +82,7 @@ class TheseDatasets(Procedure):
     def posterior(self, rope: float) -> Posterior | None:
         if self.contest.design.summarised:
             return None
-        tails = self.margins(rope)
+        tails = self.margins(rope).take(self.contest.pairs.of_focus)
         return Posterior(
             _BAYES, np.column_stack([tails.above, np.maximum(1 - tails.above - tails.below, 0), tails.below])
         )

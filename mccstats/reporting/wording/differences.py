@@ -9,7 +9,7 @@ from mccstats.analysis.findings import Finding
 from mccstats.analysis.procedures.base import Scope
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing
-from mccstats.reporting.wording.terms import amount, lead_of, reach, size_given, terms
+from mccstats.reporting.wording.terms import amount, as_good_as, kind_of_difference, lead_of, reach, size_given, terms
 
 _MOST_LISTED = 6  # datasets
 
@@ -61,7 +61,7 @@ def _decided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool, drawn: bool) 
     if where and not brief:
         sentences.append("That is not shown for other datasets.")
     if f.equivalent:
-        sentences.append(f"The mean difference is shown to be under {size_given(e, e.rope)}.")
+        sentences.append(f"The {kind_of_difference(f.scope)} is shown to be under {size_given(e, e.rope)}.")
     return " ".join(sentences)
 
 
@@ -76,15 +76,15 @@ def _each_dataset(e: Evidence, f: Finding) -> str:
 
 def _undecided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool, drawn: bool) -> str:
     p, low, high, t = p_text(f.p, e.alpha), lead.low, lead.high, terms(e.metric)
-    if not f.leads and not f.trails and low == high:
+    if not f.leads and not f.trails and math.isnan(low):
         what = "mean on every dataset" if len(e.datasets) > 1 else "scores"
-        return f"{f.method} and {f.rival} have the same {what} here ({p})."
+        return f"{f.method} and {f.rival} have the same {what} here ({p}). That does not show that they are equal."
     if f.equivalent:
         assert e.margins
         tost = e.margins.tost(e.family_size)[1][list(e.contest.pairs.of_focus).index(f.pair)]
         return (
-            f"{f.method} is {t.as_good} {f.rival}{reach(e, f.scope, f.n)}, within {size_given(e, e.rope)}. "
-            f"A larger mean difference either way is ruled out ({p_text(tost, e.alpha)})."
+            f"{f.method} is {as_good_as(e, f.rival, f.scope, f.n)}. "
+            f"A larger {kind_of_difference(f.scope)} either way is ruled out ({p_text(tost, e.alpha)})."
         )
     opening = f"The evidence does not decide between {f.method} and {f.rival} ({p})."
     if f.lost_by_failing:
@@ -95,7 +95,9 @@ def _undecided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool, drawn: bool
         return f"{opening} {f.method} {lead.record}. That is too few to bound the difference."
     worst = f"{amount(e, abs(low))} {t.worse}" if low else "level"
     best = f"{amount(e, high)} {t.better}" if high else "level"
-    span = f"could be anywhere from {worst} to {best}" if low or high else f"is typically level with {f.rival}"
+    if math.isnan(low):
+        return f"{opening} {f.method} {lead.record}. They tie on the rest."
+    span = f"could be anywhere from {worst} to {best}"
     span += reach(e, f.scope, f.n)
     if drawn and not brief:
         record = f"{lead.record}. It " if len(e.datasets) > 1 else ""

@@ -24,4 +24,7 @@ def gate_sentence(e: Evidence, gate: Gate) -> str:
     if not gate.passed:
         return f"Failed: {e.focus} is not shown to be {claim}."
     narrowest = max(filter(None, gate.shown.values()), key=list(Scope).index)
-    return f"Passed: {e.focus} is shown to be {claim}{reach(e, narrowest, e.verdicts['n'])}."
+    where = reach(e, narrowest, e.verdicts["n"])
+    if gate.requirement is Requirement.AS_GOOD and len(e.datasets) > 1:
+        where = f" on average{where}" if where else " on a typical dataset"
+    return f"Passed: {e.focus} is shown to be {claim}{where}."

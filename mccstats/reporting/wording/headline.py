@@ -12,8 +12,8 @@ from mccstats.analysis.verdicts import is_decided
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.terms import (
+    as_good_as,
     reach,
-    size_given,
     terms,
     unit_name,
 )
@@ -65,10 +65,10 @@ def _answer(e: Evidence) -> str:
 
 
 def _shown(e: Evidence) -> list[str]:
-    own, t = e.focus_verdicts, terms(e.metric)
+    own = e.focus_verdicts
     shown = [c for outcome in ("win", "loss") for c in _claims(e, own[own["outcome"] == outcome], outcome)]
-    if names := list(own["method_b"][own["equivalent"] & ~is_decided(own)]):
-        shown.append(f"{t.as_good} {_names(e, names)}{reach(e, str(e.scope))}, within {size_given(e, e.rope)}")
+    for scope, rows in own[own["equivalent"] & ~is_decided(own)].groupby("scope", sort=False):
+        shown.append(as_good_as(e, _names(e, list(rows["method_b"])), str(scope)))
     return shown
 
 

@@ -113,3 +113,18 @@ def reach(e: Evidence, scope: str, n: "int | pd.Series[int] | None" = None) -> s
 def narrower_claims(e: Evidence, rows: pd.DataFrame) -> int:
     """How many of the verdicts are decided for these datasets alone."""
     return sum(bool(reach(e, scope)) for scope in rows["scope"][is_decided(rows)])
+
+
+def kind_of_difference(scope: str) -> str:
+    """What a verdict of this scope speaks of."""
+    return "typical difference" if scope == Scope.GENERAL else "mean difference"
+
+
+def as_good_as(e: Evidence, rivals: object, scope: str, n: int | None = None) -> str:
+    """'typically as good as B, within 0.01'. A claim about the mean is about these datasets alone."""
+    claim, where = f"{terms(e.metric).as_good} {rivals}", reach(e, scope, n)
+    if scope == Scope.GENERAL:
+        claim = f"typically {claim}"
+    elif where and len(e.datasets) > 1:
+        claim += " on average"
+    return f"{claim}{where}, within {size_given(e, e.rope)}"

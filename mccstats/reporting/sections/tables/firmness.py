@@ -132,7 +132,7 @@ def equivalence_table(c: Analysis) -> Table:
     if c.scope is Scope.GENERAL:
         what = f"is the likeliest outcome on a new {unit_name(c)}"
     margin = f"“{same}” means within ±{size_given(c, c.rope)} in {c.metric.label}"
-    rest = "TOST tests whether the mean difference lies within that margin, and the findings follow it."
+    rest = "TOST tests whether the difference that the verdict speaks of lies within it, and the findings follow that."
     if test:
         rest += f" The percentages are the probability that each {what}; they do not allow for the number of methods."
     return Table(f"Each method against {c.focus}", columns, f"{margin} (set with --rope). {rest}", f"{margin}. {rest}")
