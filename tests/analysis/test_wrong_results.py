@@ -181,3 +181,11 @@ class TestAsGood:
         assert "as good" not in c.headline
         assert c.verdicts[["conf_low", "conf_high"]].isna().all(axis=None)
         assert cli("compare", WRONG / "perfect_folds.csv", "--reference", "A", "--require", "as-good")[0] == 1
+
+
+@pytest.mark.parametrize(("datasets", "where"), [(["d2"], "on this split"), (["d0", "d1", "d2", "d3"], "fixed splits")])
+def test_seeds_on_one_split_say_so_in_the_headline(datasets, where):
+    c = ms.compare(case("one_split").query("dataset in @datasets"), design="fixed-split")
+    assert set(c.verdicts["scope"]) == {"this_split"}
+    assert where in c.headline
+    assert c.headline.endswith("That allows for seed noise, but not for other test rows.")

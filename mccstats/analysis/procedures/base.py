@@ -31,6 +31,7 @@ class Scope(StrEnum):
     GENERAL = "general"
     THESE_DATASETS = "these_datasets"
     TEST_SET = "test_set"
+    THIS_SPLIT = "this_split"
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Procedure(ABC):
     `most_methods` are compared in all pairs.
     """
 
-    scope: ClassVar[Scope]
+    scope: Scope
     most_methods: ClassVar[int] = MAX_METHODS_ALL_PAIRS
 
     def __init__(self, contest: Contest) -> None:

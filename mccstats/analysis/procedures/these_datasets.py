@@ -7,7 +7,7 @@ import numpy as np
 
 from mccstats.analysis.citations import BENAVOLI, SATTERTHWAITE
 from mccstats.analysis.contest import Contest
-from mccstats.analysis.design import Design
+from mccstats.analysis.design import Design, Kind
 from mccstats.analysis.equivalence import Margins, Posterior
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Procedure, Scope
@@ -43,6 +43,11 @@ def decide_by_pooling(sample: Sample, matters: Range = ANY_P) -> Decision:
 
 class TheseDatasets(Procedure):
     scope = Scope.THESE_DATASETS
+
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(contest)
+        if contest.design.kind is Kind.FIXED_SPLIT:  # reruns show how the seeds vary, and not how test rows do
+            self.scope = Scope.THIS_SPLIT
 
     @staticmethod
     def applies(scores: Scores, design: Design) -> bool:

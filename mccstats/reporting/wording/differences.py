@@ -51,15 +51,17 @@ def _decided(e: Evidence, f: Finding, lead: _Lead, *, brief: bool, drawn: bool) 
     by = f"{e.judgement.procedure_of(f.pair).test.amount} {amount(e, side * lead.size)}".lstrip()
     where = reach(e, f.scope, f.n)
     sentences = [f"{claim}{where}, by {by} ({e.level} interval {low} to {high}; {p})."]
-    if where and not (brief or drawn) and f.n <= _MOST_LISTED:
+    several = len(e.datasets) > 1
+    if where and several and not (brief or drawn) and f.n <= _MOST_LISTED:
         sentences.append(_each_dataset(e, f))
-    elif (general or where) and not brief:
+    elif several and not brief:
         sentences.append(f"It {lead.record}.")
     if e.opposed_by_mean[f.pair]:
         opposite = terms(e.metric).of("win" if f.outcome == "loss" else "loss")
         sentences.append(f"But its mean over these datasets is {opposite}, by {amount(e, abs(lead.mean))}.")
     if where and not brief:
-        sentences.append("That is not shown for other datasets.")
+        others = "test rows" if f.scope is Scope.THIS_SPLIT else "datasets"
+        sentences.append(f"That is not shown for other {others}.")
     if f.equivalent:
         sentences.append(f"The {kind_of_difference(f.scope)} is shown to be under {size_given(e, e.rope)}.")
     return " ".join(sentences)

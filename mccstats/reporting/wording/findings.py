@@ -8,7 +8,6 @@ from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import Finding, by_usual_count
 from mccstats.analysis.imbalance import FEWEST_DATASETS
-from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.verdicts import is_decided
 from mccstats.display.numbers import fixed, p_text, visible
 from mccstats.display.words import count, listing
@@ -58,7 +57,7 @@ def _usual_count(e: Evidence, bolder: list[Finding]) -> str:
 def _other_pairs(e: Evidence, rest: pd.DataFrame) -> str:
     n, narrow, where = int(is_decided(rest).sum()), narrower_claims(e, rest), ""
     if narrow:
-        here = reach(e, Scope.THESE_DATASETS)
+        here = reach(e, e.judgement.procedures[-1].scope)
         where = here if narrow == n else f", {narrow} of them only{here}"
     verb = "is" if n < 2 else "are"
     return f"Among the other methods, {n or 'none'} of the {len(rest):,} pairs {verb} shown to differ{where}."

@@ -25,10 +25,12 @@ _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 
 def headline(a: Analysis) -> str:
-    varies = is_decided(a.interaction) & (a.interaction["method_a"] == a.focus)
-    if varies.any():
-        return f"{_answer(a)} The difference depends on '{a.results.options['within']}'."
-    return _answer(a)
+    sentences, own = [_answer(a)], a.focus_verdicts
+    if (is_decided(a.interaction) & (a.interaction["method_a"] == a.focus)).any():
+        sentences.append(f"The difference depends on '{a.results.options['within']}'.")
+    if ((is_decided(own) | own["equivalent"]) & (own["scope"] == Scope.THIS_SPLIT)).any():
+        sentences.append("That allows for seed noise, but not for other test rows.")
+    return " ".join(sentences)
 
 
 def _answer(e: Evidence) -> str:

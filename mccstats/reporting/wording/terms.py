@@ -103,11 +103,14 @@ def unit_name(e: Evidence) -> str:
 
 def reach(e: Evidence, scope: str, n: "int | pd.Series[int] | None" = None) -> str:
     """' on these 4 datasets', for a claim that reaches no further. `n` counts the datasets behind each claim."""
-    if scope != Scope.THESE_DATASETS or len(e.datasets) == 1:
+    if scope == Scope.THIS_SPLIT and len(e.datasets) == 1:
+        return " on this split"
+    if scope not in (Scope.THESE_DATASETS, Scope.THIS_SPLIT) or len(e.datasets) == 1:
         return ""
+    noun = "fixed split" if scope == Scope.THIS_SPLIT else "dataset"
     if n is None or np.all(n == len(e.datasets)):
-        return f" on these {count(len(e.datasets), 'dataset')}"
-    return " on the datasets tested" if np.ptp(n) else f" on the {count(int(np.max(n)), 'dataset')} tested"
+        return f" on these {count(len(e.datasets), noun)}"
+    return f" on the {noun}s tested" if np.ptp(n) else f" on the {count(int(np.max(n)), noun)} tested"
 
 
 def narrower_claims(e: Evidence, rows: pd.DataFrame) -> int:

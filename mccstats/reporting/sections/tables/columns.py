@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.design import Kind
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.pairs import DECIDED
@@ -89,7 +90,11 @@ def verdict_column(c: Evidence, rows: pd.DataFrame) -> Column:
 
 def here_note(c: Evidence, rows: pd.DataFrame) -> str:
     """What `verdict_cell` adds, if it does."""
-    return " “Here”: on average over these datasets, not in general." if narrower_claims(c, rows) else ""
+    if not narrower_claims(c, rows):
+        return ""
+    if c.design.kind is Kind.FIXED_SPLIT:
+        return " “Here”: beyond seed noise on these very test rows, not in general."
+    return " “Here”: on average over these datasets, not in general."
 
 
 def widened_note(rows: pd.DataFrame) -> str:
