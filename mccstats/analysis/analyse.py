@@ -18,6 +18,7 @@ from mccstats.analysis.options import Options, choose_metrics
 from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, choose_pairs
 from mccstats.analysis.percent_scale import default_rope
 from mccstats.analysis.procedures.choice import choose_procedures
+from mccstats.analysis.repeats import surplus_rows
 from mccstats.analysis.requested_tests import run_requested
 from mccstats.analysis.scores import Scores, make_scores, ranking_table, summary_table
 from mccstats.analysis.sources import find_sources
@@ -34,7 +35,11 @@ def analyse(kind: type[A], results: Results, options: Options) -> A:
     """`kind` is `Analysis` or a subclass."""
     grid = make_grid(results)
     metrics = choose_metrics(results, options.metric, options.direction)
-    design = find_design(grid, metrics[0].name, options.design)
+    surplus = surplus_rows(grid, metrics[0].name)
+    repeated = tuple(results.frame["dataset"][surplus].unique())
+    if repeated:
+        grid = make_grid(replace(results, frame=results.frame[~surplus]))
+    design = replace(find_design(grid, metrics[0].name, options.design), repeated=repeated)
     all_scores = [make_scores(grid, metric, design) for metric in metrics]
     contest = _set_up(grid, all_scores[0], design, options)
     scores, pairs, within, alpha = contest.scores, contest.pairs, contest.within, contest.alpha

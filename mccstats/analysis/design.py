@@ -68,6 +68,7 @@ class Design:
     """`ratio` is each dataset's n_test / n_train. `n_rows` and `n_subjects` count a single test set.
 
     Where it is `summarised`, the input has the mean and SD of each cell's resamples, and not the resamples.
+    `repeated` names the datasets whose resamples were given several times over, and count once.
     """
 
     kind: Kind
@@ -76,6 +77,7 @@ class Design:
     n_rows: int = 0
     n_subjects: int = 0
     summarised: bool = False
+    repeated: tuple[str, ...] = ()
 
     @property
     def assumed(self) -> bool:

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import DATA, pick, wide
+from helpers import DATA, make_results, pick, wide
 from pytest import approx
 from scipy import special, stats
 from sklearn.metrics import brier_score_loss, matthews_corrcoef, roc_auc_score
@@ -189,3 +189,18 @@ def test_seeds_on_one_split_say_so_in_the_headline(datasets, where):
     assert set(c.verdicts["scope"]) == {"this_split"}
     assert where in c.headline
     assert c.headline.endswith("That allows for seed noise, but not for other test rows.")
+
+
+class TestIdenticalResamples:
+    @pytest.mark.parametrize("folds", [2, 5])
+    def test_they_count_once(self, folds):
+        once = make_results(1, "AB", folds=folds, step=0.05)
+        orders = [np.random.default_rng(repeat).permutation(folds) for repeat in range(10)]
+        c = ms.compare(pd.concat(once.assign(repeat=i, fold=order[once["fold"]]) for i, order in enumerate(orders)))
+        assert c.verdicts["p_value"][0] == approx(ms.compare(once).verdicts["p_value"][0])
+        assert "Identical resamples count once." in " ".join(c.limits)
+
+    def test_coarse_scores_that_tie_by_chance_all_count(self):
+        frame = make_results(1, "AB", repeats=10, folds=10).assign(mcc=lambda f: f["mcc"].round(2))
+        assert frame.pivot_table("mcc", ["repeat", "fold"], "method").duplicated().any()
+        assert list(ms.compare(frame).summary["n"]) == [100, 100]

@@ -49,6 +49,11 @@ class FixedSplit(Check):
 
 
 @dataclass(frozen=True)
+class RepeatedResamples(Check):
+    kind = "repeated_resamples"
+
+
+@dataclass(frozen=True)
 class UnpairedPredictions(Check):
     kind = "unpaired"
 
@@ -65,6 +70,8 @@ def check_assumptions(e: Evidence) -> Iterator[Check]:
         yield OtherDirectionsAssumed(others, severity="note")
     if e.metric.partition is Partition.TRAINING:
         yield TrainingScore()
+    if e.design.repeated:
+        yield RepeatedResamples()
     if len(e.methods) > 1:
         yield from _of_design(e)
 

@@ -77,6 +77,7 @@ _KINDS = {
         "missing_spread": "Missing SDs",
     },
     Weight.QUALIFIES: {
+        "repeated_resamples": "Repeated splits",
         "constant_difference": "No variation",
         "undefined": "Undefined scores",
         "omnibus_disagrees": "The test matters",

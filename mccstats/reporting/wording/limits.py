@@ -53,6 +53,12 @@ def _(check: assumptions.FixedSplit, e: Evidence) -> str:
 
 
 @say.register
+def _(check: assumptions.RepeatedResamples, e: Evidence) -> str:
+    where = f" of {listing(e.design.repeated, 3)}" if len(e.datasets) > 1 else ""
+    return f"The resamples{where} repeat the same scores several times over. Identical resamples count once."
+
+
+@say.register
 def _(check: assumptions.UnpairedPredictions, e: Evidence) -> str:
     return (
         "The predictions cannot be tested in pairs. That needs the same rows for all methods, under the same IDs "
