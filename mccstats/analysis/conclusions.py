@@ -16,6 +16,7 @@ from mccstats.analysis.checks.joint_scores import check_joint_scores
 from mccstats.analysis.checks.missing import check_missing
 from mccstats.analysis.checks.ranges import check_ranges
 from mccstats.analysis.checks.reach import check_reach
+from mccstats.analysis.checks.run_doubts import check_run_doubts
 from mccstats.analysis.checks.split_sizes import check_split_sizes
 from mccstats.analysis.checks.spreads import check_spreads
 from mccstats.analysis.checks.summary_rows import check_summary_rows
@@ -34,7 +35,7 @@ from mccstats.analysis.scores import summary_table
 from mccstats.arrays import Floats
 
 _OF_PRINT = (check_summary_rows, check_gains, check_bold, check_spreads)
-_OF_INPUT = (*_OF_PRINT, check_split_sizes, check_weak_scores, check_missing)
+_OF_INPUT = (check_run_doubts, *_OF_PRINT, check_split_sizes, check_weak_scores, check_missing)
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)

@@ -204,3 +204,13 @@ class TestIdenticalResamples:
         frame = make_results(1, "AB", repeats=10, folds=10).assign(mcc=lambda f: f["mcc"].round(2))
         assert frame.pivot_table("mcc", ["repeat", "fold"], "method").duplicated().any()
         assert list(ms.compare(frame).summary["n"]) == [100, 100]
+
+
+def test_what_the_run_doubted_is_on_page_one(tmp_path):
+    frame = make_results(8)
+    frame.loc[frame["dataset"] == "d3", "run_doubts"] = '{"giveaway": ["<b>outcome"], "later_kind": ["x"]}'
+    ms.write_report(frame, tmp_path / "report.md")
+    page_one = (tmp_path / "report.md").read_text(encoding="utf-8").partition("\n## ")[0]
+    assert "outcome' alone all but gives the class away" in page_one
+    with pytest.raises(ms.InputError, match="Restore it, or delete it"):
+        ms.check(frame.assign(run_doubts="[1"))

@@ -38,6 +38,8 @@ class Caveat:
 
 _KINDS = {
     Weight.REVERSES: {
+        "giveaway": "A possible leak",
+        "ungrouped": "A possible leak",
         "assumed_direction": "Unknown direction",
         "reversed_summary": "Direction in doubt",
         "reversed_bold": "Direction in doubt",
@@ -78,6 +80,7 @@ _KINDS = {
     },
     Weight.QUALIFIES: {
         "repeated_resamples": "Repeated splits",
+        "guessed_class": "A guessed class",
         "constant_difference": "No variation",
         "undefined": "Undefined scores",
         "omnibus_disagrees": "The test matters",

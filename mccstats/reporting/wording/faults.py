@@ -2,7 +2,7 @@
 
 import math
 
-from mccstats.analysis.checks import copies, ranges, split_sizes, weak_scores
+from mccstats.analysis.checks import copies, ranges, run_doubts, split_sizes, weak_scores
 from mccstats.analysis.evidence import Evidence
 from mccstats.display.numbers import plain
 from mccstats.display.words import count, listing
@@ -11,6 +11,11 @@ from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.remark import Place, places, say
 
 _MISREAD = "The table may hold another metric, scale or spread than we took it to."
+_RUN_DOUBTS = {
+    "giveaway": "{columns} alone all but gives the class away. If it is not known in time, the scores are too high.",
+    "ungrouped": "the splits ignore that rows belong together by {columns}, so the scores may be too high.",
+    "guessed_class": "the run guessed that {columns} is the class.",
+}
 _UPSHOTS = {
     "n_test": "so they were not tested on the same rows, and paired tests do not apply",
     "n_train": "so they did not learn from the same rows, unless by resampling them",
@@ -130,3 +135,18 @@ def _(check: weak_scores.NoBetterThanMajority, e: Evidence) -> list[Place]:
         Place(None, method, f"By {check.metric.label}, {method} {weak}, on {n} of {count(total, 'dataset')}.")
         for method, (n, total) in check.methods.items()
     ]
+
+
+@say.register
+def _(check: run_doubts.RunDoubt, e: Evidence) -> str:
+    first, *rest = places(check, e)
+    return first.message + (f" The same goes for {listing([place.dataset for place in rest], 3)}." if rest else "")
+
+
+@places.register
+def _(check: run_doubts.RunDoubt, e: Evidence) -> list[Place]:
+    found = []
+    for dataset, names in check.columns.items():
+        columns = listing([f"'{name}'" for name in names], 3, "or")
+        found.append(Place(dataset, None, f"In {dataset}, {_RUN_DOUBTS[check.kind].format(columns=columns)}"))
+    return found
