@@ -1,59 +1,24 @@
 """Each model's own score on one test set, with its interval."""
 
-import math
-
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from mccstats.analysis.contest import Contest
-from mccstats.analysis.test_rows import TestSet
-from mccstats.arrays import Floats
-from mccstats.metrics.confusion import FORMULAS
-from mccstats.stats.bootstrap import bootstrap_test
-from mccstats.stats.one_test_set import delong_test
-from mccstats.stats.result import HTest
-
-N_RESAMPLES = 1_999
+from mccstats.stats.contributions import wilson_interval
+from mccstats.stats.one_test_set import fewest_units
 
 
 def own_scores_table(contest: Contest, methods: list[str]) -> pd.DataFrame:
-    """Intervals are DeLong's on the logit scale for ROC AUC, and else percentiles of a bootstrap.
-
-    A perfect model scores the same on every resample. So a model's difference from it varies just as the model's own
-    score does, and the paired tests give the interval, with their allowance for subjects and for few rows.
-    There is none where every resample gives the same score, as that says nothing of the uncertainty.
-    """
-    assert contest.test_set
-    rows = []
+    """The intervals are Wilson's, for as many trials as would give a share the score's own variance."""
+    rows, metric, found = contest.test_set, contest.scores.metric, []
+    assert rows
+    n_units = fewest_units(rows.truth * (metric.key != "accuracy"), rows.subjects)
+    df, width = np.inf if rows.subjects is None else max(n_units - 1, 1), metric.high - metric.low
     for method in methods:
         place = list(contest.scores.methods).index(method)
-        score = float(contest.scores.mean[0, place])
-        low, high = _interval(contest.test_set, place, contest.scores.metric.key, score, 1 - contest.alpha)
-        ends = np.clip([low, high], contest.scores.metric.low, contest.scores.metric.high)
-        rows.append((method, score, *(ends if high > low else (math.nan, math.nan))))
-    return pd.DataFrame(rows, columns=["method", "score", "conf_low", "conf_high"])
-
-
-def _interval(rows: TestSet, place: int, metric: str, score: float, level: float) -> Floats:
-    own = rows.predicted[place] if metric in FORMULAS else rows.scores[place]
-    perfect = rows.truth if metric in FORMULAS else 1.0 * (rows.truth == rows.positive)
-    assert own is not None
-    test: HTest
-    if metric == "roc_auc":
-        test = delong_test(rows.truth, own, perfect, pos_label=rows.positive, clusters=rows.subjects, conf_level=level)
-    else:
-        test = bootstrap_test(
-            rows.truth,
-            own,
-            perfect,
-            metric=metric,
-            pos_label=rows.positive,
-            clusters=rows.subjects,
-            conf_level=level,
-            n_resamples=N_RESAMPLES,
-        )
-    reach = np.array(test.conf_int) - np.array(test.estimate)
-    if metric == "roc_auc" and 0 < score < 1:
-        return np.asarray(special.expit(special.logit(score) + reach / (score * (1 - score))))
-    return np.asarray(score + reach)
+        score, own = float(contest.scores.mean[0, place]), rows.contributions(place, metric.key)
+        share, variance = (score - metric.low) / width, max(own.of_units @ own.of_units, own.step**2) / width**2
+        n = 1 + share * (1 - share) / variance if variance and 0 < share < 1 else n_units
+        low, high = wilson_interval(share, n, df, 1 - contest.alpha)
+        found.append((method, score, metric.low + width * low, metric.low + width * high))
+    return pd.DataFrame(found, columns=["method", "score", "conf_low", "conf_high"])

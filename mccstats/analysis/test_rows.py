@@ -12,6 +12,7 @@ from mccstats.metrics.catalog import FROM_SCORES
 from mccstats.metrics.confusion import FORMULAS
 from mccstats.results.model import Results
 from mccstats.stats.clusters import as_clusters
+from mccstats.stats.contributions import Contributions, of_average_precision, of_labels, of_mean, of_roc_auc
 from mccstats.stats.one_test_set import fewest_units
 
 
@@ -25,6 +26,15 @@ class TestSet:
     positive: int | None
     subjects: Ints | None
     probabilities: list[Floats | None]
+
+    def contributions(self, method: int, metric: str) -> Contributions:
+        """How much each row, or subject, moves this method's score."""
+        if metric == "accuracy":
+            return of_mean(1.0 * (self.truth == self.predicted[method]), self.subjects)
+        if metric in FORMULAS:
+            return of_labels(FORMULAS[metric], self.truth, self.predicted[method], self.positive, self.subjects)
+        of_scores = of_roc_auc if metric == "roc_auc" else of_average_precision
+        return of_scores(self.truth == self.positive, np.asarray(self.scores[method]), self.subjects)
 
     def n_kinds(self, methods: Iterable[int]) -> int:
         """How many combinations of the truth and these methods' predictions occur."""

@@ -124,16 +124,16 @@ def as_scores(name: str, values: ArrayLike, n: int) -> Floats:
     return scores
 
 
-def _placements(positive: Bools, scores: Floats) -> Floats:
+def placements(positive: Bools, scores: Floats) -> Floats:
     """For each row, the share of the other class that it is ranked right against; a tie counts half."""
     order = np.argsort(scores)
     rising, is_positive = scores[order], positive[order]
     run = np.concatenate([[0], np.cumsum(rising[1:] != rising[:-1])])
     positives, negatives = np.bincount(run, is_positive), np.bincount(run, ~is_positive)
     below = [(np.cumsum(counts) - counts / 2) / counts.sum() for counts in (negatives, positives)]
-    placements = np.empty(scores.size)
-    placements[order] = np.where(is_positive, below[0][run], 1 - below[1][run])
-    return placements
+    shares = np.empty(scores.size)
+    shares[order] = np.where(is_positive, below[0][run], 1 - below[1][run])
+    return shares
 
 
 def fewest_units(truth: Ints, subjects: Ints | None) -> int:
@@ -181,7 +181,7 @@ def delong_test(
     if (fewest := fewest_units(positive.astype(np.intp), subjects)) < 2:
         raise InputError(f"DeLong's test needs at least 2 {'rows' if subjects is None else 'subjects'} of each class.")
     a, b = (
-        _placements(positive, as_scores(name, s, positive.size))
+        placements(positive, as_scores(name, s, positive.size))
         for name, s in (("score_a", score_a), ("score_b", score_b))
     )
     both = np.array([a, b, a - b])

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import pick
 from pytest import approx
 from scipy import special, stats
 from sklearn import metrics
@@ -54,23 +55,25 @@ def test_thinning_keeps_the_area():
     assert np.trapezoid(roc.y, roc.x) == approx(metrics.roc_auc_score(y, p), abs=1e-3)
 
 
-def test_the_own_interval_of_accuracy_is_the_binomial_one():
-    y, p = scored(2000)
-    row, right = comparison(y, p, metric="accuracy").own_scores(["A"]).iloc[0], int((y == (p > 0.5)).sum())
-    assert row["score"] == approx(right / 2000)
-    assert [row["conf_low"], row["conf_high"]] == approx(list(stats.binomtest(right, 2000).proportion_ci()), abs=2e-3)
+@pytest.mark.parametrize("right", [60, 97, 100])
+def test_the_own_interval_of_accuracy_is_wilsons(right):
+    y = np.arange(100) % 2 == 0
+    row = comparison(y, 0.1 + 0.8 * (y == (np.arange(100) < right)), metric="accuracy").own_scores(["A"]).iloc[0]
+    assert [row["conf_low"], row["conf_high"]] == approx(
+        list(stats.binomtest(right, 100).proportion_ci(method="wilson"))
+    )
 
 
-def test_the_own_interval_of_auc_is_delongs_on_the_logit_scale():
-    y, p = scored(200)
-    beats = (p[y, None] > p[~y]) + (p[y, None] == p[~y]) / 2
-    auc, variance = beats.mean(), sum(beats.mean(axis).var(ddof=1) / beats.mean(axis).size for axis in (0, 1))
-    expected = special.expit(stats.norm.interval(0.95, special.logit(auc), variance**0.5 / (auc * (1 - auc))))
-    row = comparison(y, p, metric="roc_auc").own_scores(["A"]).iloc[0]
-    assert [row["conf_low"], row["conf_high"]] == approx(list(expected))
+@pytest.mark.parametrize("metric", ["mcc", "balanced_accuracy", "roc_auc", "average_precision"])
+def test_own_intervals_cover_the_true_score(metric):
+    truth = pick(comparison(*scored(200_000, decimals=8), metric=metric).summary, method="A")["mean"]
+    rows = pd.concat(comparison(*scored(100, seed, 8), metric=metric).own_scores(["A"]) for seed in range(1, 41))
+    assert ((rows["conf_low"] < truth) & (truth < rows["conf_high"])).sum() >= 35
+    assert (rows["conf_high"] - rows["conf_low"]).mean() < 5 * rows["score"].std()
 
 
 @pytest.mark.parametrize("metric", ["mcc", "roc_auc"])
-def test_a_perfect_score_gets_no_interval(metric):
+def test_a_perfect_score_leaves_room_below(metric):
     y, _ = scored(100)
-    assert comparison(y, 0.1 + 0.8 * y, metric=metric).own_scores(["A"])["conf_low"].isna().all()
+    row = comparison(y, 0.1 + 0.8 * y, metric=metric).own_scores(["A"]).iloc[0]
+    assert (0.7 < row["conf_low"] < 0.95, row["conf_high"]) == (True, approx(1))
