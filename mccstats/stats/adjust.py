@@ -24,15 +24,16 @@ def adjust_p(p: ArrayLike, *, method: str = "holm") -> Floats:
     the order (1, 2), (1, 3), …, (2, 3), …; there a NaN counts as 1.
     """
     method = method.casefold().replace("-", "_").replace("benjamini_hochberg", "bh")
-    check_choice("method", method, ADJUSTMENTS)
+    method = method.replace("benjamini_yekutieli", "by")
+    check_choice("method", method, ALL_ADJUSTMENTS)
     values = as_floats("p", p, 1)
     if ((values < 0) | (values > 1)).any():
         raise InputError("p-values must lie between 0 and 1.")
     adjusted, there = np.full_like(values, np.nan), ~np.isnan(values)
     if there.any() and method in FOR_ALL_PAIRS:
-        adjusted[there] = ADJUSTMENTS[method](np.where(there, values, 1.0))[there]
+        adjusted[there] = ALL_ADJUSTMENTS[method](np.where(there, values, 1.0))[there]
     elif there.any():
-        adjusted[there] = ADJUSTMENTS[method](values[there])
+        adjusted[there] = ALL_ADJUSTMENTS[method](values[there])
     return adjusted
 
 
@@ -109,6 +110,7 @@ def _by_statsmodels(method: str, p: Floats) -> Floats:
     return np.asarray(multipletests(p, method=method)[1])
 
 
+# A report offers these, and `--also all` gives each one a column.
 ADJUSTMENTS: dict[str, Callable[[Floats], Floats]] = {
     "holm": holm,
     "bonferroni": lambda p: np.minimum(p * p.size, 1.0),
@@ -120,4 +122,6 @@ ADJUSTMENTS: dict[str, Callable[[Floats], Floats]] = {
     "shaffer": _shaffer,
     "bergmann_hommel": _bergmann_hommel,
 }
+# `adjust_p` takes two more. "fdr" is R's other name for "bh".
+ALL_ADJUSTMENTS = ADJUSTMENTS | {"by": partial(_by_statsmodels, "fdr_by"), "fdr": ADJUSTMENTS["bh"]}
 FOR_ALL_PAIRS = ("shaffer", "bergmann_hommel")

@@ -12,7 +12,7 @@ from statsmodels.stats.weightstats import ttost_paired
 
 import mccstats as ms
 from mccstats.metrics.sweep import weighted_areas
-from mccstats.stats.adjust import ADJUSTMENTS
+from mccstats.stats.adjust import ALL_ADJUSTMENTS
 
 
 def true_together(k):
@@ -34,13 +34,40 @@ def test_shaffer_and_bergmann_hommel_follow_their_definitions(k):
         np.testing.assert_allclose(ms.adjust_p(p, method="shaffer"), expected)
 
 
-@pytest.mark.parametrize("method", ADJUSTMENTS)
+@pytest.mark.parametrize("method", ALL_ADJUSTMENTS)
 def test_adjustments_keep_gaps_order_and_bounds(method):
     p = np.array([0.04, np.nan, 0.0, 1.0, 0.01, 0.04])
     adjusted = ms.adjust_p(p, method=method)
     assert np.isnan(adjusted).tolist() == np.isnan(p).tolist()
     assert 0 == adjusted[2] < adjusted[4] <= adjusted[0] == adjusted[5] <= adjusted[3] == 1
     assert ms.adjust_p([], method=method).size == 0
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        # p.adjust(c(0.01, 0.04, 0.03, NA, 0.9, 0.002), "BY")
+        ("BY", [0.05708333, 0.11416667, 0.11416667, np.nan, 1, 0.02283333]),
+        ("Benjamini-Yekutieli", [0.05708333, 0.11416667, 0.11416667, np.nan, 1, 0.02283333]),
+        # p.adjust(c(0.01, 0.04, 0.03, NA, 0.9, 0.002), "fdr")
+        ("fdr", [0.025, 0.05, 0.05, np.nan, 0.9, 0.01]),
+    ],
+)
+def test_false_discovery_rates_equal_r(method, expected):
+    np.testing.assert_allclose(ms.adjust_p([0.01, 0.04, 0.03, np.nan, 0.9, 0.002], method=method), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize(("method", "in_scipy"), [("by", "by"), ("fdr", "bh")])
+def test_false_discovery_rates_equal_scipy(method, in_scipy):
+    p = (np.random.default_rng(0).random(40) ** 4).round(3)
+    np.testing.assert_allclose(ms.adjust_p(p, method=method), stats.false_discovery_control(p, method=in_scipy))
+
+
+def test_also_all_leaves_out_by_and_fdr():
+    scores = pd.DataFrame(np.random.default_rng(0).random((8, 3)), columns=["A", "B", "C"])
+    table = scores.assign(dataset=list("stuvwxyz")).melt("dataset", var_name="method", value_name="mcc")
+    adjustments = set(ms.compare(table, also="all").further["adjustment"])
+    assert adjustments & {"bh", "by", "fdr"} == {"bh"}
 
 
 def test_adjustments_for_all_pairs_refuse_other_families():
