@@ -51,6 +51,7 @@ from .stats.power import detectable_difference as detectable_difference
 from .stats.result import HTest as HTest
 from .stats.sign import sign_test as sign_test
 from .stats.ttest import paired_t_test as paired_t_test
+from .stats.ttest import t_test as t_test
 from .stats.wilcoxon import wilcoxon_test as wilcoxon_test
 from .tabular.sources import find_tables as find_tables
 from .writing import write_figures as write_figures

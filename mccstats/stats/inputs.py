@@ -44,6 +44,15 @@ def as_floats(name: str, values: Any, ndim: int) -> Floats:
     return array
 
 
+def as_sample(name: str, values: ArrayLike, least: int) -> Floats:
+    """The values of an unpaired sample that are not missing."""
+    sample = as_floats(name, values, 1)
+    sample = sample[~np.isnan(sample)]
+    if sample.size < least:
+        raise InputError(f"This test needs {least} or more values in {name} that are not NaN; got {sample.size}.")
+    return sample
+
+
 def as_pairs(a: ArrayLike, b: ArrayLike, least: int = 1) -> tuple[Floats, Floats]:
     """The complete pairs. Two Series with the same labels in another order are paired by label."""
     if isinstance(a, pd.Series) and isinstance(b, pd.Series):

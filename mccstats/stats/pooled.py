@@ -13,7 +13,7 @@ from mccstats.stats.inputs import as_floats, as_pairs, check_share
 from mccstats.stats.moments import Moments, count_and_mean, divide, moments
 from mccstats.stats.result import Batch, HTest
 from mccstats.stats.ties import magnitude, noise_at, snap
-from mccstats.stats.ttest import check_ratio, standard_error, t_batch
+from mccstats.stats.ttest import check_ratio, standard_error, t_batch, welch_df
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def unpaired_estimates(
     Reruns on one split are independent, and get Welch's df. Others may share their splits, and get the fewer runs'.
     """
     first, second = ((side.sd + sd_slack) ** 2 * (divide(np.ones(1), side.n) + ratio) for side in (a, b))
-    welch = divide((first + second) ** 2, divide(first**2, a.n - 1) + divide(second**2, b.n - 1))
+    welch = welch_df(first, a.n, second, b.n)
     fewest = np.minimum(a.n, b.n) - 1
     gap = snap(a.mean - b.mean, noise_at(np.maximum(np.abs(a.mean), np.abs(b.mean))))
     untestable = ~(fewest > 0) | ((a.sd + b.sd == 0) & (gap != 0))

@@ -9,7 +9,7 @@ import pandas as pd
 from mccstats.arrays import Floats
 from mccstats.display.numbers import percent
 
-_RELATIONS = {"two-sided": "not equal to 0", "greater": "greater than 0", "less": "less than 0"}
+_RELATIONS = {"two-sided": "not equal to", "greater": "greater than", "less": "less than"}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -27,6 +27,7 @@ class HTest:
     df: float | None = None
     df2: float | None = None
     alternative: str | None = None
+    null_value: float = 0.0
     estimate: float | None = None
     estimate_name: str = "difference"
     conf_int: tuple[float, float] | None = None
@@ -55,7 +56,9 @@ class HTest:
         stated = ", ".join(f"{name} = {value:.6g}" for name, value in numbers.items() if value is not None)
         lines = ["", f"\t{self.method}", "", f"{stated}, p-value = {self.p_value:.4g}"]
         if self.alternative:
-            relation = _RELATIONS.get(self.alternative, self.alternative)
+            relation = self.alternative  # an equivalence test states its own, such as "within ±0.01"
+            if relation in _RELATIONS:
+                relation = f"{_RELATIONS[relation]} {self.null_value:.15g}"
             lines.append(f"alternative hypothesis: true {self.estimate_name} is {relation}")
         if self.conf_int and self.conf_level:
             level = percent(self.conf_level).replace("%", " percent")

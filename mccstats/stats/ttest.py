@@ -1,4 +1,8 @@
-"""The paired t-test, plain or with Nadeau and Bengio's (2003) correction for shared training data."""
+"""t-tests for one sample, for two, and for pairs, the last with Nadeau and Bengio's (2003) correction if asked."""
+
+import math
+from dataclasses import replace
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -6,10 +10,83 @@ from scipy import special
 
 from mccstats.arrays import Floats
 from mccstats.errors import InputError
-from mccstats.stats.inputs import Alternative, as_pairs, check_test_options
+from mccstats.stats.inputs import Alternative, as_pairs, as_sample, check_test_options
 from mccstats.stats.moments import Moments, divide, moments
 from mccstats.stats.result import Batch, HTest, open_end, tail_area
 from mccstats.stats.ties import magnitude, noise_at, snap
+
+
+def t_test(
+    a: ArrayLike,
+    b: ArrayLike | None = None,
+    *,
+    mu: float = 0.0,
+    var_equal: bool = False,
+    alternative: Alternative = "two-sided",
+    conf_level: float = 0.95,
+) -> HTest:
+    """Test whether a mean, or the difference between the means of two unpaired samples, is `mu`."""
+    check_test_options(alternative, conf_level)
+    if not (isinstance(mu, Real) and math.isfinite(mu)):
+        raise InputError(f"mu must be one finite number; got {mu!r}.")
+    if b is None:
+        method, estimate_name = "One-sample t-test", "mean"
+        batch = _one_sample_t(as_sample("a", a, least=2), mu, conf_level, alternative)
+    else:
+        method = "Two-sample t-test" if var_equal else "Welch's t-test"
+        estimate_name = "difference in means"
+        least = 1 if var_equal else 2  # with equal variances, the other sample can supply the spread
+        x, y = as_sample("a", a, least), as_sample("b", b, least)
+        if x.size + y.size < 3:
+            raise InputError("This test needs 3 or more values in a and b together that are not NaN; got 2.")
+        batch = _two_sample_t(x, y, mu, var_equal, conf_level, alternative)
+    return batch.single(
+        method=method,
+        statistic_name="t",
+        estimate_name=estimate_name,
+        effect_name="Cohen's d",
+        alternative=alternative,
+        null_value=float(mu),
+        conf_level=conf_level,
+    )
+
+
+def _one_sample_t(x: Floats, mu: float, conf_level: float, alternative: str) -> Batch:
+    sample, noise = moments(x), noise_at(magnitude(x))
+    against_zero = t_of_mean(sample, noise, conf_level, alternative)
+    against_mu = t_of_mean(replace(sample, mean=sample.mean - mu), noise, conf_level, alternative)
+    return _with_interval_of(against_mu, against_zero)
+
+
+def _two_sample_t(x: Floats, y: Floats, mu: float, var_equal: bool, conf_level: float, alternative: str) -> Batch:
+    a, b = moments(x), moments(y)
+    noise_a, noise_b = noise_at(magnitude(x)), noise_at(magnitude(y))
+    # A single value has an SD of NaN, and adds nothing to the pooled variance.
+    var_a, var_b = np.nan_to_num(snap(a.sd, noise_a)) ** 2, np.nan_to_num(snap(b.sd, noise_b)) ** 2
+    n = a.n + b.n
+    pooled_sd = np.sqrt(((a.n - 1) * var_a + (b.n - 1) * var_b) / (n - 2))
+    if var_equal or pooled_sd == 0:  # without any spread, Welch's df would be 0/0
+        error, df = pooled_sd * np.sqrt(1 / a.n + 1 / b.n), n - 2
+    else:
+        error, df = np.sqrt(var_a / a.n + var_b / b.n), welch_df(var_a / a.n, a.n, var_b / b.n, b.n)
+
+    def against(value: float) -> Batch:
+        gap = snap(a.mean - b.mean - value, np.maximum(noise_a, noise_b))
+        return t_batch(gap, error, df, n, standardised(gap, pooled_sd), conf_level, alternative)
+
+    return _with_interval_of(against(mu), against(0.0))
+
+
+def _with_interval_of(against_mu: Batch, against_zero: Batch) -> Batch:
+    """As in R, `mu` moves t and p, and leaves the estimate and its interval where they are."""
+    return replace(
+        against_mu, estimate=against_zero.estimate, conf_low=against_zero.conf_low, conf_high=against_zero.conf_high
+    )
+
+
+def welch_df(variance_a: Floats, n_a: Floats, variance_b: Floats, n_b: Floats) -> Floats:
+    """Satterthwaite's (1946) df for a difference of two independent means, from the variance of each mean."""
+    return divide((variance_a + variance_b) ** 2, divide(variance_a**2, n_a - 1) + divide(variance_b**2, n_b - 1))
 
 
 def paired_t_test(
