@@ -17,11 +17,42 @@ MAX_METHODS_BERGMANN_HOMMEL = 11  # it visits every partition of the methods: 67
 
 
 def adjust_p(p: ArrayLike, *, method: str = "holm") -> Floats:
-    """Adjusted p-values, in the order given. A NaN stays NaN and does not count towards the family.
+    """Adjust p-values for the number of tests, so that each can be compared with α as it stands.
 
-    `method` is holm, bonferroni, hochberg, hommel, bh (Benjamini–Hochberg), finner, li, shaffer or
-    bergmann_hommel. The last two use the logic of all pairs of k methods, and take those k(k − 1)/2 values in
-    the order (1, 2), (1, 3), …, (2, 3), …; there a NaN counts as 1.
+    The default is Holm's (1979) method: the i-th smallest of m values is multiplied by m − i + 1, then raised to the
+    largest result before it and capped at 1.
+
+    In R: `p.adjust(p, method)`. The package scmamp has Finner's, Li's, Shaffer's and Bergmann and Hommel's methods.
+
+    Parameters
+    ----------
+    p : array_like
+        The p-values of one family. A NaN stays NaN and does not count towards the family.
+    method : str
+        In upper or lower case. These limit the chance of any false finding:
+
+        - "holm" and "bonferroni", for any tests;
+        - "hochberg", "hommel", "finner" and "li", for independent or positively dependent tests;
+        - "shaffer" and "bergmann_hommel" (up to 11 methods), for all k(k − 1)/2 pairs of k methods in the order
+          (1, 2), (1, 3), …, (2, 3), …. Here a NaN counts as 1.
+
+        These limit the expected share of findings that are false:
+
+        - "bh" or "fdr" (Benjamini–Hochberg), for independent or positively dependent tests;
+        - "by" (Benjamini–Yekutieli), for any tests. It is "bh" times 1 + 1/2 + … + 1/m.
+
+    Returns
+    -------
+    ndarray
+        The adjusted p-values, in the order given.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> ms.adjust_p([0.01, 0.04, 0.02]).round(3).tolist()
+    [0.03, 0.04, 0.04]
+    >>> ms.adjust_p([0.01, 0.04, 0.02], method="BY").round(3).tolist()
+    [0.055, 0.073, 0.055]
     """
     method = method.casefold().replace("-", "_").replace("benjamini_hochberg", "bh")
     method = method.replace("benjamini_yekutieli", "by")

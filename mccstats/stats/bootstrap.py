@@ -38,15 +38,45 @@ def bootstrap_test(
     n_resamples: int = N_RESAMPLES,
     seed: int = 0,
 ) -> HTest:
-    """The percentile interval of metric(a) − metric(b) over resamples of the rows, and its two-sided p.
+    """Test whether two fitted classifiers differ in any metric, by resampling the rows of one test set.
 
-    `metric` is a name or any f(y_true, y_pred); for "roc_auc" and "average_precision", give scores. A
-    confusion-matrix metric draws counts and not rows, so its time does not grow with the test set. Its p is never
-    below that of swapping the two predictions at random, since a bootstrap is too bold where they seldom differ.
-    The same holds for a function, if the predictions are labels.
+    The interval holds the middle percentiles of metric(a) − metric(b) over the resamples, and p is twice the smaller
+    share of them on one side of 0. A bootstrap is too bold where predicted labels seldom differ, so for labels p is
+    never below that of swapping the two predictions at random. Percentiles are too narrow with subjects or under
+    20 rows of a class, so those of a named metric are then stretched as Student's t stretches the normal.
 
-    `clusters` gives each row's subject, and whole subjects are then drawn and swapped. Percentiles are too narrow where
-    the rarest class has few subjects or under 20 rows, so they are then stretched as Student's t stretches the normal.
+    In R: `boot::boot` with `boot::boot.ci(type = "perc")` gives the plain interval.
+
+    Parameters
+    ----------
+    y, pred_a, pred_b : array_like
+        Each row's true label and its two predictions: scores for "roc_auc" and "average_precision", else labels.
+    metric : str or callable
+        A metric's name, or any f(y_true, y_pred). A named confusion-matrix metric draws counts and not rows, so its
+        time does not grow with the test set.
+    pos_label : optional
+        The positive class of a named metric. By default the rarer of two; for scores, as in `delong_test`.
+    clusters : array_like, optional
+        Each row's subject. Whole subjects are then drawn and swapped.
+    conf_level : float
+        The level of the interval.
+    n_resamples, seed : int
+        The number of resamples, and their seed.
+
+    Returns
+    -------
+    HTest
+        `estimate` and `statistic` are both metric(a) − metric(b) on the rows as given. The p-value is two-sided.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> y = [1] * 40 + [0] * 60
+    >>> pred_a = [1] * 36 + [0] * 60 + [1] * 4
+    >>> pred_b = [0] * 14 + [1] * 26 + [0] * 56 + [1] * 4
+    >>> test = ms.bootstrap_test(y, pred_a, pred_b, metric="mcc")
+    >>> round(test.estimate, 3), test.conf_int[0] > 0
+    (0.21, True)
     """
     check_share("conf_level", conf_level)
     if n_resamples < 1:

@@ -21,13 +21,38 @@ _HALVINGS = 20  # of the range of the differences, which finds an end to a milli
 
 
 def clustered_wilcoxon_test(a: ArrayLike, b: ArrayLike, *, sources: ArrayLike, conf_level: float = 0.95) -> HTest:
-    """Test whether d = a − b is symmetric about zero, where the datasets of one source may be alike.
+    """Test whether a tends to score above or below b, where the datasets of one source may be alike.
 
-        T = Σ over sources of (the source's signed ranks) / √(its size)
+        T = Σ over sources of (the sum of the source's signed ranks of a − b) / √(its size)
 
-    The two-sided p comes from flipping the signs of whole sources: exactly for up to 22, else by a saddlepoint
-    approximation. Zeros are ranked and then dropped. The estimate is the shift of d at which T is 0, and the interval
-    holds the shifts that the test does not reject. With one dataset to a source, this is `wilcoxon_test`.
+    The test is after Rosner, Glynn and Lee (2006), but the weight 1/√size is not theirs. The two-sided p comes from
+    flipping the signs of whole sources: exactly for up to 22, else by a saddlepoint approximation. Zeros are ranked
+    and then dropped. With one dataset to a source, this is `wilcoxon_test`. Base R has no such test.
+
+    Parameters
+    ----------
+    a, b : array_like
+        One score for each dataset, paired by position. Pairs with a NaN are left out.
+    sources : array_like
+        A label for each dataset. Variants of one dataset share a label.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is the shift of a − b at which T is 0, and the interval holds the shifts that the test does not
+        reject. The effect size is the rank-biserial correlation, with the same weights.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [0.81, 0.66, 0.58, 0.47, 0.93, 0.72, 0.89]
+    >>> b = [0.80, 0.61, 0.55, 0.49, 0.87, 0.68, 0.82]
+    >>> sources = ["ecoli", "ecoli", "ecoli", "glass", "yeast", "yeast", "wine"]
+    >>> test = ms.clustered_wilcoxon_test(a, b, sources=sources)
+    >>> print(f"T = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    T = 17.267, p = 0.2500
     """
     check_share("conf_level", conf_level)
     as_pairs(a, b)

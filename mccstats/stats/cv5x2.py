@@ -34,9 +34,33 @@ def _single(a: ArrayLike, b: ArrayLike) -> dict[str, float]:
 
 
 def cv5x2_t_test(a: ArrayLike, b: ArrayLike) -> HTest:
-    """Dietterich's (1998) t = d₁₁ / sqrt(mean sᵢ²), where sᵢ² = (dᵢ₁ − dᵢ₂)² / 2.
+    """Test whether two methods differ on one dataset, after five repeats of 2-fold cross-validation.
 
-    Its numerator is the first fold's difference alone, so it depends on the order. Prefer `cv5x2_f_test`.
+    With dᵢⱼ the difference a − b on fold j of repeat i, and sᵢ² = (dᵢ₁ − dᵢ₂)² / 2, Dietterich's (1998) statistic is
+
+        t = d₁₁ / sqrt(mean sᵢ²),    df = 5
+
+    Its numerator is the first fold's difference alone, so the result depends on the order of the scores. Prefer
+    `cv5x2_f_test`. Base R has no such test.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Scores on the same splits, as 5 repeats (rows) × 2 folds, or those 10 in a row. None may be NaN.
+
+    Returns
+    -------
+    HTest
+        The p-value is two-sided. `estimate` is the mean of all ten differences, and has no interval.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [[0.78, 0.88], [0.66, 0.75], [0.75, 0.69], [0.79, 0.82], [0.72, 0.87]]
+    >>> b = [[0.74, 0.83], [0.63, 0.73], [0.72, 0.68], [0.75, 0.78], [0.68, 0.85]]
+    >>> test = ms.cv5x2_t_test(a, b)
+    >>> print(f"t = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    t = 4.000, p = 0.0103
     """
     r = _single(a, b)
     return HTest(
@@ -52,7 +76,33 @@ def cv5x2_t_test(a: ArrayLike, b: ArrayLike) -> HTest:
 
 
 def cv5x2_f_test(a: ArrayLike, b: ArrayLike) -> HTest:
-    """Alpaydin's (1999) F = Σ dᵢⱼ² / (2 Σ sᵢ²)."""
+    """Test whether two methods differ on one dataset, from all ten scores of 5 × 2-fold cross-validation.
+
+    With dᵢⱼ the difference a − b on fold j of repeat i, and sᵢ² = (dᵢ₁ − dᵢ₂)² / 2, Alpaydin's (1999) statistic is
+
+        F = Σ dᵢⱼ² / (2 Σ sᵢ²),    df = 10 and 5
+
+    Unlike `cv5x2_t_test`, it does not depend on which repeat or fold comes first. Base R has no such test.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Scores on the same splits, as 5 repeats (rows) × 2 folds, or those 10 in a row. None may be NaN.
+
+    Returns
+    -------
+    HTest
+        F has no sign, so read the direction from `estimate`, the mean of a − b. There is no interval.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [[0.78, 0.88], [0.66, 0.75], [0.75, 0.69], [0.79, 0.82], [0.72, 0.87]]
+    >>> b = [[0.74, 0.83], [0.63, 0.73], [0.72, 0.68], [0.75, 0.78], [0.68, 0.85]]
+    >>> test = ms.cv5x2_f_test(a, b)
+    >>> print(f"F = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    F = 11.600, p = 0.0072
+    """
     r = _single(a, b)
     return HTest(
         method="5×2cv combined F-test",

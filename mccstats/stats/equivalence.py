@@ -90,9 +90,39 @@ def _single(a: ArrayLike, b: ArrayLike, ratio: float, rope: float) -> tuple[floa
 def bayes_t_test(
     a: ArrayLike, b: ArrayLike, *, rope: float = 0.01, test_train_ratio: float = 0.0, conf_level: float = 0.95
 ) -> BayesResult:
-    """The Bayesian correlated t-test (Corani and Benavoli 2015), for resamples of one dataset. Higher is better.
+    """Find how probable it is that a is better on one dataset, that b is, or that they are as good as each other.
 
-    Pass n_test / n_train as `test_train_ratio`, as for `paired_t_test`: 1/9 for 10-fold cross-validation.
+    This is the Bayesian correlated t-test (Corani and Benavoli 2015; Benavoli et al. 2017). For d = a − b, the
+    posterior of the mean difference is Student's t with n − 1 df:
+
+        location = mean(d),    scale = sqrt((1/n + test_train_ratio) · var(d))
+
+    Higher scores count as better. Base R has no such test; in Python, baycomp has `CorrelatedTTest`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Paired scores. Pairs with a NaN are left out. Two Series with the same labels are paired by label.
+    rope : float
+        Half the width of the region of practical equivalence, in the scores' units.
+    test_train_ratio : float
+        n_test / n_train for resamples of one dataset, such as 1/9 for 10 folds; 0 for independent pairs.
+    conf_level : float
+        The level of the credible interval.
+
+    Returns
+    -------
+    BayesResult
+        `p_a_better`, `p_rope` and `p_b_better` are the posterior's mass above, within and below ±rope. `estimate`,
+        `scale` and `df` describe the posterior, and `conf_int` is its credible interval.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a, b = [0.84, 0.79, 0.88, 0.81, 0.86], [0.80, 0.78, 0.83, 0.80, 0.82]  # five folds
+    >>> test = ms.bayes_t_test(a, b, rope=0.01, test_train_ratio=1 / 4)
+    >>> print(f"a better: {test.p_a_better:.3f}, as good: {test.p_rope:.3f}, b better: {test.p_b_better:.3f}")
+    a better: 0.907, as good: 0.076, b better: 0.017
     """
     above, below, error = _single(a, b, test_train_ratio, rope)
     t = paired_t_test(a, b, test_train_ratio=test_train_ratio, conf_level=conf_level)
@@ -114,10 +144,40 @@ def bayes_t_test(
 def bayes_signed_rank_test(
     a: ArrayLike, b: ArrayLike, *, rope: float = 0.01, prior: float = PRIOR, n_samples: int = N_SAMPLES, seed: int = 0
 ) -> BayesResult:
-    """The Bayesian signed-rank test (Benavoli et al. 2017), for one score on each dataset. Higher is better.
+    """Find how probable it is that a is better across datasets, that b is, or that they are as good as each other.
 
-    Each probability is the share of the draws in which its region has the most mass. `prior` is the weight of a
-    pseudo-observation at 0.
+    This is the Bayesian signed-rank test (Benavoli et al. 2017). Each posterior draw gives Dirichlet weights w to the
+    differences d = a − b and to a pseudo-observation at 0. A region above, within or below ±rope then has the mass
+
+        Σ wᵢ wⱼ over all i and j for which (dᵢ + dⱼ)/2 lies in the region
+
+    Higher scores count as better. Base R has no such test; in Python, baycomp has `SignedRankTest`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        One score for each dataset. Pairs with a NaN are left out. Series with the same labels are paired by label.
+    rope : float
+        Half the width of the region of practical equivalence, in the scores' units.
+    prior : float
+        The weight of the pseudo-observation, where each dataset has the weight 1.
+    n_samples, seed : int
+        The number of posterior draws, and their seed.
+
+    Returns
+    -------
+    BayesResult
+        `p_a_better`, `p_rope` and `p_b_better` are the shares of the draws in which that region has the most mass.
+        `samples` has the three masses of the first 1,000 draws.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [0.81, 0.66, 0.58, 0.47, 0.93, 0.72, 0.89]
+    >>> b = [0.80, 0.61, 0.55, 0.49, 0.87, 0.68, 0.82]
+    >>> test = ms.bayes_signed_rank_test(a, b, rope=0.03)
+    >>> print(f"a better: {test.p_a_better:.1f}, as good: {test.p_rope:.1f}, b better: {test.p_b_better:.1f}")
+    a better: 0.6, as good: 0.4, b better: 0.0
     """
     check_rope(rope)
     if not 0 <= prior < np.inf or n_samples < 1:
@@ -139,9 +199,39 @@ def bayes_signed_rank_test(
 def tost_test(
     a: ArrayLike, b: ArrayLike, *, rope: float = 0.01, test_train_ratio: float = 0.0, alpha: float = 0.05
 ) -> HTest:
-    """Schuirmann's two one-sided t-tests. A small p shows that the mean of a − b lies within ±rope.
+    """Test whether two methods are as good as each other: a small p shows that the mean of a − b lies within ±rope.
 
-    The interval has the level 1 − 2α, so it lies within the rope exactly where p < α.
+    These are Schuirmann's (1987) two one-sided t-tests. With d = a − b and the standard error of `paired_t_test`,
+
+        t₁ = (mean(d) + rope) / error,    t₂ = (mean(d) − rope) / error,    p = max(P(T ≥ t₁), P(T ≤ t₂))
+
+    In R: the larger p of `t.test(a - b, mu = -rope, alternative = "greater")` and
+    `t.test(a - b, mu = rope, alternative = "less")`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Paired scores. Pairs with a NaN are left out. Two Series with the same labels are paired by label.
+    rope : float
+        Half the width of the region of practical equivalence, in the scores' units.
+    test_train_ratio : float
+        n_test / n_train for resamples of one dataset, such as 1/9 for 10 folds; 0 for independent pairs.
+    alpha : float
+        The level of each test, under 0.5. It sets the interval, and does not change p.
+
+    Returns
+    -------
+    HTest
+        `statistic` is the t with the larger p, and `estimate` the mean difference. The interval has the level 1 − 2α,
+        so it lies within the rope exactly where p < α.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a, b = [0.812, 0.664, 0.581, 0.473, 0.930, 0.722], [0.810, 0.668, 0.575, 0.474, 0.925, 0.724]
+    >>> test = ms.tost_test(a, b, rope=0.01)
+    >>> print(f"t = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    t = -5.511, p = 0.0013
     """
     check_share("2 · alpha", 2 * alpha)
     above, below, error = _single(a, b, test_train_ratio, rope)

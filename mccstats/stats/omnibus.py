@@ -27,13 +27,38 @@ class FriedmanResult(RanksResult):
 
 
 def friedman_test(table: ArrayLike, *, higher_is_better: bool = True) -> FriedmanResult:
-    """Friedman's test with the correction for ties. Rows with a NaN are left out.
+    """Test whether any of k methods differ across N datasets, by their ranks on each dataset.
 
-    With rᵢⱼ the rank of method j on dataset i less (k + 1)/2, for N datasets and k methods:
+    With rᵢⱼ the rank of method j on dataset i less (k + 1)/2, Friedman's (1937) statistic with the correction for
+    ties, and Iman and Davenport's (1980) less conservative form of it, are
 
         χ² = (k − 1) Σⱼ (Σᵢ rᵢⱼ)² / Σᵢⱼ rᵢⱼ²        F = (N − 1) χ² / (N (k − 1) − χ²)
 
-    The effect size is Kendall's W = χ² / (N (k − 1)).
+    In R: `friedman.test(table)`, for a matrix.
+
+    Parameters
+    ----------
+    table : array_like or DataFrame
+        Scores, with a row for each dataset and a column for each method. Rows with a NaN are left out.
+    higher_is_better : bool
+        Whether the highest score gets rank 1. Pass False for an error or a loss.
+
+    Returns
+    -------
+    FriedmanResult
+        An `HTest` of χ² with k − 1 df, whose effect size is Kendall's W = χ² / (N (k − 1)). `mean_ranks` maps each
+        column's name to its mean rank, and `iman_davenport` is the `HTest` of F.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"A": [90, 71, 88, 67, 95], "B": [85, 74, 81, 60, 91], "C": [80, 62, 79, 63, 82]})
+    >>> test = ms.friedman_test(table)
+    >>> print(f"χ² = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    χ² = 6.400, p = 0.0408
+    >>> test.mean_ranks
+    {'A': 1.2, 'B': 2.0, 'C': 2.8}
     """
     values, names = as_table(table)
     n, k = values.shape
@@ -50,9 +75,32 @@ def friedman_test(table: ArrayLike, *, higher_is_better: bool = True) -> Friedma
 
 
 def quade_test(table: ArrayLike) -> HTest:
-    """Quade's (1979) F: as Friedman's test, with each dataset weighted by the rank of its range.
+    """Test whether any of k methods differ across N datasets, with more weight where their scores lie far apart.
 
-    Rows with a NaN are left out.
+    In Quade's (1979) test, Sᵢⱼ is the rank of method j on dataset i less (k + 1)/2, times the rank of that dataset's
+    range among all the ranges. So the scores of different datasets must be on one scale.
+
+        F = (N − 1) B / (A − B),    A = Σᵢⱼ Sᵢⱼ²,    B = Σⱼ (Σᵢ Sᵢⱼ)² / N
+
+    In R: `quade.test(table)`, for a matrix.
+
+    Parameters
+    ----------
+    table : array_like or DataFrame
+        Scores, with a row for each dataset and a column for each method. Rows with a NaN are left out.
+
+    Returns
+    -------
+    HTest
+        F, with `df` = k − 1 and `df2` = (k − 1)(N − 1).
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> table = [[90, 85, 80], [71, 74, 62], [88, 81, 79], [67, 60, 63], [95, 91, 82]]
+    >>> test = ms.quade_test(table)
+    >>> print(f"F = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    F = 5.821, p = 0.0275
     """
     values, _ = as_table(table)
     weights = midranks(np.ptp(values, axis=1), noise_at(magnitude(values)))
@@ -60,10 +108,34 @@ def quade_test(table: ArrayLike) -> HTest:
 
 
 def aligned_ranks_test(table: ArrayLike, *, higher_is_better: bool = True) -> RanksResult:
-    """Hodges and Lehmann's aligned ranks: all N·k scores are ranked together, each less its dataset's mean.
+    """Test whether any of k methods differ across N datasets, by ranking all N·k scores together.
 
-    With Rⱼ a method's and Rᵢ a dataset's total, T = (k − 1) Σⱼ (Rⱼ − R̄)² / (1² + … + (Nk)² − Σᵢ Rᵢ²/k),
-    as in García et al. (2010). Rows with a NaN are left out.
+    Each score first loses its dataset's mean, which gives Hodges and Lehmann's aligned ranks. With Rⱼ a method's and
+    Rᵢ a dataset's total of them, as in García et al. (2010),
+
+        T = (k − 1) Σⱼ (Rⱼ − R̄)² / (1² + … + (Nk)² − Σᵢ Rᵢ²/k)
+
+    The scores of different datasets must be on one scale. In R: `scmamp::friedmanAlignedRanksTest(table)`.
+
+    Parameters
+    ----------
+    table : array_like or DataFrame
+        Scores, with a row for each dataset and a column for each method. Rows with a NaN are left out.
+    higher_is_better : bool
+        Whether the highest score gets rank 1. Pass False for an error or a loss.
+
+    Returns
+    -------
+    RanksResult
+        An `HTest` of T against χ² with k − 1 df. `mean_ranks` maps each column's name to its mean aligned rank.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> table = [[90, 85, 80], [71, 74, 62], [88, 81, 79], [67, 60, 63], [95, 91, 82]]
+    >>> test = ms.aligned_ranks_test(table)
+    >>> print(f"T = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    T = 7.419, p = 0.0245
     """
     values, names = as_table(table)
     n, k = values.shape
@@ -77,10 +149,35 @@ def aligned_ranks_test(table: ArrayLike, *, higher_is_better: bool = True) -> Ra
 
 
 def skillings_mack_test(table: ArrayLike) -> HTest:
-    """Skillings and Mack's (1981) form of Friedman's test for a table with NaN. Uses every row with two scores.
+    """Test whether any of several methods differ across datasets, where some scores are missing.
 
-    With kᵢ scores in row i, Aⱼ = Σᵢ sqrt(12 / (kᵢ + 1)) (rᵢⱼ − (kᵢ + 1)/2), and χ² = A′ Σ⁻ A, where Σ comes
-    from how often two methods meet. The df is the rank of Σ. There is no correction for ties.
+    This is Skillings and Mack's (1981) form of Friedman's test. With kᵢ scores on dataset i, and rᵢⱼ the rank of
+    method j among them,
+
+        Aⱼ = Σᵢ sqrt(12 / (kᵢ + 1)) (rᵢⱼ − (kᵢ + 1)/2),    χ² = A′ Σ⁻ A
+
+    The covariance Σ comes from how often two methods meet on a dataset. There is no correction for ties.
+
+    In R: `PMCMRplus::skillingsMackTest(table)`.
+
+    Parameters
+    ----------
+    table : array_like or DataFrame
+        Scores, with a row for each dataset and a column for each method. NaN marks a missing score.
+
+    Returns
+    -------
+    HTest
+        χ², whose df is the rank of Σ. `n` counts the rows with at least two scores, which are all used.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> from math import nan
+    >>> table = [[90, 85, 80], [71, 74, nan], [88, 81, 79], [67, nan, 63], [95, 91, 82]]
+    >>> test = ms.skillings_mack_test(table)
+    >>> print(f"χ² = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    χ² = 5.964, p = 0.0507
     """
     values, _ = as_table(table, least_per_row=2)
     present = 1.0 * ~np.isnan(values)

@@ -40,12 +40,40 @@ def mcnemar_test(
     alternative: Alternative = "two-sided",
     conf_level: float = 0.95,
 ) -> HTest:
-    """McNemar's exact test of equal accuracy. The statistic counts the rows that only a gets right.
+    """Test whether two fitted classifiers have the same accuracy, from their predictions for one test set.
 
-    The interval of the difference is Bonett and Price's (2012) adjusted Wald interval.
+    This is the exact form of McNemar's (1947) test. Among the rows that only one classifier gets right, the number
+    that go to a is binomial with probability ½ under the null hypothesis.
 
-    `clusters` gives each row's subject. The two predictions are then swapped for whole subjects. The test
-    is two-sided, and the interval is from the subjects' spread.
+    In R: `binom.test(only_a, only_a + only_b)` on those two counts. `mcnemar.test` approximates it by χ².
+
+    Parameters
+    ----------
+    y, pred_a, pred_b : array_like
+        The true label and the two predicted labels of each row, with any number of classes.
+    clusters : array_like, optional
+        Each row's subject. The predictions are then swapped for whole subjects, the test must be two-sided, and the
+        interval is from the subjects' spread.
+    alternative : {"two-sided", "greater", "less"}
+        "greater" asks whether a is the more accurate.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `statistic` counts the rows that only a gets right. `estimate` is a's accuracy minus b's, with Bonett and
+        Price's (2012) adjusted Wald interval.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> y = [1] * 40 + [0] * 60
+    >>> pred_a = [1] * 36 + [0] * 60 + [1] * 4
+    >>> pred_b = [0] * 14 + [1] * 26 + [0] * 56 + [1] * 4
+    >>> test = ms.mcnemar_test(y, pred_a, pred_b)  # 14 rows for a, and 4 for b
+    >>> print(f"difference = {test.estimate:.2f}, p = {test.p_value:.4f}")
+    difference = 0.10, p = 0.0309
     """
     check_test_options(alternative, conf_level)
     from statsmodels.stats.contingency_tables import mcnemar as exact_test
@@ -167,13 +195,39 @@ def delong_test(
     alternative: Alternative = "two-sided",
     conf_level: float = 0.95,
 ) -> DeLongResult:
-    """DeLong et al.'s (1988) test of equal ROC AUC, in O(n log n).
+    """Test whether two fitted classifiers have the same ROC AUC, from their scores for one test set.
 
-    The scores are those of `pos_label`: by default 1 where the labels are 0/1, ±1 or booleans, else the minority.
-    The test is asymptotic, and too bold with only a few rows of a class.
+        z = (AUC_a − AUC_b) / sqrt(var_a + var_b − 2 cov_ab)
 
-    `clusters` gives each row's subject, for Obuchowski's (1997) variance. It takes Student's t on the subjects that
-    have the rarer class.
+    The variances are those of DeLong et al. (1988), found in O(n log n). The test is asymptotic, and too bold with
+    only a few rows of a class. In R: `pROC::roc.test(roc_a, roc_b, method = "delong", paired = TRUE)`.
+
+    Parameters
+    ----------
+    y, score_a, score_b : array_like
+        Each row's true label, of two classes, and its two scores. A higher score speaks for `pos_label`.
+    pos_label : optional
+        By default 1 where the labels are 0/1, ±1 or booleans, else the rarer class.
+    clusters : array_like, optional
+        Each row's subject, for Obuchowski's (1997) variance. The test then takes Student's t on the subjects that
+        have the rarer class.
+    alternative : {"two-sided", "greater", "less"}
+        "greater" asks whether a has the larger area.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    DeLongResult
+        An `HTest` whose `estimate` is AUC_a − AUC_b, with `auc_a`, `auc_b`, `var_a`, `var_b` and `cov_ab`.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> y = [0, 0, 0, 0, 0, 0, 1, 1, 1, 1]
+    >>> test = ms.delong_test(y, [1, 2, 3, 4, 5, 7, 6, 8, 9, 10], [2, 6, 1, 8, 4, 5, 3, 9, 7, 10])
+    >>> print(f"{test.auc_a:.3f} against {test.auc_b:.3f}, z = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    0.958 against 0.792, z = 1.155, p = 0.2482
     """
     check_test_options(alternative, conf_level)
     positive = scored_rows(y, pos_label)

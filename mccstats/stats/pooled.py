@@ -100,9 +100,37 @@ def pooled_t_test(
 ) -> HTest:
     """Test whether the mean of a − b over these very datasets is zero. It says nothing of other datasets.
 
-    `a` and `b` have a row of paired resamples for each dataset. Each dataset's mean difference has the corrected
-    variance of `paired_t_test`, with one `test_train_ratio` or one for each dataset; 0 is for reruns on one split.
-    The variances add, with Satterthwaite's df. Within one of the `sources`, the standard errors add first.
+    Dataset i of N has the mean difference dᵢ, with the corrected standard error eᵢ of `paired_t_test` (Nadeau and
+    Bengio 2003). The variances add, with Satterthwaite's (1946) df. Base R has no such test.
+
+        t = Σ dᵢ / sqrt(Σ eᵢ²)
+
+    A dataset with the same non-zero difference on every resample counts only if it goes against the others.
+
+    Parameters
+    ----------
+    a, b : sequence of array_like
+        A row of paired resamples for each dataset. Rows may differ in length, and pairs with a NaN are left out.
+    test_train_ratio : float or array_like
+        n_test / n_train, once or for each dataset: 1/9 for 10-fold cross-validation, 0 for reruns on one split.
+    sources : array_like, optional
+        A label for each dataset. Those of one source may share rows, so their eᵢ add before they are squared.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is the mean of the dᵢ, and `n` is N. The p-value is two-sided.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [[0.84, 0.79, 0.88, 0.81, 0.86], [0.65, 0.70, 0.62, 0.68, 0.66]]
+    >>> b = [[0.80, 0.78, 0.83, 0.80, 0.82], [0.63, 0.66, 0.63, 0.64, 0.65]]
+    >>> test = ms.pooled_t_test(a, b, test_train_ratio=1 / 4)
+    >>> print(f"t = {test.statistic:.3f}, df = {test.df:.1f}, p = {test.p_value:.4f}")
+    t = 2.635, df = 7.9, p = 0.0303
     """
     check_share("conf_level", conf_level)
     rows_a, rows_b = (list(np.asarray(side) if hasattr(side, "shape") else side) for side in (a, b))
@@ -128,12 +156,40 @@ def summary_t_test(
     sources: ArrayLike | None = None,
     conf_level: float = 0.95,
 ) -> HTest:
-    """Test a difference from means and SDs, on one dataset or pooled over several as in `pooled_t_test`.
+    """Test a difference from means and SDs alone, on one dataset or pooled over several as in `pooled_t_test`.
 
-        variance = s_a²(1/runs + test_train_ratio) + s_b²(1/runs_b + test_train_ratio)
+        t = (mean_a − mean_b) / sqrt(sd_a² (1/runs + test_train_ratio) + sd_b² (1/runs_b + test_train_ratio))
 
-    That is cautious where the two methods' scores correlate positively. A ratio of 0 gives Welch's test. `rounding`
-    is half a unit of the last decimal, such as 0.05 for '86.3 ± 0.1'; it is taken at its least favourable.
+    The ratio is Nadeau and Bengio's (2003) correction, and the df is the smaller number of runs less 1. The test is
+    cautious where the two methods' scores correlate positively. A ratio of 0 gives Welch's test with its df, as R's
+    `t.test(a, b)` would from the runs themselves.
+
+    Parameters
+    ----------
+    mean_a, sd_a, mean_b, sd_b : float or array_like
+        Each method's mean and sample SD over its runs, once or for each dataset.
+    runs, runs_b : int or array_like
+        The number of runs of a and of b, at least 2. `runs_b` defaults to `runs`.
+    test_train_ratio : float or array_like
+        n_test / n_train: 1/9 for 10-fold cross-validation, 0 for reruns on one split.
+    rounding : float
+        Half a unit of the last decimal, such as 0.05 for '86.3 ± 0.1'. It is taken at its least favourable.
+    sources : array_like, optional
+        A label for each dataset, as in `pooled_t_test`.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is mean_a − mean_b, averaged over the datasets, which `n` counts. The p-value is two-sided.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> test = ms.summary_t_test(86.3, 0.4, 85.6, 0.5, runs=5, test_train_ratio=0)
+    >>> print(f"t = {test.statistic:.3f}, df = {test.df:.1f}, p = {test.p_value:.4f}")
+    t = 2.445, df = 7.6, p = 0.0417
     """
     check_share("conf_level", conf_level)
     given = {"mean_a": mean_a, "sd_a": sd_a, "runs": runs, "mean_b": mean_b, "sd_b": sd_b}

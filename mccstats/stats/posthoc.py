@@ -68,10 +68,33 @@ def nemenyi_p(z: Floats, n_methods: int) -> Floats:
 def critical_difference(
     n_methods: int, n_datasets: int, *, alpha: float = 0.05, against_reference: bool = False
 ) -> CriticalDifference:
-    """CD = q · sqrt(k (k + 1) / 6N).
+    """Find how far apart the mean ranks of two of k methods on N datasets must lie to differ significantly.
 
-    Nemenyi's q is the studentised range at infinite df over √2. With `against_reference` it is
-    Bonferroni–Dunn's: the normal quantile for α / 2(k − 1).
+        CD = q · sqrt(k (k + 1) / 6N)
+
+    As in Demšar (2006), Nemenyi's q is the studentised range at infinite df over √2, and Bonferroni–Dunn's is the
+    normal quantile for α / 2(k − 1). In R, the first is `qtukey(1 - alpha, k, Inf) / sqrt(2)`.
+
+    Parameters
+    ----------
+    n_methods, n_datasets : int
+        k and N.
+    alpha : float
+        The chance of any false finding among the comparisons.
+    against_reference : bool
+        False for all pairs (Nemenyi); True for one method, chosen beforehand, against the rest (Bonferroni–Dunn).
+
+    Returns
+    -------
+    CriticalDifference
+        `cd` is the difference of mean ranks, and `q_alpha` is q.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> found = ms.critical_difference(n_methods=4, n_datasets=14)
+    >>> print(f"q = {found.q_alpha:.3f}, CD = {found.cd:.2f}")
+    q = 2.569, CD = 1.25
     """
     from scipy.stats import studentized_range
 
@@ -88,9 +111,41 @@ def critical_difference(
 def friedman_z_test(
     table: ArrayLike, *, reference: str | int | None = None, adjust: str = "holm", higher_is_better: bool = True
 ) -> PairwiseTest:
-    """z = (Rₐ − R_b) / sqrt(k (k + 1) / 6N) for all pairs of columns, or for `reference` against each other one.
+    """Test which methods differ in mean rank, after `friedman_test`.
 
-    `adjust` is a method of `adjust_p`. Mean ranks depend on which other methods are in the table.
+    With Rₐ and R_b the mean ranks of two of k methods on N datasets, as in Demšar (2006),
+
+        z = (Rₐ − R_b) / sqrt(k (k + 1) / 6N)
+
+    Mean ranks depend on which other methods are in the table; `wilcoxon_test` of a pair does not.
+
+    In R: `p.adjust(2 * pnorm(-abs(z)), "holm")`.
+
+    Parameters
+    ----------
+    table : array_like or DataFrame
+        Scores, with a row for each dataset and a column for each method. Rows with a NaN are left out.
+    reference : str or int, optional
+        The name of a column, or its number in an array, to test against each other one. By default, all pairs.
+    adjust : str
+        A method of `adjust_p`. "shaffer" and "bergmann_hommel" need all pairs.
+    higher_is_better : bool
+        Whether the highest score gets rank 1. Pass False for an error or a loss.
+
+    Returns
+    -------
+    PairwiseTest
+        For each of `pairs`: `estimate` = Rₐ − R_b, which is below 0 where a is better, z as `statistic`, `p_value`
+        and `p_adjusted`. `to_frame()` gives them as a table.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"A": [90, 71, 88, 67, 95], "B": [85, 74, 81, 60, 91], "C": [80, 62, 79, 63, 82]})
+    >>> test = ms.friedman_z_test(table)
+    >>> dict(zip(test.pairs, test.p_adjusted.round(4).tolist()))
+    {('A', 'B'): 0.4118, ('A', 'C'): 0.0342, ('B', 'C'): 0.4118}
     """
     friedman = friedman_test(table, higher_is_better=higher_is_better)
     names, ranks = list(friedman.mean_ranks), np.array(list(friedman.mean_ranks.values()))
@@ -109,13 +164,74 @@ def friedman_z_test(
 
 
 def bonferroni_dunn_test(table: ArrayLike, *, reference: str | int, higher_is_better: bool = True) -> PairwiseTest:
-    """`friedman_z_test` of one column against each other one, with p multiplied by k − 1."""
+    """Test which methods differ in mean rank from one that was chosen beforehand.
+
+    This is `friedman_z_test` of the reference against each of the other k − 1 methods, as in Demšar (2006):
+
+        z = (Rₐ − R_b) / sqrt(k (k + 1) / 6N),    adjusted p = min((k − 1) · p, 1)
+
+    In R: `p.adjust(2 * pnorm(-abs(z)), "bonferroni")`.
+
+    Parameters
+    ----------
+    table : array_like or DataFrame
+        Scores, with a row for each dataset and a column for each method. Rows with a NaN are left out.
+    reference : str or int
+        The name of a column, or its number in an array. It is method a of every pair.
+    higher_is_better : bool
+        Whether the highest score gets rank 1. Pass False for an error or a loss.
+
+    Returns
+    -------
+    PairwiseTest
+        For each of `pairs`: `estimate` = Rₐ − R_b, which is below 0 where a is better, z as `statistic`, `p_value`
+        and `p_adjusted`. `to_frame()` gives them as a table.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"A": [90, 71, 88, 67, 95], "B": [85, 74, 81, 60, 91], "C": [80, 62, 79, 63, 82]})
+    >>> test = ms.bonferroni_dunn_test(table, reference="A")
+    >>> dict(zip(test.pairs, test.p_adjusted.round(4).tolist()))
+    {('A', 'B'): 0.4118, ('A', 'C'): 0.0228}
+    """
     test = friedman_z_test(table, reference=reference, adjust="bonferroni", higher_is_better=higher_is_better)
     return replace(test, method="Bonferroni–Dunn test")
 
 
 def nemenyi_test(table: ArrayLike, *, higher_is_better: bool = True) -> PairwiseTest:
-    """`friedman_z_test` of all pairs. `p_adjusted` is Nemenyi's p."""
+    """Test which of all pairs of methods differ in mean rank, by Nemenyi's test.
+
+    This is `friedman_z_test` with the adjusted p from the studentised range Q of k means at infinite df, as in Demšar
+    (2006). It is below α where two mean ranks lie more than the `critical_difference` apart.
+
+        z = (Rₐ − R_b) / sqrt(k (k + 1) / 6N),    adjusted p = P(Q ≥ √2 |z|)
+
+    In R: `ptukey(sqrt(2) * abs(z), k, Inf, lower.tail = FALSE)`.
+
+    Parameters
+    ----------
+    table : array_like or DataFrame
+        Scores, with a row for each dataset and a column for each method. Rows with a NaN are left out.
+    higher_is_better : bool
+        Whether the highest score gets rank 1. Pass False for an error or a loss.
+
+    Returns
+    -------
+    PairwiseTest
+        For each of `pairs`: `estimate` = Rₐ − R_b, which is below 0 where a is better, z as `statistic`, `p_value`
+        and `p_adjusted`. `to_frame()` gives them as a table.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"A": [90, 71, 88, 67, 95], "B": [85, 74, 81, 60, 91], "C": [80, 62, 79, 63, 82]})
+    >>> test = ms.nemenyi_test(table)
+    >>> dict(zip(test.pairs, test.p_adjusted.round(4).tolist()))
+    {('A', 'B'): 0.4151, ('A', 'C'): 0.0307, ('B', 'C'): 0.4151}
+    """
     test = friedman_z_test(table, higher_is_better=higher_is_better)
     adjusted = nemenyi_p(test.statistic, np.shape(table)[1])
     return replace(test, method="Nemenyi test", p_adjusted=adjusted)

@@ -27,11 +27,38 @@ def detectable_difference(
     test: str = "wilcoxon",
     test_train_ratio: float = 0.0,
 ) -> float:
-    """The true difference that a two-sided test on n pairs finds with this power, if the differences are normal
-    with this SD. Infinite where the pairs are too few for any significant result.
+    """Find the smallest true difference that a two-sided test on n pairs detects with a given power.
 
-    `test` is "paired_t" or "wilcoxon". The second is simulated for up to 24 pairs, and above that treated as a
-    t-test on 3/π as many.
+        difference = δ · sd · sqrt(1/n + test_train_ratio)
+
+    Here δ is the noncentrality at which the t-test has that power, for normal differences. Wilcoxon's test is
+    simulated for up to 24 pairs, and above that treated as a t-test on 3/π as many.
+
+    In R, for the t-test: `power.t.test(n = n, sd = sd, power = 0.8, type = "paired")$delta`.
+
+    Parameters
+    ----------
+    sd : float
+        The SD of the paired differences.
+    n : int
+        The number of pairs, such as datasets or folds.
+    alpha, power : float
+        The level of the two-sided test, and the chance with which it should find the difference.
+    test : {"wilcoxon", "paired_t"}
+        The test that will be used.
+    test_train_ratio : float
+        n_test / n_train, as for `paired_t_test`. The simulation of Wilcoxon's test does not use it.
+
+    Returns
+    -------
+    float
+        The difference, in the units of `sd`. It is infinite where the pairs are too few for any significant result.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> round(ms.detectable_difference(sd=0.03, n=20, test="paired_t"), 4)
+    0.0198
     """
     check_share("alpha", alpha)
     check_share("power", power)
@@ -89,7 +116,35 @@ def _by_statsmodels(df: float, alpha: float, power: float) -> float:
 def datasets_needed(
     difference: float, sd: float, *, alpha: float = 0.05, power: float = POWER, test: str = "wilcoxon"
 ) -> int:
-    """The fewest datasets on which `detectable_difference` is at most `difference`; a billion at the most."""
+    """Find how many datasets a two-sided test needs to detect a true difference with a given power.
+
+    This is the least n at which `detectable_difference` is at most `difference`, for normal differences on unrelated
+    datasets. For the t-test at the default level and power, it is about 8 (sd / difference)² + 2.
+
+    In R, for the t-test: `ceiling(power.t.test(delta = difference, sd = sd, power = 0.8, type = "paired")$n)`.
+
+    Parameters
+    ----------
+    difference : float
+        The true mean of a − b that should be found, above 0.
+    sd : float
+        The SD of a − b over datasets.
+    alpha, power : float
+        The level of the two-sided test, and the chance with which it should find the difference.
+    test : {"wilcoxon", "paired_t"}
+        The test that will be used.
+
+    Returns
+    -------
+    int
+        The number of datasets; a billion at the most.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> ms.datasets_needed(difference=0.01, sd=0.03, test="paired_t")
+    73
+    """
     if not difference > 0:
         raise InputError(f"difference must be above 0; got {difference!r}.")
 

@@ -14,9 +14,40 @@ _RELATIONS = {"two-sided": "not equal to", "greater": "greater than", "less": "l
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class HTest:
-    """The result of one test. It prints like R's `htest`.
+    """The result of one test. It prints like R's `htest`, and `to_frame` is like `broom::tidy`.
 
-    An F test has two degrees of freedom, `df` and `df2`. `n` counts the pairs or datasets that were used.
+    A number that a test does not have is None.
+
+    Attributes
+    ----------
+    method, statistic_name, estimate_name, effect_name : str
+        The names under which the test and its numbers are printed.
+    statistic, p_value : float
+        The test statistic, and its p-value with no adjustment for other tests.
+    df, df2 : float or None
+        The degrees of freedom, R's `parameter`. Only an F test has `df2`.
+    n : int
+        The number of pairs, datasets, test rows or values that were used.
+    alternative : str or None
+        "two-sided", "greater" or "less" than `null_value`, which is 0 unless the test takes a `mu`. An equivalence
+        test states its bounds here.
+    estimate, effect_size : float or None
+        The size of the difference in the scores' units, and free of units.
+    conf_int : tuple of float or None
+        The ends of the estimate's interval, at the level `conf_level`.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a, b = [0.84, 0.79, 0.88, 0.81, 0.86], [0.80, 0.78, 0.83, 0.80, 0.82]
+    >>> ms.paired_t_test(a, b)  # doctest: +NORMALIZE_WHITESPACE
+        Paired t-test
+    t = 3.58569, df = 4, n = 5, p-value = 0.02305
+    alternative hypothesis: true mean difference is not equal to 0
+    95 percent confidence interval:
+     0.00677059 0.0532294
+    mean difference: 0.03
+    Cohen's dz: 1.60357
     """
 
     method: str

@@ -12,10 +12,38 @@ from mccstats.stats.ties import differences
 
 
 def sign_test(a: ArrayLike, b: ArrayLike, *, alternative: Alternative = "two-sided", conf_level: float = 0.95) -> HTest:
-    """Test whether a exceeds b as often as b exceeds a. Ties are left out of the test.
+    """Test whether a beats b as often as b beats a, whatever the margins.
 
-    The statistic S counts the pairs with a > b. The estimate is the median of all differences
-    a − b, and its interval runs between two of them.
+        S = the number of pairs with a > b
+
+    Under the null hypothesis S is binomial with probability ½, over the pairs that are not tied, and the p-value is
+    exact. Demšar (2006) describes the test for classifiers, but shares the ties out; here they are left out.
+
+    In R: `binom.test(sum(a > b), sum(a != b))`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Paired scores. Pairs with a NaN are left out. Two Series with the same labels are paired by label.
+    alternative : {"two-sided", "greater", "less"}
+        "greater" asks whether a beats b more often than not.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is the median of all differences a − b, ties included. Its interval runs between two of them, and is
+        infinite where the pairs are too few. The effect size is (wins − losses) / (wins + losses).
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [0.81, 0.66, 0.58, 0.47, 0.93, 0.72, 0.89]
+    >>> b = [0.80, 0.61, 0.55, 0.49, 0.87, 0.68, 0.82]
+    >>> test = ms.sign_test(a, b)
+    >>> print(f"{test.statistic:g} wins of {test.n}, p = {test.p_value:.3f}, median = {test.estimate:.2f}")
+    6 wins of 7, p = 0.125, median = 0.04
     """
     check_test_options(alternative, conf_level)
     x, y = as_pairs(a, b)

@@ -25,7 +25,46 @@ def t_test(
     alternative: Alternative = "two-sided",
     conf_level: float = 0.95,
 ) -> HTest:
-    """Test whether a mean, or the difference between the means of two unpaired samples, is `mu`."""
+    """Test whether a mean, or the difference between the means of two unpaired samples, is `mu`.
+
+        one sample:   t = (mean(a) − mu) / sqrt(var(a)/n),    df = n − 1
+        two samples:  t = (mean(a) − mean(b) − mu) / sqrt(var(a)/n_a + var(b)/n_b)
+
+    The second is Welch's test, with Satterthwaite's (1946) df. Scores on the same datasets or folds are not
+    independent samples, and need `paired_t_test`. Constant samples give p = 1 if the estimate is `mu`, else p = 0.
+
+    In R: `t.test(a, b, mu = 0, var.equal = FALSE)`, which stops at constant samples.
+
+    Parameters
+    ----------
+    a, b : array_like
+        The samples, whose sizes may differ. Omit `b` to test one sample. Each NaN is left out.
+    mu : float
+        The mean, or the difference in means, under the null hypothesis.
+    var_equal : bool
+        Whether two samples share one pooled variance, with df = n_a + n_b − 2.
+    alternative : {"two-sided", "greater", "less"}
+        "greater" asks whether the mean, or the difference, exceeds `mu`.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is mean(a) or mean(a) − mean(b), and `n` counts the values of both samples. The effect size is
+        Cohen's d: the estimate less `mu`, over the SD of `a` or the pooled SD.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]  # the two groups of R's `sleep`
+    >>> b = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]
+    >>> test = ms.t_test(a, b)
+    >>> print(f"t = {test.statistic:.3f}, df = {test.df:.1f}, p = {test.p_value:.4f}")
+    t = -1.861, df = 17.8, p = 0.0794
+    >>> round(ms.t_test(b, mu=1, alternative="greater").p_value, 4)
+    0.0325
+    """
     check_test_options(alternative, conf_level)
     if not (isinstance(mu, Real) and math.isfinite(mu)):
         raise InputError(f"mu must be one finite number; got {mu!r}.")
@@ -97,15 +136,41 @@ def paired_t_test(
     alternative: Alternative = "two-sided",
     conf_level: float = 0.95,
 ) -> HTest:
-    """Test whether the mean of d = a − b is zero.
+    """Test whether the mean of the paired differences d = a − b is zero.
 
         t = mean(d) / sqrt((1/n + test_train_ratio) · var(d)),    df = n − 1
 
-    Pass n_test / n_train as `test_train_ratio` when the scores are resamples of one dataset:
-    1/9 for 10-fold cross-validation, 3/7 for 70/30 splits. Pairs with a NaN are left out.
+    Resamples of one dataset share training rows, which makes the plain test far too bold. `test_train_ratio` is
+    Nadeau and Bengio's (2003) correction for that. Identical scores give t = 0 and p = 1. The same non-zero
+    difference throughout gives t = ±∞, p = 0 and an interval of one point.
 
-    Identical scores give t = 0 and p = 1. The same non-zero difference throughout gives t = ±∞,
-    p = 0 and an interval of one point.
+    In R: `t.test(a, b, paired = TRUE)`, which has no correction.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Paired scores. Pairs with a NaN are left out. Two Series with the same labels are paired by label.
+    test_train_ratio : float
+        n_test / n_train: 1/9 for 10-fold cross-validation, 3/7 for 70/30 splits, 0 for independent pairs.
+    alternative : {"two-sided", "greater", "less"}
+        "greater" asks whether the mean of a − b is above 0.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is the mean difference, and the effect size is Cohen's dz = mean(d) / sd(d).
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a, b = [0.84, 0.79, 0.88, 0.81, 0.86], [0.80, 0.78, 0.83, 0.80, 0.82]  # five folds
+    >>> test = ms.paired_t_test(a, b, test_train_ratio=1 / 4)
+    >>> print(f"t = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    t = 2.390, p = 0.0751
+    >>> round(ms.paired_t_test(a, b).p_value, 4)  # without the correction
+    0.0231
     """
     check_test_options(alternative, conf_level)
     check_ratio(test_train_ratio)

@@ -24,14 +24,44 @@ def wilcoxon_test(
     alternative: Alternative = "two-sided",
     conf_level: float = 0.95,
 ) -> HTest:
-    """Test whether d = a − b is symmetric about zero. The statistic V sums the ranks of |d| where d > 0.
+    """Test whether a tends to score above or below b, by Wilcoxon's (1945) signed ranks.
 
-    With `zeros="pratt"` zero differences take part in the ranking and then drop out (Pratt 1959);
-    with "drop" they leave first. The p-value is exact given the ties for up to 500 non-zero
-    differences, and from the tie-corrected normal approximation above that.
+        V = the sum of the ranks of |d| where d > 0,    for d = a − b
 
-    The estimate is the Hodges–Lehmann pseudomedian of d. Its interval is exact without ties and
-    conservative with them; it is infinite where the pairs are too few for the confidence level.
+    The null hypothesis is that d is symmetric about zero. The p-value is exact given the ties for up to 500
+    non-zero differences, and from the tie-corrected normal approximation above that.
+
+    In R: `wilcox.test(a, b, paired = TRUE, conf.int = TRUE)`. With ties or zeros, the same p comes from
+    `coin::wilcoxsign_test(a ~ b, distribution = "exact")`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Paired scores. Pairs with a NaN are left out. Two Series with the same labels are paired by label.
+    zeros : {"pratt", "drop"}
+        Whether zero differences are ranked before they drop out (Pratt 1959), or leave before the ranking.
+    alternative : {"two-sided", "greater", "less"}
+        "greater" asks whether a tends to exceed b.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is the pseudomedian of d (Hodges and Lehmann 1963). Its interval is exact without ties,
+        conservative with them, and infinite where the pairs are too few for the level. The effect size is the
+        rank-biserial correlation.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [0.81, 0.66, 0.58, 0.47, 0.93, 0.72, 0.89]
+    >>> b = [0.80, 0.61, 0.55, 0.49, 0.87, 0.68, 0.82]
+    >>> test = ms.wilcoxon_test(a, b)
+    >>> print(f"V = {test.statistic:g}, p = {test.p_value:.4f}")
+    V = 26, p = 0.0469
+    >>> print(f"{test.estimate:.4f}, from {test.conf_int[0]:.3f} to {test.conf_int[1]:.3f}")
+    0.0375, from 0.005 to 0.060
     """
     check_test_options(alternative, conf_level)
     check_choice("zeros", zeros, ("pratt", "drop"))
