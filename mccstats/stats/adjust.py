@@ -69,7 +69,7 @@ def adjust_p(p: ArrayLike, *, method: str = "holm") -> Floats:
 
 
 def _step_down(p: Floats, bound: Callable[[Floats], Floats]) -> Floats:
-    """`bound` takes the rising p-values; its running maximum goes back into their order."""
+    """Apply `bound` to the p-values in rising order, take the running maximum capped at 1, and restore their order."""
     order = np.argsort(p, axis=-1)
     stepped = np.maximum.accumulate(bound(np.take_along_axis(p, order, axis=-1)), axis=-1)
     adjusted = np.empty_like(p)
@@ -84,13 +84,13 @@ def holm(p: Floats, unseen: int = 0) -> Floats:
 
 
 def _finner(p: Floats) -> Floats:
-    """1 − (1 − p₍ᵢ₎)^(m/i)."""
+    """Finner's step-down adjustment takes the i-th smallest of m p-values to 1 − (1 − p)^(m/i)."""
     with np.errstate(divide="ignore"):
         return _step_down(p, lambda rising: -np.expm1(np.log1p(-rising) * p.size / np.arange(1, p.size + 1)))
 
 
 def _li(p: Floats) -> Floats:
-    """pᵢ / (pᵢ + 1 − p₍ₘ₎)."""
+    """Li's adjustment takes each p to p / (p + 1 − the largest p)."""
     return divide(p, p + (1 - p.max()), 0.0)
 
 
@@ -114,9 +114,10 @@ def _shaffer(p: Floats) -> Floats:
 
 
 def _bergmann_hommel(p: Floats) -> Floats:
-    """The largest |I| · min p(I) over the sets I of pairs that can be true together and hold the pair.
+    """Adjust each pair's p to the largest |I| · min p(I), over the sets I of pairs that include it.
 
-    Each such set is a partition of the methods into equal ones. As in scmamp, the result is made monotone in p.
+    Only sets whose null hypotheses can be true together count. Each of those is a partition of the methods into groups
+    of equally good ones. As in scmamp, the result is made monotone in p.
     """
     k = _n_methods(p)
     if k > MAX_METHODS_BERGMANN_HOMMEL:

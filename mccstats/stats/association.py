@@ -36,7 +36,11 @@ def slopes(x: Floats, y: Floats, conf_level: float, clusters: Ints | None = None
 
 
 def _jackknifed(dx: Floats, residuals: Floats, clusters: Ints) -> tuple[Floats, Floats]:
-    """Leaving a cluster out moves the slope by the slope of the others' residuals. NaN if x varies in one alone."""
+    """Return the slope's standard error from leaving out one cluster at a time, and its df.
+
+    Leaving a cluster out moves the slope by the slope of the other clusters' residuals, so nothing is fitted again. The
+    error is NaN if x varies in one cluster alone.
+    """
     sizes = cluster_sizes(dx, clusters)
     own = [sizes, *(cluster_sums(values, clusters) for values in (dx, residuals, dx * dx, dx * residuals))]
     n, x, r, xx, xr = (sums.sum(axis=-1, keepdims=True) - sums for sums in own)

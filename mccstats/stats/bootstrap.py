@@ -87,9 +87,11 @@ def bootstrap_test(
 
 @dataclass(frozen=True)
 class Resampled:
-    """Some pairs of models, on the same resamples. `drawn` has the scores as models × resamples.
+    """The bootstrap scores of several models on the same resamples, from which each of `pairs` can be tested.
 
-    `swap_p` has each pair's p from swapping its predictions. `few_units` is 0 where the percentiles need no stretch.
+    `drawn` has the scores as models × resamples, and `swap_p` each pair's p from swapping its predictions at random.
+    `few_units` counts the rows or subjects of the rarest class where the percentiles must be stretched, and is 0 where
+    they need not be.
     """
 
     label: str
@@ -136,7 +138,10 @@ def resample(
     n_resamples: int,
     seed: int = 0,
 ) -> Resampled:
-    """`pairs` are places in `outputs`. Each model is scored once on a resample, however many pairs it is in."""
+    """Score the models on shared resamples of the test rows. Each of `pairs` holds two indices into `outputs`.
+
+    Each model is scored once on a resample, however many pairs it is in.
+    """
     rng = np.random.default_rng(seed).spawn(1)[0]  # not the stream that simulated labels may come from
     kinds = kinds_of_rows(metric, y, outputs, pos_label)
     subjects = None if clusters is None else as_subjects(clusters, kinds.of_row.size)
@@ -155,16 +160,20 @@ def resample(
 
 
 def _for_few_units(p: float, conf_level: float, units: int) -> tuple[float, float]:
-    """The p of a normal z as that of a t with an unbiased variance, and by how much that widens the interval."""
+    """Correct a bootstrap for having few rows or subjects. Return the new p, and the factor that widens the interval.
+
+    The p is turned into a normal z, which is rescaled for an unbiased variance and read as a t with units − 1 df.
+    """
     bias, tail = math.sqrt(units / (units - 1)), (1 - conf_level) / 2
     stretch = bias * special.stdtrit(units - 1, tail) / special.ndtri(tail)
     return float(2 * special.stdtr(units - 1, special.ndtri(p / 2) / bias)), float(stretch)
 
 
 class _Draws:
-    """How many rows of each kind a resample has, or a random swap moves.
+    """Random draws of how many rows of each kind are in a resample, or have their predictions swapped.
 
-    A unit is a subject; or a row, where the kinds are so many that counting drawn rows is quicker; or else a kind.
+    What is drawn is called a unit. It is a subject if the rows have subjects. Otherwise it is a kind of row, unless the
+    kinds are so many that it is quicker to draw single rows and count them.
     """
 
     def __init__(self, rng: np.random.Generator, kinds: Kinds, subjects: Ints | None) -> None:
@@ -197,7 +206,10 @@ class _Draws:
         return self._as_rows(np.bincount(drawn.ravel(), minlength=size * n_units).reshape(size, n_units))
 
     def swapped(self, size: int) -> Ints:
-        """Of many units, most are small, and the bits of a random byte serve as their coins."""
+        """Draw, for each of `size` random swaps, how many rows of each kind exchange their predictions.
+
+        Where the units are many, most are small, and counting the bits of a random byte replaces a binomial draw.
+        """
         units = self._units
         if units.size <= _MANY_UNITS:
             return self._as_rows(self._rng.binomial(units, 0.5, (size, units.size)))

@@ -95,7 +95,7 @@ def clustered_wilcoxon(a: Floats, b: Floats, clusters: Ints, conf_level: float) 
 
 
 def clustered_interval(a: Floats, b: Floats, clusters: Ints, conf_level: float) -> tuple[Floats, Floats]:
-    """The interval of `clustered_wilcoxon` alone."""
+    """Return the interval of `clustered_wilcoxon`, without the cost of its estimate and p-value."""
     low, high = _by_blocks(*differences(a, b), clusters, lambda search: search.ends(1 - conf_level))
     return low, high
 
@@ -108,9 +108,9 @@ def _by_blocks(d: Floats, noise: Floats, clusters: Ints, find: "Callable[[_Searc
 
 
 class _Search:
-    """Bisection for the shifts θ at which the test of d − θ changes. Each cluster's columns stand together.
+    """Bisection for the shifts θ at which the test of d − θ changes its answer.
 
-    A `side` of 1 comes from below the differences, and −1 from above.
+    The columns of `d` must be sorted by cluster. A `side` of 1 searches from below the differences, and −1 from above.
     """
 
     def __init__(self, d: Floats, noise: Floats, clusters: Ints) -> None:
@@ -119,7 +119,7 @@ class _Search:
         self._least, self._most = (np.nan_to_num(end.reduce(d, axis=-1)) for end in (np.fmin, np.fmax))
 
     def centre(self) -> Floats:
-        """The middle of the shifts at which T is 0, or where it passes 0."""
+        """Find the estimate: the shift at which T changes sign, or the middle of the shifts at which T is 0."""
         totals = []
 
         def positive(terms: Floats) -> Bools:
@@ -130,7 +130,7 @@ class _Search:
         return below if np.all(totals) else (below + self._last_shift(-1, positive)) / 2
 
     def ends(self, alpha: float) -> list[Floats]:
-        """Infinite where not even a shift past all the differences is rejected."""
+        """Find the interval's two ends. They are infinite if not even a shift past all differences is rejected."""
         spread = np.maximum(self._most - self._least, np.maximum(np.abs(self._least), np.abs(self._most)))
         ever = flips_reject(self._terms(self._least - spread - np.finfo(float).tiny), alpha)
         found = {side: self._last_shift(side, lambda terms: flips_reject(terms, alpha)) for side in (1, -1)}
@@ -140,7 +140,7 @@ class _Search:
         return np.asarray(self._weights * np.add.reduceat(self._ranks.at(shifts), self._starts, axis=1))
 
     def _last_shift(self, side: int, holds: Callable[[Floats], Bools]) -> Floats:
-        """Up to which something holds of the terms of T, as seen from that side."""
+        """Coming from `side`, find the last shift at which `holds` is true of side × the clusters' terms of T."""
         start, end = (self._least, self._most)[::side]
         for _ in range(_HALVINGS):
             middle = (start + end) / 2

@@ -11,7 +11,7 @@ from mccstats.stats.moments import divide
 
 
 def as_clusters(name: str, labels: Any, n: int) -> Ints:
-    """A number from 0 for each of n values, by the sorted labels."""
+    """Check that there are n labels, and number their clusters from 0 in the labels' sorted order."""
     values = np.asarray(labels)
     if values.shape != (n,) or pd.isna(values).any():
         raise InputError(f"{name} must have a label for each of the {n:,} values, with none missing.")
@@ -19,7 +19,7 @@ def as_clusters(name: str, labels: Any, n: int) -> Ints:
 
 
 def cluster_sums(values: Floats, clusters: Ints) -> Floats:
-    """Along the last axis, for each cluster that occurs, in order. A missing value adds nothing."""
+    """Sum each cluster's values along the last axis, in the order of the clusters' numbers. NaN adds nothing."""
     order = np.argsort(clusters, kind="stable")
     starts = np.unique(clusters[order], return_index=True)[1]
     ordered = np.where(np.isnan(values), 0.0, values).take(order, axis=-1)
@@ -36,7 +36,7 @@ def cluster_means(values: Floats, clusters: Ints) -> Floats:
 
 
 def jackknife_error(estimate: Floats, without_each: Floats, present: np.ndarray) -> Floats:
-    """The standard error from an estimate's values without each cluster that is `present`."""
+    """Return the jackknife standard error, from the estimates that each leave out one cluster that is `present`."""
     g = present.sum(axis=-1).astype(float)
     squares = np.where(present, (without_each - estimate[..., None]) ** 2, 0.0).sum(axis=-1)
     return np.asarray(np.sqrt(divide(g - 1, g) * squares))

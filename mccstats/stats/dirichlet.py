@@ -12,11 +12,13 @@ _SAME_MASS = 1e-5  # what single precision can tell apart
 def signed_rank_posterior(
     d: Floats, noise: Floats, rope: float, prior: float, n_samples: int, seed: int
 ) -> tuple[Floats, Floats]:
-    """For each row of differences: how often each region (above the rope, in it, below) has the most mass, and the
-    first draws of those masses. NaN for a row without values.
+    """Sample the posterior masses above the rope, within it and below it, for each row of differences.
 
-    With Dirichlet weights w, the mass below t is Σᵢⱼ wᵢwⱼ [dᵢ + dⱼ < 2t], where equality counts half. For sorted d
-    the inner sum is a running total of w. The weights are exchangeable, so all rows of one length share them.
+    Return the share of the draws in which each region has the most mass, and the masses of the first 1,000 draws. Both
+    are NaN for a row without values.
+
+    With Dirichlet weights w, the mass below t is Σᵢⱼ wᵢwⱼ [dᵢ + dⱼ < 2t], where equality counts half. For sorted d the
+    inner sum is a running total of w. The weights are exchangeable, so all rows of one length share them.
     """
     shares, draws = np.full((len(d), 3), np.nan), np.full((len(d), min(n_samples, _KEPT_DRAWS), 3), np.nan)
     sizes = (~np.isnan(d)).sum(axis=1)
@@ -38,9 +40,11 @@ Cuts = tuple[Ints, Ints, Ints, float]
 
 
 def _cuts(d: Floats, noise: Floats, bound: float) -> Cuts:
-    """For each sorted dᵢ, and last the prior's 0: how many dⱼ keep the sum under the bound, and how many at most at it.
+    """Find where the sums dᵢ + dⱼ cross `bound`, which is the same on every draw.
 
-    Then the dᵢ for which the two counts differ, and the share with which the prior's own sum lies under it.
+    The first two results have an entry for each sorted dᵢ, and a last one for the prior's 0. They count the dⱼ for
+    which the sum is under the bound, and those for which it is at most the bound. The third lists the i whose two
+    counts differ. The fourth is 1, ½ or 0 as the prior's own sum, 0 + 0, is under, at or over the bound.
     """
     order = np.argsort(d)[: np.count_nonzero(~np.isnan(d))]
     rising = d[order]
@@ -50,7 +54,7 @@ def _cuts(d: Floats, noise: Floats, bound: float) -> Cuts:
 
 
 def _masses(rng: np.random.Generator, cuts: list[list[Cuts]], n: int, size: int, prior: float) -> Floats:
-    """Rows × regions × draws."""
+    """Draw `size` sets of Dirichlet weights, and return the regions' masses as rows × regions × draws."""
     w, w0 = rng.random((n, size), np.float32), rng.standard_gamma(prior, size, np.float32)
     np.negative(np.log(np.subtract(1, w, out=w), out=w), out=w)
     running = np.zeros((n + 1, size), np.float32)

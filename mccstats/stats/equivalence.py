@@ -67,7 +67,10 @@ def check_rope(rope: float) -> None:
 
 
 def beyond_rope(d: Moments, noise: Floats, ratio: Floats | float, rope: float) -> tuple[Floats, Floats]:
-    """Student's t beyond +rope and beyond −rope: the posterior's two tails, and equally the p-values of TOST."""
+    """Return the areas of Student's t around the mean difference that lie above +rope and below −rope.
+
+    They are the two tails of the Bayesian t-test's posterior, and also the two p-values of TOST.
+    """
     return tails_beyond(Estimates(d.mean, standard_error(d, noise, ratio), d.n - 1, np.zeros(1)), rope, noise)
 
 

@@ -68,7 +68,10 @@ def as_pairs(a: ArrayLike, b: ArrayLike, least: int = 1) -> tuple[Floats, Floats
 
 
 def as_table(table: ArrayLike, least_per_row: int | None = None) -> tuple[Floats, tuple[str, ...]]:
-    """Datasets × methods, and the methods' names. Keeps the complete rows, or those with enough values."""
+    """Return the scores as datasets × methods, and the methods' names.
+
+    Only complete rows are kept or, given `least_per_row`, the rows with at least that many values.
+    """
     values = as_floats("table", table, 2)
     names = table.columns if isinstance(table, pd.DataFrame) else range(values.shape[1])
     values = values[(~np.isnan(values)).sum(axis=1) >= (least_per_row or values.shape[1])]

@@ -17,7 +17,7 @@ class Moments:
 
 
 def divide(top: Floats, bottom: Floats, otherwise: float = np.nan) -> Floats:
-    """top / bottom where bottom is positive."""
+    """Return top / bottom where bottom is positive, and `otherwise` elsewhere."""
     out = np.full(np.broadcast(top, bottom).shape, otherwise)
     np.divide(top, bottom, out=out, where=bottom > 0)
     return out

@@ -90,7 +90,7 @@ def mcnemar_test(
 
 
 def mcnemar(truth: Ints, a: Ints, b: Ints, conf_level: float, alternative: str = "two-sided") -> HTest:
-    """On class numbers. Its p is the sign test's, which spares a report the import of statsmodels."""
+    """Run McNemar's test on class numbers. Its p is the sign test's, which spares a report importing statsmodels."""
     only_a, only_b = (np.array(np.count_nonzero((one == truth) & (a != b)), dtype=float) for one in (a, b))
     p, q = (only_a + 1) / (truth.size + 2), (only_b + 1) / (truth.size + 2)
     reach = -special.ndtri(tail_area(conf_level, alternative)) * np.sqrt((p + q - (p - q) ** 2) / (truth.size + 2))
@@ -117,7 +117,11 @@ def as_subjects(clusters: ArrayLike, n: int) -> Ints:
 
 
 def clustered_mcnemar(truth: Ints, a: Ints, b: Ints, subjects: Ints, conf_level: float) -> HTest:
-    """The variance of the difference is Obuchowski's (1998), with one more discordant row each way, as above."""
+    """Run McNemar's test with the two predictions swapped for whole subjects.
+
+    The variance of the difference is Obuchowski's (1998). As in the interval of `mcnemar`, one row is added that only a
+    gets right, and one that only b does.
+    """
     gains = (a == truth).astype(float) - (b == truth)
     net, sizes = np.bincount(subjects, gains), np.bincount(subjects)
     estimate, g = float(gains.mean()), sizes.size
@@ -138,7 +142,7 @@ def clustered_mcnemar(truth: Ints, a: Ints, b: Ints, subjects: Ints, conf_level:
 
 
 def scored_rows(y: ArrayLike, pos_label: Any) -> Bools:
-    """The rows of the class that the scores speak of."""
+    """Mark the rows of the positive class, which is the class that a high score speaks for."""
     classes, (truth,) = encode(y)
     if len(classes) != 2:
         raise InputError(f"A test of scores needs two classes; y has {len(classes)}.")
@@ -153,7 +157,7 @@ def as_scores(name: str, values: ArrayLike, n: int) -> Floats:
 
 
 def _placements(positive: Bools, scores: Floats) -> Floats:
-    """For each row, the share of the other class that it is ranked right against; a tie counts half."""
+    """For each row, find the share of the other class's rows against which it is ranked right. A tie counts half."""
     order = np.argsort(scores)
     rising, is_positive = scores[order], positive[order]
     run = np.concatenate([[0], np.cumsum(rising[1:] != rising[:-1])])
@@ -165,7 +169,7 @@ def _placements(positive: Bools, scores: Floats) -> Floats:
 
 
 def fewest_units(truth: Ints, subjects: Ints | None) -> int:
-    """The rows of the rarest class, or the subjects that have any."""
+    """Count the rows of the rarest class or, given subjects, the subjects of the class that has the fewest."""
     classes = np.unique(truth)
     units = np.arange(truth.size) if subjects is None else subjects
     return min(int(np.count_nonzero(np.bincount(units[truth == label]))) for label in classes)

@@ -29,7 +29,7 @@ class Estimates:
     slack: Floats
 
     def test(self, n: Floats, conf_level: float) -> Batch:
-        """The t-test of each, with the rounding at its least favourable. The effect size is the difference."""
+        """Run a t-test of each difference, with its rounding at the least favourable. It is its own effect size."""
         sure = np.sign(self.difference) * np.maximum(np.abs(self.difference) - self.slack, 0)
         batch = t_batch(sure, self.error, self.df, n, self.difference, conf_level)
         reach = batch.conf_high - sure + self.slack
@@ -39,7 +39,7 @@ class Estimates:
 
 
 def paired_estimates(d: Moments, noise: Floats, ratio: Floats | float) -> Estimates:
-    """From the moments of the differences on shared resamples, with Nadeau and Bengio's variance."""
+    """Estimate mean differences from their moments on shared resamples, with Nadeau and Bengio's variance."""
     mean, error = snap(d.mean, noise), standard_error(d, noise, ratio)
     return Estimates(mean, np.where((error == 0) & (mean != 0), np.nan, error), d.n - 1, np.zeros_like(mean))
 
@@ -47,9 +47,10 @@ def paired_estimates(d: Moments, noise: Floats, ratio: Floats | float) -> Estima
 def unpaired_estimates(
     a: Moments, b: Moments, ratio: Floats | float, mean_slack: Floats | float = 0.0, sd_slack: Floats | float = 0.0
 ) -> Estimates:
-    """From each side's mean and SD, with the variance s_a²(1/n_a + ratio) + s_b²(1/n_b + ratio).
+    """Estimate differences from each side's mean and SD, with the variance s_a²(1/n_a + ratio) + s_b²(1/n_b + ratio).
 
-    Reruns on one split are independent, and get Welch's df. Others may share their splits, and get the fewer runs'.
+    A ratio of 0 means reruns on one split, which are independent and get Welch's df. Other runs may share their splits,
+    so their df is the smaller number of runs less 1. The slacks say how far rounding may have moved a mean or an SD.
     """
     first, second = ((side.sd + sd_slack) ** 2 * (divide(np.ones(1), side.n) + ratio) for side in (a, b))
     welch = welch_df(first, a.n, second, b.n)

@@ -58,7 +58,7 @@ def rank_z(gap: Floats, n_methods: int, n_datasets: int) -> tuple[Floats, Floats
 
 
 def nemenyi_p(z: Floats, n_methods: int) -> Floats:
-    """From the studentised range, with infinite df."""
+    """Return Nemenyi's p for each z, from the studentised range with infinite df."""
     from scipy.stats import studentized_range
 
     distinct, which = np.unique(np.abs(z), return_inverse=True)

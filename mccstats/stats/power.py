@@ -76,14 +76,21 @@ def detectable_difference(
 
 @lru_cache(maxsize=64)
 def _simulated_shift(n: int, alpha: float, power: float) -> float:
-    """The test finds a shift once it lifts the Walsh average at the lower end of the interval above 0."""
+    """Simulate the shift, in SDs, that Wilcoxon's test on n normal differences detects with this power.
+
+    The test is significant once the shift lifts the lower end of its interval, a Walsh average, above 0. So the answer
+    is a quantile of how far that end lies below 0 without a shift.
+    """
     z, (i, j) = np.random.default_rng(0).standard_normal((4_000, n)), np.triu_indices(n)
     place = signrank.critical_count(n, alpha / 2) - 1
     return float(np.quantile(-np.partition(z[:, i] + z[:, j], place, axis=1)[:, place] / 2, power))
 
 
 def detectable_from_interval(width: float, df: float, interval_alpha: float, alpha: float) -> float:
-    """The same for any estimate with a t interval of this width; a normal one where df is NaN."""
+    """Find the true difference that a test at level `alpha` detects with 80% power, from an estimate's interval.
+
+    The interval has this `width` at the level 1 − `interval_alpha`. It is from Student's t, or normal if df is NaN.
+    """
     df = _MOST_DATASETS if math.isnan(df) else df
     return _noncentrality(df, alpha, POWER) * width / (-2 * float(special.stdtrit(df, interval_alpha / 2)))
 
@@ -96,8 +103,11 @@ def _noncentrality(df: float, alpha: float, power: float) -> float:
 
 
 def _by_statsmodels(df: float, alpha: float, power: float) -> float:
-    """The same from statsmodels, which a report is spared. Its own solver stops at four digits, and its power is wrong
-    where the critical t is huge."""
+    """Solve for the same value as `_noncentrality`, with the power function of statsmodels.
+
+    Reports do not come here, because statsmodels is slow to import. Its own solver stops at four digits, so the root is
+    found with Brent's method. Its power is wrong where the critical t is huge, so `_noncentrality` answers there.
+    """
     from scipy.optimize import brentq
     from statsmodels.stats.power import ttest_power
 

@@ -101,7 +101,7 @@ class HTest:
 
 @dataclass(frozen=True)
 class Batch:
-    """Many results of one test, a field to an array. NaN marks a test that had too little data.
+    """Many results of one test, with an array for each field. NaN marks a test that had too little data.
 
     `effect_size` has the sign of the side that the test favours.
     """
@@ -117,7 +117,7 @@ class Batch:
 
     @classmethod
     def of(cls, results: "list[HTest | None]") -> "Batch":
-        """From single results, or None where there is none. The estimate serves as the effect size."""
+        """Gather single results, where None stands for a test that was not run. Each estimate is its effect size."""
         rows = [
             [r.estimate, *r.conf_int, r.statistic, r.df, r.p_value, r.estimate, r.n]
             if r and r.conf_int

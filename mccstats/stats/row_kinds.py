@@ -24,9 +24,11 @@ _MOST_DENSE = 2**12  # entries of a tally; a larger one is sparse
 
 
 class Kinds(ABC):
-    """Counts are arrays of resamples × kinds. Only labels are `swappable` between two models.
+    """Test rows, grouped into kinds that a metric cannot tell apart. `of_row` gives each row's kind.
 
-    Scoring a resample holds `n_sums` more numbers.
+    A set of resamples is an array of counts, resamples × kinds. Predictions are `swappable` between two models only if
+    they are labels. Scoring one resample holds `n_sums` further numbers in memory, which limits how many are scored at
+    a time.
     """
 
     label: str
@@ -40,10 +42,13 @@ class Kinds(ABC):
 
     @abstractmethod
     def scores(self, drawn: Ints) -> Floats:
-        """As models × resamples."""
+        """Score each model on each resample, and return the scores as models × resamples."""
 
     def gaps(self, swapped: Ints, pairs: Sequence[Pair]) -> Floats:
-        """a − b as pairs × resamples, where that many rows of each kind exchange the two predictions."""
+        """Return metric(a) − metric(b) after each random swap, as pairs × swaps.
+
+        `swapped` says, for each swap, how many rows of each kind exchange the two models' predictions.
+        """
         raise NotImplementedError
 
 
@@ -73,7 +78,11 @@ class _Cells(Kinds):
         self._whole = self._margins(self.counts[None])
 
     def _make_tally(self, truth: Ints, called: list[Ints]) -> Any:
-        """From kinds to each class's rows, and then for each model its misses and its false alarms in each class."""
+        """Build the 0/1 matrix that turns counts of kinds into the margins of the confusion matrices.
+
+        Its rows come in blocks with a row for each class. The first block counts the true labels. Then each model has a
+        block for its misses and one for its false alarms.
+        """
         places, kinds = [truth], [np.arange(truth.size)]
         for predicted in called:
             wrong = np.flatnonzero(predicted != truth)
@@ -90,7 +99,10 @@ class _Cells(Kinds):
         return csc_array((np.ones(entries[0].size, dtype=exact), entries), shape=shape)
 
     def _margins(self, counts: Ints) -> tuple[Floats, Floats, Floats]:
-        """The actual rows as classes × resamples; the right and the predicted ones as that for each model."""
+        """Count each class's true labels, right predictions and all predictions on each resample.
+
+        The first result is classes × resamples. The other two are models × classes × resamples.
+        """
         sums = self._tally @ counts.T.astype(self._tally.dtype, order="C")
         sums = sums.reshape(-1, self._k, len(counts)).astype(float)
         actual, misses, false_alarms = sums[0], sums[1::2], sums[2::2]

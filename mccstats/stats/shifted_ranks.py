@@ -7,11 +7,11 @@ from mccstats.stats.ties import midranks
 
 
 class ShiftedRanks:
-    """For rows of differences. A missing one gets 0.
+    """The signed ranks of d − θ for rows of differences, prepared so that each new θ is quick. A NaN gets rank 0.
 
-    Sorting numbers is several times quicker than sorting their places, so each size carries its column in its last
-    bits. Equal differences then stand in column order whatever θ is, and a fixed amount turns that into mid-ranks. A
-    tie that θ itself makes is broken; it lasts for that one θ, and so moves no end.
+    Sorting is several times quicker than `argsort`, so each |d − θ| carries its column number in its last bits. Equal
+    differences then stand in column order whatever θ is, and adding a fixed amount turns their ranks into mid-ranks. A
+    tie that θ itself makes is broken; it lasts for that one θ, and so moves neither end of an interval.
     """
 
     def __init__(self, d: Floats, noise: Floats) -> None:

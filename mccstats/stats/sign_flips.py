@@ -44,9 +44,11 @@ def _all_signs(n: int) -> Floats:
 
 
 def _counted(sizes: Floats, observed: Floats) -> Floats:
-    """The upper tail, exactly: for each sum of one half of the terms, the sums of the other half that fall short.
+    """Return the exact upper tail P(Σ ±tᵢ ≥ observed), by splitting the terms into two halves.
 
-    What the first half needs and what the second gives are sorted together, as even and odd whole numbers.
+    Each signed sum of the first half sets a threshold that a sum of the second half must reach. The thresholds are
+    coded as even whole numbers and the second half's sums as odd ones. After one joint sort, the places of the odd
+    numbers tell how many thresholds lie below them.
     """
     n, half = sizes.shape[1], sizes.shape[1] // 2
     first, second = _GRID * _all_signs(half), _GRID * _all_signs(n - half)

@@ -78,7 +78,7 @@ def tails(ranks: Floats, w: float) -> tuple[float, float]:
 
 
 def critical_count(n: int, area: float) -> int:
-    """How many values of W, from 0 up, fit into a lower tail of this area, for n untied ranks."""
+    """Count the values of W, from 0 up, that fit into a lower tail of this area, for n untied ranks."""
     if n > EXACT_LIMIT:
         sd = math.sqrt(n * (n + 1) * (2 * n + 1) / 24)
         return math.floor(n * (n + 1) / 4 + special.ndtri(area) * sd + 0.5)
@@ -86,7 +86,7 @@ def critical_count(n: int, area: float) -> int:
 
 
 def fewest_pairs(alpha: float) -> int:
-    """With fewer, not even differences of one sign give a two-sided p of at most alpha."""
+    """Return the fewest pairs that can give a two-sided p of at most alpha, which needs all of one sign."""
     return math.ceil(1 - math.log2(alpha))
 
 

@@ -193,7 +193,7 @@ def check_ratio(test_train_ratio: float) -> None:
 def paired_t(
     a: Floats, b: Floats, conf_level: float, alternative: str = "two-sided", ratio: Floats | float = 0.0
 ) -> Batch:
-    """The test along the last axis."""
+    """Run the paired t-test along the last axis. `ratio` is n_test / n_train."""
     noise = noise_at(np.maximum(magnitude(a), magnitude(b)))
     return t_of_mean(moments(a - b), noise, conf_level, alternative, ratio)
 
@@ -206,14 +206,14 @@ def standard_error(d: Moments, noise: Floats, ratio: Floats | float) -> Floats:
 def t_of_mean(
     d: Moments, noise: Floats, conf_level: float, alternative: str = "two-sided", ratio: Floats | float = 0.0
 ) -> Batch:
-    """The test from the moments of the differences."""
+    """Test whether a mean is zero, from the moments of the values. A mean or an SD within `noise` counts as 0."""
     mean = snap(d.mean, noise)
     effect = standardised(mean, snap(d.sd, noise))
     return t_batch(mean, standard_error(d, noise, ratio), d.n - 1, d.n, effect, conf_level, alternative)
 
 
 def standardised(estimate: Floats, spread: Floats) -> Floats:
-    """estimate / spread. Without spread that is 0 for an estimate of 0, and ±∞ for any other."""
+    """Return estimate / spread. Without spread that is 0 for an estimate of 0, and ±∞ for any other."""
     limit = np.where(estimate == 0, 0.0, np.copysign(np.inf, estimate))
     return np.where(spread == 0, limit, divide(estimate, spread))
 

@@ -92,9 +92,10 @@ def wilcoxon(a: Floats, b: Floats, conf_level: float, alternative: str = "two-si
 def signed_rank(
     d: Floats, noise: Floats, alternative: str = "two-sided", matters: tuple[float, float] = (0, 1)
 ) -> tuple[Floats, Floats, Floats]:
-    """V, the rank-biserial correlation and the p-value, for each row of differences.
+    """Return V, the rank-biserial correlation and the p-value for each row of differences.
 
-    A two-sided p that is proved to lie outside `matters` gives way to the bound that proves it, which is quicker.
+    `matters` is the range in which the caller needs an exact two-sided p. Where a quick bound proves that p lies
+    outside it, the bound is returned in place of p.
     """
     ranks = np.where(np.abs(d) > 0, midranks(np.abs(d), noise), 0.0)
     v, total = np.where(d > 0, ranks, 0.0).sum(axis=-1), ranks.sum(axis=-1)
@@ -112,7 +113,7 @@ def signed_rank(
 
 
 def hodges_lehmann(d: Floats, noise: Floats, area: float) -> Floats:
-    """For each row, the estimate and the two ends that leave this area in a tail."""
+    """Return each row's pseudomedian, and the ends of its interval, each with at most `area` beyond it."""
     located = np.array([_located(row[~np.isnan(row)], area) for row in d]).reshape(-1, 3)
     return snap(located, noise.min(axis=-1, keepdims=True)).T
 
@@ -132,7 +133,10 @@ def _located(d: Floats, area: float) -> tuple[float, float, float]:
 
 
 def _all_sums(d: Floats) -> Floats:
-    """dᵢ + dⱼ for i ≤ j: d plus each rotation of it up to half way. That last one, for an even size, has each twice."""
+    """List dᵢ + dⱼ for all i ≤ j, by adding d to each of its rotations up to half its length.
+
+    For an even length the last rotation gives each of its sums twice, so its second half is cut off.
+    """
     twice = np.concatenate([d, d])
     rotations = np.ndarray((d.size // 2 + 1, d.size), float, twice, strides=2 * twice.strides)
     return np.asarray((d + rotations).ravel()[: d.size * (d.size + 1) // 2])
