@@ -155,5 +155,9 @@ ADJUSTMENTS: dict[str, Callable[[Floats], Floats]] = {
     "bergmann_hommel": _bergmann_hommel,
 }
 # `adjust_p` takes two more. "fdr" is R's other name for "bh".
-ALL_ADJUSTMENTS = ADJUSTMENTS | {"by": partial(_by_statsmodels, "fdr_by"), "fdr": ADJUSTMENTS["bh"]}
+ALL_ADJUSTMENTS: dict[str, Callable[[Floats], Floats]] = {
+    **ADJUSTMENTS,
+    "by": partial(_by_statsmodels, "fdr_by"),
+    "fdr": ADJUSTMENTS["bh"],
+}
 FOR_ALL_PAIRS = ("shaffer", "bergmann_hommel")

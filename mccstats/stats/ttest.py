@@ -102,7 +102,7 @@ def _two_sample_t(x: Floats, y: Floats, mu: float, var_equal: bool, conf_level: 
     noise_a, noise_b = noise_at(magnitude(x)), noise_at(magnitude(y))
     # A single value has an SD of NaN, and adds nothing to the pooled variance.
     var_a, var_b = np.nan_to_num(snap(a.sd, noise_a)) ** 2, np.nan_to_num(snap(b.sd, noise_b)) ** 2
-    n = a.n + b.n
+    n: Floats = a.n + b.n
     pooled_sd = np.sqrt(((a.n - 1) * var_a + (b.n - 1) * var_b) / (n - 2))
     if var_equal or pooled_sd == 0:  # without any spread, Welch's df would be 0/0
         error, df = pooled_sd * np.sqrt(1 / a.n + 1 / b.n), n - 2
