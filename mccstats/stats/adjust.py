@@ -17,27 +17,59 @@ MAX_METHODS_BERGMANN_HOMMEL = 11  # it visits every partition of the methods: 67
 
 
 def adjust_p(p: ArrayLike, *, method: str = "holm") -> Floats:
-    """Adjusted p-values, in the order given. A NaN stays NaN and does not count towards the family.
+    """Adjust p-values for the number of tests, so that each can be compared with α as it stands.
 
-    `method` is holm, bonferroni, hochberg, hommel, bh (Benjamini–Hochberg), finner, li, shaffer or
-    bergmann_hommel. The last two use the logic of all pairs of k methods, and take those k(k − 1)/2 values in
-    the order (1, 2), (1, 3), …, (2, 3), …; there a NaN counts as 1.
+    The default is Holm's (1979) method: the i-th smallest of m values is multiplied by m − i + 1, then raised to the
+    largest result before it and capped at 1.
+
+    In R: `p.adjust(p, method)`. The package scmamp has Finner's, Li's, Shaffer's and Bergmann and Hommel's methods.
+
+    Parameters
+    ----------
+    p : array_like
+        The p-values of one family. A NaN stays NaN and does not count towards the family.
+    method : str
+        In upper or lower case. These limit the chance of any false finding:
+
+        - "holm" and "bonferroni", for any tests;
+        - "hochberg", "hommel", "finner" and "li", for independent or positively dependent tests;
+        - "shaffer" and "bergmann_hommel" (up to 11 methods), for all k(k − 1)/2 pairs of k methods in the order
+          (1, 2), (1, 3), …, (2, 3), …. Here a NaN counts as 1.
+
+        These limit the expected share of findings that are false:
+
+        - "bh" or "fdr" (Benjamini–Hochberg), for independent or positively dependent tests;
+        - "by" (Benjamini–Yekutieli), for any tests. It is "bh" times 1 + 1/2 + … + 1/m.
+
+    Returns
+    -------
+    ndarray
+        The adjusted p-values, in the order given.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> ms.adjust_p([0.01, 0.04, 0.02]).round(3).tolist()
+    [0.03, 0.04, 0.04]
+    >>> ms.adjust_p([0.01, 0.04, 0.02], method="BY").round(3).tolist()
+    [0.055, 0.073, 0.055]
     """
     method = method.casefold().replace("-", "_").replace("benjamini_hochberg", "bh")
-    check_choice("method", method, ADJUSTMENTS)
+    method = method.replace("benjamini_yekutieli", "by")
+    check_choice("method", method, ALL_ADJUSTMENTS)
     values = as_floats("p", p, 1)
     if ((values < 0) | (values > 1)).any():
         raise InputError("p-values must lie between 0 and 1.")
     adjusted, there = np.full_like(values, np.nan), ~np.isnan(values)
     if there.any() and method in FOR_ALL_PAIRS:
-        adjusted[there] = ADJUSTMENTS[method](np.where(there, values, 1.0))[there]
+        adjusted[there] = ALL_ADJUSTMENTS[method](np.where(there, values, 1.0))[there]
     elif there.any():
-        adjusted[there] = ADJUSTMENTS[method](values[there])
+        adjusted[there] = ALL_ADJUSTMENTS[method](values[there])
     return adjusted
 
 
 def _step_down(p: Floats, bound: Callable[[Floats], Floats]) -> Floats:
-    """`bound` takes the rising p-values; its running maximum goes back into their order."""
+    """Apply `bound` to the p-values in rising order, take the running maximum capped at 1, and restore their order."""
     order = np.argsort(p, axis=-1)
     stepped = np.maximum.accumulate(bound(np.take_along_axis(p, order, axis=-1)), axis=-1)
     adjusted = np.empty_like(p)
@@ -52,13 +84,13 @@ def holm(p: Floats, unseen: int = 0) -> Floats:
 
 
 def _finner(p: Floats) -> Floats:
-    """1 − (1 − p₍ᵢ₎)^(m/i)."""
+    """Finner's step-down adjustment takes the i-th smallest of m p-values to 1 − (1 − p)^(m/i)."""
     with np.errstate(divide="ignore"):
         return _step_down(p, lambda rising: -np.expm1(np.log1p(-rising) * p.size / np.arange(1, p.size + 1)))
 
 
 def _li(p: Floats) -> Floats:
-    """pᵢ / (pᵢ + 1 − p₍ₘ₎)."""
+    """Li's adjustment takes each p to p / (p + 1 − the largest p)."""
     return divide(p, p + (1 - p.max()), 0.0)
 
 
@@ -82,9 +114,10 @@ def _shaffer(p: Floats) -> Floats:
 
 
 def _bergmann_hommel(p: Floats) -> Floats:
-    """The largest |I| · min p(I) over the sets I of pairs that can be true together and hold the pair.
+    """Adjust each pair's p to the largest |I| · min p(I), over the sets I of pairs that include it.
 
-    Each such set is a partition of the methods into equal ones. As in scmamp, the result is made monotone in p.
+    Only sets whose null hypotheses can be true together count. Each of those is a partition of the methods into groups
+    of equally good ones. As in scmamp, the result is made monotone in p.
     """
     k = _n_methods(p)
     if k > MAX_METHODS_BERGMANN_HOMMEL:
@@ -109,6 +142,7 @@ def _by_statsmodels(method: str, p: Floats) -> Floats:
     return np.asarray(multipletests(p, method=method)[1])
 
 
+# A report offers these, and `--also all` gives each one a column.
 ADJUSTMENTS: dict[str, Callable[[Floats], Floats]] = {
     "holm": holm,
     "bonferroni": lambda p: np.minimum(p * p.size, 1.0),
@@ -119,5 +153,11 @@ ADJUSTMENTS: dict[str, Callable[[Floats], Floats]] = {
     "li": _li,
     "shaffer": _shaffer,
     "bergmann_hommel": _bergmann_hommel,
+}
+# `adjust_p` takes two more. "fdr" is R's other name for "bh".
+ALL_ADJUSTMENTS: dict[str, Callable[[Floats], Floats]] = {
+    **ADJUSTMENTS,
+    "by": partial(_by_statsmodels, "fdr_by"),
+    "fdr": ADJUSTMENTS["bh"],
 }
 FOR_ALL_PAIRS = ("shaffer", "bergmann_hommel")

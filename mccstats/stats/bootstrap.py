@@ -38,15 +38,45 @@ def bootstrap_test(
     n_resamples: int = N_RESAMPLES,
     seed: int = 0,
 ) -> HTest:
-    """The percentile interval of metric(a) − metric(b) over resamples of the rows, and its two-sided p.
+    """Test whether two fitted classifiers differ in any metric, by resampling the rows of one test set.
 
-    `metric` is a name or any f(y_true, y_pred); for "roc_auc" and "average_precision", give scores. A
-    confusion-matrix metric draws counts and not rows, so its time does not grow with the test set. Its p is never
-    below that of swapping the two predictions at random, since a bootstrap is too bold where they seldom differ.
-    The same holds for a function, if the predictions are labels.
+    The interval holds the middle percentiles of metric(a) − metric(b) over the resamples, and p is twice the smaller
+    share of them on one side of 0. A bootstrap is too bold where predicted labels seldom differ, so for labels p is
+    never below that of swapping the two predictions at random. Percentiles are too narrow with subjects or under
+    20 rows of a class, so those of a named metric are then stretched as Student's t stretches the normal.
 
-    `clusters` gives each row's subject, and whole subjects are then drawn and swapped. Percentiles are too narrow where
-    the rarest class has few subjects or under 20 rows, so they are then stretched as Student's t stretches the normal.
+    In R: `boot::boot` with `boot::boot.ci(type = "perc")` gives the plain interval.
+
+    Parameters
+    ----------
+    y, pred_a, pred_b : array_like
+        Each row's true label and its two predictions: scores for "roc_auc" and "average_precision", else labels.
+    metric : str or callable
+        A metric's name, or any f(y_true, y_pred). A named confusion-matrix metric draws counts and not rows, so its
+        time does not grow with the test set.
+    pos_label : optional
+        The positive class of a named metric. By default the rarer of two; for scores, as in `delong_test`.
+    clusters : array_like, optional
+        Each row's subject. Whole subjects are then drawn and swapped.
+    conf_level : float
+        The level of the interval.
+    n_resamples, seed : int
+        The number of resamples, and their seed.
+
+    Returns
+    -------
+    HTest
+        `estimate` and `statistic` are both metric(a) − metric(b) on the rows as given. The p-value is two-sided.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> y = [1] * 40 + [0] * 60
+    >>> pred_a = [1] * 36 + [0] * 60 + [1] * 4
+    >>> pred_b = [0] * 14 + [1] * 26 + [0] * 56 + [1] * 4
+    >>> test = ms.bootstrap_test(y, pred_a, pred_b, metric="mcc")
+    >>> round(test.estimate, 3), test.conf_int[0] > 0
+    (0.21, True)
     """
     check_share("conf_level", conf_level)
     if n_resamples < 1:
@@ -57,9 +87,11 @@ def bootstrap_test(
 
 @dataclass(frozen=True)
 class Resampled:
-    """Some pairs of models, on the same resamples. `drawn` has the scores as models × resamples.
+    """The bootstrap scores of several models on the same resamples, from which each of `pairs` can be tested.
 
-    `swap_p` has each pair's p from swapping its predictions. `few_units` is 0 where the percentiles need no stretch.
+    `drawn` has the scores as models × resamples, and `swap_p` each pair's p from swapping its predictions at random.
+    `few_units` counts the rows or subjects of the rarest class where the percentiles must be stretched, and is 0 where
+    they need not be.
     """
 
     label: str
@@ -106,7 +138,10 @@ def resample(
     n_resamples: int,
     seed: int = 0,
 ) -> Resampled:
-    """`pairs` are places in `outputs`. Each model is scored once on a resample, however many pairs it is in."""
+    """Score the models on shared resamples of the test rows. Each of `pairs` holds two indices into `outputs`.
+
+    Each model is scored once on a resample, however many pairs it is in.
+    """
     rng = np.random.default_rng(seed).spawn(1)[0]  # not the stream that simulated labels may come from
     kinds = kinds_of_rows(metric, y, outputs, pos_label)
     subjects = None if clusters is None else as_subjects(clusters, kinds.of_row.size)
@@ -125,16 +160,20 @@ def resample(
 
 
 def _for_few_units(p: float, conf_level: float, units: int) -> tuple[float, float]:
-    """The p of a normal z as that of a t with an unbiased variance, and by how much that widens the interval."""
+    """Correct a bootstrap for having few rows or subjects. Return the new p, and the factor that widens the interval.
+
+    The p is turned into a normal z, which is rescaled for an unbiased variance and read as a t with units − 1 df.
+    """
     bias, tail = math.sqrt(units / (units - 1)), (1 - conf_level) / 2
     stretch = bias * special.stdtrit(units - 1, tail) / special.ndtri(tail)
     return float(2 * special.stdtr(units - 1, special.ndtri(p / 2) / bias)), float(stretch)
 
 
 class _Draws:
-    """How many rows of each kind a resample has, or a random swap moves.
+    """Random draws of how many rows of each kind are in a resample, or have their predictions swapped.
 
-    A unit is a subject; or a row, where the kinds are so many that counting drawn rows is quicker; or else a kind.
+    What is drawn is called a unit. It is a subject if the rows have subjects. Otherwise it is a kind of row, unless the
+    kinds are so many that it is quicker to draw single rows and count them.
     """
 
     def __init__(self, rng: np.random.Generator, kinds: Kinds, subjects: Ints | None) -> None:
@@ -167,7 +206,10 @@ class _Draws:
         return self._as_rows(np.bincount(drawn.ravel(), minlength=size * n_units).reshape(size, n_units))
 
     def swapped(self, size: int) -> Ints:
-        """Of many units, most are small, and the bits of a random byte serve as their coins."""
+        """Draw, for each of `size` random swaps, how many rows of each kind exchange their predictions.
+
+        Where the units are many, most are small, and counting the bits of a random byte replaces a binomial draw.
+        """
         units = self._units
         if units.size <= _MANY_UNITS:
             return self._as_rows(self._rng.binomial(units, 0.5, (size, units.size)))

@@ -27,11 +27,38 @@ def detectable_difference(
     test: str = "wilcoxon",
     test_train_ratio: float = 0.0,
 ) -> float:
-    """The true difference that a two-sided test on n pairs finds with this power, if the differences are normal
-    with this SD. Infinite where the pairs are too few for any significant result.
+    """Find the smallest true difference that a two-sided test on n pairs detects with a given power.
 
-    `test` is "paired_t" or "wilcoxon". The second is simulated for up to 24 pairs, and above that treated as a
-    t-test on 3/π as many.
+        difference = δ · sd · sqrt(1/n + test_train_ratio)
+
+    Here δ is the noncentrality at which the t-test has that power, for normal differences. Wilcoxon's test is
+    simulated for up to 24 pairs, and above that treated as a t-test on 3/π as many.
+
+    In R, for the t-test: `power.t.test(n = n, sd = sd, power = 0.8, type = "paired")$delta`.
+
+    Parameters
+    ----------
+    sd : float
+        The SD of the paired differences.
+    n : int
+        The number of pairs, such as datasets or folds.
+    alpha, power : float
+        The level of the two-sided test, and the chance with which it should find the difference.
+    test : {"wilcoxon", "paired_t"}
+        The test that will be used.
+    test_train_ratio : float
+        n_test / n_train, as for `paired_t_test`. The simulation of Wilcoxon's test does not use it.
+
+    Returns
+    -------
+    float
+        The difference, in the units of `sd`. It is infinite where the pairs are too few for any significant result.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> round(ms.detectable_difference(sd=0.03, n=20, test="paired_t"), 4)
+    0.0198
     """
     check_share("alpha", alpha)
     check_share("power", power)
@@ -49,14 +76,21 @@ def detectable_difference(
 
 @lru_cache(maxsize=64)
 def _simulated_shift(n: int, alpha: float, power: float) -> float:
-    """The test finds a shift once it lifts the Walsh average at the lower end of the interval above 0."""
+    """Simulate the shift, in SDs, that Wilcoxon's test on n normal differences detects with this power.
+
+    The test is significant once the shift lifts the lower end of its interval, a Walsh average, above 0. So the answer
+    is a quantile of how far that end lies below 0 without a shift.
+    """
     z, (i, j) = np.random.default_rng(0).standard_normal((4_000, n)), np.triu_indices(n)
     place = signrank.critical_count(n, alpha / 2) - 1
     return float(np.quantile(-np.partition(z[:, i] + z[:, j], place, axis=1)[:, place] / 2, power))
 
 
 def detectable_from_interval(width: float, df: float, interval_alpha: float, alpha: float) -> float:
-    """The same for any estimate with a t interval of this width; a normal one where df is NaN."""
+    """Find the true difference that a test at level `alpha` detects with 80% power, from an estimate's interval.
+
+    The interval has this `width` at the level 1 − `interval_alpha`. It is from Student's t, or normal if df is NaN.
+    """
     df = _MOST_DATASETS if math.isnan(df) else df
     return _noncentrality(df, alpha, POWER) * width / (-2 * float(special.stdtrit(df, interval_alpha / 2)))
 
@@ -69,8 +103,11 @@ def _noncentrality(df: float, alpha: float, power: float) -> float:
 
 
 def _by_statsmodels(df: float, alpha: float, power: float) -> float:
-    """The same from statsmodels, which a report is spared. Its own solver stops at four digits, and its power is wrong
-    where the critical t is huge."""
+    """Solve for the same value as `_noncentrality`, with the power function of statsmodels.
+
+    Reports do not come here, because statsmodels is slow to import. Its own solver stops at four digits, so the root is
+    found with Brent's method. Its power is wrong where the critical t is huge, so `_noncentrality` answers there.
+    """
     from scipy.optimize import brentq
     from statsmodels.stats.power import ttest_power
 
@@ -89,7 +126,35 @@ def _by_statsmodels(df: float, alpha: float, power: float) -> float:
 def datasets_needed(
     difference: float, sd: float, *, alpha: float = 0.05, power: float = POWER, test: str = "wilcoxon"
 ) -> int:
-    """The fewest datasets on which `detectable_difference` is at most `difference`; a billion at the most."""
+    """Find how many datasets a two-sided test needs to detect a true difference with a given power.
+
+    This is the least n at which `detectable_difference` is at most `difference`, for normal differences on unrelated
+    datasets. For the t-test at the default level and power, it is about 8 (sd / difference)² + 2.
+
+    In R, for the t-test: `ceiling(power.t.test(delta = difference, sd = sd, power = 0.8, type = "paired")$n)`.
+
+    Parameters
+    ----------
+    difference : float
+        The true mean of a − b that should be found, above 0.
+    sd : float
+        The SD of a − b over datasets.
+    alpha, power : float
+        The level of the two-sided test, and the chance with which it should find the difference.
+    test : {"wilcoxon", "paired_t"}
+        The test that will be used.
+
+    Returns
+    -------
+    int
+        The number of datasets; a billion at the most.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> ms.datasets_needed(difference=0.01, sd=0.03, test="paired_t")
+    73
+    """
     if not difference > 0:
         raise InputError(f"difference must be above 0; got {difference!r}.")
 

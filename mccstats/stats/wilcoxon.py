@@ -24,14 +24,44 @@ def wilcoxon_test(
     alternative: Alternative = "two-sided",
     conf_level: float = 0.95,
 ) -> HTest:
-    """Test whether d = a − b is symmetric about zero. The statistic V sums the ranks of |d| where d > 0.
+    """Test whether a tends to score above or below b, by Wilcoxon's (1945) signed ranks.
 
-    With `zeros="pratt"` zero differences take part in the ranking and then drop out (Pratt 1959);
-    with "drop" they leave first. The p-value is exact given the ties for up to 500 non-zero
-    differences, and from the tie-corrected normal approximation above that.
+        V = the sum of the ranks of |d| where d > 0,    for d = a − b
 
-    The estimate is the Hodges–Lehmann pseudomedian of d. Its interval is exact without ties and
-    conservative with them; it is infinite where the pairs are too few for the confidence level.
+    The null hypothesis is that d is symmetric about zero. The p-value is exact given the ties for up to 500
+    non-zero differences, and from the tie-corrected normal approximation above that.
+
+    In R: `wilcox.test(a, b, paired = TRUE, conf.int = TRUE)`. With ties or zeros, the same p comes from
+    `coin::wilcoxsign_test(a ~ b, distribution = "exact")`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Paired scores. Pairs with a NaN are left out. Two Series with the same labels are paired by label.
+    zeros : {"pratt", "drop"}
+        Whether zero differences are ranked before they drop out (Pratt 1959), or leave before the ranking.
+    alternative : {"two-sided", "greater", "less"}
+        "greater" asks whether a tends to exceed b.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is the pseudomedian of d (Hodges and Lehmann 1963). Its interval is exact without ties,
+        conservative with them, and infinite where the pairs are too few for the level. The effect size is the
+        rank-biserial correlation.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [0.81, 0.66, 0.58, 0.47, 0.93, 0.72, 0.89]
+    >>> b = [0.80, 0.61, 0.55, 0.49, 0.87, 0.68, 0.82]
+    >>> test = ms.wilcoxon_test(a, b)
+    >>> print(f"V = {test.statistic:g}, p = {test.p_value:.4f}")
+    V = 26, p = 0.0469
+    >>> print(f"{test.estimate:.4f}, from {test.conf_int[0]:.3f} to {test.conf_int[1]:.3f}")
+    0.0375, from 0.005 to 0.060
     """
     check_test_options(alternative, conf_level)
     check_choice("zeros", zeros, ("pratt", "drop"))
@@ -62,9 +92,10 @@ def wilcoxon(a: Floats, b: Floats, conf_level: float, alternative: str = "two-si
 def signed_rank(
     d: Floats, noise: Floats, alternative: str = "two-sided", matters: tuple[float, float] = (0, 1)
 ) -> tuple[Floats, Floats, Floats]:
-    """V, the rank-biserial correlation and the p-value, for each row of differences.
+    """Return V, the rank-biserial correlation and the p-value for each row of differences.
 
-    A two-sided p that is proved to lie outside `matters` gives way to the bound that proves it, which is quicker.
+    `matters` is the range in which the caller needs an exact two-sided p. Where a quick bound proves that p lies
+    outside it, the bound is returned in place of p.
     """
     ranks = np.where(np.abs(d) > 0, midranks(np.abs(d), noise), 0.0)
     v, total = np.where(d > 0, ranks, 0.0).sum(axis=-1), ranks.sum(axis=-1)
@@ -82,7 +113,7 @@ def signed_rank(
 
 
 def hodges_lehmann(d: Floats, noise: Floats, area: float) -> Floats:
-    """For each row, the estimate and the two ends that leave this area in a tail."""
+    """Return each row's pseudomedian, and the ends of its interval, each with at most `area` beyond it."""
     located = np.array([_located(row[~np.isnan(row)], area) for row in d]).reshape(-1, 3)
     return snap(located, noise.min(axis=-1, keepdims=True)).T
 
@@ -102,7 +133,10 @@ def _located(d: Floats, area: float) -> tuple[float, float, float]:
 
 
 def _all_sums(d: Floats) -> Floats:
-    """dᵢ + dⱼ for i ≤ j: d plus each rotation of it up to half way. That last one, for an even size, has each twice."""
+    """List dᵢ + dⱼ for all i ≤ j, by adding d to each of its rotations up to half its length.
+
+    For an even length the last rotation gives each of its sums twice, so its second half is cut off.
+    """
     twice = np.concatenate([d, d])
     rotations = np.ndarray((d.size // 2 + 1, d.size), float, twice, strides=2 * twice.strides)
     return np.asarray((d + rotations).ravel()[: d.size * (d.size + 1) // 2])
