@@ -28,8 +28,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_ = np.unique(y)
         if len(self.classes_) < 2:
             raise ValueError(f"{name} needs rows of two classes, but y has {len(self.classes_)} class.")
-        if len(self.classes_) > 2 and not self.__sklearn_tags__().classifier_tags.multi_class:
-            raise ValueError(f"Only binary classification is supported. y has {len(self.classes_)} classes.")
         return np.asarray(np.searchsorted(self.classes_, y))
 
     def _require(self, parameter: str, test: Callable[[Any], object], allowed: str) -> None:
@@ -42,17 +40,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"The '{parameter}' parameter of {type(self).__name__} must be {allowed}; got {value!r}.")
 
 
-class ThresholdClassifier(Classifier):
-    """For two classes, told apart by the sign of `decision_function`."""
+class ScoringClassifier(Classifier):
+    """A classifier that predicts by its `decision_function`: by the sign for two classes, else by the highest score."""
 
     def predict(self, X: Any) -> np.ndarray:
-        second = self.decision_function(X) > 0
-        return np.asarray(self.classes_[second.astype(int)])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
+        """The class of each row."""
+        scores = self.decision_function(X)
+        codes = (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
+        return np.asarray(self.classes_[codes])
 
 
 def is_count(value: object, least: int) -> bool:

@@ -28,13 +28,17 @@ def groups_by_class(codes: Ints, groups: Ints | None) -> Ints:
 
 
 def checked_groups(groups: Any, codes: Ints) -> Ints | None:
-    """A classifier's `groups` as numbers. None where a class lies in one group, which no split could keep apart."""
+    """Number the `groups` that a classifier was given.
+
+    A class that lies in one group cannot be both learnt and tested. Unless two classes can be, the result is None,
+    and the rows are split freely.
+    """
     if groups is None:
         return None
     numbers = numbered(groups)
     if numbers.size != codes.size:
         raise ValueError(f"groups must have one entry for each of the {codes.size} rows; got {numbers.size}.")
-    return numbers if groups_by_class(codes, numbers).min() > 1 else None
+    return numbers if np.count_nonzero(groups_by_class(codes, numbers) > 1) > 1 else None
 
 
 def _strata(codes: Ints, groups: Ints) -> Ints:

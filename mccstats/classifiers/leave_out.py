@@ -20,13 +20,14 @@ def groups_of_one_size(groups: Ints, most_rows: int) -> Iterator[Ints]:
 
 
 def left_out_residuals(whitened: Floats, weight: Floats, residuals: Floats) -> Floats:
-    """(I − ZZ′W)⁻¹r for each group, where ZZ′W is its block of the hat matrix.
+    """Each group's residuals without it, (I − ZZ′W)⁻¹r, where ZZ′W is the group's block of the hat matrix.
 
-    `whitened` is Z, as groups × rows × coefficients. A group with more rows than coefficients takes Woodbury's form.
+    `whitened` is Z, as groups × rows × coefficients, and `residuals` is r, as groups × rows × targets. A group with
+    more rows than coefficients takes Woodbury's form, whose system is smaller.
     """
     size, m = whitened.shape[1:]
-    weighted, r = whitened.mT * weight[:, None, :], residuals[..., None]
+    weighted = whitened.mT * weight[:, None, :]
     if size <= m:
-        return np.linalg.solve((1 + _JITTER) * np.eye(size) - whitened @ weighted, r)[..., 0]
-    change = np.linalg.solve((1 + _JITTER) * np.eye(m) - weighted @ whitened, weighted @ r)
-    return np.asarray(r + whitened @ change)[..., 0]
+        return np.linalg.solve((1 + _JITTER) * np.eye(size) - whitened @ weighted, residuals)
+    change = np.linalg.solve((1 + _JITTER) * np.eye(m) - weighted @ whitened, weighted @ residuals)
+    return np.asarray(residuals + whitened @ change)

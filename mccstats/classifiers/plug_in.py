@@ -12,11 +12,13 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mccstats.arrays import Floats, Ints
-from mccstats.classifiers.base import Classifier, ThresholdClassifier, is_cv
+from mccstats.classifiers.base import Classifier, ScoringClassifier, is_cv
 from mccstats.classifiers.groups import checked_groups, groups_by_class, split_groups
+from mccstats.classifiers.offsets import tuned_offsets
 from mccstats.classifiers.threshold import best_threshold
 from mccstats.metrics.confusion import formula_for
 from mccstats.metrics.labels import positive_class
+from mccstats.metrics.scorers import class_scores
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class MCCBayesClassifier(_PlugIn):
         return np.asarray(self.estimator_.predict(X))
 
 
-class MCCClassifier(ThresholdClassifier, _PlugIn):
+class MCCClassifier(ScoringClassifier, _PlugIn):
     """Algorithm 1 of the MCC study, for two classes: fit a learner on one part of the rows, then take the
     threshold and the sign that give the best MCC on the other part.
 
@@ -130,13 +132,13 @@ class MCCClassifier(ThresholdClassifier, _PlugIn):
         self._require("cv", lambda cv: cv is None or is_cv(cv), "None, 2 or more folds, or a splitter")
         X, codes = self._start(X, y)
         counts, labels = np.bincount(codes), self.classes_[codes]
-        if counts.min() < 2:
+        if np.count_nonzero(counts > 1) < 2:
             raise ValueError(
                 f"Class {self.classes_.tolist()[counts.argmin()]!r} has 1 sample. MCCClassifier needs two: "
                 "one to fit the learner and one to choose the threshold."
             )
-        self._positive = positive_class(self.classes_, counts, self.pos_label) or 0
-        self.pos_label_ = self.classes_[self._positive]
+        self._positive = positive_class(self.classes_, counts, self.pos_label)
+        self.pos_label_ = None if self._positive is None else self.classes_[self._positive]
         rows, scores = [], []
         groups = checked_groups(groups, codes)
         for fit, held_out in split_groups(self._splitter(codes, groups), X, codes, groups):
@@ -145,31 +147,53 @@ class MCCClassifier(ThresholdClassifier, _PlugIn):
             scores.append(self._scores(_safe_indexing(X, held_out)))
         if self.cv is not None:
             self.estimator_ = self._learner().fit(X, labels)
-        best = best_threshold(codes[np.concatenate(rows)] == self._positive, np.concatenate(scores), self.metric)
+        self._tune(codes[np.concatenate(rows)], np.concatenate(scores))
+        return self
+
+    def _tune(self, truth: Ints, scores: Floats) -> None:
+        """Choose the threshold, or the offsets, from the classes and the scores of the held-out rows."""
+        if len(self.classes_) > 2:
+            tuned = tuned_offsets(truth, scores, self.metric, self._positive)
+            self.offsets_, self.best_score_ = tuned.offsets, tuned.value
+            return
+        best = best_threshold(truth == self._positive, scores, self.metric)
         self.threshold_, self.sign_, self.best_score_ = best.threshold, best.sign, best.value
         self.thresholds_, self.curve_, self.delta_star_ = best.thresholds, best.curve, best.delta_star
-        return self
 
     def _splitter(self, codes: Ints, groups: Ints | None) -> Any:
         if self.cv is None:
             return _Holdout(self.holdout, self.random_state)
         if hasattr(self.cv, "split"):
             return self.cv
-        folds = min(self.cv, groups_by_class(codes, groups).min())
+        sizes = groups_by_class(codes, groups)
+        folds = min(self.cv, sizes[sizes > 1].min())
         return StratifiedKFold(folds, shuffle=True, random_state=self.random_state)
 
     def _scores(self, X: Any) -> Floats:
-        if hasattr(self.estimator_, "predict_proba"):
-            return np.asarray(self.estimator_.predict_proba(X)[:, self._positive], dtype=float)
-        if not hasattr(self.estimator_, "decision_function"):
-            raise ValueError(f"{type(self.estimator_).__name__} has neither predict_proba nor decision_function.")
-        return np.asarray(self.estimator_.decision_function(X) * (2 * self._positive - 1), dtype=float)
+        """The learner's probabilities, else its margins: the positive class's of two, or a column for each of more."""
+        learner = self.estimator_
+        has_probabilities = hasattr(learner, "predict_proba")
+        scores = np.asarray(learner.predict_proba(X), dtype=float) if has_probabilities else class_scores(learner, X)
+        if scores is None:
+            raise ValueError(f"{type(learner).__name__} has neither predict_proba nor decision_function.")
+        if len(self.classes_) == 2:
+            return scores[:, self._positive]
+        # A split may have left a class out of the learner's rows. Such a class scores below all others.
+        columns = np.repeat(scores.min(axis=1, keepdims=True) - 1, len(self.classes_), axis=1)
+        columns[:, np.searchsorted(self.classes_, learner.classes_)] = scores
+        return columns
 
     def decision_function(self, X: Any) -> Floats:
-        """How far each row's score lies past the threshold; above 0 means `classes_[1]`."""
+        """How far each row's score lies past the threshold, where above 0 means `classes_[1]`.
+
+        For more than two classes it has a column for each: the class's score plus its offset.
+        """
         check_is_fitted(self)
         scores = self._scores(X)
+        if len(self.classes_) > 2:
+            return scores + self.offsets_
         reach = 1 + np.abs(scores).max()  # keeps the margins finite where one class is always predicted
         margin = scores - (self.threshold_ if np.isfinite(self.threshold_) else np.sign(self.threshold_) * reach)
         margin[margin == 0] = -np.finfo(float).tiny
-        return np.asarray(margin * self.sign_ * (2 * self._positive - 1))
+        towards_second = 1 if self._positive == 1 else -1
+        return np.asarray(margin * self.sign_ * towards_second)

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mccstats.arrays import Floats, Ints
-from mccstats.classifiers.base import Classifier, is_count, is_cv
+from mccstats.classifiers.base import ScoringClassifier, is_count, is_cv
 from mccstats.classifiers.groups import checked_groups, groups_by_class, split_groups
 from mccstats.metrics.confusion import mcc
 from mccstats.metrics.labels import count_confusion
@@ -20,7 +20,7 @@ _MOST_ROWS_PRECOMPUTED = 8_000  # the distances and a fold's kernel then take un
 _GAMMAS = np.array([0.1, 1, 10])
 
 
-class ImbalancedSVC(Classifier):
+class ImbalancedSVC(ScoringClassifier):
     """An RBF SVM whose penalty for each class is inverse to its size, with C and γ tuned for MCC.
 
     The search is a cross-validation on the training rows, and picks what `GridSearchCV` would. It is quicker
@@ -57,6 +57,8 @@ class ImbalancedSVC(Classifier):
         penalties = np.sort(np.array(self.Cs, dtype=float))
         gammas = _GAMMAS / (X.shape[1] * (X.var() or 1)) if self.gammas is None else np.array(self.gammas, dtype=float)
         groups = checked_groups(groups, codes)
+        if groups_by_class(codes, groups).min() < 2:
+            groups = None  # the search needs every class in every fold
         smallest = int(groups_by_class(codes, groups).min())
         self.cv_scores_ = np.full((penalties.size, gammas.size), np.nan)
         best = (penalties.size - 1) // 2, (gammas.size - 1) // 2
@@ -75,10 +77,6 @@ class ImbalancedSVC(Classifier):
     def decision_function(self, X: Any) -> Floats:
         check_is_fitted(self)
         return np.asarray(self.estimator_.decision_function(validate_data(self, X, dtype=np.float64, reset=False)))
-
-    def predict(self, X: Any) -> np.ndarray:
-        scores = self.decision_function(X)
-        return np.asarray(self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)])
 
 
 def _fold_scores(X: Floats, codes: Ints, train: Ints, test: Ints, penalties: Floats, gammas: Floats) -> Floats:

@@ -52,7 +52,7 @@ def test_left_out_residuals_equal_those_of_a_refit():
     whitened, residuals = features @ np.linalg.inv(np.linalg.cholesky(system)).T, target - features @ coefficients
     got = np.full(28, np.nan)
     for members in groups_of_one_size(groups, 4):
-        got[members] = left_out_residuals(whitened[members], weight[members], residuals[members])
+        got[members] = left_out_residuals(whitened[members], weight[members], residuals[members, None])[..., 0]
     assert got == approx([target[i] - features[i] @ ridge(groups != groups[i])[1] for i in range(28)])
 
 
