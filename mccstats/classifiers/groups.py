@@ -15,7 +15,7 @@ _ROW_SETS: ContextVar[list[tuple[Ints, Ints]]] = ContextVar("row_sets")
 
 
 def numbered(values: Any) -> Ints:
-    """0, 1, 2, … in the order of first appearance."""
+    """Number the distinct values 0, 1, 2, … in the order of their first appearance."""
     return pd.factorize(np.ravel(values), use_na_sentinel=False)[0]
 
 
@@ -42,7 +42,10 @@ def checked_groups(groups: Any, codes: Ints) -> Ints | None:
 
 
 def _strata(codes: Ints, groups: Ints) -> Ints:
-    """Each group's rarest class. A stratum of one group cannot be split, and joins the largest."""
+    """Give each group a stratum, that of the rarest class among its rows.
+
+    A stratum with a single group cannot be split, so it joins the largest.
+    """
     rarity = np.bincount(codes).argsort(kind="stable").argsort()
     strata = np.full(groups.max() + 1, rarity.size)
     np.minimum.at(strata, groups, rarity[codes])
@@ -51,7 +54,7 @@ def _strata(codes: Ints, groups: Ints) -> Ints:
 
 
 def split_groups(splitter: Any, X: Any, codes: Ints, groups: Ints | None) -> Iterator[tuple[Ints, Ints]]:
-    """The training and test rows where a scikit-learn splitter deals out whole groups, numbered from 0."""
+    """Yield each split's training and test rows. The splitter deals out whole `groups`, which are numbered from 0."""
     if groups is None:
         yield from splitter.split(X, codes)
         return
@@ -65,7 +68,7 @@ def split_groups(splitter: Any, X: Any, codes: Ints, groups: Ints | None) -> Ite
 
 
 def takes_groups(splitter: Any) -> bool:
-    """Whether a splitter needs groups, as `GroupKFold` does, or is not scikit-learn's and so may."""
+    """Whether to pass groups to a splitter: `GroupKFold` needs them, and one from another library may."""
     if not type(splitter).__module__.startswith("sklearn."):
         return True
     return bool(splitter.get_metadata_routing().consumes("split", ["groups"]))
@@ -73,7 +76,7 @@ def takes_groups(splitter: Any) -> bool:
 
 @contextmanager
 def following_rows(y: Any, groups: Ints | None) -> Iterator[None]:
-    """Within this, `recall_groups` knows these rows, and the training rows of each split that is made of them."""
+    """Within this context, let `recall_groups` find the groups of these rows, and of each training split of them."""
     token = _ROW_SETS.set([] if groups is None else [(numbered(y), groups)])
     try:
         yield

@@ -27,25 +27,42 @@ _MOST_LEVERAGE = 1 - 1e-9  # keeps a leverage of 1 from dividing by zero
 
 
 class KernelMCCClassifier(ScoringClassifier):
-    """A fast non-linear classifier for two imbalanced classes, which needs no tuning and no scaling.
+    """A fast non-linear classifier for imbalanced classes, which needs no tuning and no scaling.
 
-    It fits kernel ridge regressions to the 0/1 labels, with the minority weighted by √IR, for six kernels and each
-    penalty. Each gives its leave-one-out scores in closed form. The models are averaged by the loss of those scores,
-    and the threshold maximises a smoothed MCC of the average. Time and memory are linear in the rows.
+    It fits kernel ridge regressions to each class's 0/1 labels, for six kernels and each penalty, with a row weighted
+    by 1/√(its class's size). A row with label y, fit f and leverage h has the leave-one-out score (f − hy) / (1 − h).
+    The models are averaged by the loss of those scores. For two classes a threshold then maximises a smoothed MCC of
+    the average; for more, each class gets an offset as in `MCCClassifier`. Time and memory are linear in the rows.
 
     Parameters
     ----------
-    n_landmarks : the rows on which the kernels are centred (Nyström), up to half of them from the minority.
-        By default 7·√rows, from 200 to 500.
-    penalties : the ridge penalties.
-    pos_label : the class whose scores `threshold_` applies to; by default the minority.
-    random_state : seeds the choice of landmarks.
+    n_landmarks : int, optional
+        The number of rows on which the kernels are centred (Nyström), drawn equally from the classes as far as they
+        have rows. By default 7·√rows, from 200 to 500.
+    penalties : sequence of float, default (0.02, 1.0)
+        The ridge penalties.
+    pos_label : label, optional
+        Of two classes, the one whose scores `threshold_` applies to; by default the minority.
+    random_state : int, default 0
+        Seeds the choice of landmarks.
 
     Attributes
     ----------
-    weights_ : each model's share of the average, as kernels × penalties.
-    loo_scores_ : the average's leave-one-out score of each training row.
-    threshold_ : a row is positive where its score is above this.
+    weights_ : ndarray
+        Each model's share of the average, as kernels × penalties.
+    loo_scores_ : ndarray
+        The average's leave-one-out score of each training row, with a column for each of more than two classes.
+    threshold_ : float
+        For two classes. A row is positive where its score is above this.
+    offsets_ : ndarray
+        For more classes, what is added to each one's score.
+
+    Examples
+    --------
+    >>> X = [[x] for x in range(-10, 11)]
+    >>> y = ["in" if abs(x) < 4 else "out" for [x] in X]
+    >>> KernelMCCClassifier().fit(X, y).predict([[-8.5], [0.5], [8.5]]).tolist()
+    ['out', 'in', 'out']
     """
 
     def __init__(
@@ -62,7 +79,10 @@ class KernelMCCClassifier(ScoringClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """With `groups`, such as each row's patient, a whole group is left out at a time."""
+        """Fit on the rows X and their labels y, and return the classifier.
+
+        With `groups`, such as each row's patient, a whole group is left out at a time.
+        """
         self._require("n_landmarks", lambda n: n is None or is_count(n, 2), "None, or 2 or more")
         self._require("penalties", lambda values: min(values) > 0, "a list of positive numbers")
         X, y = validate_data(self, X, y, dtype=np.float64)

@@ -10,7 +10,10 @@ _JITTER = 1e-9  # keeps a leverage of 1 from dividing by zero
 
 
 def groups_of_one_size(groups: Ints, most_rows: int) -> Iterator[Ints]:
-    """Arrays of groups × their rows, each with at most `most_rows` rows or a single group."""
+    """Yield the row numbers of equally large groups, as arrays of groups × rows, so that they can be solved together.
+
+    An array has at most `most_rows` rows, unless a single group is larger.
+    """
     sizes = np.bincount(groups)[groups]
     order = np.lexsort([groups, sizes])
     for rows in np.split(order, np.flatnonzero(np.diff(sizes[order])) + 1):

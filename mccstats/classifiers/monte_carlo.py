@@ -16,21 +16,37 @@ _TIE = 1e-10  # in squared distance on the unit cube
 
 
 class MonteCarloClassifier(Classifier):
-    """Draws sets of a few training rows, classifies the training rows by the nearest of each set, and keeps the
-    set that does best. Features are min-max scaled; distances are Euclidean, and the earlier prototype wins a tie.
+    """Classify by the nearest of a few training rows, the best of many random sets (Skalak 1994).
+
+    It draws sets of prototypes, classifies the training rows by the nearest of each set, and keeps the set with the
+    best metric, as in Hossin et al. (2011). Features are min-max scaled, distances are Euclidean, and the earlier
+    prototype wins a tie.
 
     Parameters
     ----------
-    metric : the confusion-matrix metric that picks the set. The sets drawn do not depend on it.
-    n_candidates : how many sets to draw.
-    n_prototypes : rows in a set, every class among them; by default one more than there are classes.
-    random_state : seeds the draws.
+    metric : str, default "accuracy"
+        The confusion-matrix metric that picks the set. The sets drawn do not depend on it.
+    n_candidates : int, default 500
+        How many sets to draw.
+    n_prototypes : int, optional
+        The rows in a set, every class among them. By default one more than there are classes.
+    random_state : int, optional
+        Seeds the draws.
 
     Attributes
     ----------
-    candidates_, candidate_scores_ : each set's row numbers, and its metric on the training rows.
-    best_index_ : the first set with the best score.
-    prototypes_, prototype_labels_ : that set's rows, unscaled, and their classes.
+    candidates_, candidate_scores_ : ndarray
+        Each set's row numbers, and its metric on the training rows.
+    best_index_ : int
+        The first set with the best score.
+    prototypes_, prototype_labels_ : ndarray
+        That set's rows, unscaled, and their classes.
+
+    Examples
+    --------
+    >>> X, y = [[0], [1], [2], [8], [9]], ["a", "a", "a", "b", "b"]
+    >>> MonteCarloClassifier("oaerp", random_state=0).fit(X, y).predict([[3], [7]]).tolist()
+    ['a', 'b']
     """
 
     def __init__(
@@ -74,7 +90,10 @@ class MonteCarloClassifier(Classifier):
         return self
 
     def _draw(self, codes: Ints, size: int) -> Ints:
-        """A row of each class, then other rows without replacement; in random order, so that ties favour no class."""
+        """Draw each candidate's row numbers: one row of each class, and then other rows without replacement.
+
+        Each set is then shuffled, so that ties in distance favour no class.
+        """
         rng, n = check_random_state(self.random_state), self.n_candidates
         drawn = np.column_stack([rng.choice(np.flatnonzero(codes == k), n) for k in range(len(self.classes_))])
         while drawn.shape[1] < size:
@@ -94,7 +113,7 @@ class MonteCarloClassifier(Classifier):
 
 
 def _nearest(prototypes: Floats, rows: Floats) -> np.ndarray:
-    """For prototypes of shape (place, set, feature): the nearest place, for each row and set."""
+    """Return the place of the nearest prototype for each row and set. `prototypes` is places × sets × features."""
     lengths = np.einsum("psf,psf->ps", prototypes, prototypes) / 2
     closeness = rows @ prototypes[0].T - lengths[0]  # half of |row|² − distance²
     nearest = np.zeros(closeness.shape, dtype=np.min_scalar_type(len(prototypes)))

@@ -37,7 +37,7 @@ class _Holdout:
 
 
 class _PlugIn(Classifier):
-    """X reaches the learner as it is, so a pipeline can select columns by name."""
+    """A classifier around another, its learner. X is passed on as it is, so a pipeline can select columns by name."""
 
     estimator: Any
 
@@ -58,9 +58,26 @@ class _PlugIn(Classifier):
 
 
 class MCCBayesClassifier(_PlugIn):
-    """The baseline of the MCC study: the learner of `MCCClassifier`, on all rows, with the threshold at 0.5.
+    """Predict the most probable class: the baseline of Boughorbel et al. (2017).
 
-    `estimator` is any classifier; by default an L2-regularised logistic regression, which wants scaled features.
+    It fits the learner of `MCCClassifier` on all rows, and predicts argmaxₖ P(k | x). For two classes that is the
+    threshold 0.5.
+
+    Parameters
+    ----------
+    estimator : classifier, optional
+        The learner. By default an L2-regularised logistic regression, which wants scaled features.
+
+    Attributes
+    ----------
+    estimator_ : classifier
+        The fitted learner.
+
+    Examples
+    --------
+    >>> X, y = [[-6], [-5], [0], [1], [5], [6]], ["a", "a", "b", "b", "c", "c"]
+    >>> MCCBayesClassifier().fit(X, y).predict([[-7], [0], [7]]).tolist()
+    ['a', 'b', 'c']
     """
 
     def __init__(self, estimator: Any = None) -> None:
@@ -84,28 +101,55 @@ class MCCBayesClassifier(_PlugIn):
 
 
 class MCCClassifier(ScoringClassifier, _PlugIn):
-    """Algorithm 1 of the MCC study, for two classes: fit a learner on one part of the rows, then take the
-    threshold and the sign that give the best MCC on the other part.
+    """Fit a learner on some rows, and tune its decision rule for MCC on the others.
+
+    For two classes this is Algorithm 1 of Boughorbel et al. (2017): the rule is 'P(positive | x) > δ', with the exact
+    best threshold δ. For more it is argmaxₖ (P(k | x) + bₖ), with an offset bₖ for each class. Each offset in turn is
+    set to its exact best value, until none can be improved.
 
     Parameters
     ----------
-    estimator : any classifier with `predict_proba` or `decision_function`. By default an L2-regularised
-        logistic regression, which wants scaled features.
-    metric : the confusion-matrix metric to maximise.
-    holdout : the share of each class that is held out for the threshold; at least one row.
-    cv : a number of folds, or a splitter. The threshold then comes from out-of-fold scores, and the learner
-        is refitted on all rows. The folds shrink to the number of positives.
-    pos_label : the positive class; by default the minority.
-    random_state : seeds the split.
+    estimator : classifier, optional
+        The learner, with `predict_proba` or else `decision_function`. By default an L2-regularised logistic
+        regression, which wants scaled features.
+    metric : str, default "mcc"
+        The confusion-matrix metric to maximise.
+    holdout : float, default 0.3
+        The share of each class that is held out for the tuning; at least one row, but never the only one.
+    cv : int or splitter, optional
+        Tune on out-of-fold scores instead, and refit the learner on all rows. The number of folds shrinks to the size
+        of the smallest class that can be split.
+    pos_label : label, optional
+        The class that a metric such as F1 speaks of. By default the minority of two, and the mean over more.
+    random_state : int, optional
+        Seeds the split.
 
     Attributes
     ----------
-    estimator_ : the fitted learner. Its `predict_proba` gives probabilities.
-    threshold_, sign_ : a row is positive where its score is above `threshold_`; the reverse where `sign_` is −1.
-    best_score_ : the metric there, on the held-out rows.
-    thresholds_, curve_ : the metric at every distinct threshold.
-    delta_star_ : the threshold that Theorem 1 gives for the chosen rule's counts. It nears `threshold_` as the
-        data grow, if the probabilities are calibrated.
+    estimator_ : classifier
+        The fitted learner. Its `predict_proba` gives probabilities.
+    best_score_ : float
+        The metric on the rows of the tuning, and so too high an estimate for new rows.
+    threshold_, sign_ : float, int
+        For two classes. A row is positive where its score is above `threshold_`; the reverse where `sign_` is −1.
+    thresholds_, curve_ : ndarray
+        For two classes, the metric at every distinct threshold.
+    delta_star_ : float
+        For two classes, `delta_star` of the chosen rule. It nears `threshold_` as the data grow, if the probabilities
+        are calibrated.
+    offsets_ : ndarray
+        For more classes, what is added to each one's score.
+
+    Examples
+    --------
+    The learner alone never predicts the rare class here, but the tuned threshold finds it.
+
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> X, y = [[0]] * 18 + [[1]] * 2, ["well"] * 18 + ["ill"] * 2
+    >>> LogisticRegression().fit(X, y).predict([[0], [1]]).tolist()
+    ['well', 'well']
+    >>> MCCClassifier(random_state=0).fit(X, y).predict([[0], [1]]).tolist()
+    ['well', 'ill']
     """
 
     def __init__(
@@ -126,7 +170,10 @@ class MCCClassifier(ScoringClassifier, _PlugIn):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """With `groups`, such as each row's patient, whole groups are held out."""
+        """Fit on the rows X and their labels y, and return the classifier.
+
+        With `groups`, such as each row's patient, whole groups are held out.
+        """
         formula_for(self.metric)
         self._require("holdout", lambda share: 0 < share < 1, "a share between 0 and 1")
         self._require("cv", lambda cv: cv is None or is_cv(cv), "None, 2 or more folds, or a splitter")

@@ -21,23 +21,37 @@ _GAMMAS = np.array([0.1, 1, 10])
 
 
 class ImbalancedSVC(ScoringClassifier):
-    """An RBF SVM whose penalty for each class is inverse to its size, with C and γ tuned for MCC.
+    """An RBF support vector machine with class weights, tuned for MCC: SVM-imba of Boughorbel et al. (2017).
 
-    The search is a cross-validation on the training rows, and picks what `GridSearchCV` would. It is quicker
-    because each kernel matrix is computed once for all C, and a C that no longer binds is not fitted again.
+    Of K classes and n rows, a class with nₖ rows has the penalty C·n / (K·nₖ). C and the kernel's γ come from a
+    cross-validation on the training rows, which picks what `GridSearchCV` would. It is quicker because each kernel
+    matrix is computed once for all C, and a C that no longer binds is not fitted again.
 
     Parameters
     ----------
-    Cs : the penalties to try.
-    gammas : the kernel widths to try; by default 0.1, 1 and 10 over (features × the variance of X).
-    cv : stratified folds, which shrink to the size of the smallest class; or a splitter. With a class of
-        one row nothing can be tuned, and the middle of the grid is used.
+    Cs : sequence of float, default (0.1, 1, 10, 100)
+        The penalties to try.
+    gammas : sequence of float, optional
+        The kernel widths to try. By default 0.1, 1 and 10 over (features × the variance of X).
+    cv : int or splitter, default 3
+        Stratified folds, which shrink to the size of the smallest class. With a class of one row nothing can be
+        tuned, and the middle of the grid is used.
 
     Attributes
     ----------
-    best_params_, best_score_ : the chosen C and γ, and their mean MCC.
-    cv_scores_ : the mean MCC of each C (rows, rising) and γ (columns).
-    estimator_ : the `SVC`, refitted on all rows.
+    best_params_, best_score_ : dict, float
+        The chosen C and γ, and their mean MCC.
+    cv_scores_ : ndarray
+        The mean MCC of each C (rows, rising) and γ (columns).
+    estimator_ : SVC
+        The machine, refitted on all rows.
+
+    Examples
+    --------
+    >>> X, y = [[0]] * 9 + [[1]] * 3, ["well"] * 9 + ["ill"] * 3
+    >>> model = ImbalancedSVC().fit(X, y)
+    >>> model.best_score_, model.predict([[0], [1]]).tolist()
+    (1.0, ['well', 'ill'])
     """
 
     def __init__(
@@ -48,7 +62,10 @@ class ImbalancedSVC(ScoringClassifier):
         self.cv = cv
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """With `groups`, such as each row's patient, the folds of the search keep each group whole."""
+        """Fit on the rows X and their labels y, and return the classifier.
+
+        With `groups`, such as each row's patient, the folds of the search keep each group whole.
+        """
         self._require("Cs", lambda values: min(values) > 0, "a list of positive numbers")
         self._require("gammas", lambda values: values is None or min(values) > 0, "None or a list of positive numbers")
         self._require("cv", is_cv, "2 or more folds, or a splitter")

@@ -27,15 +27,57 @@ class Threshold:
 
 
 def delta_star(tp: Any, gamma: Any, pi: Any) -> Any:
-    """Theorem 1: δ* = (TP + γ(π − 2·TP)) / (2γ(1 − γ)).
+    """The threshold on P(positive | x) at which a classifier maximises MCC.
 
-    TP, γ and π are the shares of rows that are true positives, called positive, and positive.
+    δ* = (TP + γ(π − 2·TP)) / (2γ(1 − γ)), by Theorem 1 of Boughorbel et al. (2017). TP and γ are those of the best
+    classifier itself, so the formula checks a threshold and does not find one.
+
+    Parameters
+    ----------
+    tp, gamma, pi : float or ndarray
+        The shares of all rows that are true positives, that are called positive, and that are positive.
+
+    Returns
+    -------
+    float or ndarray
+        The threshold δ*.
+
+    Examples
+    --------
+    >>> round(delta_star(tp=0.05, gamma=0.1, pi=0.1), 4)  # 0.05 / 0.18
+    0.2778
     """
     return (tp + gamma * (pi - 2 * tp)) / (2 * gamma * (1 - gamma))
 
 
 def best_threshold(positive: Bools, scores: Floats, metric: str = "mcc") -> Threshold:
-    """The exact best rule of either sign, in O(n log n). Ties go to sign +1, then to the higher threshold."""
+    """Find the threshold on a score, and the side of it, that give the best value of a metric.
+
+    These are steps 3 and 4 of Algorithm 1 in Boughorbel et al. (2017). One sort tries every threshold, so the result
+    is exact and takes O(n log n). Ties go to calling high scores positive, and then to the higher threshold.
+
+    Parameters
+    ----------
+    positive : ndarray of bool
+        Whether each row is positive.
+    scores : ndarray of float
+        Each row's score.
+    metric : str, default "mcc"
+        The confusion-matrix metric to maximise.
+
+    Returns
+    -------
+    Threshold
+        The rule 'score > `threshold`', reversed where `sign` is −1, with the metric's `value` and the rule's
+        `delta_star`. `thresholds` and `curve` give the metric at every cut.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> best = best_threshold(np.array([False, False, True, True]), np.array([1.0, 2.0, 4.0, 5.0]))
+    >>> best.threshold, best.sign, best.value  # halfway between the classes
+    (3.0, 1, 1.0)
+    """
     formula, cuts = formula_for(metric), sweep(positive, scores)
     upward, downward = cuts.curve(formula), cuts.curve(formula, reverse=True)
     sign, curve = (1, upward) if upward.max() >= downward.max() else (-1, downward)

@@ -18,8 +18,10 @@ from mccstats.metrics.catalog import FROM_SCORES, describe_metric
 
 @dataclass(frozen=True)
 class Confusion:
-    """All that the metrics need of confusion matrices: for each class, along the first axis, the rows that were
-    classified right, that belong to it, and that were assigned to it. Floats, so that nothing overflows.
+    """The counts that the metrics need from one confusion matrix, or from many.
+
+    Each array has the classes along its first axis. It counts the rows that were classified `right`, that belong to
+    the class (`actual`), or that were assigned to it (`predicted`). The counts are floats, so that nothing overflows.
 
     `positive` is the class that precision, recall, specificity and F1 speak of; without one they are macro means.
     """
@@ -36,7 +38,7 @@ class Confusion:
 
     @classmethod
     def of_matrices(cls, matrices: Floats, positive: int | None) -> "Confusion":
-        """From (..., actual class, predicted class)."""
+        """Take the counts from matrices of shape (..., actual class, predicted class)."""
         margins = np.diagonal(matrices, axis1=-2, axis2=-1), matrices.sum(axis=-1), matrices.sum(axis=-2)
         right, actual, predicted = (np.moveaxis(margin, -1, 0).astype(float) for margin in margins)
         return cls(right, actual, predicted, positive)
@@ -64,7 +66,10 @@ class Confusion:
 
     @property
     def covariance(self) -> Floats:
-        """Σ (TP·N − FP·P) over the classes, a form that stays exact where one class is nearly everything."""
+        """The numerator of MCC and kappa: Σ (TP·N − FP·P) over the classes, each with P rows of its own and N others.
+
+        This form stays exact where one class has nearly all the rows.
+        """
         return _dot(self.right, self.n - self.actual) - _dot(self.predicted - self.right, self.actual)
 
     def macro(self, values: Floats) -> Floats:
@@ -165,7 +170,7 @@ def formula_for(name: str) -> Formula:
 
 
 def undefined(c: Confusion) -> dict[str, Bools]:
-    """Metric → where the rule for a zero denominator applied."""
+    """Map each metric's name to whether it divided by zero, for each matrix."""
     unpredicted, absent, only = c.predicted == 0, c.actual == 0, c.actual == c.n
     any_absent = c.macro(1.0 * absent) + only.any(axis=0) > 0
     any_empty = any_absent | (c.macro(1.0 * unpredicted) > 0)
@@ -184,7 +189,10 @@ def undefined(c: Confusion) -> dict[str, Bools]:
 
 
 def undefined_labels(c: Confusion) -> tuple[np.ndarray, list[str]]:
-    """For each matrix the names of its undefined metrics, as a code and the labels that the codes stand for."""
+    """Name the metrics that divided by zero in each matrix.
+
+    The result is a code for each matrix, and the list of texts, such as 'mcc precision', that the codes index.
+    """
     found = undefined(c)
     bits = np.asarray(sum(np.asarray(where) * (1 << i) for i, where in enumerate(found.values())))
     patterns, codes = np.unique(bits, return_inverse=True)

@@ -57,13 +57,32 @@ class Window(NamedTuple):
 def find_confusion_matrix(
     scores: Mapping[str, str | float], *, positives: int, negatives: int, tolerance: float | None = None
 ) -> Counts | None:
-    """A confusion matrix of a test set with these class sizes that gives all the scores, or None if there is none.
+    """Find a confusion matrix of two classes that gives all of some printed scores, or show that there is none.
 
-    `scores` maps metrics to their printed values, as in `{"recall": "0.80", "accuracy": "91.2%"}`. Each may be off by
-    `tolerance`, by default one unit of its last decimal, which allows for rounding and for cutting off. Text keeps
-    its trailing zeros. A score whose denominator is zero may have any value.
+    The search covers every pair of whole numbers (TP, TN), so it is exact. The scores must be those of one matrix:
+    means over folds, runs or classes need not fit any. A score whose denominator is zero may have any value.
 
-    The scores must be those of one matrix: means over folds, runs or classes need not fit any.
+    Parameters
+    ----------
+    scores : mapping
+        Each metric's name and its printed value, such as "0.80" or "91.2%". Text keeps its trailing zeros.
+    positives, negatives : int
+        The sizes of the classes in the test set.
+    tolerance : float, optional
+        How far each score may be off. By default one unit of its last decimal, which allows for rounding and for
+        cutting off.
+
+    Returns
+    -------
+    Counts or None
+        One matrix that fits, as a named tuple of `tp`, `fp`, `fn` and `tn`.
+
+    Examples
+    --------
+    >>> find_confusion_matrix({"recall": "0.80", "accuracy": "90.0%"}, positives=10, negatives=40)
+    Counts(tp=8, fp=3, fn=2, tn=37)
+    >>> find_confusion_matrix({"recall": "0.85"}, positives=10, negatives=40) is None  # it would take 8.5 rows
+    True
     """
     if not scores:
         raise InputError("scores is empty. Give at least one, as in {'accuracy': '0.91'}.")
@@ -94,7 +113,7 @@ def _window(name: str, printed: str | float, tolerance: float | None) -> Window:
 
 
 def search(windows: list[Window], positives: int, negatives: int) -> Counts | None:
-    """A matrix with every score in its window."""
+    """Return a matrix that has every score in its window, or None if there is none."""
     windows = [window.rising() for window in windows]
     # Each batch is an array of (lowest, highest corner) × (TP, TN) × boxes.
     batches: list[Floats] = [np.array([[[0.0], [0.0]], [[positives], [negatives]]])]
@@ -123,7 +142,7 @@ def _overlaps(window: Window, least: Floats, most: Floats) -> Bools:
 
 
 def _split(boxes: Floats) -> Floats:
-    """Each box as a grid of smaller ones, without the empty ones."""
+    """Cut each box into a grid of smaller boxes, and leave out those that hold no point."""
     sizes = boxes[1] - boxes[0] + 1
     edges = boxes[0, ..., None] + np.floor(sizes[..., None] * (np.arange(_PARTS + 1) / _PARTS))
     sides = np.array([edges[..., :-1], edges[..., 1:] - 1])
@@ -133,7 +152,10 @@ def _split(boxes: Floats) -> Floats:
 
 
 def _one_class_predicted(windows: list[Window], positives: int, negatives: int) -> Counts | None:
-    """The two matrices that have a zero denominator, for which tools print 0, 1 or nothing."""
+    """Try the two matrices that call every row one class.
+
+    Some of their scores divide by zero. Programs print 0, 1 or nothing for those, so any value is accepted.
+    """
     all_negative, all_positive = Counts(0, 0, positives, negatives), Counts(positives, negatives, 0, 0)
     for counts, free in ((all_negative, ("mcc", "precision")), (all_positive, ("mcc", "npv"))):
         matrix = _matrices(np.array(float(counts.tp)), np.array(float(counts.tn)), positives, negatives)

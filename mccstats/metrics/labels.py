@@ -12,7 +12,11 @@ from mccstats.metrics.confusion import Confusion
 
 
 def positive_class(classes: np.ndarray, counts: np.ndarray, pos_label: Any = None) -> int | None:
-    """The place of `pos_label`; else of the rarer of two classes, the later on a tie; else None."""
+    """Return the positive class's place in `classes`.
+
+    It is `pos_label` if that is given, else the rarer of two classes, or the second if they are equally large.
+    More than two classes have no positive class by default, and the result is None.
+    """
     if pos_label is None and len(classes) > 2:
         return None
     if pos_label is None:
@@ -30,12 +34,18 @@ def is_zero_one(classes: np.ndarray) -> bool:
 
 
 def scored_class(classes: np.ndarray, counts: np.ndarray, pos_label: Any = None) -> int | None:
-    """The class that a single score speaks of: `pos_label`; else 1 of 0/1, ±1 or booleans; else the minority."""
+    """Return the place of the class that a single score for each row speaks of.
+
+    It is `pos_label` if that is given, else 1 where the labels are 0/1, ±1 or booleans, else the minority.
+    """
     return 1 if pos_label is None and is_zero_one(classes) else positive_class(classes, counts, pos_label)
 
 
 def encode(y_true: ArrayLike, *predictions: ArrayLike, flat: bool = False) -> tuple[np.ndarray, list[Ints]]:
-    """The sorted classes, and each array as class numbers. Unless `flat`, a prediction may have leading axes."""
+    """Return the sorted classes, and each array with its labels replaced by their places among those classes.
+
+    A prediction may have leading axes, as for many models, unless `flat` is set.
+    """
     arrays = [np.asarray(values) for values in (y_true, *predictions)]
     arrays = [values[:, 0] if values.shape == (len(arrays[0]), 1) else values for values in map(np.atleast_1d, arrays)]
     truth = arrays[0]
@@ -53,7 +63,7 @@ def encode(y_true: ArrayLike, *predictions: ArrayLike, flat: bool = False) -> tu
 
 
 def count_confusion(truth: Ints, predicted: Ints, n_classes: int, positive: int | None) -> Confusion:
-    """From class numbers; `predicted` may have leading axes."""
+    """Count the confusion of true and predicted class numbers. Leading axes of `predicted` give many matrices."""
     leading = predicted.shape[:-1]
     size = int(np.prod(leading))
     cells = predicted * size + np.arange(size).reshape(*leading, 1)

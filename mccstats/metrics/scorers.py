@@ -14,7 +14,7 @@ from mccstats.metrics.confusion import formula_for
 
 
 def class_scores(estimator: Any, X: Any) -> Floats | None:
-    """A column of scores for each of a fitted classifier's classes; None if it gives only labels."""
+    """Return a column of scores for each of a fitted classifier's classes, or None if it gives only labels."""
     k, has_chances = len(estimator.classes_), hasattr(estimator, "predict_proba")
     if has_chances and (k > 2 or not hasattr(estimator, "decision_function")):
         return np.asarray(estimator.predict_proba(X), dtype=float)
@@ -34,7 +34,7 @@ def class_scores(estimator: Any, X: Any) -> Floats | None:
 
 
 def _votes(margins: Floats, k: int) -> Floats:
-    """From a margin for each pair of classes: the duels that each class wins, with the margins to break ties."""
+    """Turn a margin for each pair of classes into a score for each class: its wins, with ties broken by margin."""
     first, second = (np.eye(k)[side] for side in np.triu_indices(k, 1))
     wins = (margins >= 0) @ first + (margins < 0) @ second
     total = margins @ (first - second)
@@ -43,7 +43,7 @@ def _votes(margins: Floats, k: int) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """Called as scikit-learn calls a scorer: with a fitted estimator, X and y."""
+    """A metric that scikit-learn can call as a scorer, with a fitted estimator, X and y."""
 
     metric: str
     options: dict[str, Any]
@@ -59,7 +59,28 @@ class Scorer:
 
 
 def scorer(metric: str, *, pos_label: Any = None, x: float | None = None) -> Scorer:
-    """For the `scoring` of a search or of `cross_validate`: `scorer("oaerp", x=2)`, `scorer("f1", pos_label="yes")`."""
+    """Make a metric into a scorer, for the `scoring` of a scikit-learn search or cross-validation.
+
+    Parameters
+    ----------
+    metric : str
+        The name of any metric of this package.
+    pos_label, x : optional
+        They are passed on to the metric, which must take them.
+
+    Returns
+    -------
+    callable
+        It takes a fitted classifier, X and y, and returns the metric. Higher is better.
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> X, y = [[0], [1], [2], [3]], ["no", "no", "no", "yes"]
+    >>> always_no = DummyClassifier().fit(X, y)
+    >>> scorer("precision", pos_label="no")(always_no, X, y)  # 3 / 4
+    0.75
+    """
     key = describe_metric(metric).key
     return Scorer(
         key if key in FROM_SCORES else formula_for(metric).__name__, functions.given(pos_label=pos_label, x=x)

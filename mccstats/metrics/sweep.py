@@ -21,7 +21,7 @@ class Sweep:
 
     @property
     def thresholds(self) -> Floats:
-        """For each cut a t with 'score > t' making it: halfway between neighbours, and infinite at the ends."""
+        """The threshold t of each cut's rule 'score > t': halfway between two scores, and infinite at the ends."""
         above, below = self.scores[:-1], self.scores[1:]
         middle = above / 2 + below / 2
         return np.concatenate([[np.inf], np.where(middle < above, middle, below), [-np.inf]])
@@ -48,7 +48,10 @@ def sweep(positive: Bools, scores: Floats) -> Sweep:
 
 
 def _areas(tp: Floats, fp: Floats) -> dict[str, Floats]:
-    """From the counts at each cut, along the last axis. NaN where a class has no rows."""
+    """Compute ROC AUC and average precision from the counts at each cut, along the last axis.
+
+    Both are NaN where a class that they need has no rows.
+    """
     positives, negatives = (np.where(counts[..., -1] > 0, counts[..., -1], np.nan) for counts in (tp, fp))
     roc = np.vecdot(np.diff(fp), tp[..., 1:] + tp[..., :-1]) / (2 * positives * negatives)
     precision = ratio(tp[..., 1:], tp[..., 1:] + fp[..., 1:])
@@ -56,7 +59,10 @@ def _areas(tp: Floats, fp: Floats) -> dict[str, Floats]:
 
 
 def weighted_areas(positive: Bools, scores: Floats) -> Callable[[np.ndarray], dict[str, Floats]]:
-    """After one sort, a function that gives both areas for each row of weights."""
+    """Return a function that gives ROC AUC and average precision for many weightings of the same rows.
+
+    Its argument has one weighting in each row, such as a bootstrap sample's counts. The scores are sorted only once.
+    """
     order = np.argsort(-scores)
     ends = np.append(np.flatnonzero(np.diff(scores[order])), scores.size - 1)
     found = np.cumsum(positive[order])[ends]
