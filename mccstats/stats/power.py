@@ -47,7 +47,7 @@ def detectable_difference(
     test : {"wilcoxon", "paired_t"}
         The test that will be used.
     test_train_ratio : float
-        n_test / n_train, as for `paired_t_test`. The simulation of Wilcoxon's test does not use it.
+        n_test / n_train, as for `paired_t_test`.
 
     Returns
     -------
@@ -68,7 +68,7 @@ def detectable_difference(
     if n < (signrank.fewest_pairs(alpha) if test == "wilcoxon" else 2):
         return math.inf
     if test == "wilcoxon" and n <= _MOST_SIMULATED:
-        return _simulated_shift(n, alpha, power) * sd
+        return _simulated_shift(n, alpha, power) * sd * math.sqrt(1 + n * test_train_ratio)
     df = n * _EFFICIENCY[test] - 1
     solve = _by_statsmodels if test == "paired_t" else _noncentrality
     return solve(df, alpha, power) * sd * math.sqrt(1 / (df + 1) + test_train_ratio)

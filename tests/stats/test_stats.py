@@ -160,3 +160,8 @@ def test_the_bounds_on_flipped_signs_hold_at_every_sum(n):
     assert (lower_bound(rows, s) <= exact).all()
     assert (upper_bound(rows, s) >= exact).all()
     assert n < 400 or (lower_bound(rows, s) > exact / 20)[exact > 1e-5].all()
+
+
+def test_shared_training_rows_count_for_few_pairs_as_for_many():
+    few, many = (ms.detectable_difference(0.03, n, test_train_ratio=1 / 9) for n in (24, 25))
+    assert few == pytest.approx(many, rel=0.05)
