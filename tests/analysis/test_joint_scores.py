@@ -117,3 +117,9 @@ def test_class_sizes_do_not_apply_to_means_of_runs(cli, save):
 def test_wrong_class_sizes(sizes, message):
     with pytest.raises(ms.InputError, match=message):
         found(*ONE_TEST_SET, class_sizes=sizes)
+
+
+def test_a_g_mean_of_many_classes_may_be_zero():
+    matrix = np.diag([9, 9, 9, 9, 9, 0]) + np.eye(6, k=-1, dtype=int)
+    scores = {name: ms.metrics.from_matrices(name, matrix) for name in ("g_mean", "recall", "specificity")}
+    assert ms.check(pd.DataFrame([{"method": "A", **scores}])).empty

@@ -32,8 +32,12 @@ def _f1(precision: Floats, recall: Floats) -> tuple[Floats, Floats]:
 
 
 def _g_mean(recall: Floats, specificity: Floats) -> tuple[Floats, Floats]:
-    """R + S − 1 ≤ G ≤ √(R·S). As for F1: √(R·S) is concave, and at least min(R, S)."""
-    return recall + specificity - 1, np.sqrt(recall * specificity)
+    """G ≤ √(R·S), which is concave, as for F1.
+
+    With more than two classes G is the geometric mean of their recalls. That is at most R, and one missed class makes
+    it 0, so there is no lower bound.
+    """
+    return 0 * recall, np.maximum(np.sqrt(recall * specificity), recall)
 
 
 def _balanced_accuracy(recall: Floats, specificity: Floats) -> tuple[Floats, Floats]:
