@@ -50,9 +50,7 @@ def too_narrow(rows: pd.DataFrame) -> Bools:
 
 def _agreeing(low: Floats, high: Floats, effect: Floats, outcomes: Ints) -> dict[str, Floats]:
     tie, decided = outcomes == TIE, (outcomes == WIN) | (outcomes == LOSS)
-    low, high = np.where(
-        tie & (low == 0) & (high == 0), np.nan, [low, high]
-    )  # differences that never vary bound nothing
+    low, high = np.where(tie & (low == 0) & (high == 0), np.nan, [low, high])  # no variation bounds nothing
     return {
         "conf_low": np.select([tie, decided & (effect > 0)], [np.minimum(low, 0), np.maximum(low, 0)], low),
         "conf_high": np.select([tie, decided & ~(effect > 0)], [np.maximum(high, 0), np.minimum(high, 0)], high),

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.clusters import as_clusters, cluster_sizes, cluster_sums
-from mccstats.stats.inputs import as_floats, as_pairs, check_share
+from mccstats.stats.inputs import as_floats, as_pairs, check_share, in_order_of
 from mccstats.stats.moments import divide
 from mccstats.stats.result import Batch, HTest
 from mccstats.stats.shifted_ranks import ShiftedRanks
@@ -32,7 +32,7 @@ def clustered_wilcoxon_test(a: ArrayLike, b: ArrayLike, *, sources: ArrayLike, c
     Parameters
     ----------
     a, b : array_like
-        One score for each dataset, paired by position. Pairs with a NaN are left out.
+        One score for each dataset. Pairs with a NaN are left out. Series with the same labels are paired by label.
     sources : array_like
         A label for each dataset. Variants of one dataset share a label.
     conf_level : float
@@ -56,8 +56,8 @@ def clustered_wilcoxon_test(a: ArrayLike, b: ArrayLike, *, sources: ArrayLike, c
     """
     check_share("conf_level", conf_level)
     as_pairs(a, b)
-    x, y = as_floats("a", a, 1), as_floats("b", b, 1)
-    clusters = as_clusters("sources", sources, x.size)
+    x, y = as_floats("a", a, 1), as_floats("b", in_order_of(a, b), 1)
+    clusters = as_clusters("sources", in_order_of(a, sources), x.size)
     sizes = cluster_sizes(x - y, clusters)
     if sizes.max() == 1:
         return wilcoxon_test(x, y, conf_level=conf_level)

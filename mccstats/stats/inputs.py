@@ -53,12 +53,17 @@ def as_sample(name: str, values: ArrayLike, least: int) -> Floats:
     return sample
 
 
+def in_order_of(first: ArrayLike, other: ArrayLike) -> ArrayLike:
+    """Return `other`, in the order of `first` if both are Series with the same labels."""
+    if not (isinstance(first, pd.Series) and isinstance(other, pd.Series)):
+        return other
+    same_labels = first.index.is_unique and len(first) == len(other) and first.index.isin(other.index).all()
+    return other.reindex(first.index) if same_labels else other
+
+
 def as_pairs(a: ArrayLike, b: ArrayLike, least: int = 1) -> tuple[Floats, Floats]:
     """The complete pairs. Two Series with the same labels in another order are paired by label."""
-    if isinstance(a, pd.Series) and isinstance(b, pd.Series):
-        same_labels = a.index.is_unique and len(a) == len(b) and a.index.isin(b.index).all()
-        b = b.reindex(a.index) if same_labels else b
-    x, y = as_floats("a", a, 1), as_floats("b", b, 1)
+    x, y = as_floats("a", a, 1), as_floats("b", in_order_of(a, b), 1)
     if x.size != y.size:
         raise InputError(f"a and b must be paired, but a has {x.size} values and b has {y.size}.")
     both = ~(np.isnan(x) | np.isnan(y))

@@ -148,7 +148,7 @@ def test_identical_methods():
     frame = make_results(methods="A")
     c = ms.compare(pd.concat([frame, frame.assign(method="B")]))
     assert set(c.per_dataset["p_value"]) == set(c.pairwise["p_adjusted"]) == set(c.omnibus["p_value"]) == {1}
-    assert c.headline == "On MCC, A is as good as B, within 0.01."
+    assert c.findings[0].startswith("A and B have the same mean on every dataset")
 
 
 def test_one_empty_cell():

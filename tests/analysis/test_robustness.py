@@ -89,18 +89,15 @@ def test_rank_intervals_are_near_the_normal_ones():
 @pytest.mark.parametrize("n_datasets", [1, 12])
 def test_equivalence_follows_the_functions_the_direction_and_the_scale(n_datasets):
     frame = make_results(n_datasets, step=0.008)
+    frame["mcc"] = frame["mcc"] / 10 + 0.5
     c = ms.compare(frame, reference="B")
     by = "fold" if n_datasets == 1 else "dataset"
     scores = frame.groupby(["method", by])["mcc"].mean()
     ratio = {"test_train_ratio": 1 / 4} if n_datasets == 1 else {}
     bayes = (ms.bayes_t_test if ratio else ms.bayes_signed_rank_test)(scores["B"], scores["C"], **ratio)
     row, columns = pick(c.equivalence, method_b="C"), ["p_a_better", "p_rope", "p_b_better", "tost_p"]
-    expected = [
-        bayes.p_a_better,
-        bayes.p_rope,
-        bayes.p_b_better,
-        ms.tost_test(scores["B"], scores["C"], **ratio).p_value,
-    ]
+    tost = ms.tost_test(scores["B"], scores["C"], **ratio).p_value if ratio else 2**-12  # all lie within the rope
+    expected = [bayes.p_a_better, bayes.p_rope, bayes.p_b_better, tost]
     assert list(row[columns]) == pytest.approx(expected)
     errors = ms.compare(frame.assign(error_rate=100 - 100 * frame["mcc"]), metric="error_rate", reference="B")
     assert errors.rope == 1

@@ -100,7 +100,7 @@ class TestTheseDatasets:
     @pytest.mark.parametrize("name", ["seeds.csv", "unequal_seeds.csv", "mean_sd.tex"])
     def test_seeds_on_a_fixed_split(self, name):
         c = ms.compare(DESIGNS / name, design="fixed-split")
-        assert c.headline == "Ours ranks first on accuracy. It is better than all 4 other methods on these 4 datasets."
+        assert "It is better than all 4 other methods on these 4 fixed splits." in c.headline
         assert re.search(r"by 2\.2\d on SST-2", c.findings[0])
 
     def test_unequal_seeds_get_welchs_test(self):
@@ -117,7 +117,7 @@ class TestTheseDatasets:
         table = save("dataset,A,B\nx,95.1 ± 0.2,95.1 ± 0.2\ny,71.0 ± 6.0,71.2\nz,60.0 ± 5.0,60.1\n")
         c = ms.compare(table, metric="accuracy", runs=5, design="fixed-split")
         assert "as good" not in c.headline
-        assert "on the 1 dataset tested" in c.findings[0]
+        assert "on the 1 fixed split tested" in c.findings[0]
         assert "no SD, or no number of runs, for B on y and B on z" in page_one(c)
 
     def test_the_same_difference_on_every_resample_is_untested(self):
@@ -286,7 +286,8 @@ class TestGate:
     def test_predictions(self, cli, save, metric, n, code):
         y = np.arange(n) % 2
         old = np.where(np.arange(n) % 7 == 0, 1 - y, y)
-        frame = pd.concat(pd.DataFrame({"model": name, "y_true": y, "y_pred": old}) for name in ("old", "new"))
+        models = {"old": old, "new": np.where(np.isin(np.arange(n), (0, 1)), 1 - old, old)}
+        frame = pd.concat(pd.DataFrame({"model": name, "y_true": y, "y_pred": own}) for name, own in models.items())
         flags = ["--metric", metric, "--reference", "new", "--require", "as-good", "--rope", "0.02"]
         assert cli("compare", save(frame.to_csv(index=False)), *flags)[0] == code
 

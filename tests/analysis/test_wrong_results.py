@@ -113,7 +113,7 @@ def test_mljar_with_its_signs_restored(shift, best):
     assert ms.compare(case("mljar_r2").assign(metric_value=lambda f: f["metric_value"] + shift)).focus == best
 
 
-@pytest.mark.parametrize("name", ["metric_error", "log_loss", "val_loss", "mape", "perplexity"])
+@pytest.mark.parametrize("name", ["metric_error", "log_loss", "val_loss", "mape", "regret"])
 def test_no_unit_of_a_dataset_matters(name):
     one, thousand = (ms.compare(case(f"units_{n}").rename(columns={"metric_error": name})) for n in (1, 1000))
     assert (one.headline, one.findings) == (thousand.headline, thousand.findings)

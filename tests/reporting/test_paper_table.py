@@ -43,7 +43,7 @@ def predictions():
     )
 
 
-@pytest.mark.parametrize(("metric", "sign"), [("mcc", 1), ("log_loss", -1)])
+@pytest.mark.parametrize(("metric", "sign"), [("mcc", 1), ("brier", -1)])
 def test_every_cell_and_mark_follows_from_the_scores(metric, sign):
     frame = make_results(12, metrics=[metric], step=0.03)
     table = ms.paper_table(ms.compare(frame, reference="B"))

@@ -191,3 +191,10 @@ def test_the_bootstrap_of_subjects_against_a_plain_loop():
 def test_refusals(call, message):
     with pytest.raises(ms.InputError, match=message):
         call()
+
+
+def test_series_are_paired_by_label():
+    a, b = (pd.Series(values) for values in np.random.default_rng(0).random((2, 9)))
+    sources = pd.Series(list("xxxyyzzvw"))
+    turned = ms.clustered_wilcoxon_test(a, b[::-1], sources=sources[::-1])
+    assert turned.statistic == ms.clustered_wilcoxon_test(a, b, sources=sources).statistic

@@ -31,7 +31,13 @@ def find_metric_column(view: View) -> str | None:
     numbers = [c for c in number_columns(view) if not is_spread(c) and not is_a_cost(c)]
     if any(match_metric(label.removeprefix("neg_"), numbers) for label in _first_labels(view, column)):
         return None
-    return None if any(map(known_metric, numbers)) and not any(map(is_generic, numbers)) else column
+    named = any(known_metric(c) or _is_an_error(c) for c in numbers)
+    return None if named and not any(map(is_generic, numbers)) else column
+
+
+def _is_an_error(column: str) -> bool:
+    """A column such as 'regret' holds an error, whichever metric each row's is taken on."""
+    return describe_metric(column).in_units and describe_metric(column).kind == "quality"
 
 
 def _first_labels(view: View, column: str) -> list[str]:

@@ -41,7 +41,7 @@ def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
         refuse_training_rows(view, {truth, *(output.label or truth for output in outputs.values())}, options)
         part = read_predictions(view, truth, outputs, options)
         refuse_features(part, outputs, options)
-        refuse_reversed_scores(part, list(read_labels(view.sheet, [truth], class_label).categories), options)
+        refuse_reversed_scores(part, outputs, list(read_labels(view.sheet, [truth], class_label).categories), options)
         return [replace(part, idle_flag=options.spread_flag)]
     view = _with_scores_apart(view, options)
     counted_in = next(iter(view.roles.get("n_runs", [])), None)

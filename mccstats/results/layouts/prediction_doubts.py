@@ -1,7 +1,5 @@
 """Rows and columns of a table of predictions that may be none."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from mccstats.results.familiar_names import is_like_a_method, is_partition, is_test_partition
@@ -52,18 +50,20 @@ def refuse_features(part: Part, outputs: dict[str, Output], options: ReadOptions
         )
 
 
-def refuse_reversed_scores(part: Part, classes: Sequence[str], options: ReadOptions) -> None:
+def refuse_reversed_scores(part: Part, outputs: dict[str, Output], classes: list[str], options: ReadOptions) -> None:
     """Scores that rank the rows far worse than chance, for every method, are likely those of the other class."""
     if options.positive is not None or "roc_auc" not in part.frame or len(classes) != 2:
         return
     frame = part.frame.dropna(subset="roc_auc")
+    if all(output.label for output in outputs.values()) and frame["mcc"].mean() < 0:  # the labels are as bad
+        return
     areas, ratio = frame.groupby("method", observed=True)["roc_auc"].mean(), frame["imbalance_ratio"].mean()
     rows = len(part.sheet.cells) / max(len(areas), 1)
     by_chance = (1 + ratio) / np.sqrt(12 * rows * ratio)  # the SD of the AUC of random scores
     if areas.max() < min(_FAR_BELOW_CHANCE, 0.5 - _AT_CHANCE * by_chance):
         problem = (
-            f"{part.sheet.name}: no method's ROC AUC is above {areas.max():.2f}, so the scores may be those of the "
-            "other class. Say which class they are for."
+            f"{part.sheet.name}: no method's ROC AUC is above {areas.max():.2f}, so the scores may be those of "
+            "the other class. Say which class they are for."
         )
         ways = [Way({"positive": label}, points=label.casefold() not in PLAINLY_POSITIVE) for label in classes]
         raise UnclearError(problem, ways)
