@@ -5,26 +5,25 @@ from typing import TypeVar
 
 import pandas as pd
 
-from mccstats.analysis import across_metrics, imbalance
-from mccstats.analysis.class_sizes import class_sizes_of
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.contest import Contest
-from mccstats.analysis.design import Design, Kind, find_design
-from mccstats.analysis.grid import Grid, make_grid
-from mccstats.analysis.judgement import judge
-from mccstats.analysis.levels import find_levels
-from mccstats.analysis.omnibus import omnibus_table
-from mccstats.analysis.options import Options, choose_metrics
-from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, choose_pairs
-from mccstats.analysis.percent_scale import default_rope
-from mccstats.analysis.procedures.choice import choose_procedures
-from mccstats.analysis.repeats import surplus_rows
-from mccstats.analysis.requested_tests import run_requested
-from mccstats.analysis.scores import Scores, make_scores, ranking_table, summary_table
-from mccstats.analysis.sources import find_sources
-from mccstats.analysis.test_rows import shared_test_set
-from mccstats.analysis.verdicts import undecided_groups
-from mccstats.analysis.within_datasets import per_dataset_table, win_tie_loss_table
+from mccstats.analysis.options import Options, choose_metrics, class_sizes_of
+from mccstats.analysis.procedures.registry import choose_procedures
+from mccstats.analysis.scores.design import Design, Kind, find_design
+from mccstats.analysis.scores.grid import Grid, make_grid, surplus_rows
+from mccstats.analysis.scores.means import Scores, make_scores
+from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.pairs import MAX_METHODS_ALL_PAIRS, choose_pairs
+from mccstats.analysis.scores.sources import find_sources
+from mccstats.analysis.scores.test_rows import shared_test_set
+from mccstats.analysis.scores.units import default_rope
+from mccstats.analysis.scores.within_datasets import per_dataset_table, win_tie_loss_table
+from mccstats.analysis.summaries.imbalance import bins_table, windows_table
+from mccstats.analysis.summaries.metrics import agreement_table, stacked_by_metric, winners_table
+from mccstats.analysis.summaries.ranks import omnibus_table, ranking_table, summary_table, undecided_groups
+from mccstats.analysis.verdicts.levels import find_levels
+from mccstats.analysis.verdicts.requested_tests import run_requested
+from mccstats.analysis.verdicts.trend import trend_table
+from mccstats.analysis.verdicts.widest_claim import judge
 from mccstats.results.dataset_facts import per_dataset
 from mccstats.results.model import Results
 
@@ -60,12 +59,12 @@ def analyse(kind: type[A], results: Results, options: Options) -> A:
         omnibus=omnibus_table(scores),
         pairwise=judgement.pairwise,
         groups=undecided_groups(ranking, pairs, judgement.verdicts),
-        by_imbalance=imbalance.bins_table(contest, options.edges),
-        imbalance_windows=imbalance.windows_table(contest),
-        imbalance_trend=imbalance.trend_table(contest),
-        by_metric=across_metrics.stacked_by_metric(all_scores, ranking_table),
-        metric_agreement=across_metrics.agreement_table(all_scores),
-        winners=across_metrics.winners_table(all_scores),
+        by_imbalance=bins_table(contest, options.edges),
+        imbalance_windows=windows_table(contest),
+        imbalance_trend=trend_table(contest),
+        by_metric=stacked_by_metric(all_scores, ranking_table),
+        metric_agreement=agreement_table(all_scores),
+        winners=winners_table(all_scores),
         requested=run_requested(contest, judgement.lead, options.asked),
         levels=find_levels(contest),
         class_sizes=class_sizes_of(options.class_sizes, results.datasets),

@@ -5,33 +5,30 @@ from functools import cached_property
 
 import pandas as pd
 
-from mccstats.analysis.across_metrics import stacked_by_metric
 from mccstats.analysis.check import Check, by_severity
 from mccstats.analysis.checks.agreement import check_agreement, check_requested
-from mccstats.analysis.checks.assumptions import check_assumptions
 from mccstats.analysis.checks.bold import check_bold
 from mccstats.analysis.checks.copies import check_copies
 from mccstats.analysis.checks.gains import check_gains
 from mccstats.analysis.checks.joint_scores import check_joint_scores
-from mccstats.analysis.checks.missing import check_missing
+from mccstats.analysis.checks.limits import check_assumptions, check_reach
+from mccstats.analysis.checks.missing import check_missing, check_split_sizes
 from mccstats.analysis.checks.ranges import check_ranges
-from mccstats.analysis.checks.reach import check_reach
 from mccstats.analysis.checks.run_doubts import check_run_doubts
-from mccstats.analysis.checks.split_sizes import check_split_sizes
 from mccstats.analysis.checks.spreads import check_spreads
 from mccstats.analysis.checks.summary_rows import check_summary_rows
 from mccstats.analysis.checks.weak_scores import check_weak_scores
-from mccstats.analysis.class_sizes import ClassSizes
-from mccstats.analysis.equivalence import Equivalence, equivalence_of
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import Finding, clearest_trend, told_differences
-from mccstats.analysis.five_by_two import cv5x2_table
-from mccstats.analysis.levels import Levels
-from mccstats.analysis.metric_verdicts import OnMetrics, metric_verdicts_table, on_other_metrics
-from mccstats.analysis.rank_intervals import rank_intervals_table
-from mccstats.analysis.requested_tests import Requested, further_table
-from mccstats.analysis.robustness import firm_findings, robustness_table
-from mccstats.analysis.scores import summary_table
+from mccstats.analysis.options import ClassSizes
+from mccstats.analysis.procedures.these_datasets import cv5x2_table
+from mccstats.analysis.robustness.alternatives import firm_findings, robustness_table
+from mccstats.analysis.robustness.other_metrics import OnMetrics, metric_verdicts_table, on_other_metrics
+from mccstats.analysis.summaries.metrics import stacked_by_metric
+from mccstats.analysis.summaries.ranks import rank_intervals_table, summary_table
+from mccstats.analysis.verdicts.equivalence import Equivalence, equivalence_of
+from mccstats.analysis.verdicts.levels import Levels
+from mccstats.analysis.verdicts.requested_tests import Requested, further_table
 from mccstats.arrays import Floats
 
 _OF_PRINT = (check_summary_rows, check_gains, check_bold, check_spreads)

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.contest import Contest
-from mccstats.analysis.design import Design
-from mccstats.analysis.equivalence import Margins
-from mccstats.analysis.judgement import Judgement
 from mccstats.analysis.procedures.base import Procedure, Scope
-from mccstats.analysis.ratios import gap_of
-from mccstats.analysis.scores import Scores
-from mccstats.analysis.sources import Sources
+from mccstats.analysis.procedures.margins import Margins
+from mccstats.analysis.scores.design import Design
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.sources import Sources
+from mccstats.analysis.scores.units import gap_of
+from mccstats.analysis.verdicts.widest_claim import Judgement
 from mccstats.arrays import Bools
 from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric

@@ -6,14 +6,17 @@ from enum import StrEnum
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.named_test import NamedTest
-from mccstats.analysis.pairs import DECIDED, LOSS, WIN
 from mccstats.analysis.procedures.base import Power, Scope
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.procedures.multiplicity import is_decided
+from mccstats.analysis.scores.pairs import DECIDED, LOSS, OUTCOMES, WIN
 from mccstats.arrays import Bools
 from mccstats.stats.moments import count_and_mean
+
+_PERCENT = 100
 
 
 class Subject(StrEnum):
@@ -152,3 +155,21 @@ def first_place(e: Evidence) -> Finding | None:
         return None
     n_units = _n_units(e, e.contest.scores.complete)
     return Finding(Subject.FIRST, e.methods[0], None, "win", Scope.THESE_DATASETS, e.n_ranked, n_units=n_units)
+
+
+def dataset_leads(e: Evidence, rival: str) -> pd.DataFrame:
+    """`lead` is positive where the focus is the better, and `outcome` is by the corrected test where there is one.
+
+    For a metric that is compared by ratios, the lead and its interval are in percent of the rival's mean.
+    """
+    contest, within = e.contest, e.contest.within
+    own = contest.pairs.of_focus
+    pair = own[contest.pairs.b[own] == e.methods.index(rival)][0]
+    test, batch = next(iter(within.batches.items()))
+    values = e.metric.sign * np.array([field[:, pair] for field in (batch.estimate, batch.conf_low, batch.conf_high)])
+    if scale := contest.scores.ratio_scale:
+        values *= _PERCENT / np.maximum(np.abs(within.b[:, pair]), scale.floor[:, 0])
+    lead, low, high = values[0], values[1:].min(axis=0), values[1:].max(axis=0)
+    outcome = OUTCOMES[within.outcomes[test][:, pair]]
+    rows = e.datasets[["dataset", "source"]].assign(lead=lead, low=low, high=high, outcome=outcome)
+    return rows.dropna(subset="lead")

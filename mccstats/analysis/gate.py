@@ -7,8 +7,8 @@ import numpy as np
 
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.pairs import WIN
 from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.scores.pairs import WIN
 from mccstats.errors import InputError
 from mccstats.stats.adjust import holm
 

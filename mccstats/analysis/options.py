@@ -1,20 +1,25 @@
 """The options of a comparison, checked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import isfinite
 
-from mccstats.analysis.requested_tests import requested_names
+from mccstats.analysis.verdicts.requested_tests import requested_names
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric
+from mccstats.metrics.consistency import check_class_sizes
 from mccstats.results.model import Results
 from mccstats.results.options import Assignments, Names, as_assignments
 from mccstats.stats.equivalence import check_rope
 
 DEFAULT_IR_BINS = (1.0, 3.0, 9.0, 20.0, 50.0)
 _LEAST_ALPHA, _MOST_ALPHA = 1e-9, 0.5
+ClassSizes = dict[str, tuple[int, int]]  # dataset → positives and negatives
+_SIZES_FORM = "POSITIVES:NEGATIVES or DATASET=POSITIVES:NEGATIVES, such as pima=54:100"
+_EVERY = "*"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,3 +123,19 @@ def _directions(direction: Assignments, main: str, results: Results) -> dict[str
             raise InputError(f"--direction takes {ways}; got '{value}'.")
         given[find_metric(name, results, "--direction")] = value.casefold() == "higher"
     return given
+
+
+def class_sizes_of(given: Assignments | None, datasets: Sequence[str]) -> ClassSizes:
+    """Sizes without a dataset are those of every dataset that has none of its own."""
+    if isinstance(given, str | list | tuple):
+        items = map(str, [given] if isinstance(given, str) else given)
+        given = [item if "=" in item else f"{_EVERY}={item}" for item in items]
+    sizes = {}
+    for dataset, text in as_assignments(given or (), "--class-sizes", _SIZES_FORM):
+        if not (numbers := re.fullmatch(r"([0-9]{1,18}):([0-9]{1,18})", text)):
+            raise InputError(f"--class-sizes takes {_SIZES_FORM}; got '{text}'.")
+        if dataset != _EVERY and dataset not in datasets:
+            raise InputError(f"--class-sizes: there is no dataset '{dataset}'. {choices(dataset, datasets)}")
+        sizes[dataset] = int(numbers[1]), int(numbers[2])
+        check_class_sizes(*sizes[dataset])
+    return dict.fromkeys(datasets, sizes.pop(_EVERY)) | sizes if _EVERY in sizes else sizes

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
 from mccstats.comparison import Comparison
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital

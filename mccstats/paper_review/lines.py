@@ -2,7 +2,7 @@
 
 import re
 
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.comparison import Comparison
 from mccstats.display.words import count
 from mccstats.paper_review.questions import asked_about, topic_of

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from mccstats.analysis.check import SEVERITIES, Check
 from mccstats.analysis.checks import bold, copies, gains, joint_scores, ranges, spreads, summary_rows
 from mccstats.analysis.checks.variants import variants_of
-from mccstats.analysis.design import Kind
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.multiplicity import is_decided
+from mccstats.analysis.scores.design import Kind
 from mccstats.comparison import Comparison
 from mccstats.display.words import count, listing, natural_order
 from mccstats.paper_review.doubts import RUNS, all_text

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from mccstats.analysis.design import Kind
 from mccstats.analysis.other_metric import on_each_metric
+from mccstats.analysis.scores.design import Kind
 from mccstats.display.table import Table
 from mccstats.display.words import capital
 from mccstats.metrics.catalog import Metric

@@ -5,7 +5,7 @@ from functools import partial
 
 from matplotlib.axes import Axes
 
-from mccstats.analysis.dataset_leads import dataset_leads
+from mccstats.analysis.findings import dataset_leads
 from mccstats.errors import InputError
 from mccstats.reporting.drawing.axes import draw_chart, families_for, width_of
 from mccstats.reporting.drawing.chart import Chart

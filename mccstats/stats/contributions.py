@@ -34,7 +34,7 @@ def of_mean(values: Floats, subjects: Ints | None) -> Contributions:
     step = 1 / values.size if np.isin(values, (0, 1)).all() else 0.0
     if subjects is None:
         return Contributions(_jackknife((values.sum() - values) / max(values.size - 1, 1)), step)
-    without = ratio(values.sum() - np.bincount(subjects, values), values.size - np.bincount(subjects))
+    without = ratio(values.sum() - np.bincount(subjects, values), values.size - 1.0 * np.bincount(subjects))
     return Contributions(_jackknife(without), step)
 
 
@@ -87,7 +87,7 @@ def of_roc_auc(positive: Bools, scores: Floats, subjects: Ints | None) -> Contri
     for rows in (positive, ~positive):
         n_units = np.count_nonzero(rows if subjects is None else np.bincount(subjects[rows]))
         of_rows[rows] = (of_rows[rows] - of_rows[rows].mean()) / rows.sum() * math.sqrt(n_units / (n_units - 1))
-    return Contributions(of_rows if subjects is None else np.bincount(subjects, of_rows))
+    return _by_subject(of_rows, subjects)
 
 
 def of_average_precision(positive: Bools, scores: Floats, subjects: Ints | None) -> Contributions:
@@ -103,7 +103,11 @@ def of_average_precision(positive: Bools, scores: Floats, subjects: Ints | None)
         rows = positive == is_hit
         without[rows] = ((above + from_here) / (hits[-1] - is_hit))[cut[rows]]
     of_rows = _jackknife(without)
-    return Contributions(of_rows if subjects is None else np.bincount(subjects, of_rows))
+    return _by_subject(of_rows, subjects)
+
+
+def _by_subject(of_rows: Floats, subjects: Ints | None) -> Contributions:
+    return Contributions(of_rows if subjects is None else np.asarray(np.bincount(subjects, of_rows), float))
 
 
 def wilson_interval(share: float, n: float, df: float, conf_level: float) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 import mccstats as ms
-from mccstats.analysis.curves import curves_of
+from mccstats.analysis.summaries.own_scores import curves_of
 
 
 def scored(n, seed=0, decimals=2):

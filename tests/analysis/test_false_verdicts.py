@@ -6,9 +6,9 @@ import pytest
 from helpers import wide
 
 import mccstats as ms
-from mccstats.analysis.imbalance import decide_trend
 from mccstats.analysis.procedures.across_datasets import decide_by_signed_ranks
-from mccstats.analysis.sample import Sample
+from mccstats.analysis.scores.paired import Sample
+from mccstats.analysis.verdicts.trend import decide_trend
 from mccstats.stats.adjust import holm
 
 N_DATASETS, N_ROWS = 1500, 300

@@ -7,9 +7,9 @@ from helpers import ROOT, make_results
 from scipy import stats
 
 import mccstats as ms
-from mccstats.analysis.named_test import Citation, NamedTest
-from mccstats.analysis.procedures import choice
+from mccstats.analysis.procedures import registry
 from mccstats.analysis.procedures.base import Procedure, Scope
+from mccstats.analysis.procedures.citations import Citation, NamedTest
 from mccstats.stats.ttest import paired_t
 
 STUDENT = Citation(("Student",), 1908, "The probable error of a mean", "Biometrika", 6, 1, "1–25")
@@ -28,7 +28,7 @@ class Students(Procedure):
 
 
 def test_a_new_procedure_reaches_every_verdict_and_format(monkeypatch, tmp_path):
-    monkeypatch.setattr(choice, "PROCEDURES", [Students, *choice.PROCEDURES])
+    monkeypatch.setattr(registry, "PROCEDURES", [Students, *registry.PROCEDURES])
     frame = make_results(4, "AB", metrics=("mcc", "f1"), step=0.1)  # too few for Wilcoxon's test
     c = ms.write_report(frame, [tmp_path / f"r.{kind}" for kind in ("md", "html", "tex", "json", "xlsx")])
     means = frame.pivot_table("mcc", "dataset", "method")

@@ -6,7 +6,7 @@ import pytest
 from helpers import make_results
 
 import mccstats as ms
-from mccstats.analysis import citations
+from mccstats.analysis.procedures import citations
 from mccstats.reporting.formats import bibtex
 from mccstats.reporting.outline import Look
 from mccstats.reporting.wording.methods import methods_text

@@ -7,10 +7,10 @@ import numpy as np
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Scope
-from mccstats.analysis.requested_tests import Requested
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.procedures.multiplicity import is_decided
+from mccstats.analysis.verdicts.requested_tests import Requested
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from mccstats.analysis.check import Check, Severity
 from mccstats.analysis.checks.rounding import ALMOST, rounding_by_method
 from mccstats.analysis.checks.summary_rows import turned
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.metrics.catalog import Metric
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mccstats.analysis.check import SEVERITIES, Check, Severity
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Floats
 from mccstats.metrics.catalog import Metric
 

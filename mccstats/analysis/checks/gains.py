@@ -16,8 +16,8 @@ from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.rounding import could_print, rounding_by_method, rounding_of_row
 from mccstats.analysis.checks.summary_rows import stated_rows
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.percent_scale import PERCENT, scale_of
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.units import PERCENT, scale_of
 from mccstats.arrays import Bools, Floats
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Stated

@@ -11,9 +11,9 @@ import pandas as pd
 
 from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.score_bounds import BOUNDS, Bound
-from mccstats.analysis.class_sizes import ClassSizes
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.percent_scale import SLACK, scale_of
+from mccstats.analysis.options import ClassSizes
+from mccstats.analysis.scores.units import SLACK, scale_of
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import typed_decimals
 from mccstats.limits import within

@@ -1,4 +1,4 @@
-"""What is missing from the results, and what was left out because of it."""
+"""What is missing from the results or uneven in them, and what was left out because of it."""
 
 import re
 from collections import defaultdict
@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.check import Check
-from mccstats.analysis.design import summarised_runs
+from mccstats.analysis.check import Check, Severity
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.design import Span, summarised_runs
+from mccstats.analysis.scores.means import Scores
 from mccstats.metrics.catalog import Metric
 
 _PATCHY_SHARE = 0.1  # of the datasets
+_SEVERITIES: dict[str, Severity] = {"n_test": "fault", "n_train": "warning"}  # a resampler changes the second
 
 
 class Cell(NamedTuple):
@@ -184,3 +185,27 @@ def _tally(methods: "pd.Series[str]") -> dict[str, int]:
     """The commonest first."""
     counts = methods.value_counts(sort=False).sort_values(ascending=False, kind="stable")
     return {str(method): n for method, n in counts.items() if n}
+
+
+@dataclass(frozen=True)
+class UnequalSplits(Check):
+    kind = "unequal_splits"
+    column: str
+    datasets: list[str]
+
+
+@dataclass(frozen=True)
+class UnequalResamples(Check):
+    kind = "unequal_resamples"
+    resamples: Span
+
+
+def check_split_sizes(e: Evidence) -> Iterator[Check]:
+    grid = e.contest.grid
+    for column in (column for column in _SEVERITIES if column in e.results.frame):
+        sizes = grid.flat(column)
+        if (uneven := (np.fmax.reduce(sizes, axis=1) > np.fmin.reduce(sizes, axis=1)).any(axis=1)).any():
+            yield UnequalSplits(column, list(e.contest.scores.datasets[uneven]), severity=_SEVERITIES[column])
+            break
+    if e.resampled and np.ptp(grid.n_resamples):
+        yield UnequalResamples(Span.of(grid.n_resamples), severity="note")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.percent_scale import NO_FRACTION, PERCENT, SLACK, is_share, scale_of
+from mccstats.analysis.scores.units import NO_FRACTION, PERCENT, SLACK, is_share, scale_of
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import Metric, bounds_of, describe_metric

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
 from mccstats.results.model import Stated

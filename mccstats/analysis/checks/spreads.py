@@ -10,7 +10,7 @@ from mccstats.analysis.check import Check
 from mccstats.analysis.checks.variants import variants_of
 from mccstats.analysis.checks.weak_scores import BASELINE
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
 from mccstats.metrics.catalog import Metric
 from mccstats.stats.ties import noise_of
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mccstats.analysis.checks.rounding import ALMOST, rounding_by_method
-from mccstats.analysis.percent_scale import PERCENT
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.units import PERCENT
 from mccstats.arrays import Bools, Floats
 from mccstats.stats.moments import count_and_mean
 

@@ -16,7 +16,7 @@ from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.rounding import could_print, rounding_by_method, rounding_of_row
 from mccstats.analysis.checks.summary_definitions import DEFINITIONS, Range
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import Metric

@@ -8,7 +8,7 @@ import numpy as np
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.percent_scale import SLACK, scale_of
+from mccstats.analysis.scores.units import SLACK, scale_of
 from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import Metric
 

@@ -8,16 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from mccstats.analysis.check import Check
-from mccstats.analysis.citations import BENAVOLI, HODGES_LEHMANN, PRATT, ROSNER, WILCOXON
-from mccstats.analysis.design import Design
-from mccstats.analysis.equivalence import Margins, Posterior
-from mccstats.analysis.imbalance import FEWEST_DATASETS
-from mccstats.analysis.mean_ranks import FRIEDMAN_Z, rank_gaps
-from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Power, Procedure, Scope
-from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
-from mccstats.analysis.scores import Scores
-from mccstats.analysis.verdicts import Decision
+from mccstats.analysis.procedures.citations import BENAVOLI, HODGES_LEHMANN, PRATT, ROSNER, WILCOXON, NamedTest
+from mccstats.analysis.procedures.margins import Margins, Posterior
+from mccstats.analysis.procedures.mean_ranks import FRIEDMAN_Z, rank_gaps
+from mccstats.analysis.procedures.multiplicity import ANY_P, Decision, PRange, SampleTest
+from mccstats.analysis.scores.design import Design
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.paired import Sample
+from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.arrays import Floats, Ints
 from mccstats.stats.clustered_wilcoxon import clustered_interval, clustered_signed_rank, clustered_wilcoxon
 from mccstats.stats.dirichlet import signed_rank_posterior
@@ -101,7 +100,7 @@ class SweptButUndecided(Check):
     rivals: list[str]
 
 
-def decide_by_signed_ranks(sample: Sample, matters: Range = ANY_P) -> Decision:
+def decide_by_signed_ranks(sample: Sample, matters: PRange = ANY_P) -> Decision:
     d, noise = differences(sample.a, sample.b)
     if sample.sources is None:
         _, effect, p = signed_rank(d, noise, matters=matters)
@@ -184,7 +183,7 @@ class AcrossDatasets(Procedure):
             p = np.where(side * moved.advantage < 0, moved.p / 2, 1 - moved.p / 2)
             p = np.where(side * mean >= rope, 1, p)
             sides.append(np.where(self._n_units >= FEWEST_DATASETS, p, np.nan))
-        return Margins(*sides, self._n_units.astype(float))
+        return Margins(sides[0], sides[1], self._n_units.astype(float))
 
     def posterior(self, rope: float) -> Posterior:
         own = self.contest.pairs.of_focus

@@ -12,14 +12,13 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.check import Check
-from mccstats.analysis.contest import Contest, run_on
-from mccstats.analysis.design import Design
-from mccstats.analysis.equivalence import Margins, Posterior
-from mccstats.analysis.named_test import NamedTest
-from mccstats.analysis.pairs import MAX_METHODS_ALL_PAIRS, TIE
-from mccstats.analysis.sample import Sample, SampleTest
-from mccstats.analysis.scores import Scores
-from mccstats.analysis.verdicts import Decision, Tested, tidy_rows
+from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.procedures.margins import Margins, Posterior
+from mccstats.analysis.procedures.multiplicity import Decision, SampleTest, Tested, run_on, tidy_rows
+from mccstats.analysis.scores.design import Design
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.paired import Contest, Sample
+from mccstats.analysis.scores.pairs import MAX_METHODS_ALL_PAIRS, TIE
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.power import detectable_from_interval
 from mccstats.stats.result import Batch
@@ -95,12 +94,14 @@ class Procedure(ABC):
     def lost_by_failing(self) -> Bools:
         """The pairs that would be decided but for the leader's failed or omitted runs."""
         plain = Decision.of(self._plain[self.test], self.contest.scores.metric.sign)
-        return np.asarray(self.contest.outcomes(plain) != self.outcomes)
+        return np.asarray(plain.outcomes(self.contest) != self.outcomes)
 
     @cached_property
     def tested(self) -> dict[NamedTest, Tested]:
         """Each test is a family of its own for Holm's method."""
-        return {test: self.contest.tested(test.key, batch, self.scope.value) for test, batch in self.results.items()}
+        return {
+            test: Tested.of(self.contest, test.key, batch, self.scope.value) for test, batch in self.results.items()
+        }
 
     @property
     def outcomes(self) -> Ints:
@@ -160,7 +161,7 @@ class Procedure(ABC):
         if not self.applies(contest.scores, contest.design):
             return None
         if self.sample_test and not contest.lacks_runs:
-            return contest.decide(self.sample_test, self.sample_of(contest))
+            return run_on(self.sample_test, self.sample_of(contest), (contest.strictest_level, contest.alpha))
         other = type(self)(contest)
         return other.decision(other.test)
 
@@ -202,7 +203,7 @@ class Procedure(ABC):
             assert a_lower and b_lower
             found = Margins(np.maximum(found.above, b_lower.above), np.maximum(found.below, a_lower.below), found.n)
         if failures := contest.failures:
-            found = found.keeping(above=~failures.b.any(axis=1), below=~failures.a.any(axis=1))
+            found = found.keeping(above=failures.b.sum(axis=1) == 0, below=failures.a.sum(axis=1) == 0)
         shown, sign = self.decided.batch, contest.scores.metric.sign
         worst, best = (sign * end for end in (shown.conf_low, shown.conf_high)[::sign])
         return found.keeping(above=(worst < best) & (best < rope), below=(worst < best) & (worst > -rope))

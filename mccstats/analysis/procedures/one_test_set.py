@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from mccstats.analysis import citations
 from mccstats.analysis.check import Check
-from mccstats.analysis.contest import Contest
-from mccstats.analysis.design import Design, Kind
-from mccstats.analysis.equivalence import Margins
-from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.procedures import citations
 from mccstats.analysis.procedures.base import Power, Procedure, Scope
-from mccstats.analysis.scores import Scores
-from mccstats.analysis.test_rows import TestSet
-from mccstats.analysis.verdicts import Decision
+from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.procedures.margins import Margins
+from mccstats.analysis.procedures.multiplicity import Decision
+from mccstats.analysis.scores.design import Design, Kind
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.test_rows import TestSet
 from mccstats.arrays import Floats, Ints
 from mccstats.metrics.confusion import FORMULAS
 from mccstats.stats.bootstrap import N_RESAMPLES, ROWS_TO_A_COUNT, Resampled, resample

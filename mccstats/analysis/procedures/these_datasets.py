@@ -1,24 +1,31 @@
-"""Resamples, or means with their SDs, on several datasets: the mean difference over these very datasets."""
+"""Resamples, or means with their SDs: the mean difference on one dataset, or over these very datasets."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from mccstats.analysis.citations import BENAVOLI, SATTERTHWAITE
-from mccstats.analysis.contest import Contest
-from mccstats.analysis.design import Design, Kind
-from mccstats.analysis.equivalence import Margins, Posterior
-from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.check import Check
 from mccstats.analysis.procedures.base import Procedure, Scope
-from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
-from mccstats.analysis.scores import Scores
-from mccstats.analysis.verdicts import Decision
+from mccstats.analysis.procedures.citations import BENAVOLI, SATTERTHWAITE, NamedTest
+from mccstats.analysis.procedures.margins import Margins, Posterior
+from mccstats.analysis.procedures.multiplicity import ANY_P, Decision, PRange, SampleTest
+from mccstats.analysis.scores.design import Design, Kind
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.paired import Contest, Sample
 from mccstats.arrays import Floats, Ints
+from mccstats.stats.cv5x2 import cv5x2
 from mccstats.stats.pooled import Estimates, pool
 from mccstats.stats.result import Batch
 
 _BAYES = NamedTest("bayes_t", "Bayesian correlated t-test", citations=(BENAVOLI,))
+_COLUMNS = ["dataset", "method_a", "method_b", "estimate", "t", "t_p", "f", "f_p"]
+_CORRECTED_T = NamedTest(
+    "corrected_t", "corrected t-test", "t", "mean", "Cohen's dz", typical="mean", amount="a mean of"
+)
+_FIVE_BY_TWO = NamedTest("cv5x2_f", "5×2cv F-test")
 
 
 def _pooled_t(related: bool) -> NamedTest:
@@ -36,7 +43,7 @@ def _pooled_t(related: bool) -> NamedTest:
     )
 
 
-def decide_by_pooling(sample: Sample, matters: Range = ANY_P) -> Decision:
+def decide_by_pooling(sample: Sample, matters: PRange = ANY_P) -> Decision:
     assert sample.estimates
     return Decision.of(pool(sample.estimates, sample.sources).test(np.zeros(1), conf_level=0.95), 1)
 
@@ -91,3 +98,50 @@ class TheseDatasets(Procedure):
         return Posterior(
             _BAYES, np.column_stack([tails.above, np.maximum(1 - tails.above - tails.below, 0), tails.below])
         )
+
+
+def cv5x2_table(contest: Contest) -> pd.DataFrame:
+    scores = contest.scores
+    if contest.grid.shape[2:] != (5, 2) or contest.design.kind in (Kind.FIXED_SPLIT, Kind.HOLDOUT):
+        return pd.DataFrame(columns=_COLUMNS)
+    name = contest.pairs.reference or scores.methods[0]
+    values, focus = contest.resamples(), scores.methods == name
+    whole = ~np.isnan(values.sum(axis=-1))
+    dataset, rival = np.nonzero(whole & whole[:, focus] & ~focus)
+    names = {"dataset": scores.datasets[dataset], "method_a": name, "method_b": scores.methods[rival]}
+    return pd.DataFrame(names | cv5x2(values[dataset, focus.argmax()], values[dataset, rival]))
+
+
+@dataclass(frozen=True)
+class OnlyOneDataset(Check):
+    kind = "one_dataset"
+
+
+class OneDataset(TheseDatasets):
+    @staticmethod
+    def applies(scores: Scores, design: Design) -> bool:
+        return len(scores.datasets) == 1 and design.resampled
+
+    @property
+    def _own(self) -> Batch:
+        """The corrected test, or the bare means for a metric that has no SDs."""
+        return next(iter(self.contest.within.batches.values()))
+
+    @property
+    def _n(self) -> Floats:
+        return np.asarray(self._own.n[0])
+
+    def run(self) -> dict[NamedTest, Batch]:
+        batch, own = self._pooled.test(self._n, 1 - self.contest.alpha), self._own
+        return {_CORRECTED_T: replace(batch, effect_size=np.copysign(own.effect_size[0], batch.estimate))}
+
+    def other_tests(self) -> Iterator[tuple[NamedTest, Decision]]:
+        """The 5×2cv F of the focus's pairs. The others count with p = 1."""
+        contest = self.contest
+        if len(rows := cv5x2_table(contest)):
+            rows = pd.DataFrame(contest.pairs.names(contest.scores.methods)).merge(rows, how="left")
+            advantage = contest.scores.metric.sign * rows["estimate"].to_numpy()
+            yield _FIVE_BY_TWO, Decision(rows["f_p"].fillna(1).to_numpy(), advantage)
+
+    def limits(self) -> Iterator[Check]:
+        yield OnlyOneDataset()

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from pathlib import Path
 
-from mccstats.analysis import citations
-from mccstats.analysis.named_test import Citation
+from mccstats.analysis.procedures import citations
+from mccstats.analysis.procedures.citations import Citation
 from mccstats.reporting.outline import Look
 from mccstats.reporting.wording.methods import methods_text
 from mccstats.reporting.wording.worded import Worded

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.design import Kind
-from mccstats.analysis.pairs import UNTESTED
 from mccstats.analysis.procedures.base import Procedure, Scope
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.design import Kind
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.pairs import UNTESTED
 from mccstats.arrays import Bools
 from mccstats.display.numbers import ABSENT
 from mccstats.display.words import capital, count, listing

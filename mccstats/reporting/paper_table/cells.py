@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.across_metrics import comparable
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.options import find_metric
-from mccstats.analysis.pairs import OUTCOMES
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.pairs import OUTCOMES
+from mccstats.analysis.summaries.metrics import comparable
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
 from mccstats.display.table import Column, text_column

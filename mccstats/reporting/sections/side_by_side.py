@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.pairs import OUTCOMES
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.pairs import OUTCOMES
 from mccstats.display.numbers import decimals_for
 from mccstats.metrics.catalog import Metric
 from mccstats.reporting.wording.terms import terms

@@ -1,8 +1,8 @@
 """What was compared and how it was split, in words."""
 
-from mccstats.analysis.design import Basis, Design, Kind, Span, Splits
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.sources import Sources
+from mccstats.analysis.scores.design import Basis, Design, Kind, Span, Splits
+from mccstats.analysis.scores.sources import Sources
 from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import Metric
 

@@ -3,9 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from mccstats.analysis.dataset_leads import dataset_leads
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.findings import Finding
+from mccstats.analysis.findings import Finding, dataset_leads
 from mccstats.analysis.procedures.base import Scope
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing

@@ -2,7 +2,7 @@
 
 import math
 
-from mccstats.analysis.checks import copies, ranges, run_doubts, split_sizes, weak_scores
+from mccstats.analysis.checks import copies, missing, ranges, run_doubts, weak_scores
 from mccstats.analysis.evidence import Evidence
 from mccstats.display.numbers import plain
 from mccstats.display.words import count, listing
@@ -92,7 +92,7 @@ def _(check: copies.TimesLikeScores, e: Evidence) -> str:
 
 
 @say.register
-def _(check: split_sizes.UnequalSplits, e: Evidence) -> str:
+def _(check: missing.UnequalSplits, e: Evidence) -> str:
     return (
         f"On {listing(check.datasets, 3)}, the methods' {check.column} differ for the same resample, "
         f"{_UPSHOTS[check.column]}."
@@ -100,14 +100,14 @@ def _(check: split_sizes.UnequalSplits, e: Evidence) -> str:
 
 
 @places.register
-def _(check: split_sizes.UnequalSplits, e: Evidence) -> list[Place]:
+def _(check: missing.UnequalSplits, e: Evidence) -> list[Place]:
     return [
         Place(d, None, f"On {d}, the methods' {check.column} differ for the same resample.") for d in check.datasets
     ]
 
 
 @say.register
-def _(check: split_sizes.UnequalResamples, e: Evidence) -> str:
+def _(check: missing.UnequalResamples, e: Evidence) -> str:
     return f"The datasets have from {span(check.resamples)} resamples; each counts once."
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.findings import Finding, by_usual_count
-from mccstats.analysis.imbalance import FEWEST_DATASETS
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.multiplicity import is_decided
+from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.display.numbers import fixed, p_text, visible
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.differences import difference_sentence

@@ -3,8 +3,8 @@
 import shlex
 
 from mccstats.analysis.checks import missing
-from mccstats.analysis.design import Kind
 from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.scores.design import Kind
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.remark import Place, places, say
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.design import Kind, Span
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.pairs import LOSS, WIN
 from mccstats.analysis.procedures.base import Scope
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.multiplicity import is_decided
+from mccstats.analysis.scores.design import Kind, Span
+from mccstats.analysis.scores.pairs import LOSS, WIN
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.terms import (

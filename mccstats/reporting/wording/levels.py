@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.display.numbers import p_text
 from mccstats.display.words import listing
 from mccstats.reporting.wording.terms import reach, terms

@@ -1,11 +1,11 @@
 """The words for what limits the findings: assumptions, too little data, and tests that disagree."""
 
-from mccstats.analysis.checks import agreement, assumptions, reach
-from mccstats.analysis.design import Kind
+from mccstats.analysis.checks import agreement, limits
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.named_test import NamedTest
-from mccstats.analysis.procedures import across_datasets, one_dataset, one_test_set
+from mccstats.analysis.procedures import across_datasets, one_test_set, these_datasets
 from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.scores.design import Kind
 from mccstats.display.numbers import p_text
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.remark import say
@@ -16,7 +16,7 @@ from mccstats.reporting.wording.terms import (
 
 
 @say.register
-def _(check: assumptions.AssumedDirection, e: Evidence) -> str:
+def _(check: limits.AssumedDirection, e: Evidence) -> str:
     cause = f"The input does not say which way “{e.metric.label}” points"
     if e.metric.key and e.metric.name == e.results.unnamed:
         cause = f"Only the file's name suggests that the metric is {e.metric.label}"
@@ -27,17 +27,17 @@ def _(check: assumptions.AssumedDirection, e: Evidence) -> str:
 
 
 @say.register
-def _(check: assumptions.OtherDirectionsAssumed, e: Evidence) -> str:
+def _(check: limits.OtherDirectionsAssumed, e: Evidence) -> str:
     return f"Set with --direction METRIC=lower: {listing(f'{m.label} ({m.direction})' for m in check.metrics)}."
 
 
 @say.register
-def _(check: assumptions.TrainingScore, e: Evidence) -> str:
+def _(check: limits.TrainingScore, e: Evidence) -> str:
     return f"“{e.metric.label}” looks like a score on training rows, which rewards overfitting."
 
 
 @say.register
-def _(check: assumptions.AssumedDesign, e: Evidence) -> str:
+def _(check: limits.AssumedDesign, e: Evidence) -> str:
     names = {Kind.CV: "10-fold cross-validation", Kind.FIXED_SPLIT: "reruns on one split"}
     gains = [f"as {names[kind]}, {count(n, 'more pair')} would be decided" for kind, n in check.gains.items() if n]
     adds = f"Read {'; '.join(gains)}." if gains else "A stated design would make the tests within datasets sharper."
@@ -48,18 +48,18 @@ def _(check: assumptions.AssumedDesign, e: Evidence) -> str:
 
 
 @say.register
-def _(check: assumptions.FixedSplit, e: Evidence) -> str:
+def _(check: limits.FixedSplit, e: Evidence) -> str:
     return "All runs share one split, so a win on a dataset speaks of that split alone, not of new data."
 
 
 @say.register
-def _(check: assumptions.RepeatedResamples, e: Evidence) -> str:
+def _(check: limits.RepeatedResamples, e: Evidence) -> str:
     where = f" of {listing(e.design.repeated, 3)}" if len(e.datasets) > 1 else ""
     return f"The resamples{where} repeat the same scores several times over. Identical resamples count once."
 
 
 @say.register
-def _(check: assumptions.UnpairedPredictions, e: Evidence) -> str:
+def _(check: limits.UnpairedPredictions, e: Evidence) -> str:
     return (
         "The predictions cannot be tested in pairs. That needs the same rows for all methods, under the same IDs "
         "or in the same order, and a metric of the labels or of two-class scores."
@@ -67,7 +67,7 @@ def _(check: assumptions.UnpairedPredictions, e: Evidence) -> str:
 
 
 @say.register
-def _(check: assumptions.MeansOnly, e: Evidence) -> str:
+def _(check: limits.MeansOnly, e: Evidence) -> str:
     runs = " With the number of runs (--runs N), the SDs would be used too." if e.summary["sd"].notna().any() else ""
     return (
         "The input has one value for each method and dataset, so nothing can be tested within a dataset. "
@@ -76,7 +76,7 @@ def _(check: assumptions.MeansOnly, e: Evidence) -> str:
 
 
 @say.register
-def _(check: one_dataset.OnlyOneDataset, e: Evidence) -> str:
+def _(check: these_datasets.OnlyOneDataset, e: Evidence) -> str:
     return "There is one dataset, so the findings say nothing of others."
 
 
@@ -115,7 +115,7 @@ def _(check: across_datasets.SweptButUndecided, e: Evidence) -> str:
 
 
 @say.register
-def _(check: reach.BestOnly, e: Evidence) -> str:
+def _(check: limits.BestOnly, e: Evidence) -> str:
     return (
         f"{count(len(e.methods), 'method')} are too many to compare in all pairs, so each is compared with the "
         f"best. As that was picked from these data, the p-values still allow for all {e.family_size:,} pairs."
@@ -123,7 +123,7 @@ def _(check: reach.BestOnly, e: Evidence) -> str:
 
 
 @say.register
-def _(check: reach.ConstantDifference, e: Evidence) -> str:
+def _(check: limits.ConstantDifference, e: Evidence) -> str:
     return (
         f"In {count(len(check.datasets), 'case')} two methods differ by the same amount on every resample of a dataset "
         f"({listing(dict.fromkeys(check.datasets), 3)}). Such a dataset is left untested, as its resamples may be "
@@ -132,7 +132,7 @@ def _(check: reach.ConstantDifference, e: Evidence) -> str:
 
 
 @say.register
-def _(check: reach.RelatedDatasets, e: Evidence) -> str:
+def _(check: limits.RelatedDatasets, e: Evidence) -> str:
     basis = "Judging by their names" if check.guessed else "By their groups"
     return (
         f"{basis}, {sum(check.sizes.values())} of the {len(e.datasets)} datasets come from "
@@ -142,7 +142,7 @@ def _(check: reach.RelatedDatasets, e: Evidence) -> str:
 
 
 @say.register
-def _(check: reach.LostByFailing, e: Evidence) -> str:
+def _(check: limits.LostByFailing, e: Evidence) -> str:
     leads = listing([f"{leader} over {other}" for leader, other in check.pairs], 3)
     if e.contest.omissions:
         return f"The lead of {leads} is not shown once the leader's failed or missing runs count against it."

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mccstats.analysis import citations
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.design import Span
-from mccstats.analysis.imbalance import FEWEST_DATASETS
-from mccstats.analysis.named_test import Citation
+from mccstats.analysis.procedures import citations
+from mccstats.analysis.procedures.citations import Citation
+from mccstats.analysis.scores.design import Span
+from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.display.numbers import fixed
 from mccstats.display.words import count, listing
 from mccstats.reporting.templating import render

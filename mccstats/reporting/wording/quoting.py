@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.percent_scale import is_share, scale_of
+from mccstats.analysis.scores.units import is_share, scale_of
 from mccstats.display.numbers import fixed, typed_decimals
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import sd_column

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.percent_scale import PERCENT, scale_of
 from mccstats.analysis.procedures.base import Scope
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.multiplicity import is_decided
+from mccstats.analysis.scores.units import PERCENT, scale_of
 from mccstats.display.numbers import fixed, interval, visible
 from mccstats.display.words import count
 from mccstats.metrics.catalog import Metric

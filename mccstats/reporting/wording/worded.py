@@ -8,9 +8,8 @@ import pandas as pd
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.curves import Curves, curves_by_method
 from mccstats.analysis.findings import Alternative
-from mccstats.analysis.own_scores import own_scores_table
+from mccstats.analysis.summaries.own_scores import Curves, curves_by_method, own_scores_table
 from mccstats.errors import InputError
 from mccstats.reporting.wording import faults, gaps, limits  # noqa: F401 - they register the words for each check
 from mccstats.reporting.wording.findings import findings

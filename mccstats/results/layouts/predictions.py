@@ -43,7 +43,7 @@ class _ClassScores:
     probabilities: Floats
 
     def likeliest(self) -> Ints:
-        return np.where(np.isnan(self.probabilities), self.ranking, self.probabilities).argmax(axis=1)
+        return np.asarray(np.where(np.isnan(self.probabilities), self.ranking, self.probabilities).argmax(axis=1))
 
 
 def read_predictions(view: View, truth: str, outputs: dict[str, Output], options: ReadOptions) -> Part:
@@ -61,7 +61,7 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
         about_rows |= {"subjects": subjects.names(group, ids), "subject_column": subjects.column}
         view = view.with_roles(subject=[subjects.column])
     view = view.noting(*choice) if one_test_set else view
-    frames, kept, method_codes = [], dict[str, Predictions](), keys["method"].cat.codes.to_numpy()
+    frames, kept, method_codes = [], dict[str, Predictions](), keys["method"].cat.codes.to_numpy(np.intp)
     hard, surprises = list[str](), np.zeros(len(keys))
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None
@@ -83,7 +83,7 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
             members, right = list(_runs(group[rows])), pd.Series(1.0 * (y == predicted))
             surprises[rows] += right - right.groupby(group[rows] * len(classes) + y).transform("mean")
             frame = keys.iloc[[rows[member[0]] for member in members]]
-            measured = _metrics(y, predicted, scored and scored.ranking, members, len(classes), positive)
+            measured = _metrics(y, predicted, scored.ranking if scored else None, members, len(classes), positive)
             frame = frame.assign(**{column: values for column, values in measured.items() if column not in keys})
             frames.append(frame.assign(method=name) if name else frame)
             if one_test_set:

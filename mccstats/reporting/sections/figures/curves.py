@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from mccstats.analysis.curves import FEWEST_IN_BIN, Curve
+from mccstats.analysis.summaries.own_scores import FEWEST_IN_BIN, Curve
 from mccstats.display.numbers import fixed
 from mccstats.display.words import listing
 from mccstats.reporting.drawing.chart import HALF, PALE, Axis, Chart, Dots, Line, Mark, Pen

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.dataset_leads import dataset_leads
+from mccstats.analysis.findings import dataset_leads
 from mccstats.display.numbers import fixed
 from mccstats.display.words import count
 from mccstats.reporting.drawing.chart import PALE, Axis, Chart, Line, Mark, Pen, segments

@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.imbalance import FEWEST_DATASETS, WINDOW_STARTS, WINDOW_WIDTH
+from mccstats.analysis.scores.sources import FEWEST_DATASETS
+from mccstats.analysis.summaries.imbalance import WINDOW_STARTS, WINDOW_WIDTH
 from mccstats.reporting.drawing.chart import (
     BETTER,
     FAINT,

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.design import Kind
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.named_test import NamedTest
-from mccstats.analysis.pairs import DECIDED
-from mccstats.analysis.verdicts import agreeing, too_narrow
+from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.procedures.multiplicity import agreeing, too_narrow
+from mccstats.analysis.scores.design import Kind
+from mccstats.analysis.scores.pairs import DECIDED
 from mccstats.display.numbers import ABSENT, fixed, interval, p_cell
 from mccstats.display.table import Column, text_column
 from mccstats.reporting.wording.terms import (

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.pairs import LOSS, WIN
+from mccstats.analysis.scores.pairs import LOSS, WIN
 from mccstats.arrays import Floats
 from mccstats.display.numbers import decimals_for, fixed, typed_decimals
 from mccstats.display.table import Column, Table, text_column

@@ -5,7 +5,7 @@ import math
 from mccstats.analysis.conclusions import Analysis
 from mccstats.analysis.findings import Finding, Subject, Varied
 from mccstats.analysis.procedures.base import Scope
-from mccstats.analysis.rank_intervals import N_RESAMPLES
+from mccstats.analysis.summaries.ranks import N_RESAMPLES
 from mccstats.display.numbers import ABSENT, percent, probability
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import count, listing

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.imbalance import FEWEST_DATASETS, SLOPE
+from mccstats.analysis.scores.sources import FEWEST_DATASETS
+from mccstats.analysis.verdicts.trend import SLOPE
 from mccstats.display.table import Table, text_column
 from mccstats.reporting.sections.tables.columns import blocks, intervals, numbers, test_columns, widened_note
 from mccstats.reporting.wording.terms import (

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.display.table import Column, Table, text_column
 from mccstats.reporting.sections.tables.columns import (
     here_note,

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.design import Kind
 from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.named_test import NamedTest
+from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.scores.design import Kind
 from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
 from mccstats.display.table import Column, Range, Table, text_column
 from mccstats.display.words import count

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.requested_tests import Requested
+from mccstats.analysis.verdicts.requested_tests import Requested
 from mccstats.display.table import Table
 from mccstats.display.words import capital
 from mccstats.reporting.sections.tables.columns import MARKS, numbers, p_values, pair_columns

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from mccstats.analysis.verdicts import is_decided
+from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.display.numbers import ABSENT
 from mccstats.display.table import Column, Shares, Table
 from mccstats.display.words import capital

@@ -1,0 +1,126 @@
+"""From the p-values of many pairs to each pair's outcome, by Holm's method, and to intervals that agree with it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.paired import Contest, Sample
+from mccstats.analysis.scores.pairs import DECIDED, LOSS, OUTCOMES, TIE, WIN, Pairs, significance_codes
+from mccstats.arrays import Bools, Floats, Ints
+from mccstats.stats.adjust import holm
+from mccstats.stats.result import Batch
+
+PRange = tuple[float, float]
+ANY_P: PRange = (0, 1)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Each pair's unadjusted p, and a number that is positive where method a is the better."""
+
+    p: Floats
+    advantage: Floats
+
+    @classmethod
+    def of(cls, batch: Batch, sign: int) -> "Decision":
+        return cls(batch.p_value.ravel(), sign * batch.effect_size.ravel())
+
+    def outcomes(self, contest: Contest) -> Ints:
+        """Each pair's place in `OUTCOMES`, by Holm's method."""
+        return significance_codes(holm(self.p, contest.pairs.unseen), contest.alpha, self.advantage)
+
+
+def empty_rows(scores: Scores, pairs: Pairs) -> pd.DataFrame:
+    numbers = dict.fromkeys([*Batch.__annotations__, "p_adjusted"], np.empty(0))
+    none = OUTCOMES[:0]
+    return pd.DataFrame({**pairs.names(scores.methods, 0), "test": none, **numbers, "outcome": none, "scope": none})
+
+
+def is_decided(rows: pd.DataFrame) -> Bools:
+    return rows["outcome"].isin(DECIDED).to_numpy()
+
+
+def _too_narrow(low: Floats, high: Floats, tie: Bools) -> Bools:
+    return tie & ((low > 0) | (high < 0))
+
+
+def too_narrow(rows: pd.DataFrame) -> Bools:
+    """The undecided pairs whose interval leaves out 0."""
+    return _too_narrow(rows["conf_low"].to_numpy(), rows["conf_high"].to_numpy(), (rows["outcome"] == "tie").to_numpy())
+
+
+def _agreeing(low: Floats, high: Floats, effect: Floats, outcomes: Ints) -> dict[str, Floats]:
+    tie, decided = outcomes == TIE, (outcomes == WIN) | (outcomes == LOSS)
+    low, high = np.where(tie & (low == 0) & (high == 0), np.nan, [low, high])  # no variation bounds nothing
+    return {
+        "conf_low": np.select([tie, decided & (effect > 0)], [np.minimum(low, 0), np.maximum(low, 0)], low),
+        "conf_high": np.select([tie, decided & ~(effect > 0)], [np.maximum(high, 0), np.minimum(high, 0)], high),
+    }
+
+
+def agreeing(rows: pd.DataFrame) -> pd.DataFrame:
+    """With intervals that hold 0 where the outcome is a tie, and do not cross it where it is decided."""
+    low, high, effect = (rows[name].to_numpy() for name in ("conf_low", "conf_high", "effect_size"))
+    return rows.assign(**_agreeing(low, high, effect, OUTCOMES.get_indexer(pd.Index(rows["outcome"]))))
+
+
+@dataclass(frozen=True)
+class Tested:
+    """One test's result for each pair, with Holm's p-value and the outcome for method a."""
+
+    test: str
+    batch: Batch
+    p_adjusted: Floats
+    outcomes: Ints
+    scope: str = ""
+
+    @classmethod
+    def of(cls, contest: Contest, test: str, batch: Batch, scope: str = "") -> "Tested":
+        flat = Batch(*map(np.ravel, vars(batch).values()))
+        adjusted, advantage = holm(flat.p_value, contest.pairs.unseen), contest.scores.metric.sign * flat.effect_size
+        return cls(test, flat, adjusted, significance_codes(adjusted, contest.alpha, advantage), scope)
+
+    @property
+    def too_narrow(self) -> Bools:
+        return _too_narrow(self.batch.conf_low, self.batch.conf_high, self.outcomes == TIE)
+
+    def agreeing(self, low: Floats, high: Floats) -> "Tested":
+        """With these intervals, made to agree with the outcomes."""
+        return replace(self, batch=replace(self.batch, **_agreeing(low, high, self.batch.effect_size, self.outcomes)))
+
+
+def tidy_rows(tests: Sequence[Tested], scores: Scores, pairs: Pairs, **more: Floats) -> pd.DataFrame:
+    """A row for each test and pair. Tests are kept as arrays until here, since a frame is slow to make."""
+    results = [{**one.batch.columns(), "p_adjusted": one.p_adjusted} for one in tests]
+    scopes = {"scope": pd.Index([one.scope for one in tests]).repeat(len(pairs))} if tests[0].scope else {}
+    return pd.DataFrame(
+        {
+            **pairs.names(scores.methods, len(tests)),
+            "test": pd.Index([one.test for one in tests]).repeat(len(pairs)),
+            **{name: np.concatenate([result[name] for result in results]) for name in results[0]},
+            "outcome": OUTCOMES[np.concatenate([one.outcomes for one in tests])],
+            **scopes,
+            **more,
+        }
+    )
+
+
+# A test on a sample. Its p-values need be exact only within the range; outside it, a bound on the same side will do.
+SampleTest = Callable[[Sample, PRange], Decision]
+
+
+def run_on(test: SampleTest, sample: Sample, matters: PRange = ANY_P) -> Decision:
+    if not sample.ratios.size:
+        return Decision(np.full(len(sample.a), np.nan), np.zeros(len(sample.a)))
+    return test(sample, matters)
+
+
+def outcomes_on(contest: Contest, test: SampleTest, sample: Sample, upto: float = 1) -> Ints:
+    """Each pair's outcome on a sample of the datasets.
+
+    Only pairs whose own p is at most `upto` can be relied on, which saves working out larger ones exactly.
+    """
+    return run_on(test, sample, (contest.strictest_level, min(upto, contest.alpha))).outcomes(contest)

@@ -1,0 +1,1 @@
+"""What each finding rests on: which datasets, which test and which metric."""

@@ -1,0 +1,169 @@
+"""How the data were split, which sets the correction of the t-test."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+
+import numpy as np
+
+from mccstats.analysis.scores.grid import Grid
+from mccstats.arrays import Bools, Floats
+from mccstats.errors import InputError
+from mccstats.results.dataset_facts import per_dataset
+from mccstats.results.model import sd_column
+from mccstats.stats.moments import count_and_mean, divide
+
+_ASSUMED_RATIO = 1.0  # half-and-half splits, the most cautious usual ones
+_MOST_FOLDS = 20  # more, with no repeats, are more likely repeats of fewer
+_FORMS = "cv, cv:10 (folds to a repeat), holdout:0.3 (the test share) or fixed-split"
+
+
+class Kind(StrEnum):
+    CV = "cv"
+    HOLDOUT = "holdout"
+    FIXED_SPLIT = "fixed-split"
+    SIZES = "sizes"
+    ASSUMED = "assumed"
+    MEANS = "means"
+    TEST_SET = "test-set"
+
+
+class Basis(Enum):
+    """Where the knowledge of some datasets' splits comes from."""
+
+    STATED = auto()
+    SIZES = auto()
+    FOLDS = auto()
+    ASSUMED = auto()
+
+
+@dataclass(frozen=True)
+class Span:
+    """The least and the most that a figure is over the datasets."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> "Span":
+        return cls(float(values.min()), float(values.max()))
+
+
+@dataclass(frozen=True)
+class Splits:
+    """The resamples of the datasets that share a `basis`. `kept_together` has an entry for each that has groups."""
+
+    basis: Basis
+    n_datasets: int
+    resamples: Span
+    repeats: Span
+    folds: Span
+    test_share: Span
+    by_time: bool = False
+    kept_together: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Design:
+    """`ratio` is each dataset's n_test / n_train. `n_rows` and `n_subjects` count a single test set.
+
+    Where it is `summarised`, the input has the mean and SD of each cell's resamples, and not the resamples.
+    `repeated` names the datasets whose resamples were given several times over, and count once.
+    """
+
+    kind: Kind
+    ratio: Floats
+    splits: tuple[Splits, ...] = ()
+    n_rows: int = 0
+    n_subjects: int = 0
+    summarised: bool = False
+    repeated: tuple[str, ...] = ()
+
+    @property
+    def assumed(self) -> bool:
+        return self.kind is Kind.ASSUMED
+
+    @property
+    def resampled(self) -> bool:
+        return self.kind not in (Kind.MEANS, Kind.TEST_SET)
+
+
+def find_design(grid: Grid, metric: str, given: str | None) -> Design:
+    """From --design, else from what the input says, from n_train and n_test, or from the folds; else assumed."""
+    resampled = np.count_nonzero(~np.isnan(grid.flat(metric)), axis=-1).max() > 1
+    runs = None if resampled else summarised_runs(grid, metric)
+    if runs is not None:
+        most = np.nan_to_num(np.fmax.reduce(runs, axis=1), nan=1).astype(np.intp)
+        grid = replace(grid, n_repeats=most, n_resamples=most)
+    given = given or grid.results.design
+    stated = _stated(grid, given.strip().casefold()) if given else None
+    if not resampled and runs is None:
+        return Design(Kind.MEANS, np.full(grid.shape[0], np.nan))
+    return replace(stated or _from_input(grid), summarised=runs is not None)
+
+
+def summarised_runs(grid: Grid, metric: str) -> Floats | None:
+    """The number of runs behind each mean ± SD, as datasets × methods; None where no cell has both."""
+    if not {"n_runs", sd_column(metric)} <= set(grid.results.frame):
+        return None
+    runs, sds = (np.fmax.reduce(grid.flat(column), axis=-1) for column in ("n_runs", sd_column(metric)))
+    usable = (runs > 1) & ~np.isnan(sds)
+    return np.where(usable, runs, np.nan) if usable.any() else None
+
+
+def _from_input(grid: Grid) -> Design:
+    from_sizes = _ratio_of_sizes(grid)
+    sized = ~np.isnan(from_sizes)
+    folded = ~sized & (grid.n_folds > 1) & ((grid.n_folds <= _MOST_FOLDS) | (grid.n_repeats > 1))
+    unknown = ~sized & ~folded & (grid.n_resamples > 1)
+    ratio = np.select([sized, folded], [from_sizes, _ratio_of_folds(grid.n_folds)], _ASSUMED_RATIO)
+    bases = {Basis.SIZES: sized, Basis.FOLDS: folded, Basis.ASSUMED: unknown}
+    splits = tuple(_splits(grid, basis, rows, ratio, grid.n_folds) for basis, rows in bases.items() if rows.any())
+    if unknown.any():
+        return Design(Kind.ASSUMED, ratio, splits)
+    return Design(Kind.CV if folded.any() else Kind.SIZES, ratio, splits)
+
+
+def _ratio_of_folds(folds: np.ndarray) -> Floats:
+    return divide(np.ones(1), folds - 1.0)
+
+
+def _ratio_of_sizes(grid: Grid) -> Floats:
+    if not {"n_train", "n_test"} <= set(grid.results.frame):
+        return np.full(grid.shape[0], np.nan)
+    test, train = (count_and_mean(grid.spread(c).reshape(grid.shape[0], -1))[1] for c in ("n_test", "n_train"))
+    if ((test < 1) != (train < 1))[~np.isnan(test + train)].any():
+        raise InputError(
+            f"{grid.results.name}: one split size is a share and the other a count. "
+            "Give both as counts, or state the design with --design."
+        )
+    return divide(test, train)
+
+
+def _splits(grid: Grid, basis: Basis, rows: Bools, ratio: Floats, folds: np.ndarray) -> Splits:
+    spans = (Span.of(values[rows]) for values in (grid.n_resamples, grid.n_repeats, folds, ratio / (1 + ratio)))
+    resamples, repeats, n_folds, test_share = spans
+    designs, kept = (per_dataset(grid.results, fact, check=False)[rows] for fact in ("split_design", "kept_together"))
+    by_time = set(designs) == {"time"}
+    return Splits(basis, int(rows.sum()), resamples, repeats, n_folds, test_share, by_time, tuple(kept.dropna()))
+
+
+def _stated(grid: Grid, given: str) -> Design:
+    everywhere, folds = np.ones(grid.shape[0], dtype=bool), grid.n_folds
+    ratio: Floats
+    if given == Kind.FIXED_SPLIT:
+        kind, ratio = Kind.FIXED_SPLIT, np.zeros(grid.shape[0])
+    elif (match := re.fullmatch(r"holdout:([0-9]?\.[0-9]+)", given)) and 0 < (share := float(match[1])) < 1:
+        kind, ratio = Kind.HOLDOUT, np.full(grid.shape[0], share / (1 - share))
+    elif (match := re.fullmatch(r"cv(?::([0-9]{1,9}))?", given)) and int(match[1] or 2) > 1:
+        folds = int(match[1]) * everywhere if match[1] else np.where(grid.n_folds > 1, grid.n_folds, grid.n_resamples)
+        if not match[1] and (unclear := (folds > _MOST_FOLDS) & (folds == grid.n_resamples)).any():
+            n = folds[unclear].max()
+            raise InputError(
+                f"--design cv: the {n:,} resamples could be one cross-validation or repeats of a smaller one. "
+                f"Give the number of folds, such as --design cv:10, or cv:{n} for a single one."
+            )
+        kind, ratio = Kind.CV, _ratio_of_folds(folds)
+    else:
+        raise InputError(f"--design takes {_FORMS}; got '{given}'.")
+    return Design(kind, ratio, (_splits(grid, Basis.STATED, everywhere, ratio, folds),))

@@ -1,0 +1,1 @@
+"""Tables that describe the scores. No verdict rests on them."""
