@@ -30,13 +30,13 @@ def beside_the_loop(frame, size):
 
         return [ttest_rel(a, b) for dataset in sample for a, b in combinations(dataset, 2)]
 
-    return Sides(lambda: ms.compare(frame), loop, len(sample) / size[0])
+    return Sides(lambda: ms.compare(frame).per_dataset, loop, len(sample) / size[0])
 
 
 @case("compare, rows × methods × classes", "the same with two classes", [(10_000, 10, 100)], 1 / 5)
 def many_classes(rng, folder, size):
     many, two = inputs.predictions(rng, *size), inputs.predictions(rng, *size[:2], 2)
-    return Sides(lambda: ms.compare(many), lambda: ms.compare(two))
+    return Sides(lambda: ms.compare(many).verdicts, lambda: ms.compare(two).verdicts)
 
 
 @case("mccstats report, rows × methods × classes", "the same with two classes", [(10_000, 10, 100)], 1 / 5)

@@ -15,15 +15,14 @@ from .experiment.data.loading import load_datasets as load_datasets
 from .experiment.runner import run as run
 from .paper_review.front import Review as Review
 from .paper_review.front import review as review
+from .plots import plot_bins as plot_bins
+from .plots import plot_differences as plot_differences
+from .plots import plot_matrix as plot_matrix
+from .plots import plot_ranks as plot_ranks
+from .plots import plot_simplex as plot_simplex
+from .plots import plot_trend as plot_trend
+from .plots import plot_windows as plot_windows
 from .reporting.paper_table.table import PaperTable as PaperTable
-from .reporting.paper_table.table import paper_table as paper_table
-from .reporting.plots import plot_bins as plot_bins
-from .reporting.plots import plot_differences as plot_differences
-from .reporting.plots import plot_matrix as plot_matrix
-from .reporting.plots import plot_ranks as plot_ranks
-from .reporting.plots import plot_simplex as plot_simplex
-from .reporting.plots import plot_trend as plot_trend
-from .reporting.plots import plot_windows as plot_windows
 from .results.model import Results as Results
 from .results.read import read_results as read_results
 from .stats.adjust import adjust_p as adjust_p
@@ -54,6 +53,7 @@ from .stats.ttest import paired_t_test as paired_t_test
 from .stats.ttest import t_test as t_test
 from .stats.wilcoxon import wilcoxon_test as wilcoxon_test
 from .tabular.sources import find_tables as find_tables
+from .writing import paper_table as paper_table
 from .writing import write_figures as write_figures
 from .writing import write_report as write_report
 

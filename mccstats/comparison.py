@@ -1,35 +1,149 @@
 """`compare`, the `Comparison` that it gives, and the shortcuts to three of its tables."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.analyse import analyse
+from mccstats.analysis.analyse import Analysis, analyse
 from mccstats.analysis.options import Options
+from mccstats.analysis.summaries.own_scores import Curves
 from mccstats.errors import InputError
 from mccstats.keywords import spelled_out
+from mccstats.metrics.catalog import Metric
+from mccstats.reporting.data_tables import DATA_TABLES, remarks_table
 from mccstats.reporting.formats.summary import for_notebook, for_terminal
-from mccstats.reporting.wording.worded import Worded, checks_table
+from mccstats.reporting.wording.caveats import input_remarks_of, limits_of
+from mccstats.reporting.wording.findings import findings_of
+from mccstats.reporting.wording.firmness import firmness_of
+from mccstats.reporting.wording.headline import headline_of
+from mccstats.results.model import Results
 from mccstats.results.options import Assignments, LayoutKeywords, Names, ReadKeywords, ReadOptions
 from mccstats.results.read import Sources, read_results
 
 
-@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
-class Comparison(Worded):
+class _Table:
+    """One of `DATA_TABLES`, under its own name. It is made when it is first used."""
+
+    def __init__(self, doc: str) -> None:
+        self.__doc__ = doc
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, comparison: "Comparison", owner: type | None = None) -> pd.DataFrame:
+        if comparison is None:  # as when `help` looks at the class
+            return self
+        vars(comparison)[self._name] = table = DATA_TABLES[self._name](analysis_of(comparison))
+        return table
+
+
+class Comparison:
     """The result of `compare`. It prints like an R summary and shows as HTML in a notebook.
 
     `headline`, `findings`, `firmness` and `limits` are the report's sentences. The tables are tidy and unrounded,
     and `tables()` gives them all. Each pair appears once, every difference is a − b, and outcomes are a's.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> c = ms.compare({"A": [0.81, 0.84, 0.79, 0.86], "B": [0.70, 0.71, 0.69, 0.72]}, metric="f1", design="cv")
+    >>> c.methods, c.verdicts["outcome"].tolist()
+    (['A', 'B'], ['win'])
     """
 
+    verdicts = _Table("Each pair's widest claim, with its test, scope, estimate, interval and p.")
+    pairwise = _Table("Each pair under every test that was run.")
+    ranking = _Table("Each method's mean and mean rank over the datasets, the best first.")
+    rank_intervals = _Table("Bootstrap intervals of the mean ranks and the places.")
+    omnibus = _Table("Friedman's test and its kin, of whether the methods differ at all.")
+    summary = _Table("The mean and SD of each method on each dataset.")
+    per_dataset = _Table("Each pair's t-tests within each dataset.")
+    win_tie_loss = _Table("Each pair's wins, ties and losses over the datasets.")
+    cv5x2 = _Table("The 5×2cv t and F tests on each dataset, where that is the design.")
+    equivalence = _Table("Whether the reference, or the best method, is as good as each other one.")
+    further = _Table("The tests and adjustments that were asked for with `also`.")
+    by_level = _Table("With `within`, each pair's verdict at each level.")
+    interaction = _Table("With `within`, whether a pair's difference at one level differs from that at another.")
+    datasets = _Table("Each dataset's imbalance ratio, source and ratio of test to training rows.")
+    by_imbalance = _Table("Each method's mean in each bin of the imbalance ratio.")
+    imbalance_windows = _Table("Each method's mean in sliding windows of the imbalance ratio.")
+    imbalance_trend = _Table("How each pair's difference changes when the imbalance ratio doubles.")
+    by_metric = _Table("The `ranking` by each metric.")
+    summary_by_metric = _Table("The `summary` of each metric.")
+    metric_agreement = _Table("How well each other metric's ranking agrees with the main one's.")
+    metric_verdicts = _Table("Each pair's outcome on each metric.")
+    winners = _Table("The method with the best mean for each dataset and metric.")
+    robustness = _Table("The datasets that each finding rests on, or the difference that could have been missed.")
+    alternatives = _Table("Each finding under each other test and metric.")
+    checks = _Table("Each fault, warning and note, with the cell that it concerns.")
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+
+    @property
+    def results(self) -> Results:
+        """The input, as it was understood."""
+        return self._analysis.results
+
+    @property
+    def methods(self) -> list[str]:
+        """The methods' names, the best first."""
+        return list(self._analysis.methods)
+
+    @property
+    def metric(self) -> Metric:
+        """The main metric, with its `name`, its `label` in the report and whether it is `higher_is_better`."""
+        return self._analysis.metric
+
+    @property
+    def headline(self) -> str:
+        """The answer, in a sentence or two."""
+        return headline_of(self._analysis)
+
+    @property
+    def findings(self) -> tuple[str, ...]:
+        """The sentences under the headline."""
+        return findings_of(self._analysis)
+
+    @property
+    def firmness(self) -> tuple[str, ...]:
+        """What each finding rests on."""
+        return firmness_of(self._analysis)
+
+    @property
+    def limits(self) -> tuple[str, ...]:
+        """The faults and warnings that qualify the findings."""
+        return limits_of(self._analysis)
+
+    @property
+    def curves(self) -> dict[str, Curves]:
+        """For predictions with scores: each method's ROC, precision–recall, calibration and MCC curves."""
+        return self._analysis.curves
+
+    def own_scores(self, methods: Iterable[str] | None = None) -> pd.DataFrame:
+        """For predictions: each method's score with its interval."""
+        if not self._analysis.paired.test_set:
+            raise InputError("A model's own interval needs each method's predictions for one test set.")
+        return self._analysis.own_scores(self.methods if methods is None else methods)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table by name."""
+        return {name: getattr(self, name) for name in DATA_TABLES}
+
     def __repr__(self) -> str:
-        return for_terminal(self)
+        return for_terminal(self._analysis)
 
     def _repr_html_(self) -> str:
-        return for_notebook(self)
+        return for_notebook(self._analysis)
+
+
+def analysis_of(comparison: Comparison) -> Analysis:
+    """Unwrap a comparison for the package's own use, and refuse anything else."""
+    if not isinstance(comparison, Comparison):
+        raise InputError(f"This takes a comparison, but got a {type(comparison).__name__}. Pass compare(results).")
+    return comparison._analysis
 
 
 class CompareKeywords(ReadKeywords, total=False):
@@ -95,13 +209,13 @@ def compare(
         independent=independent,
         class_sizes=class_sizes,
     )
-    return analyse(Comparison, read_results(results, metric=metric, **reading), options)
+    return Comparison(analyse(read_results(results, metric=metric, **reading), options))
 
 
 @spelled_out(Options, ReadOptions)
 def check(results: Sources, **options: Unpack[CompareKeywords]) -> pd.DataFrame:
     """The rows of `Comparison.checks` that are about the input itself. Takes what `compare` takes."""
-    return checks_table(compare(results, **options).input_checks)
+    return remarks_table(input_remarks_of(analysis_of(compare(results, **options))))
 
 
 @spelled_out(Options, ReadOptions)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from mccstats.comparison import Comparison
+from mccstats.comparison import Comparison, analysis_of
 from mccstats.display.numbers import fixed, p_text
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import choices, count, listing
@@ -43,12 +43,12 @@ __all__ = [
 
 def tables(c: Comparison, name: str) -> list[Table]:
     """A table of the report by name, in several parts where it is wide, and none where it does not apply."""
-    return list(registry.tables(c, name))
+    return list(registry.tables(analysis_of(c), name))
 
 
 def figure(c: Comparison, name: str) -> Drawing:
     """A figure of the report, by the name that `write_figures` gives its file."""
-    plots = registry.all_figures(c)
+    plots = registry.all_figures(analysis_of(c))
     if name not in plots:
         raise InputError(f"This comparison has no figure '{name}'. {choices(name, plots)}")
     return plots[name]

@@ -11,6 +11,7 @@ import mccstats as ms
 from benchmarks.verdicts.draw import METHODS, Draw
 from mccstats.analysis.gate import run_gate
 from mccstats.analysis.procedures.base import Scope
+from mccstats.comparison import analysis_of
 
 _SIGNS = {"win": 1, "loss": -1}
 
@@ -57,13 +58,14 @@ def _trends(comparison: ms.Comparison, draw: Draw) -> Iterator[Claim]:
 
 def _as_good(comparison: ms.Comparison, draw: Draw) -> Iterator[Claim]:
     """The gate is run where there is a reference, which must be A."""
-    rope, scope, verdicts = comparison.rope, comparison.scope, comparison.verdicts
+    analysis = analysis_of(comparison)
+    rope, scope, verdicts = analysis.rope, analysis.scope, comparison.verdicts
     if not rope or not scope:
         return
     for row in verdicts[verdicts["equivalent"]].itertuples():
         yield Claim(Subject.EQUIVALENCE, scope, abs(_side(row) * _lead(draw, scope)) < rope)
-    if comparison.reference:
-        for shown in filter(None, run_gate(comparison, "as-good").shown.values()):
+    if analysis.reference:
+        for shown in filter(None, run_gate(analysis, "as-good").shown.values()):
             yield Claim(Subject.GATE, shown, _lead(draw, shown) > -rope)
 
 

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.base import Power, Scope
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.pairs import DECIDED, LOSS, OUTCOMES, WIN
 from mccstats.arrays import Bools
+from mccstats.once import once
 from mccstats.stats.moments import count_and_mean
 
 _PERCENT = 100
@@ -92,25 +93,25 @@ class Finding:
         return [alternative for alternative in self.alternatives if alternative.varied is varied]
 
 
-def difference(e: Evidence, pair: int, row: Any = None) -> Finding:
+def difference(a: Analysis, pair: int, row: Any = None) -> Finding:
     """The pair's verdict, or its `row` under another test."""
-    row = e.verdicts.iloc[pair] if row is None else row
-    gaps = np.subtract(*(side[pair] for side in e.contest.means))
-    counts = np.bincount(e.contest.within.outcomes["means"][:, pair], minlength=LOSS + 1)
+    row = a.verdicts.iloc[pair] if row is None else row
+    gaps = np.subtract(*(side[pair] for side in a.paired.means))
+    counts = np.bincount(a.paired.within.outcomes["means"][:, pair], minlength=LOSS + 1)
     return replace(
         _of_row(Subject.DIFFERENCE, row, Scope(row["scope"]), pair),
         mean=float(count_and_mean(gaps)[1]),
         leads=int(counts[WIN]),
         trails=int(counts[LOSS]),
         n_shared=int(np.count_nonzero(~np.isnan(gaps))),
-        n_units=_n_units(e, ~np.isnan(gaps)),
+        n_units=_n_units(a, ~np.isnan(gaps)),
         equivalent=bool(row.get("equivalent", False)),
-        lost_by_failing=bool(e.judgement.lost_by_failing[pair]),
+        lost_by_failing=bool(a.claims.lost_by_failing[pair]),
     )
 
 
-def _n_units(e: Evidence, datasets: Bools) -> int:
-    return np.unique(e.contest.sample.units[datasets]).size
+def _n_units(a: Analysis, datasets: Bools) -> int:
+    return np.unique(a.paired.sample.units[datasets]).size
 
 
 def _of_row(subject: Subject, row: Any, scope: Scope, pair: int) -> Finding:
@@ -118,58 +119,60 @@ def _of_row(subject: Subject, row: Any, scope: Scope, pair: int) -> Finding:
     return Finding(subject, row["method_a"], row["method_b"], row["outcome"], scope, int(row["n"]), pair, *numbers)
 
 
-def by_usual_count(e: Evidence) -> list[Finding]:
+def by_usual_count(a: Analysis) -> list[Finding]:
     """What counting every dataset would claim in general, where the sources do not bear it out. The focus's first."""
-    procedure = next(iter(e.judgement.procedures), None)
+    procedure = next(iter(a.claims.procedures), None)
     if not procedure or not (usual := procedure.usual_test):
         return []
     rows, own = procedure.rows[usual], procedure.rows[procedure.test]
     bolder = rows[is_decided(rows) & (rows["outcome"] != own["outcome"])]
-    return [difference(e, pair, rows.iloc[pair]) for pair in bolder.index]
+    return [difference(a, pair, rows.iloc[pair]) for pair in bolder.index]
 
 
-def told_differences(e: Evidence) -> list[Finding]:
+@once
+def told_differences(a: Analysis) -> list[Finding]:
     """The verdicts that get a sentence: the focus's closest of each kind, and the third pair of three methods."""
-    own, rest = e.focus_verdicts, e.verdicts[e.verdicts["method_a"] != e.focus]
+    own, rest = a.focus_verdicts, a.verdicts[a.verdicts["method_a"] != a.focus]
     closest = own.assign(equivalent=own["equivalent"] & (own["outcome"] == "tie"))
     closest = closest.drop_duplicates(["outcome", "scope", "equivalent"])
     pairs = [pair for outcome in ("loss", "win", "tie") for pair in closest.index[closest["outcome"] == outcome]]
     if len(rest) == 1:
         pairs += list(rest.index[rest["outcome"] != "untested"])
-    return [difference(e, pair) for pair in pairs]
+    return [difference(a, pair) for pair in pairs]
 
 
-def clearest_trend(e: Evidence) -> Finding | None:
-    if not len(trends := e.imbalance_trend):
+@once
+def clearest_trend(a: Analysis) -> Finding | None:
+    if not len(trends := a.imbalance_trend):
         return None
     row = trends.iloc[int(trends["p_value"].argmin())]
-    same = (e.verdicts["method_a"] == row["method_a"]) & (e.verdicts["method_b"] == row["method_b"])
-    pair, sample = int(same.argmax()), e.contest.sample
-    n_units = _n_units(e, ~np.isnan(sample.a[pair] - sample.b[pair] + sample.ratios))
+    same = (a.verdicts["method_a"] == row["method_a"]) & (a.verdicts["method_b"] == row["method_b"])
+    pair, sample = int(same.argmax()), a.paired.sample
+    n_units = _n_units(a, ~np.isnan(sample.a[pair] - sample.b[pair] + sample.ratios))
     return replace(_of_row(Subject.TREND, row, Scope.GENERAL, pair), n_units=n_units)
 
 
-def first_place(e: Evidence) -> Finding | None:
+def first_place(a: Analysis) -> Finding | None:
     """None where it is shared, or rests on a single dataset."""
-    if not e.procedure or e.n_ranked < 2 or e.ranking["mean_rank"][0] == e.ranking["mean_rank"][1]:
+    if not a.procedure or a.n_ranked < 2 or a.ranking["mean_rank"][0] == a.ranking["mean_rank"][1]:
         return None
-    n_units = _n_units(e, e.contest.scores.complete)
-    return Finding(Subject.FIRST, e.methods[0], None, "win", Scope.THESE_DATASETS, e.n_ranked, n_units=n_units)
+    n_units = _n_units(a, a.paired.scores.complete)
+    return Finding(Subject.FIRST, a.methods[0], None, "win", Scope.THESE_DATASETS, a.n_ranked, n_units=n_units)
 
 
-def dataset_leads(e: Evidence, rival: str) -> pd.DataFrame:
+def dataset_leads(a: Analysis, rival: str) -> pd.DataFrame:
     """`lead` is positive where the focus is the better, and `outcome` is by the corrected test where there is one.
 
     For a metric that is compared by ratios, the lead and its interval are in percent of the rival's mean.
     """
-    contest, within = e.contest, e.contest.within
-    own = contest.pairs.of_focus
-    pair = own[contest.pairs.b[own] == e.methods.index(rival)][0]
+    paired, within = a.paired, a.paired.within
+    own = paired.pairs.of_focus
+    pair = own[paired.pairs.b[own] == a.methods.index(rival)][0]
     test, batch = next(iter(within.batches.items()))
-    values = e.metric.sign * np.array([field[:, pair] for field in (batch.estimate, batch.conf_low, batch.conf_high)])
-    if scale := contest.scores.ratio_scale:
+    values = a.metric.sign * np.array([field[:, pair] for field in (batch.estimate, batch.conf_low, batch.conf_high)])
+    if scale := paired.scores.ratio_scale:
         values *= _PERCENT / np.maximum(np.abs(within.b[:, pair]), scale.floor[:, 0])
     lead, low, high = values[0], values[1:].min(axis=0), values[1:].max(axis=0)
     outcome = OUTCOMES[within.outcomes[test][:, pair]]
-    rows = e.datasets[["dataset", "source"]].assign(lead=lead, low=low, high=high, outcome=outcome)
+    rows = a.datasets[["dataset", "source"]].assign(lead=lead, low=low, high=high, outcome=outcome)
     return rows.dropna(subset="lead")

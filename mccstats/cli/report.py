@@ -39,6 +39,7 @@ def report(
 
     has_pdf = any(path.suffix.lower() == ".pdf" for path in output) if output else not figures
     with second_process() if has_pdf else nullcontext(in_this_process) as typesetter:
+        from mccstats.comparison import analysis_of
         from mccstats.reporting.formats.registry import check_figure_format, figure_width, in_writing_order
         from mccstats.reporting.outline import Look
         from mccstats.reporting.templating import template_folder
@@ -53,7 +54,7 @@ def report(
         for path in paths:
             check_target(path, files)
         c = ms.compare(files, **options)
-        print(*how_read(c), "", c.headline, *(f"  - {limit}" for limit in c.limits), "", sep="\n")
+        print(*how_read(analysis_of(c)), "", c.headline, *(f"  - {limit}" for limit in c.limits), "", sep="\n")
         drawn = ms.write_figures(c, figures, format=figure_format, width=width) if figures else []
         for path in chain(drawn, write_each(c, paths, look, typesetter)):
             announce(path)
@@ -75,18 +76,23 @@ def compare(
         print(comparison)
         return
     from mccstats.analysis.gate import run_gate
+    from mccstats.comparison import analysis_of
     from mccstats.reporting.wording.gate import gate_sentence
 
-    gate = run_gate(comparison, require)
-    print(comparison, "", printable(gate_sentence(comparison, gate)), sep="\n")
+    analysis = analysis_of(comparison)
+    gate = run_gate(analysis, require)
+    print(comparison, "", printable(gate_sentence(analysis, gate)), sep="\n")
     raise typer.Exit(0 if gate.passed else 1)
 
 
 @with_compare_flags
 def check(files: Files, **options: Any) -> None:
     """Check the input for impossible, copied or missing values. Exits with 1 on a fault."""
-    comparison = ms.compare(files, **options)
-    found = comparison.input_checks
+    from mccstats.comparison import analysis_of
+    from mccstats.reporting.wording.caveats import input_remarks_of
+
+    comparison = analysis_of(ms.compare(files, **options))
+    found = input_remarks_of(comparison)
     for one in found:
         print(f"{one.severity.title()}: {one.message}")
         details = list(dict.fromkeys(text for _, _, text in one.places))

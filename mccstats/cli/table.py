@@ -33,7 +33,10 @@ def table(
     **options: Any,
 ) -> None:
     """Print or write the one table of a paper, as LaTeX, Markdown or Word."""
-    from mccstats.reporting.paper_table.table import check_suffix, paper_table
+    from mccstats.comparison import analysis_of
+    from mccstats.reporting.paper_table.table import check_suffix
+    from mccstats.reporting.wording.caveats import input_remarks_of
+    from mccstats.writing import paper_table
 
     if format not in ("markdown", "latex"):
         raise InputError(f"--format takes markdown or latex; got '{format}'. For Word, use -o table.docx.")
@@ -44,7 +47,7 @@ def table(
     made = paper_table(
         comparison, order=order, dataset_order=dataset_order, decimals=decimals, sd=sd, rows=rows, beside=beside
     )
-    for found in comparison.input_checks:
+    for found in input_remarks_of(analysis_of(comparison)):
         if found.severity != "note":
             print(f"{found.severity.title()}: {printable(found.message)}", file=sys.stderr)
     if not output:

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.scores.means import Scores
-from mccstats.comparison import Comparison
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
 from mccstats.paper_review.own_method import bare
@@ -23,21 +23,21 @@ _TITLE = "The cells as we read them"
 _NOTE = "Bold is the paper's."
 
 
-def cells_as_read(c: Comparison, table: PrintedTable) -> Iterator[Table]:
+def cells_as_read(a: Analysis, table: PrintedTable) -> Iterator[Table]:
     """In the paper's order. Methods run down, unless there are more datasets than methods."""
-    methods, datasets = (_in_printed_order(names, table) for names in (c.methods, c.results.datasets))
+    methods, datasets = (_in_printed_order(names, table) for names in (a.methods, a.results.datasets))
     if len(datasets) == 1:
         cells = [(datasets[0], method) for method in methods]
-        columns = [_column(c, scores, capital(scores.metric.label), cells) for scores in c.all_scores]
+        columns = [_column(a, scores, capital(scores.metric.label), cells) for scores in a.all_scores]
         yield from _in_parts(_TITLE, text_column("Method", methods), columns, _NOTE)
         return
-    for scores in c.all_scores:
+    for scores in a.all_scores:
         if len(datasets) > len(methods):
             names = text_column("Dataset", datasets)
-            columns = [_column(c, scores, method, [(d, method) for d in datasets]) for method in methods]
+            columns = [_column(a, scores, method, [(d, method) for d in datasets]) for method in methods]
         else:
             names = text_column("Method", methods)
-            columns = [_column(c, scores, dataset, [(dataset, m) for m in methods]) for dataset in datasets]
+            columns = [_column(a, scores, dataset, [(dataset, m) for m in methods]) for dataset in datasets]
         yield from _in_parts(f"{_TITLE}: {scores.metric.label}", names, columns, _NOTE)
 
 
@@ -48,7 +48,7 @@ def _in_printed_order(names: list[str], table: PrintedTable) -> list[str]:
     return sorted(names, key=lambda name: [places.get(bare(part), len(places)) for part in name.split(" / ")])
 
 
-def _column(c: Comparison, scores: Scores, heading: str, cells: list[tuple[str, str]]) -> Column:
+def _column(a: Analysis, scores: Scores, heading: str, cells: list[tuple[str, str]]) -> Column:
     rows, columns = (
         index.get_indexer(pd.Index(names))
         for index, names in zip((scores.datasets, scores.methods), zip(*cells, strict=True), strict=True)
@@ -56,9 +56,9 @@ def _column(c: Comparison, scores: Scores, heading: str, cells: list[tuple[str, 
     means, sds = (np.where(columns < 0, np.nan, values[rows, columns]) for values in (scores.mean, scores.sd))
     texts = []
     for (_, method), mean, sd in zip(cells, means, sds, strict=True):
-        spread = "" if np.isnan(sd) else f" ± {quoted_sd(c, scores.metric, method, sd)}"
-        texts.append(quoted_score(c, scores.metric, method, mean) + spread)
-    return Column(heading, texts, bold=[(scores.metric.name, *cell) in c.results.bold for cell in cells])
+        spread = "" if np.isnan(sd) else f" ± {quoted_sd(a, scores.metric, method, sd)}"
+        texts.append(quoted_score(a, scores.metric, method, mean) + spread)
+    return Column(heading, texts, bold=[(scores.metric.name, *cell) in a.results.bold for cell in cells])
 
 
 def cells_as_cut(table: PrintedTable) -> Iterator[Table]:

@@ -2,9 +2,10 @@
 
 import re
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks import bold, ranges, summary_rows
-from mccstats.comparison import Comparison
+from mccstats.analysis.checks.registry import checks_of_input
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.paper_review.lost_cells import fit_printed_numbers
@@ -21,34 +22,34 @@ def all_text(table: PrintedTable) -> str:
     return "\n".join([table.caption, *(cell for row in table.rows for cell in row)])
 
 
-def doubt_about(c: Comparison, table: PrintedTable) -> str | None:
-    if c.metric.assumed and not c.reference:
-        if c.metric.name == UNNAMED_METRIC:
+def doubt_about(a: Analysis, table: PrintedTable) -> str | None:
+    if a.metric.assumed and not a.reference:
+        if a.metric.name == UNNAMED_METRIC:
             return "We do not know what its numbers measure, or which way is better."
-        return f"We do not know whether a higher or a lower '{c.metric.label}' is better."
-    if 2 * len(metrics := list(filter(names_a_metric, c.results.datasets))) > len(c.results.datasets):
+        return f"We do not know whether a higher or a lower '{a.metric.label}' is better."
+    if 2 * len(metrics := list(filter(names_a_metric, a.results.datasets))) > len(a.results.datasets):
         return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
-    if c.contest.scores.resampled and not RUNS.search(all_text(table)):
+    if a.paired.scores.resampled and not RUNS.search(all_text(table)):
         return "We took some of its rows or columns for runs or folds, but it does not call them so."
-    if any(_lost_cells(check, c, table) for check in c.found_in_input):
+    if any(_lost_cells(check, a, table) for check in checks_of_input(a)):
         return "Its averages fit its printed numbers but not the cells that we read, so we have lost or added some."
-    return next((say(check, c) for check in c.found_in_input if _speaks_against_reading(check, c)), None)
+    return next((say(check, a) for check in checks_of_input(a) if _speaks_against_reading(check, a)), None)
 
 
-def _lost_cells(check: Check, c: Comparison, table: PrintedTable) -> bool:
+def _lost_cells(check: Check, a: Analysis, table: PrintedTable) -> bool:
     if not isinstance(check, summary_rows.UnsupportedSummary) or check.figures[0].kind != "mean":
         return False
     first = check.figures[0].stated
     return fit_printed_numbers(
-        [s for s in c.results.stated if (s.label, s.metric) == (first.label, first.metric)], table
+        [s for s in a.results.stated if (s.label, s.metric) == (first.label, first.metric)], table
     )
 
 
-def _speaks_against_reading(check: Check, c: Comparison) -> bool:
+def _speaks_against_reading(check: Check, a: Analysis) -> bool:
     match check:
         case ranges.ImpossibleValues():  # authors mistype a value or two, or those of one dataset
             scattered = check.n > _MOST_SLIPS and len({typed.dataset for typed in check.examples}) > 1
-            return bool(scattered or check.n > _MOST_SLIPPED_SHARE * len(c.results.frame))
+            return bool(scattered or check.n > _MOST_SLIPPED_SHARE * len(a.results.frame))
         case bold.UnexplainedBold():
             return check.fits_swapped
         case bold.ReversedBold():

@@ -2,11 +2,12 @@
 
 import re
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.multiplicity import is_decided
-from mccstats.comparison import Comparison
 from mccstats.display.words import count
 from mccstats.paper_review.questions import asked_about, topic_of
 from mccstats.paper_review.tables import ReviewedTable
+from mccstats.reporting.wording.headline import headline_of
 from mccstats.reporting.wording.quoting import quoted_score
 from mccstats.reporting.wording.terms import terms, unit_name
 from mccstats.results.model import UNNAMED_METRIC
@@ -16,9 +17,9 @@ _ON_UNNAMED = re.compile(rf"\b([Oo]n) {UNNAMED_METRIC}\b")
 
 def verdict(table: ReviewedTable) -> str:
     """Where nothing can be tested, it says first who leads."""
-    if not (c := table.comparison):
+    if not (a := table.analysis):
         return f"No verdict. {table.reason} {_next_step(table)}"
-    return _ON_UNNAMED.sub(r"\1 this table's scores", _of_comparison(c))
+    return _ON_UNNAMED.sub(r"\1 this table's scores", _of_comparison(a))
 
 
 def _next_step(table: ReviewedTable) -> str:
@@ -29,33 +30,33 @@ def _next_step(table: ReviewedTable) -> str:
     return "To test it, copy its cells into a CSV file for mccstats report."
 
 
-def _of_comparison(c: Comparison) -> str:
-    shown = is_decided(c.verdicts).any() or c.verdicts["equivalent"].any()
-    if c.procedure and (shown or not c.procedure.too_few_datasets):
-        return c.headline
-    if len(c.datasets) == 1:
-        return f"{_leader(c)} {c.headline if c.procedure else 'These scores alone allow no test.'}"
-    among = f" among {len(c.methods)} methods" if len(c.methods) > 2 else ""
-    return f"{_most_often_best(c)} There are too few {unit_name(c)}s for a general claim{among}."
+def _of_comparison(a: Analysis) -> str:
+    shown = is_decided(a.verdicts).any() or a.verdicts["equivalent"].any()
+    if a.procedure and (shown or not a.procedure.too_few_datasets):
+        return headline_of(a)
+    if len(a.datasets) == 1:
+        return f"{_leader(a)} {headline_of(a) if a.procedure else 'These scores alone allow no test.'}"
+    among = f" among {len(a.methods)} methods" if len(a.methods) > 2 else ""
+    return f"{_most_often_best(a)} There are too few {unit_name(a)}s for a general claim{among}."
 
 
-def _most_often_best(c: Comparison) -> str:
+def _most_often_best(a: Analysis) -> str:
     """Of the reference, or else of the method that is best most often."""
-    scores = c.contest.scores
-    own = c.methods.index(c.reference) if c.reference else int(scores.best.sum(axis=0).argmax())
+    scores = a.paired.scores
+    own = a.methods.index(a.reference) if a.reference else int(scores.best.sum(axis=0).argmax())
     best, had = scores.best[:, own], int((scores.n[:, own] > 0).sum())
     shared = int((best & (scores.best.sum(axis=1) > 1)).sum())
     where = f"{best.sum() or 'none'} of {'its ' * (had < best.size)}{count(had, 'dataset')}"
     ties = f" ({shared} shared)" if shared else ""
-    return f"{c.methods[own]} has the {terms(c.metric).best} {c.metric.label} on {where}{ties}."
+    return f"{a.methods[own]} has the {terms(a.metric).best} {a.metric.label} on {where}{ties}."
 
 
-def _leader(c: Comparison) -> str:
+def _leader(a: Analysis) -> str:
     """On one dataset: the first method, against the reference or else the second."""
-    place = c.methods.index(c.focus) or 1
-    first, other, best = c.methods[0], c.methods[place], f"the {terms(c.metric).best} {c.metric.label}"
-    means = c.contest.scores.mean[0]
-    top, own = (quoted_score(c, c.metric, c.methods[j], means[j]) for j in (0, place))
+    place = a.methods.index(a.focus) or 1
+    first, other, best = a.methods[0], a.methods[place], f"the {terms(a.metric).best} {a.metric.label}"
+    means = a.paired.scores.mean[0]
+    top, own = (quoted_score(a, a.metric, a.methods[j], means[j]) for j in (0, place))
     return (
         f"{first} and {other} share {best}, {top}."
         if top == own
@@ -64,7 +65,7 @@ def _leader(c: Comparison) -> str:
 
 
 def topics(table: ReviewedTable, severity: str) -> list[str]:
-    checks = asked_about(table.comparison) if table.comparison else []
+    checks = asked_about(table.analysis) if table.analysis else []
     return list(dict.fromkeys(topic_of(check) for check in checks if check.severity == severity))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from mccstats.comparison import Comparison
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Table, text_column
 from mccstats.display.words import capital, count
 from mccstats.paper_review.cells import cells_as_cut, cells_as_read
@@ -16,7 +16,9 @@ from mccstats.paper_review.questions import asked_about, questions, tables_named
 from mccstats.paper_review.room import room_for
 from mccstats.paper_review.tables import ReviewedTable
 from mccstats.reporting.document import Block, Document, Headline, Items, Section
+from mccstats.reporting.wording.caveats import remarks_of
 from mccstats.reporting.wording.design import scope_line
+from mccstats.reporting.wording.findings import findings_of
 from mccstats.reporting.wording.remark import places
 from mccstats.results.offers import Offer
 
@@ -46,7 +48,7 @@ class Outline:
 
     @cached_property
     def _listed(self) -> list[ReviewedTable]:
-        return [table for table in self.tables if table.comparison or table.unsure]
+        return [table for table in self.tables if table.analysis or table.unsure]
 
     @cached_property
     def _lines(self) -> list[tuple[ReviewedTable, str]]:
@@ -55,13 +57,13 @@ class Outline:
         lines = []
         for table in self._listed:
             first = told.setdefault(line := verdict(table), table)
-            lines.append((table, line if table.comparison or first is table else f"No verdict, as for {first.name}."))
+            lines.append((table, line if table.analysis or first is table else f"No verdict, as for {first.name}."))
         return lines
 
     @property
     def headline(self) -> str:
         """How many tables were checked, and how many have a fault."""
-        compared = [table for table in self.tables if table.comparison]
+        compared = [table for table in self.tables if table.analysis]
         unsure = len(self._listed) - len(compared)
         if not self._listed:
             return "We found no table of results that we could read, so nothing was checked."
@@ -105,10 +107,10 @@ class Outline:
         front += [self._overview(self._lines[:n_tables])] if self._listed else []
         if rest := self._lines[n_tables:]:
             front.append(f"The lines for {count(len(rest), 'more table')} follow on the next page.")
-        if others := [table for table in self.tables if not (table.comparison or table.unsure)]:
+        if others := [table for table in self.tables if not (table.analysis or table.unsure)]:
             front.append(f"Not read as a comparison of methods, and not checked: {tables_named(others)}.")
-        compared = [table.comparison for table in self.tables if table.comparison]
-        if compared and not any(c.reference for c in compared):
+        compared = [table.analysis for table in self.tables if table.analysis]
+        if compared and not any(a.reference for a in compared):
             front.append(_NO_REFERENCE)
         if self.questions:
             front += [Items([], title="Questions for the authors"), *self.questions[:n_questions]]
@@ -137,7 +139,7 @@ class Outline:
         number = table.printed.number
         if table.printed.caption:
             yield f"“{table.printed.caption}”"
-        if not (c := table.comparison):
+        if not (a := table.analysis):
             yield f"No verdict. {table.reason}" if table.readings else verdict(table)
             if table.readings:
                 commands = [self._command(number, one.flags, paged=paged) for one in table.readings]
@@ -146,12 +148,12 @@ class Outline:
             yield from cells_as_cut(table.printed)
             return
         yield Headline(verdict(table))
-        yield Items(c.findings, "findings")
-        yield from _checks(c)
-        yield from cells_as_read(c, table.printed)
-        yield Items([scope_line(c), *c.results.notes], "key")
+        yield Items(findings_of(a), "findings")
+        yield from _checks(a)
+        yield from cells_as_read(a, table.printed)
+        yield Items([scope_line(a), *a.results.notes], "key")
         flags = [
-            word for key in ("reference", "direction") if key in c.options for word in (f"--{key}", str(c.options[key]))
+            word for key in ("reference", "direction") if key in a.options for word in (f"--{key}", str(a.options[key]))
         ]
         yield Items([self._command(number, flags, paged=paged)], "commands", leads=["For all tests and options"])
 
@@ -169,7 +171,7 @@ def _reading(offer: Offer) -> str:
 
 
 def _faults_cell(table: ReviewedTable) -> str:
-    return faults(table) or ("None found" if table.comparison else "Not checked")
+    return faults(table) or ("None found" if table.analysis else "Not checked")
 
 
 def _title(table: ReviewedTable) -> str:
@@ -181,13 +183,13 @@ def _not_checked(table: ReviewedTable) -> str:
     return f"{_title(table)}{caption if table.printed.caption else ''}. {table.reason}"
 
 
-def _checks(c: Comparison) -> Iterator[Block]:
+def _checks(a: Analysis) -> Iterator[Block]:
     """Every remark, and under one about the input each cell that it counts."""
-    if c.remarks:
-        lines = [f"{capital(remark.severity)}: {remark.message}" for remark in c.remarks]
-        stressed = [line for line, remark in zip(lines, c.remarks, strict=True) if remark.severity == "fault"]
+    if remarks_of(a):
+        lines = [f"{capital(remark.severity)}: {remark.message}" for remark in remarks_of(a)]
+        stressed = [line for line, remark in zip(lines, remarks_of(a), strict=True) if remark.severity == "fault"]
         yield Items(lines, "limits", "Checks and limits", stressed)
-    for check in asked_about(c):
-        if len(facts := list(dict.fromkeys(place.message for place in places(check, c)))) > 1:
+    for check in asked_about(a):
+        if len(facts := list(dict.fromkeys(place.message for place in places(check, a)))) > 1:
             more = [f"And {len(facts) - _MOST_PLACES:,} more."] if len(facts) > _MOST_PLACES else []
             yield Items([*facts[:_MOST_PLACES], *more], title=f"Each case: {topic_of(check)}")

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import SEVERITIES, Check
 from mccstats.analysis.checks import bold, copies, gains, joint_scores, ranges, spreads, summary_rows
+from mccstats.analysis.checks.registry import checks_of_input
 from mccstats.analysis.checks.variants import variants_of
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.design import Kind
-from mccstats.comparison import Comparison
 from mccstats.display.words import count, listing, natural_order
 from mccstats.paper_review.doubts import RUNS, all_text
 from mccstats.paper_review.tables import ReviewedTable
@@ -58,9 +59,9 @@ _TOPICS: dict[type[Check], _Topic] = {
 }
 
 
-def asked_about(c: Comparison) -> list[Check]:
+def asked_about(a: Analysis) -> list[Check]:
     """The checks that become questions. The others speak of our reading or our tests."""
-    return [check for check in c.found_in_input if type(check) in _TOPICS and _worth_asking(check)]
+    return [check for check in checks_of_input(a) if type(check) in _TOPICS and _worth_asking(check)]
 
 
 def _worth_asking(check: Check) -> bool:
@@ -76,27 +77,27 @@ def topic_of(check: Check) -> str:
 
 def questions(tables: Sequence[ReviewedTable]) -> list[str]:
     """Faults first, then what bears on the paper's claims, then the rest."""
-    compared = [(table, table.comparison) for table in tables if table.comparison]
+    compared = [(table, table.analysis) for table in tables if table.analysis]
     by_severity: dict[str, list[str]] = {severity: [] for severity in SEVERITIES}
-    for table, c in compared:
+    for table, a in compared:
         by_request = defaultdict(list)
-        for check in asked_about(c):
-            by_request[_request(check, c)].append(check)
+        for check in asked_about(a):
+            by_request[_request(check, a)].append(check)
         for request, checks in by_request.items():
-            by_severity[checks[0].severity].append(f"{table.name}: {_facts(checks, c)} {request}")
+            by_severity[checks[0].severity].append(f"{table.name}: {_facts(checks, a)} {request}")
     return [*by_severity["fault"], *_of_verdicts(compared), *by_severity["warning"], *_of_variation(compared)]
 
 
-def _request(check: Check, c: Comparison) -> str:
-    if isinstance(check, bold.WrongBold) and bold.said_of_bold(c.results.caption):
+def _request(check: Check, a: Analysis) -> str:
+    if isinstance(check, bold.WrongBold) and bold.said_of_bold(a.results.caption):
         return _AGAINST_CAPTION
     return _TOPICS[type(check)].request
 
 
-def _facts(checks: list[Check], c: Comparison) -> str:
+def _facts(checks: list[Check], a: Analysis) -> str:
     if isinstance(checks[0], spreads.SmallLeads):
-        return say(checks[0], c)
-    facts = list(dict.fromkeys(place.message for check in checks for place in places(check, c)))
+        return say(checks[0], a)
+    facts = list(dict.fromkeys(place.message for check in checks for place in places(check, a)))
     rest = len(facts) - _MOST_FACTS
     more = [f"The table has {count(rest, 'more such case')}."] if rest > 0 else []
     return " ".join([*facts[:_MOST_FACTS], *more])
@@ -110,22 +111,22 @@ def tables_named(tables: Sequence[ReviewedTable]) -> str:
     return f"{'Table' if len(numbers) == 1 else 'Tables'} {listing(numbers, _MOST_TABLES)}"
 
 
-def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[str]:
+def _of_verdicts(compared: list[tuple[ReviewedTable, Analysis]]) -> Iterator[str]:
     """Only where the paper's own method is known, and which way is better."""
     undecided = defaultdict(list)
-    for table, c in compared:
-        if not (c.reference and c.procedure) or c.metric.assumed:
+    for table, a in compared:
+        if not (a.reference and a.procedure) or a.metric.assumed:
             continue
-        variants = variants_of(c.reference, c.methods)
-        own = c.focus_verdicts[~c.focus_verdicts["method_b"].isin(variants)]
+        variants = variants_of(a.reference, a.methods)
+        own = a.focus_verdicts[~a.focus_verdicts["method_b"].isin(variants)]
         if ahead := list(own["method_b"][own["outcome"] == "loss"]):
             yield (
-                f"{table.name}: By a test on the printed scores, {c.reference} has a worse {c.metric.label} than "
+                f"{table.name}: By a test on the printed scores, {a.reference} has a worse {a.metric.label} than "
                 f"{listing(ahead, _MOST_RIVALS)}. Could you comment on this, if the text does not?"
             )
         if rivals := list(own["method_b"][~is_decided(own)]):
             others = listing(rivals, last="or") if len(rivals) <= _MOST_RIVALS else f"{len(rivals)} of the others"
-            others = "any other method" if len(rivals) == len(c.methods) - 1 > 1 else others
+            others = "any other method" if len(rivals) == len(a.methods) - 1 > 1 else others
             undecided[others].append(table)
     if open_pairs := [f"{others} ({tables_named(tables)})" for others, tables in undecided.items()]:
         yield (
@@ -135,15 +136,15 @@ def _of_verdicts(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[s
         )
 
 
-def _of_variation(compared: list[tuple[ReviewedTable, Comparison]]) -> Iterator[str]:
+def _of_variation(compared: list[tuple[ReviewedTable, Analysis]]) -> Iterator[str]:
     """The table's own text has the last word, in case a spread or a count was not understood."""
-    means = [(table, c) for table, c in compared if c.design.kind is Kind.MEANS and len(c.methods) > 1]
+    means = [(table, a) for table, a in compared if a.design.kind is Kind.MEANS and len(a.methods) > 1]
     if bare := [table for table, _ in means if not _SPREAD.search(all_text(table.printed))]:
         yield (
             f"{tables_named(bare)} {'gives' if len(bare) == 1 else 'give'} scores without a spread. Could you report "
             "how much they vary over runs or splits?"
         )
-    with_spread = [table for table, c in means if c.summary["sd"].notna().any()]
+    with_spread = [table for table, a in means if a.summary["sd"].notna().any()]
     if uncounted := [table for table in with_spread if not RUNS.search(table.printed.caption)]:
         yield (
             f"Could the {'caption' if len(uncounted) == 1 else 'captions'} of {tables_named(uncounted)} state the "

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from mccstats.analysis.analyse import Analysis, analyse
 from mccstats.analysis.checks import bold
-from mccstats.comparison import Comparison, compare
+from mccstats.analysis.options import Options
+from mccstats.comparison import Comparison
 from mccstats.display.words import capital, choices
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import names_a_metric
@@ -30,10 +33,14 @@ class ReviewedTable:
     """
 
     printed: PrintedTable
-    comparison: Comparison | None = None
+    analysis: Analysis | None = None
     unsure: bool = False
     reason: str = ""
     readings: Sequence[Offer] = ()
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        return Comparison(self.analysis) if self.analysis else None
 
     @property
     def name(self) -> str:
@@ -86,20 +93,20 @@ def _without_name(message: str) -> str:
 
 def _compared(table: PrintedTable, results: Results, reference: str | None, alpha: float) -> ReviewedTable:
     try:
-        c = compare(results, reference=reference, alpha=alpha)
+        a = analyse(results, Options(reference=reference, alpha=alpha))
     except InputError as error:
         return ReviewedTable(table, unsure=True, reason=_problem(error))
-    if len(c.methods) == 1:
+    if len(a.methods) == 1:
         return ReviewedTable(table, reason="We found only one method in it.")
-    if c.metric.assumed and (higher := bold.direction_by_bold(c)) is not None:
+    if a.metric.assumed and (higher := bold.direction_by_bold(a)) is not None:
         way = "higher" if higher else "lower"
         noted = replace(results, notes=(*results.notes, f"The bold shows that {way} is better."))
-        c = compare(noted, reference=reference, alpha=alpha, direction=way)
-    if doubt := doubt_about(c, table):
-        likeliest_first = ("higher", "lower")[:: c.metric.sign]
-        ways = [{"direction": way} for way in likeliest_first] if c.metric.assumed else [{}]
+        a = analyse(noted, Options(reference=reference, alpha=alpha, direction=way))
+    if doubt := doubt_about(a, table):
+        likeliest_first = ("higher", "lower")[:: a.metric.sign]
+        ways = [{"direction": way} for way in likeliest_first] if a.metric.assumed else [{}]
         return ReviewedTable(table, unsure=True, reason=doubt, readings=[Offer(way, results) for way in ways])
-    return ReviewedTable(table, c)
+    return ReviewedTable(table, a)
 
 
 def _check_references(references: Sequence[str], readable: list[Results]) -> None:

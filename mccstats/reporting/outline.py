@@ -6,23 +6,27 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from mccstats.analysis.other_metric import on_each_metric
+from mccstats.analysis.analyse import Analysis
+from mccstats.analysis.findings import clearest_trend
 from mccstats.analysis.scores.design import Kind
 from mccstats.display.table import Table
 from mccstats.display.words import capital
 from mccstats.metrics.catalog import Metric
 from mccstats.reporting.document import Block, Document, Items, Passage, Section, SideBySide, Switch, within_pages
 from mccstats.reporting.drawing.chart import WIDTH
+from mccstats.reporting.metric_switch import on_each_metric
 from mccstats.reporting.page_one.content import ALL_LIMITS, PageOne, page_one
 from mccstats.reporting.sections.registry import CURVES, MOST_DRAWN, figures, tables
 from mccstats.reporting.sections.side_by_side import side_by_side
 from mccstats.reporting.sections.tables.datasets import score_tables
 from mccstats.reporting.sections.tables.metrics import metric_ranking_table
 from mccstats.reporting.sections.tables.overview import overview_tables
+from mccstats.reporting.wording.caveats import limits_of, remarks_of
 from mccstats.reporting.wording.design import how_read
-from mccstats.reporting.wording.findings import metrics_sentence, trend_sentence, windows_sentence
+from mccstats.reporting.wording.findings import findings_of, metrics_sentence, trend_sentence, windows_sentence
+from mccstats.reporting.wording.firmness import firmness_of
+from mccstats.reporting.wording.headline import headline_of
 from mccstats.reporting.wording.methods import methods_text, results_paragraph
-from mccstats.reporting.wording.worded import Worded
 
 TITLE = "Is this classifier really better?"
 _FIRMNESS, _LIMITS, _READ = "How firm these findings are", "What limits these findings", "How the input was read"
@@ -59,13 +63,13 @@ class Look:
     figure_width: float = WIDTH
 
 
-def summary(c: Worded) -> list[Table | Items]:
+def summary(a: Analysis) -> list[Table | Items]:
     """What a terminal or a notebook shows."""
-    faults = [remark.as_limit for remark in c.remarks if remark.severity == "fault"]
-    limits = [limit for limit in c.limits if limit not in faults]
-    lists = [Items(c.firmness, title=_FIRMNESS), Items(limits, title=_LIMITS), Items(how_read(c), title=_READ)]
-    shown = [*overview_tables(c, _MOST_PRINTED), *tables(c, "by_level"), *tables(c, "further")]
-    return [Items([*faults, *c.findings], title=c.headline), *shown, *(items for items in lists if items.items)]
+    faults = [remark.as_limit for remark in remarks_of(a) if remark.severity == "fault"]
+    limits = [limit for limit in limits_of(a) if limit not in faults]
+    lists = [Items(firmness_of(a), title=_FIRMNESS), Items(limits, title=_LIMITS), Items(how_read(a), title=_READ)]
+    shown = [*overview_tables(a, _MOST_PRINTED), *tables(a, "by_level"), *tables(a, "further")]
+    return [Items([*faults, *findings_of(a)], title=headline_of(a)), *shown, *(items for items in lists if items.items)]
 
 
 def _switched(views: list[list[Block]]) -> list[Block]:
@@ -74,7 +78,7 @@ def _switched(views: list[list[Block]]) -> list[Block]:
 
 @dataclass(frozen=True)
 class Outline:
-    c: Worded
+    a: Analysis
     room: Room
     look: Look
 
@@ -86,27 +90,27 @@ class Outline:
         return Document(self._title, self._front.subtitle, front, filled, choices)
 
     def _short(self) -> dict[str, Iterable[Block]]:
-        c = self.c
+        a = self.a
         rest = "The HTML report has every test and every method, and so has the PDF that --full writes."
         return {
             "How firm are the findings?": self._firmness(),
-            "All methods": self._tables("ranking", 2) if self._front.n_methods < len(c.methods) else [],
-            "Level by level": self._each(chain(tables(c, "by_level"), tables(c, "interaction")), 0.7),
+            "All methods": self._tables("ranking", 2) if self._front.n_methods < len(a.methods) else [],
+            "Level by level": self._each(chain(tables(a, "by_level"), tables(a, "interaction")), 0.7),
             "The metrics compared": self._tables("metrics_compared", 1),
             "Dataset by dataset": self._by_dataset(),
-            "Further tests": self._each(tables(c, "further"), 1.2),
+            "Further tests": self._each(tables(a, "further"), 1.2),
             "For a paper": self._for_a_paper(),
             "Provenance": [*self._provenance(), rest],
         }
 
     def _long(self) -> dict[str, Iterable[Block]]:
-        c = self.c
+        a = self.a
         return {
             "Dataset by dataset": self._by_dataset(),
             "Two methods side by side": self._side_by_side(),
             "How firm are the findings?": self._firmness(),
-            "Across datasets" if len(c.datasets) > 1 else "All methods": self._across(),
-            "Level by level": self._each(chain(tables(c, "by_level"), tables(c, "interaction")), 1.5),
+            "Across datasets" if len(a.datasets) > 1 else "All methods": self._across(),
+            "Level by level": self._each(chain(tables(a, "by_level"), tables(a, "interaction")), 1.5),
             "Curves": [figure for name in CURVES for figure in self._figures(name)],
             "Is it as good?": [*self._tables("equivalence", 1), *self._figures("simplex")],
             "Differences on each dataset": self._differences(),
@@ -116,7 +120,7 @@ class Outline:
             "Checks": self._tables("checks", 1),
             "For a paper": self._for_a_paper(),
             "Provenance": self._provenance(),
-            "Appendix: further tests": self._each(chain(tables(c, "further"), tables(c, "cv5x2")), 1.2),
+            "Appendix: further tests": self._each(chain(tables(a, "further"), tables(a, "cv5x2")), 1.2),
         }
 
     @property
@@ -125,20 +129,20 @@ class Outline:
 
     @cached_property
     def _front(self) -> PageOne:
-        return page_one(self.c, self._title, drawn=self.room.figures)
+        return page_one(self.a, self._title, drawn=self.room.figures)
 
     @cached_property
-    def _views(self) -> dict[Metric, Worded | None]:
+    def _views(self) -> dict[Metric, Analysis | None]:
         """The metrics that a screen switches between. One that would take too long has no comparison of its own."""
-        return {self.c.metric: self.c} | (dict(on_each_metric(self.c)) if self.room.interactive else {})
+        return {self.a.metric: self.a} | (dict(on_each_metric(self.a)) if self.room.interactive else {})
 
-    def _verdict(self, metric: Metric, view: Worded | None) -> list[Block]:
-        if view is self.c:
+    def _verdict(self, metric: Metric, view: Analysis | None) -> list[Block]:
+        if view is self.a:
             return self._front.verdict
-        rest = f"The caveats on this page are those of the report on {self.c.metric.label}."
+        rest = f"The caveats on this page are those of the report on {self.a.metric.label}."
         if view is None:
             again = f"For the tests and figures of {metric.label}, make the report again with --metric. {rest}"
-            return [metric_ranking_table(self.c, metric), again]
+            return [metric_ranking_table(self.a, metric), again]
         return [*page_one(view, self._title, with_caveats=False).verdict, rest]
 
     def _fit(self, series: Iterable[Table], pages: float) -> list[Block]:
@@ -148,77 +152,77 @@ class Outline:
         return [block for table in series for block in self._fit([table], pages)]
 
     def _tables(self, name: str, pages: float) -> list[Block]:
-        return self._fit(tables(self.c, name), pages)
+        return self._fit(tables(self.a, name), pages)
 
     def _figures(self, name: str) -> list[Block]:
-        found = figures(self.c, name) if self.room.figures else []
+        found = figures(self.a, name) if self.room.figures else []
         return [one for one in found if self.room.interactive or one.chart(WIDTH).full_height <= _TALLEST_PLOT]
 
     def _across(self) -> Iterator[Block]:
-        c = self.c
+        a = self.a
         yield from self._tables("ranking", 2.5)
-        if c.design.kind is not Kind.TEST_SET:
+        if a.design.kind is not Kind.TEST_SET:
             yield from self._tables("win_tie_loss", 1.5)
         yield from self._tables("best", 2)
-        yield from tables(c, "omnibus")
-        if len(c.datasets) > 1 and len(c.methods) <= MOST_DRAWN and not self._front.has_all_ranks:
+        yield from tables(a, "omnibus")
+        if len(a.datasets) > 1 and len(a.methods) <= MOST_DRAWN and not self._front.has_all_ranks:
             yield from self._figures("ranks")
         yield from self._figures("matrix")
-        yield from self._each(tables(c, "pairwise"), 2)
-        yield from self._each(tables(c, "other_tests"), 1)
+        yield from self._each(tables(a, "pairwise"), 2)
+        yield from self._each(tables(a, "other_tests"), 1)
 
     def _firmness(self) -> Iterator[Block]:
-        c = self.c
-        if c.limits and not self._front.has_all_limits:
-            faults = [remark.as_limit for remark in c.remarks if remark.severity == "fault"]
-            yield Items(c.limits, "limits", ALL_LIMITS, faults)
-        if c.firmness:
-            yield Items(c.firmness)
-        if telling := [table for table in tables(c, "robustness") if len(table.columns) > 1]:
-            yield from self._fit(chain(telling, tables(c, "exceptions") if self.room.full else ()), 1.5)
+        a = self.a
+        if limits_of(a) and not self._front.has_all_limits:
+            faults = [remark.as_limit for remark in remarks_of(a) if remark.severity == "fault"]
+            yield Items(limits_of(a), "limits", ALL_LIMITS, faults)
+        if firmness_of(a):
+            yield Items(firmness_of(a))
+        if telling := [table for table in tables(a, "robustness") if len(table.columns) > 1]:
+            yield from self._fit(chain(telling, tables(a, "exceptions") if self.room.full else ()), 1.5)
         if self.room.full:
             yield from self._tables("rank_intervals", 1)
 
     def _by_dataset(self) -> list[Block]:
-        c = self.c
-        if len(c.datasets) == 1:
+        a = self.a
+        if len(a.datasets) == 1:
             return []
         if not self.room.full:
-            most = min(max(_MOST_SCORES_IN_SHORT // len(c.datasets), 2), _MOST_IN_SHORT)
-            return self._fit(score_tables(c, most if most >= len(c.methods) else min(most, _BEST_IN_SHORT)), 7)
+            most = min(max(_MOST_SCORES_IN_SHORT // len(a.datasets), 2), _MOST_IN_SHORT)
+            return self._fit(score_tables(a, most if most >= len(a.methods) else min(most, _BEST_IN_SHORT)), 7)
         if not self.room.interactive:
             return self._tables("scores", 9)
         views = [self._fit(score_tables(view, split=False), 2) if view else [] for view in self._views.values()]
         return _switched(views)
 
     def _side_by_side(self) -> Iterator[Block]:
-        if self.room.interactive and len(self.c.datasets) > 1 and self.c.rivals:
-            yield SideBySide(side_by_side(self.c, self._views))
+        if self.room.interactive and len(self.a.datasets) > 1 and self.a.rivals:
+            yield SideBySide(side_by_side(self.a, self._views))
 
     def _differences(self) -> Iterator[Block]:
-        if len(self.c.datasets) > 1:
+        if len(self.a.datasets) > 1:
             yield from self._figures("differences")
             yield from self._tables("differences", 0.6 if self.room.interactive else 5)
 
     def _for_a_paper(self) -> Iterator[Block]:
-        methods = methods_text(self.c, self.look.template, full=self.room.full)
+        methods = methods_text(self.a, self.look.template, full=self.room.full)
         yield Passage("Methods", methods.paragraph)
-        yield Passage("Results", results_paragraph(self.c))
+        yield Passage("Results", results_paragraph(self.a))
         if methods.references:
             yield Items(methods.references, "references", "References")
 
     def _provenance(self) -> list[Block]:
-        return [Items(how_read(self.c), "small", _READ), *self._tables("provenance", 1)]
+        return [Items(how_read(self.a), "small", _READ), *self._tables("provenance", 1)]
 
     def _by_imbalance(self) -> Iterator[Block]:
-        c = self.c
-        if not len(c.by_imbalance) or len(c.datasets) == 1:
+        a = self.a
+        if not len(a.by_imbalance) or len(a.datasets) == 1:
             return
         sentences = ["The imbalance ratio (IR) is the size of the largest class over that of the smallest."]
-        if c.trend:
-            sentences.append(trend_sentence(c, c.trend))
-        if len(c.imbalance_windows) and c.procedure:
-            sentences.append(windows_sentence(c))
+        if trend := clearest_trend(a):
+            sentences.append(trend_sentence(a, trend))
+        if len(a.imbalance_windows) and a.procedure:
+            sentences.append(windows_sentence(a))
         yield " ".join(sentences)
         for name in ("bins", "windows", "trend"):
             yield from self._figures(name)
@@ -226,9 +230,9 @@ class Outline:
         yield from self._tables("trend", 1)
 
     def _other_metrics(self) -> Iterator[Block]:
-        c = self.c
-        if len(c.metric_agreement):
-            yield f"{metrics_sentence(c)} For all tests on another metric, make the report again with --metric."
+        a = self.a
+        if len(a.metric_agreement):
+            yield f"{metrics_sentence(a)} For all tests on another metric, make the report again with --metric."
         yield from self._tables("metrics_compared", 1)
         yield from self._tables("metric_agreement", 1)
         yield from self._tables("metrics", 3.5)

@@ -181,7 +181,7 @@ def _published(c: ms.Comparison) -> list[Block]:
     blocks: list[Block] = [
         "Checked as any input is, the published Tables 5 and 6 raise the points below. They look like slips in "
         "setting the tables; no verdict on page one uses their cells.",
-        Items([check.message for check in paper.input_checks]),
+        Items(list(ms.check(paper.results).drop_duplicates(["kind", "dataset"])["message"])),
         f"From the published Table 5 itself: {paper.headline}",
     ]
     if len(both) > 2:

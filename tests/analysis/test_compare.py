@@ -8,6 +8,7 @@ from pytest import approx
 from scipy import stats
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 
 TABLES = ["summary", "ranking", "per_dataset", "win_tie_loss", "omnibus", "pairwise", "by_imbalance", "checks"]
 
@@ -60,7 +61,7 @@ class TestPublishedTable:
         assert "better than MCC-bayes, but is not shown to be better than MCC-classifier" in c.headline
         assert {"means_only", "tests_disagree"} <= kinds(c)
         assert set(c.win_tie_loss["test"]) == {"means"}
-        assert c.groups == (("SVM-imba", "MCC-classifier"), ("MCC-classifier", "MCC-bayes"))
+        assert analysis_of(c).groups == (("SVM-imba", "MCC-classifier"), ("MCC-classifier", "MCC-bayes"))
 
     def test_ratios_from_a_second_file(self, table5):
         table = pd.read_csv(TABLE5).drop(columns="IR")
@@ -209,15 +210,15 @@ def test_no_group_spans_a_pair_that_differs():
     c = ms.compare(wide(A=a, B=a - 0.001, C=a + swing, D=a - 0.3))
     outcomes = {row.method_a + row.method_b: row.outcome for row in c.verdicts.itertuples()}
     assert (c.methods, outcomes["AB"], outcomes["AC"]) == (["A", "B", "C", "D"], "win", "tie")
-    assert c.groups == (("B", "C"),)
+    assert analysis_of(c).groups == (("B", "C"),)
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_groups_hold_only_undecided_pairs(seed):
     c = ms.compare(make_results(14, "ABCDEF", step=0.006, seed=seed))
     undecided = {(row.method_a, row.method_b) for row in c.verdicts.itertuples() if row.outcome == "tie"}
-    assert c.groups
-    assert all(pair in undecided for group in c.groups for pair in itertools.combinations(group, 2))
+    assert analysis_of(c).groups
+    assert all(pair in undecided for group in analysis_of(c).groups for pair in itertools.combinations(group, 2))
 
 
 def test_bins_are_half_open_and_windows_closed():

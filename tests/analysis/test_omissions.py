@@ -6,6 +6,7 @@ from helpers import make_results
 
 import mccstats as ms
 from mccstats.analysis.gate import run_gate
+from mccstats.comparison import analysis_of
 
 
 def scores(seed, gap=0.0, n_datasets=20, folds=10):
@@ -46,8 +47,8 @@ def test_fewer_runs_by_plan_or_equal_losses_cost_nothing(design):
     same_few = of_b | frame["fold"].isin([1, 4, 7])
     one_each = frame["fold"] != (number + 5 * of_b) % 10
     for kept in (first_few, same_few, one_each):
-        assert ms.compare(frame[kept], design=design).contest.omissions is None
-    assert ms.compare(frame[one_each | of_b], design=design).contest.omissions
+        assert analysis_of(ms.compare(frame[kept], design=design)).paired.omissions is None
+    assert analysis_of(ms.compare(frame[one_each | of_b], design=design)).paired.omissions
 
 
 def test_a_worse_method_does_not_become_as_good():

@@ -24,7 +24,7 @@ class Students(Procedure):
 
     def run(self):
         test = NamedTest("student", "Student test", "t", "mean", described="by Student's test", citations=(STUDENT,))
-        return {test: paired_t(*self.contest.means, 1 - self.contest.alpha)}
+        return {test: paired_t(*self.paired.means, 1 - self.paired.alpha)}
 
 
 def test_a_new_procedure_reaches_every_verdict_and_format(monkeypatch, tmp_path):

@@ -8,6 +8,7 @@ import pytest
 from helpers import TABLE5, make_results, pick, wide
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 from mccstats.stats.ties import differences
 from mccstats.stats.wilcoxon import signed_rank
 
@@ -100,7 +101,7 @@ def test_equivalence_follows_the_functions_the_direction_and_the_scale(n_dataset
     expected = [bayes.p_a_better, bayes.p_rope, bayes.p_b_better, tost]
     assert list(row[columns]) == pytest.approx(expected)
     errors = ms.compare(frame.assign(error_rate=100 - 100 * frame["mcc"]), metric="error_rate", reference="B")
-    assert errors.rope == 1
+    assert analysis_of(errors).rope == 1
     assert list(pick(errors.equivalence, method_b="C")[columns]) == pytest.approx(expected, abs=1e-4)
     unknown = frame.rename(columns={"mcc": "score"})
     assert (len(ms.compare(unknown).equivalence), len(ms.compare(unknown, rope=0.5).equivalence)) == (0, 2)
@@ -162,7 +163,7 @@ def test_predictions_for_one_test_set_are_paired_by_id(metric, tmp_path):
 
 def test_predictions_for_other_rows_are_not_tested():
     c = ms.compare(predictions()[3][1:])
-    assert c.test is None
+    assert analysis_of(c).test is None
     assert "same rows" in c.limits[0]
 
 

@@ -11,6 +11,7 @@ from pytest import approx
 from scipy import stats
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 
 DESIGNS = DATA / "cases" / "designs"
 
@@ -31,7 +32,7 @@ def keel():
 
 class TestSources:
     def test_the_example(self, keel):
-        own = keel.focus_verdicts.set_index("method_b")["p_value"]
+        own = analysis_of(keel).focus_verdicts.set_index("method_b")["p_value"]
         assert own.to_dict() == approx({"svm-imba": 0.0251, "mcc-classifier": 0.0072, "mcc-bayes": 0.0057}, abs=5e-5)
         assert keel.headline.endswith("but is not shown to be better than svm-imba.")
         assert "Counting them as independent would call kernel-mcc better than svm-imba" in page_one(keel)
@@ -132,7 +133,9 @@ class TestDesign:
         assert "half-and-half" in page_one(ms.compare(DESIGNS / "mlr3_repeated.csv"))
         with pytest.raises(ms.InputError, match="number of folds"):
             ms.compare(DESIGNS / "mlr3_repeated.csv", design="cv")
-        assert [ms.compare(make_results(1, folds=k)).design.ratio[0] for k in (20, 21)] == approx([1 / 19, 1])
+        assert [ms.compare(make_results(1, folds=k)).datasets["test_train_ratio"][0] for k in (20, 21)] == approx(
+            [1 / 19, 1]
+        )
 
     def test_what_a_stated_design_would_add(self):
         unknown, stated = (ms.compare(DESIGNS / "seeds.csv", design=design) for design in (None, "fixed-split"))
@@ -259,7 +262,7 @@ class TestWithin:
 
     def test_the_family_is_what_was_asked_for(self):
         c = ms.compare(DESIGNS / "factorial.csv", within="classifier", reference="none")
-        assert (c.family_size, len(c.by_level), len(c.datasets)) == (2, 6, 12)
+        assert (analysis_of(c).family_size, len(c.by_level), len(c.datasets)) == (2, 6, 12)
 
 
 class TestGate:

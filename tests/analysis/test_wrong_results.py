@@ -99,18 +99,18 @@ def test_imputed_scores_are_failed_runs(spelling):
 
 @pytest.mark.parametrize("metric", ["mean_absolute_percentage_error", "root_mean_squared_error", "pinball_loss", "own"])
 def test_autogluon_points_every_metric_up(metric):
-    assert ms.compare(case("autogluon_mape").assign(eval_metric=metric)).focus == "WeightedEnsemble_L2"
+    assert ms.compare(case("autogluon_mape").assign(eval_metric=metric)).methods[0] == "WeightedEnsemble_L2"
 
 
 @pytest.mark.parametrize("metric", ["r2", "spearman", "auc", "user_defined_metric"])
 def test_mljar_points_every_metric_down(metric):
-    assert ms.compare(case("mljar_r2").assign(metric_type=metric)).focus == "Xgboost"
+    assert ms.compare(case("mljar_r2").assign(metric_type=metric)).methods[0] == "Xgboost"
 
 
 @pytest.mark.parametrize(("shift", "best"), [(1, "Linear"), (-1, "Linear")])
 def test_mljar_with_its_signs_restored(shift, best):
     """An R² above 0 was not negated, and nor was one under −1."""
-    assert ms.compare(case("mljar_r2").assign(metric_value=lambda f: f["metric_value"] + shift)).focus == best
+    assert ms.compare(case("mljar_r2").assign(metric_value=lambda f: f["metric_value"] + shift)).methods[0] == best
 
 
 @pytest.mark.parametrize("name", ["metric_error", "log_loss", "val_loss", "mape", "regret"])

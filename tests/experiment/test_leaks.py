@@ -22,6 +22,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import mccstats as ms
 from mccstats.classifiers import ImbalancedSVC, MCCClassifier
+from mccstats.comparison import analysis_of
 from mccstats.reporting.wording.design import describe_design
 
 CASES = DATA / "cases" / "datasets"
@@ -172,8 +173,10 @@ def test_time_trains_on_the_past(spied, design):
     assert not own_cuts or sorted(np.r_[pairs[-1]]) == list(range(300))
     if len(pairs) > 1:
         c = ms.compare(results)
-        assert "splits by time, each tested on rows later than those it trains on" in describe_design(c.design)
-        assert c.design.ratio[0] == approx(sum(len(t) for _, t in pairs) / sum(len(t) for t, _ in pairs))
+        assert "splits by time, each tested on rows later than those it trains on" in describe_design(
+            analysis_of(c).design
+        )
+        assert analysis_of(c).design.ratio[0] == approx(sum(len(t) for _, t in pairs) / sum(len(t) for t, _ in pairs))
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,7 @@ def test_the_results_file(tmp_path):
     positives = round(0.3 * Y.sum())
     assert list(row[["dataset", "tp", "fp", "fn", "tn", "n_train"]]) == ["'=1+1", 0, 0, positives, 36 - positives, 84]
     assert row["imbalance_ratio"] == approx((120 - Y.sum()) / Y.sum())
-    assert (c.results.datasets, c.metric.name, len(c.metrics)) == (["=1+1"], "mcc", 16)
+    assert (c.results.datasets, c.metric.name, len(analysis_of(c).metrics)) == (["=1+1"], "mcc", 16)
     assert any(limit.startswith("In 3 of 6 scores, MCC divides by zero") for limit in c.limits)
 
 
@@ -224,7 +225,7 @@ def test_saved_predictions_give_the_same_results(tmp_path):
     columns = [*again.metrics, "n_train", "n_test", "imbalance_ratio"]
     assert len(again.metrics) == 14
     pd.testing.assert_frame_equal(scores(again)[columns], scores(results)[columns])
-    assert ms.compare(again).design.splits == ms.compare(results).design.splits
+    assert analysis_of(ms.compare(again)).design.splits == analysis_of(ms.compare(results)).design.splits
     rows = pd.read_csv(paths["predictions"], dtype={"y_true": str}).query("dataset == 'words'")
     assert list(rows["y_true"]) == list(np.where(Y, "'=ill", "well")[rows["row"]])
 

@@ -13,6 +13,7 @@ from sklearn.metrics import get_scorer_names
 from sklearn.naive_bayes import GaussianNB
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 from mccstats.metrics.catalog import describe_metric
 from mccstats.results.layouts.detect import read_layout
 from mccstats.results.options import ReadOptions
@@ -86,12 +87,14 @@ def test_the_names_of_scikit_learns_scorers_point_up(name):
 def test_a_search_has_the_ratio_of_its_splitter(cv):
     splits = list(sk.check_cv(cv).split(X, Y, GROUPS))
     n_train, n_test = (sum(len(Y[split[side]]) for split in splits) for side in (0, 1))
-    design = ms.compare(sk.GridSearchCV(GaussianNB(), GRID, cv=cv).fit(X, Y, groups=GROUPS)).design
+    design = analysis_of(ms.compare(sk.GridSearchCV(GaussianNB(), GRID, cv=cv).fit(X, Y, groups=GROUPS))).design
     assert (design.ratio[0], design.assumed) == (approx(n_test / n_train), False)
 
 
 def test_a_count_of_test_rows_alone_gives_no_ratio():
-    assert ms.compare(sk.GridSearchCV(GaussianNB(), GRID, cv=sk.ShuffleSplit(3, test_size=9)).fit(X, Y)).design.assumed
+    assert analysis_of(
+        ms.compare(sk.GridSearchCV(GaussianNB(), GRID, cv=sk.ShuffleSplit(3, test_size=9)).fit(X, Y))
+    ).design.assumed
 
 
 def test_carets_pr_summary():
@@ -168,7 +171,7 @@ def test_a_dict_of_searches():
     assert dict(zip(c.methods, c.ranking["mean"], strict=True)) == approx(
         {k: s.best_score_ for k, s in searches.items()}
     )
-    assert c.design.ratio[0] == approx(1 / 2)
+    assert analysis_of(c).design.ratio[0] == approx(1 / 2)
     assert f"The search 'narrow' stands for its best candidate, {searches['narrow'].best_params_}." in c.results.notes
 
 

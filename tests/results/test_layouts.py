@@ -18,6 +18,7 @@ from sklearn.model_selection import GridSearchCV, RepeatedStratifiedKFold, Shuff
 from sklearn.naive_bayes import GaussianNB
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 from mccstats.reporting.wording.design import describe_design
 
 MEANS = {("iris", "A"): 0.5, ("iris", "B"): 0.25, ("wine", "A"): 0.75, ("wine", "B"): 1}
@@ -137,7 +138,7 @@ def test_numbered_files_are_repeats_and_not_datasets(save):
 
 def test_a_row_for_each_metric_is_one_run(save):
     c = ms.compare(save(",SVM,RF\naccuracy,.1,.2\nprecision,.1,.2\nrecall,.1,.2\nf1,.1,.2\nauc,.1,.2\nmcc,.1,.2\n"))
-    assert (c.test, len(c.metrics)) == (None, 6)
+    assert (analysis_of(c).test, len(analysis_of(c).metrics)) == (None, 6)
 
 
 def test_a_column_that_mixes_metrics_is_never_averaged(save):
@@ -182,7 +183,7 @@ def test_cross_validate(save):
 def test_repeated_folds_from_r(save, text):
     c = ms.compare(save(text))
     assert dict(zip(c.methods, c.ranking["mean"], strict=True)) == approx({"B": 0.5, "A": 0.165})
-    assert (c.metric.key, describe_design(c.design)[:12]) == ("accuracy", "2 × 2-fold c")
+    assert (c.metric.key, describe_design(analysis_of(c).design)[:12]) == ("accuracy", "2 × 2-fold c")
 
 
 WEKA = ["Key_Dataset", "Key_Run", "Key_Fold", "Key_Scheme", "Key_Scheme_options", "Date_time", "Percent_correct"]
@@ -201,7 +202,7 @@ def test_weka(save, head):
         'J48 / -M "9,1"': 0.4,
         "ZeroR": 0,
     }
-    assert [metric.key for metric in c.metrics] == ["mcc", "accuracy"]
+    assert [metric.key for metric in analysis_of(c).metrics] == ["mcc", "accuracy"]
     assert "In 1 of 3 scores, MCC divides by zero" in c.limits[0]
 
 
@@ -314,7 +315,7 @@ def test_real_files(shared):
         assert means.to_dict() == approx(facts["mean_of_dataset_means"]), name
         if "partial_cell" not in set(c.checks["kind"]):  # else the ranking is on the resamples that all have
             assert list(c.ranking["mean"]) == approx(list(means[c.methods])), name
-        assert (len(c.datasets), c.n_ranked) == (facts["n_datasets"], facts["n_datasets_complete"]), name
+        assert (len(c.datasets), analysis_of(c).n_ranked) == (facts["n_datasets"], facts["n_datasets_complete"]), name
         assert c.metric.direction.startswith(facts["direction"]), name
 
 
@@ -329,7 +330,7 @@ def test_real_files(shared):
 )
 def test_a_fitted_search_knows_its_design(cv, ratio):
     c = ms.compare(GridSearchCV(GaussianNB(), {"var_smoothing": [1e-9, 1]}, cv=cv).fit(X, Y))
-    assert (c.design.ratio[0], c.design.assumed) == (pytest.approx(ratio), False)
+    assert (analysis_of(c).design.ratio[0], analysis_of(c).design.assumed) == (pytest.approx(ratio), False)
 
 
 def test_a_code_fence_and_decomposed_accents_change_nothing(save):
@@ -368,7 +369,7 @@ def test_a_search_keeps_its_scoring():
 
     loss = search(scoring="neg_log_loss")
     for source in (loss, pd.DataFrame(loss.cv_results_)):
-        assert ms.compare(source, metric="log_loss").focus == str(loss.best_params_)
+        assert ms.compare(source, metric="log_loss").methods[0] == str(loss.best_params_)
     with pytest.raises(ms.InputError, match="no metric 'mcc'"):
         ms.compare(search(scoring="f1"), metric="mcc")
     assert ms.compare(search(scoring={"AUC": "roc_auc", "acc": "accuracy"}, refit="AUC")).metric.key == "roc_auc"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.procedures.multiplicity import is_decided
@@ -45,30 +45,30 @@ class RequestedDisagree(Check):
     requested: list[Requested]
 
 
-def check_agreement(e: Evidence) -> Iterator[Check]:
-    if not e.procedure:
+def check_agreement(a: Analysis) -> Iterator[Check]:
+    if not a.procedure:
         return
-    outcomes = e.procedure.verdicts["outcome"].to_numpy()
+    outcomes = a.procedure.verdicts["outcome"].to_numpy()
     dissents, disputed = [], np.zeros(outcomes.size, dtype=bool)
-    for test in e.procedure.rival_tests:
-        rows = e.procedure.rows[test]
+    for test in a.procedure.rival_tests:
+        rows = a.procedure.rows[test]
         differs = (rows["outcome"].to_numpy() != outcomes) & (rows["outcome"].to_numpy() != "untested")
-        differs &= ~e.procedure.lost_by_failing
+        differs &= ~a.procedure.lost_by_failing
         disputed |= differs
         if differs.any():
             row = rows[differs].iloc[0]
             dissents.append(Dissent(test, row["method_a"], row["method_b"], row["outcome"], row["p_adjusted"]))
     if dissents:
         yield TestsDisagree(int(disputed.sum()), dissents)
-    if len(e.omnibus) and e.scope is Scope.GENERAL and not e.sources and not e.procedure.lost_by_failing.any():
-        name, p = e.omnibus["test"][0], e.omnibus["p_value"][0]
-        in_general, at_all = is_decided(e.procedure.verdicts).any(), is_decided(e.verdicts).any()
-        if in_general if p > e.alpha else not at_all:
+    if len(a.omnibus) and a.scope is Scope.GENERAL and not a.sources and not a.procedure.lost_by_failing.any():
+        name, p = a.omnibus["test"][0], a.omnibus["p_value"][0]
+        in_general, at_all = is_decided(a.procedure.verdicts).any(), is_decided(a.verdicts).any()
+        if in_general if p > a.alpha else not at_all:
             yield OmnibusDisagrees(name, p)
 
 
-def check_requested(e: Evidence, requested: Sequence[Requested]) -> Iterator[Check]:
-    leading = e.leading["outcome"].to_numpy()
+def check_requested(a: Analysis, requested: Sequence[Requested]) -> Iterator[Check]:
+    leading = a.leading["outcome"].to_numpy()
     differs = [one.rows["outcome"].to_numpy() != leading for one in requested]
     if dissenting := [one for one, pairs in zip(requested, differs, strict=True) if pairs.any()]:
         yield RequestedDisagree(int(np.count_nonzero(np.any(differs, axis=0))), dissenting)

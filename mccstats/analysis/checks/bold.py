@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, Severity
 from mccstats.analysis.checks.rounding import ALMOST, rounding_by_method
 from mccstats.analysis.checks.summary_rows import turned
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.metrics.catalog import Metric
@@ -141,15 +141,15 @@ def said_of_bold(caption: str) -> str:
     return " ".join(filter(_ABOUT_BOLD.search, re.split(r"[.;]\s", caption)))
 
 
-def check_bold(e: Evidence) -> Iterator[Check]:
-    if not e.results.bold:
+def check_bold(a: Analysis) -> Iterator[Check]:
+    if not a.results.bold:
         return
-    said = said_of_bold(e.results.caption)
+    said = said_of_bold(a.results.caption)
     says_best, qualified = bool(_BEST.search(said)), bool(_QUALIFIED.search(said))
     if qualified and not says_best:
         return
-    single = (scores for scores in e.all_scores if not scores.resampled)  # a bold fold says nothing of its mean
-    marks = [marked for scores in single if (marked := _marked(scores, e.results.bold)).bold.any()]
+    single = (scores for scores in a.all_scores if not scores.resampled)  # a bold fold says nothing of its mean
+    marks = [marked for scores in single if (marked := _marked(scores, a.results.bold)).bold.any()]
     severity: Severity = "warning" if says_best and not qualified else "note"
     throughout = list(_bold_throughout(marks))
     yield from (replace(found, severity=severity) for found in throughout)
@@ -188,10 +188,10 @@ def _fits_other_direction(marked: _Marked) -> bool:
     return bool(2 * only_turned > marked.telling.sum() and (only_turned > 1 or marked.scores.metric.assumed))
 
 
-def direction_by_bold(e: Evidence) -> bool | None:
+def direction_by_bold(a: Analysis) -> bool | None:
     """Whether higher is better on the main metric, where the bold clearly marks one end."""
-    marked = _marked(e.contest.scores, e.results.bold)
-    for one in (marked, marked.turned()) if not e.resampled else ():
+    marked = _marked(a.paired.scores, a.results.bold)
+    for one in (marked, marked.turned()) if not a.resampled else ():
         if one.exact.sum() >= max(_RULE_TO_EXCEPTION * one.missed.sum(), 2):
             return one.scores.metric.higher_is_better
     return None
@@ -211,7 +211,7 @@ def _against_best(marks: list[_Marked], *, qualified: bool) -> Iterator[Check]:
     n_exact, n = sum(marked.exact.sum() for marked in marks), sum(marked.telling.sum() for marked in marks)
     missed = _missed(marks)
     is_rule = n_exact >= _RULE_TO_EXCEPTION * (n - n_exact) and not qualified
-    # A method that is never bold may be out of the contest, as an upper bound is.
+    # A method that is never bold may be out of the paired, as an upper bound is.
     contenders = {method for marked in marks for method in marked.scores.methods[np.nonzero(marked.bold)[1]]}
     pointed = {m.scores.metric for m in marks if not m.scores.metric.assumed or m.exact.sum() >= _RULE_TO_EXCEPTION}
     sure = [cell for cell in missed if is_rule and cell.best in contenders and cell.metric in pointed]

@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import SEVERITIES, Check, Severity
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Floats
 from mccstats.metrics.catalog import Metric
@@ -54,12 +54,12 @@ class TimesLikeScores(Check):
     r: float
 
 
-def check_copies(e: Evidence) -> Iterator[Check]:
-    main = e.contest.scores
-    yield from _methods(e)
+def check_copies(a: Analysis) -> Iterator[Check]:
+    main = a.paired.scores
+    yield from _methods(a)
     for twins in _twins(np.hstack([main.mean, main.sd]), main.mean)[:_MOST_SETS]:
         yield CopiedDatasets(list(main.datasets[twins]))
-    known = [scores for scores in e.all_scores if scores.metric.key]
+    known = [scores for scores in a.all_scores if scores.metric.key]
     for first, second in combinations(known, 2):
         keys = {first.metric.key, second.metric.key}
         if len(keys) == 2 and not any(keys <= family for family in _MAY_AGREE):
@@ -78,15 +78,15 @@ def _varied(values: Floats) -> bool:
     return np.unique(values[~np.isnan(values)]).size >= _FEWEST_VALUES
 
 
-def _methods(e: Evidence) -> Iterator[Check]:
+def _methods(a: Analysis) -> Iterator[Check]:
     """Separate runs can agree, as when a setting has no effect. Their times then tell them from a pasted column."""
-    scores = e.contest.scores
+    scores = a.paired.scores
     summaries, telling = np.vstack([scores.mean, scores.sd]).T, scores.mean.T
     if len(scores.datasets) < _FEWEST_VALUES and scores.resampled:
-        summaries = telling = e.contest.resamples().swapaxes(0, 1).reshape(len(scores.methods), -1)
+        summaries = telling = a.paired.resamples().swapaxes(0, 1).reshape(len(scores.methods), -1)
     if not (sets := _twins(summaries, telling)):
         return
-    times = [other for other in e.all_scores[1:] if other.metric.kind == "time"]
+    times = [other for other in a.all_scores[1:] if other.metric.kind == "time"]
     found: dict[Severity, list[list[str]]] = {}
     for twins in sets:
         names = list(scores.methods[twins])

@@ -12,10 +12,10 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.rounding import could_print, rounding_by_method, rounding_of_row
 from mccstats.analysis.checks.summary_rows import stated_rows
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.units import PERCENT, scale_of
 from mccstats.arrays import Bools, Floats
@@ -85,9 +85,9 @@ class _Trial:
         return int(self.fits.sum(axis=0).max()), int(self.fits.any(axis=1).sum())
 
 
-def check_gains(e: Evidence) -> Iterator[Check]:
+def check_gains(a: Analysis) -> Iterator[Check]:
     found = defaultdict(list)
-    for scores, figures in stated_rows(e, (stated for stated in e.results.stated if stated.kind == "gain")):
+    for scores, figures in stated_rows(a, (stated for stated in a.results.stated if stated.kind == "gain")):
         known = [s for s in figures if s.dataset in scores.datasets and s.method in ("", *scores.methods)]
         if not known or not 1 < len(scores.methods) <= _MOST_METHODS:
             continue

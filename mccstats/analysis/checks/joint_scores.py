@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.score_bounds import BOUNDS, Bound
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.options import ClassSizes
 from mccstats.analysis.scores.units import SLACK, scale_of
 from mccstats.arrays import Bools, Floats
@@ -78,8 +78,8 @@ class _Column:
         return 1 - self.shares if self.key in COMPLEMENTS else self.shares
 
 
-def check_joint_scores(e: Evidence, sizes: ClassSizes) -> Iterator[Check]:
-    frame, families = e.results.frame, _families(e)
+def check_joint_scores(a: Analysis, sizes: ClassSizes) -> Iterator[Check]:
+    frame, families = a.results.frame, _families(a)
     found = defaultdict(list)
     for family in families.values():
         for bound in (bound for bound in BOUNDS if family.keys() >= {bound.score, *bound.needs}):
@@ -90,17 +90,17 @@ def check_joint_scores(e: Evidence, sizes: ClassSizes) -> Iterator[Check]:
         yield from _decide(frame, list(families.get(frozenset(), {}).values()), sizes)
 
 
-def _families(e: Evidence) -> dict[frozenset[str], dict[str, _Column]]:
+def _families(a: Analysis) -> dict[frozenset[str], dict[str, _Column]]:
     """The metrics by how their names say that they are averaged, such as 'macro', and on which rows."""
     families: dict[frozenset[str], dict[str, _Column]] = defaultdict(dict)
-    for metric in e.metrics:
+    for metric in a.metrics:
         words = words_of(metric.name)
         known = known_metric(" ".join(word for word in words if word not in _VARIANTS))
         if known and known.key in DECIDABLE:
             variant = frozenset(_VARIANTS.intersection(words) | ({"val"} if metric.partition else set()))
             bounded = replace(metric, low=known.low, high=known.high)
             families[variant].setdefault(
-                known.key, _Column(bounded, known.key, e.results.frame[metric.name].to_numpy())
+                known.key, _Column(bounded, known.key, a.results.frame[metric.name].to_numpy())
             )
     return families
 

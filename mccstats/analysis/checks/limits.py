@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.design import Kind
 from mccstats.analysis.scores.pairs import LOSS, WIN
-from mccstats.analysis.verdicts.widest_claim import judge
+from mccstats.analysis.verdicts.widest_claim import widest_claims
 from mccstats.metrics.catalog import Metric, Partition
 
 _OTHER_DESIGNS = {Kind.CV: 1 / 9, Kind.FIXED_SPLIT: 0.0}  # 10 folds, and none: the ratio of test to training rows
@@ -50,26 +50,26 @@ class LostByFailing(Check):
     pairs: list[tuple[str, str]]
 
 
-def check_reach(e: Evidence) -> Iterator[Check]:
-    if not e.procedure:
+def check_reach(a: Analysis) -> Iterator[Check]:
+    if not a.procedure:
         return
-    for procedure in e.judgement.procedures:
+    for procedure in a.claims.procedures:
         yield from procedure.limits()
-    yield from _lost_by_failing(e)
-    if e.contest.pairs.unseen:
+    yield from _lost_by_failing(a)
+    if a.paired.pairs.unseen:
         yield BestOnly()
-    flat = e.per_dataset[np.isinf(e.per_dataset["effect_size"])]
+    flat = a.per_dataset[np.isinf(a.per_dataset["effect_size"])]
     if len(flat := flat[flat["test"] == "corrected"]):
         yield ConstantDifference(list(flat["dataset"]))
-    if sources := e.sources:
+    if sources := a.sources:
         sizes = pd.Series(np.bincount(sources.codes), sources.names).sort_values(ascending=False, kind="stable")
         yield RelatedDatasets({str(name): n for name, n in sizes.items() if n > 1}, sources.guessed, severity="note")
 
 
-def _lost_by_failing(e: Evidence) -> Iterator[Check]:
-    if len(rows := e.verdicts[e.judgement.lost_by_failing]):
-        sides = zip(rows["method_a"], rows["method_b"], e.metric.sign * rows["effect_size"] > 0, strict=True)
-        yield LostByFailing([(a, b) if a_leads else (b, a) for a, b, a_leads in sides])
+def _lost_by_failing(a: Analysis) -> Iterator[Check]:
+    if len(rows := a.verdicts[a.claims.lost_by_failing]):
+        sides = zip(rows["method_a"], rows["method_b"], a.metric.sign * rows["effect_size"] > 0, strict=True)
+        yield LostByFailing([(one, other) if a_leads else (other, one) for one, other, a_leads in sides])
 
 
 @dataclass(frozen=True)
@@ -118,38 +118,38 @@ class MeansOnly(Check):
     kind = "means_only"
 
 
-def check_assumptions(e: Evidence) -> Iterator[Check]:
-    if e.metric.assumed:
+def check_assumptions(a: Analysis) -> Iterator[Check]:
+    if a.metric.assumed:
         yield AssumedDirection()
-    if others := [metric for metric in e.metrics[1:] if metric.assumed]:
+    if others := [metric for metric in a.metrics[1:] if metric.assumed]:
         yield OtherDirectionsAssumed(others, severity="note")
-    if e.metric.partition is Partition.TRAINING:
+    if a.metric.partition is Partition.TRAINING:
         yield TrainingScore()
-    if e.design.repeated:
+    if a.design.repeated:
         yield RepeatedResamples()
-    if len(e.methods) > 1:
-        yield from _of_design(e)
+    if len(a.methods) > 1:
+        yield from _of_design(a)
 
 
-def _of_design(e: Evidence) -> Iterator[Check]:
-    design = e.design
+def _of_design(a: Analysis) -> Iterator[Check]:
+    design = a.design
     if design.assumed:
-        yield AssumedDesign(_gains(e))
+        yield AssumedDesign(_gains(a))
     elif design.kind is Kind.FIXED_SPLIT:
         yield FixedSplit()
-    elif design.kind is Kind.MEANS and e.procedure:
+    elif design.kind is Kind.MEANS and a.procedure:
         yield MeansOnly()
-    elif design.kind is Kind.MEANS and e.results.predictions:
+    elif design.kind is Kind.MEANS and a.results.predictions:
         yield UnpairedPredictions()
 
 
-def _gains(e: Evidence) -> dict[Kind, int]:
-    undecided = ~is_decided(e.verdicts)
-    if not undecided.any() or not e.procedure or (e.scope is Scope.GENERAL and not e.procedure.too_few_datasets):
+def _gains(a: Analysis) -> dict[Kind, int]:
+    undecided = ~is_decided(a.verdicts)
+    if not undecided.any() or not a.procedure or (a.scope is Scope.GENERAL and not a.procedure.too_few_datasets):
         return {}
     gains = {}
     for kind, ratio in _OTHER_DESIGNS.items():
-        design = replace(e.design, kind=kind, ratio=np.full_like(e.design.ratio, ratio))
-        outcomes = judge(replace(e.contest, design=design)).procedures[-1].outcomes
+        design = replace(a.design, kind=kind, ratio=np.full_like(a.design.ratio, ratio))
+        outcomes = widest_claims(replace(a.paired, design=design)).procedures[-1].outcomes
         gains[kind] = int((undecided & np.isin(outcomes, [WIN, LOSS])).sum())
     return gains

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, Severity
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.design import Span, summarised_runs
 from mccstats.analysis.scores.means import Scores
 from mccstats.metrics.catalog import Metric
@@ -112,24 +112,24 @@ class MissingRatios(Check):
     datasets: list[str]
 
 
-def check_missing(e: Evidence) -> Iterator[Check]:
-    scores, frame = e.contest.scores, e.results.frame
-    if empty := [method for method in e.results.methods if method not in scores.methods]:
+def check_missing(a: Analysis) -> Iterator[Check]:
+    scores, frame = a.paired.scores, a.results.frame
+    if empty := [method for method in a.results.methods if method not in scores.methods]:
         yield EmptyMethods(empty)
     yield from _missing_cells(scores)
-    yield from _partial_cells(e)
-    if e.design.summarised and (runs := summarised_runs(e.contest.grid, e.metric.name)) is not None:
+    yield from _partial_cells(a)
+    if a.design.summarised and (runs := summarised_runs(a.paired.grid, a.metric.name)) is not None:
         bare = (scores.n > 0) & np.isnan(runs[:, scores.columns])
         yield from [MissingSpreads(_cells(scores, bare))] if bare.any() else []
-    yield from _near_names(e)
-    yield from _unpaired(e)
+    yield from _near_names(a)
+    yield from _unpaired(a)
     if "failure" in frame and (failed := _tally(frame["method"][frame["failure"].notna()])):
         yield FailedFits(failed)
-    yield from map(ReaderWarning, e.results.warnings)
-    yield from _undefined_scores(e)
-    if asked := [name for name in ("where", "include", "exclude") if name in e.results.options]:
+    yield from map(ReaderWarning, a.results.warnings)
+    yield from _undefined_scores(a)
+    if asked := [name for name in ("where", "include", "exclude") if name in a.results.options]:
         yield Selection(asked)
-    if 0 < (unknown := np.isnan(e.contest.ratios)).sum() < unknown.size:
+    if 0 < (unknown := np.isnan(a.paired.ratios)).sum() < unknown.size:
         yield MissingRatios(list(scores.datasets[unknown]))
 
 
@@ -147,23 +147,23 @@ def _missing_cells(scores: Scores) -> Iterator[Check]:
         yield PatchyMethod(scores.methods[cost.argmax()], cost.max())
 
 
-def _partial_cells(e: Evidence) -> Iterator[Check]:
-    scores, grid = e.contest.scores, e.contest.grid
+def _partial_cells(a: Analysis) -> Iterator[Check]:
+    scores, grid = a.paired.scores, a.paired.grid
     if scores.resampled and (partial := scores.partial(grid)).any():
         full = np.broadcast_to(grid.n_resamples[:, None], scores.n.shape)
         sizes = zip(scores.had[partial].astype(int).tolist(), full[partial].tolist(), strict=True)
         yield PartialCells(dict(zip(_cells(scores, partial), sizes, strict=True)))
 
 
-def _unpaired(e: Evidence) -> Iterator[Check]:
-    rows = e.per_dataset[e.per_dataset["n"] < 2] if e.contest.scores.resampled else e.per_dataset[:0]
+def _unpaired(a: Analysis) -> Iterator[Check]:
+    rows = a.per_dataset[a.per_dataset["n"] < 2] if a.paired.scores.resampled else a.per_dataset[:0]
     if len(rows := rows[rows["test"] == "corrected"]):
         yield UnpairedResamples(list(rows["dataset"]), (rows["method_a"].iloc[0], rows["method_b"].iloc[0]))
 
 
-def _near_names(e: Evidence) -> Iterator[Check]:
+def _near_names(a: Analysis) -> Iterator[Check]:
     """'svm' beside 'SVM' is likely one name, if it leaves cells empty."""
-    for names in (e.methods, e.results.datasets) if e.n_ranked < len(e.datasets) else ():
+    for names in (a.methods, a.results.datasets) if a.n_ranked < len(a.datasets) else ():
         spellings = defaultdict(list)
         for name in names:
             spellings[re.sub(r"[\s_-]", "", name.casefold())].append(name)
@@ -171,14 +171,14 @@ def _near_names(e: Evidence) -> Iterator[Check]:
             yield NearNames(twins)
 
 
-def _undefined_scores(e: Evidence) -> Iterator[Check]:
+def _undefined_scores(a: Analysis) -> Iterator[Check]:
     """A limit for the main metric, and a note for the others."""
-    frame = e.results.frame
-    for metric in e.metrics if "undefined" in frame else ():
+    frame = a.results.frame
+    for metric in a.metrics if "undefined" in frame else ():
         labels = [label for label in frame["undefined"].cat.categories if metric.key in label.split()]
         if by_method := _tally(frame["method"][frame["undefined"].isin(labels)]):
             n_scores = frame[metric.name].count()
-            yield UndefinedScores(metric, by_method, n_scores, severity="warning" if metric == e.metric else "note")
+            yield UndefinedScores(metric, by_method, n_scores, severity="warning" if metric == a.metric else "note")
 
 
 def _tally(methods: "pd.Series[str]") -> dict[str, int]:
@@ -200,12 +200,12 @@ class UnequalResamples(Check):
     resamples: Span
 
 
-def check_split_sizes(e: Evidence) -> Iterator[Check]:
-    grid = e.contest.grid
-    for column in (column for column in _SEVERITIES if column in e.results.frame):
+def check_split_sizes(a: Analysis) -> Iterator[Check]:
+    grid = a.paired.grid
+    for column in (column for column in _SEVERITIES if column in a.results.frame):
         sizes = grid.flat(column)
         if (uneven := (np.fmax.reduce(sizes, axis=1) > np.fmin.reduce(sizes, axis=1)).any(axis=1)).any():
-            yield UnequalSplits(column, list(e.contest.scores.datasets[uneven]), severity=_SEVERITIES[column])
+            yield UnequalSplits(column, list(a.paired.scores.datasets[uneven]), severity=_SEVERITIES[column])
             break
-    if e.resampled and np.ptp(grid.n_resamples):
+    if a.resampled and np.ptp(grid.n_resamples):
         yield UnequalResamples(Span.of(grid.n_resamples), severity="note")

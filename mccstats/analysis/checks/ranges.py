@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.units import NO_FRACTION, PERCENT, SLACK, is_share, scale_of
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
@@ -54,11 +54,11 @@ class ImpossibleSds(ImpossibleValues):
     kind = "impossible_sd"
 
 
-def check_ranges(e: Evidence) -> Iterator[Check]:
-    for metric in map(bounds_of, e.metrics):
-        negated = e.results.directions.get(metric.name) and not describe_metric(metric.name).higher_is_better
+def check_ranges(a: Analysis) -> Iterator[Check]:
+    for metric in map(bounds_of, a.metrics):
+        negated = a.results.directions.get(metric.name) and not describe_metric(metric.name).higher_is_better
         if not negated:  # a scorer that is named like a loss does not have the loss's range
-            yield from _of_metric(e.results.frame, metric)
+            yield from _of_metric(a.results.frame, metric)
 
 
 def _of_metric(frame: pd.DataFrame, metric: Metric) -> Iterator[Check]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks.variants import variants_of
 from mccstats.analysis.checks.weak_scores import BASELINE
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.means import Scores
 from mccstats.metrics.catalog import Metric
 from mccstats.stats.ties import noise_of
@@ -45,11 +45,11 @@ class ZeroCells(Check):
     cells: list[ZeroCell]
 
 
-def check_spreads(e: Evidence) -> Iterator[Check]:
-    if zeros := [cell for scores in e.all_scores if not scores.resampled for cell in _zeros(scores)]:
+def check_spreads(a: Analysis) -> Iterator[Check]:
+    if zeros := [cell for scores in a.all_scores if not scores.resampled for cell in _zeros(scores)]:
         yield ZeroCells(zeros)
-    if not e.contest.scores.resampled and len(e.methods) > 1 and not e.metric.assumed:
-        yield from _small_leads(e)
+    if not a.paired.scores.resampled and len(a.methods) > 1 and not a.metric.assumed:
+        yield from _small_leads(a)
 
 
 def _zeros(scores: Scores) -> Iterator[ZeroCell]:
@@ -63,20 +63,20 @@ def _zeros(scores: Scores) -> Iterator[ZeroCell]:
             yield ZeroCell(metric, scores.datasets[row], scores.methods[column])
 
 
-def _small_leads(e: Evidence) -> Iterator[Check]:
+def _small_leads(a: Analysis) -> Iterator[Check]:
     """With many runs a small lead can be a clear one, so a lead that is significant is left out.
 
     A paper need not claim that one variant of its method beats another, so there the lead is over the other methods.
     """
-    scores, own = e.contest.scores, e.methods.index(e.focus)
-    good = e.metric.sign * scores.mean
-    no_rivals = {e.focus, *(variants_of(e.focus, e.methods) if e.results.caption else ())}
+    scores, own = a.paired.scores, a.methods.index(a.focus)
+    good = a.metric.sign * scores.mean
+    no_rivals = {a.focus, *(variants_of(a.focus, a.methods) if a.results.caption else ())}
     others = np.where(np.isnan(good) | scores.methods.isin(no_rivals), -np.inf, good)
     sizes, sds, noise = good[:, own] - others.max(axis=1), scores.sd[:, own], noise_of(good)[:, own]
     leading = scores.best[:, own] & (sizes > noise) & np.isfinite(sizes) & ~np.isnan(sds)
     if not (small := np.flatnonzero(leading & (sizes + noise < sds)).tolist()):
         return
-    tests = e.focus_per_dataset
+    tests = a.focus_per_dataset
     won = tests[(tests["test"] == "corrected") & (tests["outcome"] == "win")]
     clear = set(zip(won["dataset"], won["method_b"], strict=True))
     leads = [Lead(scores.datasets[i], scores.methods[others[i].argmax()], sizes[i], sds[i]) for i in small]

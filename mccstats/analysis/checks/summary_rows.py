@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.rounding import could_print, rounding_by_method, rounding_of_row
 from mccstats.analysis.checks.summary_definitions import DEFINITIONS, Range
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
@@ -86,22 +86,22 @@ def turned(scores: Scores) -> Scores:
     return replace(scores, metric=replace(scores.metric, higher_is_better=not scores.metric.higher_is_better))
 
 
-def stated_rows(e: Evidence, figures: Iterable[Stated]) -> Iterator[tuple[Scores, list[Stated]]]:
+def stated_rows(a: Analysis, figures: Iterable[Stated]) -> Iterator[tuple[Scores, list[Stated]]]:
     """The figures by metric and label. With several files or levels, it is not known which cells they speak of."""
-    if len(e.results.origins) > 1:
+    if len(a.results.origins) > 1:
         return
-    by_name = {scores.metric.name: scores for scores in e.all_scores}
-    if len(e.results.metrics) == 1:
-        by_name[""] = e.contest.scores
+    by_name = {scores.metric.name: scores for scores in a.all_scores}
+    if len(a.results.metrics) == 1:
+        by_name[""] = a.paired.scores
     rows = defaultdict(list)
     for stated in figures:
         rows[stated.metric, stated.label].append(stated)
     yield from ((by_name[metric], row) for (metric, _), row in rows.items() if metric in by_name)
 
 
-def check_summary_rows(e: Evidence) -> Iterator[Check]:
+def check_summary_rows(a: Analysis) -> Iterator[Check]:
     found = defaultdict(list)
-    for scores, figures in stated_rows(e, filter(_kind, e.results.stated)):
+    for scores, figures in stated_rows(a, filter(_kind, a.results.stated)):
         if not (figures := [stated for stated in figures if stated.method in scores.methods]):
             continue
         row = _Row(_kind(figures[0]), figures, scores)

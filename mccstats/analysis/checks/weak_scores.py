@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.units import SLACK, scale_of
 from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import Metric
@@ -35,20 +35,20 @@ class NoBetterThanMajority(Check):
     methods: dict[str, tuple[int, int]]
 
 
-def check_weak_scores(e: Evidence) -> Iterator[Check]:
-    yield from _majority(e)
-    ratios = e.datasets["imbalance_ratio"]
-    only_hits = e.metric.key in _BY_HITS and all(m.key in _BY_HITS for m in e.metrics if m.kind == "quality")
+def check_weak_scores(a: Analysis) -> Iterator[Check]:
+    yield from _majority(a)
+    ratios = a.datasets["imbalance_ratio"]
+    only_hits = a.metric.key in _BY_HITS and all(m.key in _BY_HITS for m in a.metrics if m.kind == "quality")
     if only_hits and (imbalanced := int((ratios >= _IMBALANCED).sum())):
         yield AccuracyOnly(imbalanced, ratios.max())
 
 
-def _majority(e: Evidence) -> Iterator[Check]:
+def _majority(a: Analysis) -> Iterator[Check]:
     """By the first metric that tells: methods that do no better than that on most datasets."""
-    by_key = {scores.metric.key: scores for scores in reversed(e.all_scores)}
+    by_key = {scores.metric.key: scores for scores in reversed(a.all_scores)}
     if not (key := next((key for key in _MAJORITY_SCORES if key in by_key), None)):
         return
-    scores, ratios = by_key[key], e.contest.ratios
+    scores, ratios = by_key[key], a.paired.ratios
     floor, rounding = np.full(ratios.size, _MAJORITY_SCORES[key]), 0.0
     if key == "accuracy":
         floor, rounding = ratios / (1 + ratios), min(rounding_of(scores.mean), _MOST_ROUNDING)

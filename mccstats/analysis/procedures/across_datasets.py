@@ -117,8 +117,8 @@ class AcrossDatasets(Procedure):
         return len(scores.datasets) > 1
 
     def run(self) -> dict[NamedTest, Batch]:
-        (a, b), level = self.contest.means, 1 - self.contest.alpha
-        sources = self.contest.sources
+        (a, b), level = self.paired.means, 1 - self.paired.alpha
+        sources = self.paired.sources
         return {
             **({_BY_SOURCE: clustered_wilcoxon(a, b, sources.codes, level)} if sources else {}),
             _wilcoxon(a.shape[1]): wilcoxon(a, b, level),
@@ -139,33 +139,33 @@ class AcrossDatasets(Procedure):
 
     @property
     def usual_test(self) -> NamedTest | None:
-        return list(self.results)[1] if self.contest.sources else None
+        return list(self.results)[1] if self.paired.sources else None
 
     @property
     def rival_tests(self) -> list[NamedTest]:
-        return [] if self.contest.sources else super().rival_tests
+        return [] if self.paired.sources else super().rival_tests
 
     def other_tests(self) -> Iterator[tuple[NamedTest, Decision]]:
-        contest = self.contest
+        paired = self.paired
         yield from super().other_tests()
-        if contest.sources:
-            a, b = contest.sample.by_unit()
-            yield from ((test, Decision.of(run(a, b, 1 - contest.alpha), 1)) for test, run in _ON_SOURCES.items())
-        elif contest.scores.complete.sum() > 1:
-            ranks = rank_gaps(contest)
+        if paired.sources:
+            a, b = paired.sample.by_unit()
+            yield from ((test, Decision.of(run(a, b, 1 - paired.alpha), 1)) for test, run in _ON_SOURCES.items())
+        elif paired.scores.complete.sum() > 1:
+            ranks = rank_gaps(paired)
             yield FRIEDMAN_Z, Decision(ranks.p, -ranks.gap)
 
     @cached_property
     def _gaps(self) -> tuple[Floats, Floats]:
         """Each pair's advantage on each unit, and its noise."""
-        return differences(*self.contest.sample.by_unit())
+        return differences(*self.paired.sample.by_unit())
 
     @cached_property
     def _n_units(self) -> Ints:
         return np.asarray((~np.isnan(self._gaps[0])).sum(axis=1))
 
     def power(self, pair: int, detect: float | None) -> Power:
-        gaps, level = moments(self._gaps[0][pair]), self.contest.strictest_level
+        gaps, level = moments(self._gaps[0][pair]), self.paired.strictest_level
         if not (sd := float(gaps.sd)) > 0:
             return Power()
         needed = datasets_needed(detect, sd, alpha=level) if detect else math.nan
@@ -176,7 +176,7 @@ class AcrossDatasets(Procedure):
 
         A side is not ruled out where the mean over these datasets lies beyond it.
         """
-        sample, sides = self.contest.sample, []
+        sample, sides = self.paired.sample, []
         mean = count_and_mean(sample.a - sample.b)[1]
         for side in (1, -1):
             moved = decide_by_signed_ranks(replace(sample, a=sample.a - side * rope))
@@ -186,7 +186,7 @@ class AcrossDatasets(Procedure):
         return Margins(sides[0], sides[1], self._n_units.astype(float))
 
     def posterior(self, rope: float) -> Posterior:
-        own = self.contest.pairs.of_focus
+        own = self.paired.pairs.of_focus
         enough, shares = np.flatnonzero(self._n_units[own] >= FEWEST_DATASETS), np.full((own.size, 3), np.nan)
         d, noise = (values[own[enough]] for values in self._gaps)
         shares[enough], draws = signed_rank_posterior(d, noise, rope, PRIOR, N_SAMPLES, seed=0)
@@ -194,11 +194,11 @@ class AcrossDatasets(Procedure):
 
     @property
     def too_few_datasets(self) -> bool:
-        return bool(self._n_units.max() < fewest_pairs(self.contest.strictest_level))
+        return bool(self._n_units.max() < fewest_pairs(self.paired.strictest_level))
 
     def limits(self) -> Iterator[Check]:
-        own = self.rows[self.test].assign(failing=self.lost_by_failing).iloc[self.contest.pairs.of_focus]
+        own = self.rows[self.test].assign(failing=self.lost_by_failing).iloc[self.paired.pairs.of_focus]
         if self.too_few_datasets:
-            yield TooFewDatasets(int(self._n_units.max()), fewest_pairs(self.contest.strictest_level))
+            yield TooFewDatasets(int(self._n_units.max()), fewest_pairs(self.paired.strictest_level))
         elif len(swept := own[(own["outcome"] == "tie") & (own["effect_size"].abs() == 1) & ~own["failing"]]):
             yield SweptButUndecided(list(swept["method_b"]))

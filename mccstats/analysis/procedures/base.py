@@ -17,7 +17,7 @@ from mccstats.analysis.procedures.margins import Margins, Posterior
 from mccstats.analysis.procedures.multiplicity import Decision, SampleTest, Tested, run_on, tidy_rows
 from mccstats.analysis.scores.design import Design
 from mccstats.analysis.scores.means import Scores
-from mccstats.analysis.scores.paired import Contest, Sample
+from mccstats.analysis.scores.paired import PairedScores, Sample
 from mccstats.analysis.scores.pairs import MAX_METHODS_ALL_PAIRS, TIE
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.power import detectable_from_interval
@@ -50,8 +50,8 @@ class Procedure(ABC):
     scope: Scope
     most_methods: ClassVar[int] = MAX_METHODS_ALL_PAIRS
 
-    def __init__(self, contest: Contest) -> None:
-        self.contest = contest
+    def __init__(self, paired: PairedScores) -> None:
+        self.paired = paired
 
     @staticmethod
     @abstractmethod
@@ -67,41 +67,39 @@ class Procedure(ABC):
         return self.run()
 
     @cached_property
-    def with_failures(self) -> Contest:
-        """The contest with the failed and omitted runs of each pair's leader counted against it."""
-        if not self.contest.lacks_runs:
-            return self.contest
-        leaders = Decision.of(self._plain[self.test], self.contest.scores.metric.sign).advantage
-        return self.contest.with_leaders(np.nan_to_num(leaders))
+    def with_failures(self) -> PairedScores:
+        """The scores, with the failed and omitted runs of each pair's leader counted against that leader."""
+        if not self.paired.lacks_runs:
+            return self.paired
+        leaders = Decision.of(self._plain[self.test], self.paired.scores.metric.sign).advantage
+        return self.paired.with_leaders(np.nan_to_num(leaders))
 
     @cached_property
     def results(self) -> dict[NamedTest, Batch]:
         """As `run`. A lead must also hold `with_failures`, so it gets the larger p of the two."""
-        if not self.contest.lacks_runs:
+        if not self.paired.lacks_runs:
             return self._plain
         own, strict = self._plain[self.test], self._decide(self.with_failures)
-        holds = np.sign(strict.advantage) == np.sign(self.contest.scores.metric.sign * own.effect_size)
+        holds = np.sign(strict.advantage) == np.sign(self.paired.scores.metric.sign * own.effect_size)
         p = np.maximum(own.p_value, np.where(holds, strict.p, 1.0))
         return self._plain | {self.test: replace(own, p_value=p)}
 
-    def _decide(self, contest: Contest) -> Decision:
+    def _decide(self, paired: PairedScores) -> Decision:
         """The deciding test alone."""
         if self.sample_test:
-            return run_on(self.sample_test, self.sample_of(contest))
-        return Decision.of(type(self)(contest).run()[self.test], contest.scores.metric.sign)
+            return run_on(self.sample_test, self.sample_of(paired))
+        return Decision.of(type(self)(paired).run()[self.test], paired.scores.metric.sign)
 
     @cached_property
     def lost_by_failing(self) -> Bools:
         """The pairs that would be decided but for the leader's failed or omitted runs."""
-        plain = Decision.of(self._plain[self.test], self.contest.scores.metric.sign)
-        return np.asarray(plain.outcomes(self.contest) != self.outcomes)
+        plain = Decision.of(self._plain[self.test], self.paired.scores.metric.sign)
+        return np.asarray(plain.outcomes(self.paired) != self.outcomes)
 
     @cached_property
     def tested(self) -> dict[NamedTest, Tested]:
         """Each test is a family of its own for Holm's method."""
-        return {
-            test: Tested.of(self.contest, test.key, batch, self.scope.value) for test, batch in self.results.items()
-        }
+        return {test: Tested.of(self.paired, test.key, batch, self.scope.value) for test, batch in self.results.items()}
 
     @property
     def outcomes(self) -> Ints:
@@ -113,26 +111,26 @@ class Procedure(ABC):
 
         An undecided pair whose interval leaves out 0 gets the one at the level at which Holm's method stopped.
         """
-        own, contest = self.tested[self.test], self.contest
+        own, paired = self.tested[self.test], self.paired
         low, high = own.batch.conf_low.copy(), own.batch.conf_high.copy()
         if (narrow := np.flatnonzero(own.too_narrow)).size:
-            left = contest.pairs.unseen + np.count_nonzero(own.outcomes == TIE)
-            lower, higher = self.intervals(narrow, contest.alpha / left)
+            left = paired.pairs.unseen + np.count_nonzero(own.outcomes == TIE)
+            lower, higher = self.intervals(narrow, paired.alpha / left)
             low[narrow], high[narrow] = np.fmin(low[narrow], lower), np.fmax(high[narrow], higher)
         return own.agreeing(low, high)
 
     @cached_property
     def rows(self) -> dict[NamedTest, pd.DataFrame]:
-        return {test: tidy_rows([one], self.contest.scores, self.contest.pairs) for test, one in self.tested.items()}
+        return {test: tidy_rows([one], self.paired.scores, self.paired.pairs) for test, one in self.tested.items()}
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
-        return tidy_rows([self.decided], self.contest.scores, self.contest.pairs)
+        return tidy_rows([self.decided], self.paired.scores, self.paired.pairs)
 
-    def part(self, places: Ints, alpha: float) -> Contest:
+    def part(self, places: Ints, alpha: float) -> PairedScores:
         """Some of the pairs, at another level, `with_failures`."""
         leaders = self.with_failures.leaders
-        return replace(self.contest.of_pairs(places), alpha=alpha, leaders=None if leaders is None else leaders[places])
+        return replace(self.paired.of_pairs(places), alpha=alpha, leaders=None if leaders is None else leaders[places])
 
     def intervals(self, places: Ints, alpha: float) -> tuple[Floats, Floats]:
         """The deciding test's, for that `part`."""
@@ -149,20 +147,20 @@ class Procedure(ABC):
         """The deciding test on any choice of datasets, if its verdict can rest on some of them."""
         return None
 
-    def sample_of(self, contest: Contest) -> Sample:
+    def sample_of(self, paired: PairedScores) -> Sample:
         """What `sample_test` takes."""
-        return contest.sample
+        return paired.sample
 
     def decision(self, test: NamedTest) -> Decision:
-        return Decision.of(self.results[test], self.contest.scores.metric.sign)
+        return Decision.of(self.results[test], self.paired.scores.metric.sign)
 
-    def on_metric(self, contest: Contest) -> Decision | None:
+    def on_metric(self, paired: PairedScores) -> Decision | None:
         """The deciding test on another metric of the same input; None where it does not apply."""
-        if not self.applies(contest.scores, contest.design):
+        if not self.applies(paired.scores, paired.design):
             return None
-        if self.sample_test and not contest.lacks_runs:
-            return run_on(self.sample_test, self.sample_of(contest), (contest.strictest_level, contest.alpha))
-        other = type(self)(contest)
+        if self.sample_test and not paired.lacks_runs:
+            return run_on(self.sample_test, self.sample_of(paired), (paired.strictest_level, paired.alpha))
+        other = type(self)(paired)
         return other.decision(other.test)
 
     @property
@@ -178,7 +176,7 @@ class Procedure(ABC):
         """For an undecided pair, at the level of Holm's first step. By default, from the deciding test's interval."""
         batch = self.results[self.test]
         width = float(batch.conf_high.flat[pair] - batch.conf_low.flat[pair])
-        return power_from_interval(width, float(batch.df.flat[pair]), self.contest)
+        return power_from_interval(width, float(batch.df.flat[pair]), self.paired)
 
     @property
     def usual_test(self) -> NamedTest | None:
@@ -194,17 +192,17 @@ class Procedure(ABC):
 
         An interval of width zero shows nothing. Neither method may gain by its failed or omitted runs.
         """
-        contest, found = self.contest, self.margins(rope)
+        paired, found = self.paired, self.margins(rope)
         if found is None:
             return None
-        if contest.omissions:
-            a_leads = np.ones(len(contest.pairs))
-            a_lower, b_lower = (type(self)(contest.with_leaders(side)).margins(rope) for side in (a_leads, -a_leads))
+        if paired.omissions:
+            a_leads = np.ones(len(paired.pairs))
+            a_lower, b_lower = (type(self)(paired.with_leaders(side)).margins(rope) for side in (a_leads, -a_leads))
             assert a_lower and b_lower
             found = Margins(np.maximum(found.above, b_lower.above), np.maximum(found.below, a_lower.below), found.n)
-        if failures := contest.failures:
+        if failures := paired.failures:
             found = found.keeping(above=failures.b.sum(axis=1) == 0, below=failures.a.sum(axis=1) == 0)
-        shown, sign = self.decided.batch, contest.scores.metric.sign
+        shown, sign = self.decided.batch, paired.scores.metric.sign
         worst, best = (sign * end for end in (shown.conf_low, shown.conf_high)[::sign])
         return found.keeping(above=(worst < best) & (best < rope), below=(worst < best) & (worst > -rope))
 
@@ -221,8 +219,8 @@ class Procedure(ABC):
         return iter(())
 
 
-def power_from_interval(width: float, df: float, contest: Contest) -> Power:
+def power_from_interval(width: float, df: float, paired: PairedScores) -> Power:
     """Differences that do not vary give nothing to go by."""
     if not width > 0:
         return Power()
-    return Power(detectable_from_interval(width, df, contest.alpha, contest.strictest_level))
+    return Power(detectable_from_interval(width, df, paired.alpha, paired.strictest_level))

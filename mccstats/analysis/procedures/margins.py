@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mccstats.analysis.procedures.citations import NamedTest
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.adjust import holm
 from mccstats.stats.equivalence import tails_beyond
@@ -25,10 +25,10 @@ class Margins:
     n: Floats
 
     @classmethod
-    def of(cls, gaps: Estimates, n: Floats, rope: float, contest: Contest) -> "Margins":
+    def of(cls, gaps: Estimates, n: Floats, rope: float, paired: PairedScores) -> "Margins":
         """From every pair's a − b."""
-        noise = noise_at(magnitude(np.hstack(contest.means)))
-        above, below = tails_beyond(gaps, rope, noise)[:: contest.scores.metric.sign]
+        noise = noise_at(magnitude(np.hstack(paired.means)))
+        above, below = tails_beyond(gaps, rope, noise)[:: paired.scores.metric.sign]
         return cls(above, below, n)
 
     def keeping(self, above: Bools, below: Bools) -> "Margins":

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mccstats.analysis.procedures.citations import NamedTest
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.arrays import Floats
 from mccstats.stats.moments import count_and_mean
 from mccstats.stats.posthoc import rank_z
@@ -22,8 +22,8 @@ class RankGaps:
     p: Floats
 
 
-def rank_gaps(contest: Contest) -> RankGaps:
-    ranks, pairs = contest.scores.ranks, contest.pairs
+def rank_gaps(paired: PairedScores) -> RankGaps:
+    ranks, pairs = paired.scores.ranks, paired.pairs
     mean_ranks = count_and_mean(ranks.T)[1]
     gap = mean_ranks[pairs.a] - mean_ranks[pairs.b]
     return RankGaps(gap, *rank_z(gap, mean_ranks.size, len(ranks)))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.scores.means import Scores
-from mccstats.analysis.scores.paired import Contest, Sample
+from mccstats.analysis.scores.paired import PairedScores, Sample
 from mccstats.analysis.scores.pairs import DECIDED, LOSS, OUTCOMES, TIE, WIN, Pairs, significance_codes
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.adjust import holm
@@ -28,9 +28,9 @@ class Decision:
     def of(cls, batch: Batch, sign: int) -> "Decision":
         return cls(batch.p_value.ravel(), sign * batch.effect_size.ravel())
 
-    def outcomes(self, contest: Contest) -> Ints:
+    def outcomes(self, paired: PairedScores) -> Ints:
         """Each pair's place in `OUTCOMES`, by Holm's method."""
-        return significance_codes(holm(self.p, contest.pairs.unseen), contest.alpha, self.advantage)
+        return significance_codes(holm(self.p, paired.pairs.unseen), paired.alpha, self.advantage)
 
 
 def empty_rows(scores: Scores, pairs: Pairs) -> pd.DataFrame:
@@ -78,10 +78,10 @@ class Tested:
     scope: str = ""
 
     @classmethod
-    def of(cls, contest: Contest, test: str, batch: Batch, scope: str = "") -> "Tested":
+    def of(cls, paired: PairedScores, test: str, batch: Batch, scope: str = "") -> "Tested":
         flat = Batch(*map(np.ravel, vars(batch).values()))
-        adjusted, advantage = holm(flat.p_value, contest.pairs.unseen), contest.scores.metric.sign * flat.effect_size
-        return cls(test, flat, adjusted, significance_codes(adjusted, contest.alpha, advantage), scope)
+        adjusted, advantage = holm(flat.p_value, paired.pairs.unseen), paired.scores.metric.sign * flat.effect_size
+        return cls(test, flat, adjusted, significance_codes(adjusted, paired.alpha, advantage), scope)
 
     @property
     def too_narrow(self) -> Bools:
@@ -118,9 +118,9 @@ def run_on(test: SampleTest, sample: Sample, matters: PRange = ANY_P) -> Decisio
     return test(sample, matters)
 
 
-def outcomes_on(contest: Contest, test: SampleTest, sample: Sample, upto: float = 1) -> Ints:
+def outcomes_on(paired: PairedScores, test: SampleTest, sample: Sample, upto: float = 1) -> Ints:
     """Each pair's outcome on a sample of the datasets.
 
     Only pairs whose own p is at most `upto` can be relied on, which saves working out larger ones exactly.
     """
-    return run_on(test, sample, (contest.strictest_level, min(upto, contest.alpha))).outcomes(contest)
+    return run_on(test, sample, (paired.strictest_level, min(upto, paired.alpha))).outcomes(paired)

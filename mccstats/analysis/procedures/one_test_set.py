@@ -17,7 +17,7 @@ from mccstats.analysis.procedures.margins import Margins
 from mccstats.analysis.procedures.multiplicity import Decision
 from mccstats.analysis.scores.design import Design, Kind
 from mccstats.analysis.scores.means import Scores
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.analysis.scores.test_rows import TestSet
 from mccstats.arrays import Floats, Ints
 from mccstats.metrics.confusion import FORMULAS
@@ -104,21 +104,21 @@ class OneTestSet(Procedure):
 
     @property
     def _rows(self) -> TestSet:
-        assert self.contest.test_set
-        return self.contest.test_set
+        assert self.paired.test_set
+        return self.paired.test_set
 
     @property
     def _n_resamples(self) -> int:
-        enough = math.ceil(2 * _DRAWS_BEYOND * self.contest.pairs.family_size / self.contest.alpha)
+        enough = math.ceil(2 * _DRAWS_BEYOND * self.paired.pairs.family_size / self.paired.alpha)
         return min(max(N_RESAMPLES, enough), _MOST_RESAMPLES)
 
     @property
     def _deciding(self) -> NamedTest:
-        return _TEST_OF_METRIC.get(self.contest.scores.metric.key, _BOOTSTRAP)
+        return _TEST_OF_METRIC.get(self.paired.scores.metric.key, _BOOTSTRAP)
 
     def run(self) -> dict[NamedTest, Batch]:
         """The deciding test, then McNemar's and, where there are scores, DeLong's."""
-        every_pair, level = range(len(self.contest.pairs)), 1 - self.contest.alpha
+        every_pair, level = range(len(self.paired.pairs)), 1 - self.paired.alpha
         found = {
             test: [self._one(test, pair, level) for pair in every_pair]
             for test in dict.fromkeys([self._deciding, *_TEST_OF_METRIC.values()])
@@ -142,7 +142,7 @@ class OneTestSet(Procedure):
         return fewest_units(self._rows.truth, self._rows.subjects)
 
     def _resampled(self, methods: Iterable[int], pairs: list[Pair]) -> Resampled:
-        rows, metric = self._rows, self.contest.scores.metric.key
+        rows, metric = self._rows, self.paired.scores.metric.key
         outputs = [np.asarray((rows.predicted if metric in FORMULAS else rows.scores)[i]) for i in methods]
         shared: dict[str, Any] = {"pos_label": rows.positive, "clusters": rows.subjects}
         return resample(rows.truth, outputs, pairs, metric=metric, n_resamples=self._n_resamples, **shared)
@@ -150,7 +150,7 @@ class OneTestSet(Procedure):
     @cached_property
     def _together(self) -> Resampled | None:
         """All methods on the same resamples, where resamples for each pair would be slow, and slower."""
-        pairs, everyone = self.contest.pairs, range(len(self._rows.predicted))
+        pairs, everyone = self.paired.pairs, range(len(self._rows.predicted))
         if self._deciding is not _BOOTSTRAP:
             return None
         sides = list(zip(pairs.a.tolist(), pairs.b.tolist(), strict=True))
@@ -163,13 +163,13 @@ class OneTestSet(Procedure):
         rows = self._rows
         if rows.subjects is not None:
             return int(rows.subjects.max()) + 1
-        if self.contest.scores.metric.key in FORMULAS:
+        if self.paired.scores.metric.key in FORMULAS:
             return min(rows.n_kinds(methods), math.ceil(rows.truth.size / ROWS_TO_A_COUNT))
         return rows.truth.size
 
     def _one(self, test: NamedTest, pair: int, level: float) -> HTest | None:
         rows, subjects = self._rows, self._rows.subjects
-        i, j = int(self.contest.pairs.a[pair]), int(self.contest.pairs.b[pair])
+        i, j = int(self.paired.pairs.a[pair]), int(self.paired.pairs.b[pair])
         if test is _BOOTSTRAP and self._together:
             return self._together.test(pair, level)
         if test is _BOOTSTRAP:
@@ -186,22 +186,22 @@ class OneTestSet(Procedure):
 
     def margins(self, rope: float) -> Margins:
         """Each side's error is read from that side of the interval, which need not be symmetric."""
-        batch, contest = self.results[self.test], self.contest
+        batch, paired = self.results[self.test], self.paired
         df = np.nan_to_num(batch.df, nan=np.inf)
         unseen = 0.0 if self.test.key == _MCNEMAR.key else math.sqrt(_UNSEEN_ROWS) / self._n_rarest
         sides = []
-        for end in (batch.conf_high, batch.conf_low)[:: contest.scores.metric.sign]:
-            error = np.hypot((end - batch.estimate) / special.stdtrit(df, contest.alpha / 2), unseen)
-            sides.append(Margins.of(Estimates(batch.estimate, error, df, np.zeros(1)), batch.n, rope, contest))
+        for end in (batch.conf_high, batch.conf_low)[:: paired.scores.metric.sign]:
+            error = np.hypot((end - batch.estimate) / special.stdtrit(df, paired.alpha / 2), unseen)
+            sides.append(Margins.of(Estimates(batch.estimate, error, df, np.zeros(1)), batch.n, rope, paired))
         return replace(sides[0], below=sides[1].below)
 
-    def on_metric(self, contest: Contest) -> Decision | None:
+    def on_metric(self, paired: PairedScores) -> Decision | None:
         """Accuracy and ROC AUC have been tested already. A bootstrap for each other metric would take too long."""
-        test = _TEST_OF_METRIC.get(contest.scores.metric.key)
+        test = _TEST_OF_METRIC.get(paired.scores.metric.key)
         if test is None or (test := self._named(test)) not in self.results:
             return None
-        there = self.contest.on_metric(contest.scores)[1]
-        whole = Decision.of(self.results[test], contest.scores.metric.sign)
+        there = self.paired.on_metric(paired.scores)[1]
+        whole = Decision.of(self.results[test], paired.scores.metric.sign)
         return Decision(whole.p[there], whole.advantage[there])
 
     @property
@@ -209,9 +209,9 @@ class OneTestSet(Procedure):
         return []
 
     def power(self, pair: int, detect: float | None) -> Power:
-        rows, pairs = self._rows, self.contest.pairs
+        rows, pairs = self._rows, self.paired.pairs
         a_right, b_right = (rows.predicted[side[pair]] == rows.truth for side in (pairs.a, pairs.b))
-        if self.contest.scores.metric.key in FORMULAS and np.count_nonzero(a_right != b_right) < _FEWEST_DISCORDANT:
+        if self.paired.scores.metric.key in FORMULAS and np.count_nonzero(a_right != b_right) < _FEWEST_DISCORDANT:
             return Power()
         return super().power(pair, detect)
 
@@ -219,5 +219,5 @@ class OneTestSet(Procedure):
         yield OnlyTheseModels()
         if self._n_rarest < FEW_ROWS and self.test.key != _MCNEMAR.key:
             yield FewTestRows(self._n_rarest)
-        if self.test.key == _BOOTSTRAP.key and 2 / self._n_resamples > self.contest.strictest_level:
+        if self.test.key == _BOOTSTRAP.key and 2 / self._n_resamples > self.paired.strictest_level:
             yield TooFewResamples()

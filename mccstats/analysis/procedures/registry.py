@@ -1,4 +1,4 @@
-"""Which procedures judge an input."""
+"""Which procedures apply to an input."""
 
 from mccstats.analysis.procedures import across_datasets, one_test_set, these_datasets
 from mccstats.analysis.procedures.base import Procedure, Scope

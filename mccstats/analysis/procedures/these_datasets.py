@@ -14,7 +14,7 @@ from mccstats.analysis.procedures.margins import Margins, Posterior
 from mccstats.analysis.procedures.multiplicity import ANY_P, Decision, PRange, SampleTest
 from mccstats.analysis.scores.design import Design, Kind
 from mccstats.analysis.scores.means import Scores
-from mccstats.analysis.scores.paired import Contest, Sample
+from mccstats.analysis.scores.paired import PairedScores, Sample
 from mccstats.arrays import Floats, Ints
 from mccstats.stats.cv5x2 import cv5x2
 from mccstats.stats.pooled import Estimates, pool
@@ -51,9 +51,9 @@ def decide_by_pooling(sample: Sample, matters: PRange = ANY_P) -> Decision:
 class TheseDatasets(Procedure):
     scope = Scope.THESE_DATASETS
 
-    def __init__(self, contest: Contest) -> None:
-        super().__init__(contest)
-        if contest.design.kind is Kind.FIXED_SPLIT:  # reruns show how the seeds vary, and not how test rows do
+    def __init__(self, paired: PairedScores) -> None:
+        super().__init__(paired)
+        if paired.design.kind is Kind.FIXED_SPLIT:  # reruns show how the seeds vary, and not how test rows do
             self.scope = Scope.THIS_SPLIT
 
     @staticmethod
@@ -62,17 +62,17 @@ class TheseDatasets(Procedure):
 
     @cached_property
     def _pooled(self) -> Estimates:
-        return pool(self.contest.estimates, self.contest.sample.sources)
+        return pool(self.paired.estimates, self.paired.sample.sources)
 
     @property
     def _n(self) -> Floats:
-        return np.asarray((~np.isnan(self.contest.estimates.error + self.contest.estimates.difference)).sum(1), float)
+        return np.asarray((~np.isnan(self.paired.estimates.error + self.paired.estimates.difference)).sum(1), float)
 
     def run(self) -> dict[NamedTest, Batch]:
-        return {_pooled_t(bool(self.contest.sources)): self._pooled.test(self._n, 1 - self.contest.alpha)}
+        return {_pooled_t(bool(self.paired.sources)): self._pooled.test(self._n, 1 - self.paired.alpha)}
 
     def intervals(self, places: Ints, alpha: float) -> tuple[Floats, Floats]:
-        if self.contest.lacks_runs:
+        if self.paired.lacks_runs:
             return super().intervals(places, alpha)
         batch = self._pooled.test(self._n, 1 - alpha)
         return batch.conf_low[places], batch.conf_high[places]
@@ -81,31 +81,31 @@ class TheseDatasets(Procedure):
     def sample_test(self) -> SampleTest:
         return decide_by_pooling
 
-    def sample_of(self, contest: Contest) -> Sample:
-        gains = replace(contest.estimates, difference=contest.scores.metric.sign * contest.estimates.difference)
-        return replace(contest.sample, estimates=gains)
+    def sample_of(self, paired: PairedScores) -> Sample:
+        gains = replace(paired.estimates, difference=paired.scores.metric.sign * paired.estimates.difference)
+        return replace(paired.sample, estimates=gains)
 
     def margins(self, rope: float) -> Margins:
         """Any difference may hide on a dataset that cannot be tested."""
-        each, pooled = self.contest.estimates, self._pooled
+        each, pooled = self.paired.estimates, self._pooled
         unknown = (np.isnan(each.error) & ~np.isnan(each.difference)).any(axis=1)
-        return Margins.of(replace(pooled, error=np.where(unknown, np.nan, pooled.error)), self._n, rope, self.contest)
+        return Margins.of(replace(pooled, error=np.where(unknown, np.nan, pooled.error)), self._n, rope, self.paired)
 
     def posterior(self, rope: float) -> Posterior | None:
-        if self.contest.design.summarised:
+        if self.paired.design.summarised:
             return None
-        tails = self.margins(rope).take(self.contest.pairs.of_focus)
+        tails = self.margins(rope).take(self.paired.pairs.of_focus)
         return Posterior(
             _BAYES, np.column_stack([tails.above, np.maximum(1 - tails.above - tails.below, 0), tails.below])
         )
 
 
-def cv5x2_table(contest: Contest) -> pd.DataFrame:
-    scores = contest.scores
-    if contest.grid.shape[2:] != (5, 2) or contest.design.kind in (Kind.FIXED_SPLIT, Kind.HOLDOUT):
+def cv5x2_table(paired: PairedScores) -> pd.DataFrame:
+    scores = paired.scores
+    if paired.grid.shape[2:] != (5, 2) or paired.design.kind in (Kind.FIXED_SPLIT, Kind.HOLDOUT):
         return pd.DataFrame(columns=_COLUMNS)
-    name = contest.pairs.reference or scores.methods[0]
-    values, focus = contest.resamples(), scores.methods == name
+    name = paired.pairs.reference or scores.methods[0]
+    values, focus = paired.resamples(), scores.methods == name
     whole = ~np.isnan(values.sum(axis=-1))
     dataset, rival = np.nonzero(whole & whole[:, focus] & ~focus)
     names = {"dataset": scores.datasets[dataset], "method_a": name, "method_b": scores.methods[rival]}
@@ -125,22 +125,22 @@ class OneDataset(TheseDatasets):
     @property
     def _own(self) -> Batch:
         """The corrected test, or the bare means for a metric that has no SDs."""
-        return next(iter(self.contest.within.batches.values()))
+        return next(iter(self.paired.within.batches.values()))
 
     @property
     def _n(self) -> Floats:
         return np.asarray(self._own.n[0])
 
     def run(self) -> dict[NamedTest, Batch]:
-        batch, own = self._pooled.test(self._n, 1 - self.contest.alpha), self._own
+        batch, own = self._pooled.test(self._n, 1 - self.paired.alpha), self._own
         return {_CORRECTED_T: replace(batch, effect_size=np.copysign(own.effect_size[0], batch.estimate))}
 
     def other_tests(self) -> Iterator[tuple[NamedTest, Decision]]:
         """The 5×2cv F of the focus's pairs. The others count with p = 1."""
-        contest = self.contest
-        if len(rows := cv5x2_table(contest)):
-            rows = pd.DataFrame(contest.pairs.names(contest.scores.methods)).merge(rows, how="left")
-            advantage = contest.scores.metric.sign * rows["estimate"].to_numpy()
+        paired = self.paired
+        if len(rows := cv5x2_table(paired)):
+            rows = pd.DataFrame(paired.pairs.names(paired.scores.methods)).merge(rows, how="left")
+            advantage = paired.scores.metric.sign * rows["estimate"].to_numpy()
             yield _FIVE_BY_TWO, Decision(rows["f_p"].fillna(1).to_numpy(), advantage)
 
     def limits(self) -> Iterator[Check]:

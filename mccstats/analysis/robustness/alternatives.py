@@ -8,17 +8,26 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.evidence import MOST_SHOWN, Evidence
-from mccstats.analysis.findings import Alternative, Finding, Varied, clearest_trend, difference, first_place
+from mccstats.analysis.analyse import MOST_SHOWN, Analysis
+from mccstats.analysis.findings import (
+    Alternative,
+    Finding,
+    Varied,
+    clearest_trend,
+    difference,
+    first_place,
+    told_differences,
+)
 from mccstats.analysis.procedures.base import power_from_interval
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.procedures.multiplicity import outcomes_on
 from mccstats.analysis.robustness.datasets_to_drop import difference_rests_on, first_place_rests_on, trend_rests_on
-from mccstats.analysis.robustness.other_metrics import OnMetrics, on_other_metrics
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.robustness.other_metrics import OnMetrics, on_other_metrics, verdicts_on_other_metrics
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.analysis.scores.pairs import OUTCOMES, TIE, UNTESTED
 from mccstats.analysis.verdicts.trend import decide_trend
 from mccstats.arrays import Floats, Ints
+from mccstats.once import once
 from mccstats.stats.clusters import cluster_means, cluster_sums
 from mccstats.stats.ties import midranks
 
@@ -27,11 +36,12 @@ _COLUMNS = ["finding", "method_a", "method_b", "outcome", "n", "n_to_drop", "dat
 Judged = list[tuple[Alternative, Ints]]  # what was varied, and every pair's outcome then
 
 
-def firm_findings(e: Evidence, told: Sequence[Finding], on_metrics: OnMetrics) -> tuple[Finding, ...]:
+@once
+def firm_findings(a: Analysis) -> tuple[Finding, ...]:
     """The findings of page one, each with what it rests on."""
-    if not e.procedure:
+    if not a.procedure:
         return ()
-    return (*_differences(e, told, on_metrics), *_trend(e), *_first_place(e))
+    return (*_differences(a, told_differences(a), verdicts_on_other_metrics(a)), *_trend(a), *_first_place(a))
 
 
 def _by_metric(on_metrics: OnMetrics, procedure: int = 0) -> Judged:
@@ -51,67 +61,65 @@ def _with_alternatives(finding: Finding, judged: Judged) -> Finding:
     return replace(finding, alternatives=tested)
 
 
-def _resting_on(e: Evidence, finding: Finding, units: Ints, by_count: bool = False) -> Finding:
-    contest = e.contest
-    datasets = [name for unit in units for name in contest.scores.datasets[contest.sample.units == unit]]
-    return replace(
-        finding, rests_on=tuple(datasets), rests_on_units=tuple(contest.unit_names[units]), by_count=by_count
-    )
+def _resting_on(a: Analysis, finding: Finding, units: Ints, by_count: bool = False) -> Finding:
+    paired = a.paired
+    datasets = [name for unit in units for name in paired.scores.datasets[paired.sample.units == unit]]
+    return replace(finding, rests_on=tuple(datasets), rests_on_units=tuple(paired.unit_names[units]), by_count=by_count)
 
 
 def _code(finding: Finding) -> int:
     return list(OUTCOMES).index(finding.outcome)
 
 
-def _differences(e: Evidence, told: Sequence[Finding], on_metrics: OnMetrics) -> Iterator[Finding]:
+def _differences(a: Analysis, told: Sequence[Finding], on_metrics: OnMetrics) -> Iterator[Finding]:
     """The pairs that page one shows, and the focus's weakest win, on which the headline's count depends."""
 
     @cache
     def judged(place: int) -> Judged:
-        others = e.judgement.procedures[place].other_tests()
-        tests = [(Alternative(Varied.TEST, "", test=other), d.outcomes(e.contest)) for other, d in others]
+        others = a.claims.procedures[place].other_tests()
+        tests = [(Alternative(Varied.TEST, "", test=other), d.outcomes(a.paired)) for other, d in others]
         return tests + _by_metric(on_metrics, place)
 
-    weakest = e.focus_verdicts[e.focus_verdicts["outcome"] == "win"].nlargest(1, "p_value")
-    for pair in sorted({*e.shown_verdicts(MOST_SHOWN).index, *(finding.pair for finding in told), *weakest.index}):
-        procedure = e.judgement.procedure_of(pair)
-        finding = _with_alternatives(difference(e, pair), judged(int(e.judgement.chosen[pair])))
+    weakest = a.focus_verdicts[a.focus_verdicts["outcome"] == "win"].nlargest(1, "p_value")
+    for pair in sorted({*a.shown_verdicts(MOST_SHOWN).index, *(finding.pair for finding in told), *weakest.index}):
+        procedure = a.claims.procedure_of(pair)
+        finding = _with_alternatives(difference(a, pair), judged(int(a.claims.chosen[pair])))
         if finding.outcome == "tie":
-            yield replace(finding, power=procedure.power(pair, e.as_gap(e.detect)))
+            yield replace(finding, power=procedure.power(pair, a.as_gap(a.detect)))
         elif finding.decided and (test := procedure.sample_test):
-            yield _resting_on(e, finding, *difference_rests_on(procedure, test, pair, _code(finding)))
+            yield _resting_on(a, finding, *difference_rests_on(procedure, test, pair, _code(finding)))
         elif finding.decided:
             yield finding
 
 
-def _trend(e: Evidence) -> Iterator[Finding]:
-    if (finding := clearest_trend(e)) is None:
+def _trend(a: Analysis) -> Iterator[Finding]:
+    if (finding := clearest_trend(a)) is None:
         return
 
-    def decide(contest: Contest) -> tuple[Ints, Ints]:
-        outcomes = outcomes_on(contest, decide_trend, contest.sample)
+    def decide(paired: PairedScores) -> tuple[Ints, Ints]:
+        outcomes = outcomes_on(paired, decide_trend, paired.sample)
         return outcomes, np.zeros_like(outcomes)
 
-    finding = _with_alternatives(finding, _by_metric(on_other_metrics(e, decide)))
+    finding = _with_alternatives(finding, _by_metric(on_other_metrics(a, decide)))
     if finding.decided:
-        yield _resting_on(e, finding, trend_rests_on(e.contest, finding.pair, _code(finding)))
+        yield _resting_on(a, finding, trend_rests_on(a.paired, finding.pair, _code(finding)))
     else:
-        df = float(e.imbalance_trend["df"].iloc[int(e.imbalance_trend["p_value"].argmin())])
-        yield replace(finding, power=power_from_interval(finding.high - finding.low, df, e.contest))
+        df = float(a.imbalance_trend["df"].iloc[int(a.imbalance_trend["p_value"].argmin())])
+        yield replace(finding, power=power_from_interval(finding.high - finding.low, df, a.paired))
 
 
-def _first_place(e: Evidence) -> Iterator[Finding]:
-    if (finding := first_place(e)) is None:
+def _first_place(a: Analysis) -> Iterator[Finding]:
+    if (finding := first_place(a)) is None:
         return
-    scores, sign = e.contest.scores, e.metric.sign
-    means, units = scores.scaled(scores.mean)[scores.complete].T, e.contest.sample.units[scores.complete]
+    scores, sign = a.paired.scores, a.metric.sign
+    means, units = scores.scaled(scores.mean)[scores.complete].T, a.paired.sample.units[scores.complete]
     others = [Alternative(Varied.TEST, _place(midranks(-sign * means.mean(axis=1))), test=_BY_MEANS)]
-    for metric, same in zip(e.metric_agreement["metric"], e.metric_agreement["same_leader"], strict=True):
+    for metric, same in zip(a.metric_agreement["metric"], a.metric_agreement["same_leader"], strict=True):
         others.append(Alternative(Varied.METRIC, "win" if same else "loss", metric=metric))
-    if e.sources:
+    if a.sources:
         others.append(Alternative(Varied.GROUPS, _place(midranks(-sign * cluster_means(means, units).T).sum(axis=0))))
     dropped = np.unique(units)[first_place_rests_on(cluster_sums(scores.ranks.T, units).T)]
-    yield _resting_on(e, replace(finding, alternatives=tuple(others)), dropped)
+    yield _resting_on(a, replace(finding, alternatives=tuple(others)), dropped)
 
 
 def _place(ranks: Floats) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mccstats.analysis.procedures.base import Procedure
 from mccstats.analysis.procedures.multiplicity import SampleTest, outcomes_on, run_on
-from mccstats.analysis.scores.paired import Contest, Sample
+from mccstats.analysis.scores.paired import PairedScores, Sample
 from mccstats.analysis.scores.pairs import TIE, WIN
 from mccstats.analysis.verdicts.trend import decide_trend
 from mccstats.arrays import Floats, Ints
@@ -22,36 +22,36 @@ _SORTED_DECIMALS = 12  # so that float noise does not order equal differences
 
 def difference_rests_on(procedure: Procedure, test: SampleTest, pair: int, outcome: int) -> tuple[Ints, bool]:
     """The units, unless it takes all; and whether as many of the least favourable ones would do too."""
-    contest, side = procedure.with_failures, 1 if outcome == WIN else -1
-    sample = procedure.sample_of(contest)
+    paired, side = procedure.with_failures, 1 if outcome == WIN else -1
+    sample = procedure.sample_of(paired)
     support = sample.a[pair] - sample.b[pair]
     if sample.estimates:
         support = np.where(cluster_sizes(support, sample.units) > 0, cluster_sums(support, sample.units), np.nan)
     elif sample.sources is not None:  # as the test weighs them
         signed_ranks = np.sign(support) * midranks(np.abs(support))
         support = divide(cluster_sums(signed_ranks, sample.units), np.sqrt(cluster_sizes(support, sample.units)))
-    last_step = contest.alpha / (contest.pairs.unseen + np.count_nonzero(procedure.outcomes == TIE) + 1)
-    units = _most_favourable(contest, sample, test, pair, outcome, support, last_step)
+    last_step = paired.alpha / (paired.pairs.unseen + np.count_nonzero(procedure.outcomes == TIE) + 1)
+    units = _most_favourable(paired, sample, test, pair, outcome, support, last_step)
     if units.size == np.count_nonzero(~np.isnan(support)):
         return units[:0], False
     weakest = np.argsort(side * support, kind="stable")[: units.size]
-    if _holds_alone(test, sample.pair(pair).without(weakest), side, contest.strictest_level):
+    if _holds_alone(test, sample.pair(pair).without(weakest), side, paired.strictest_level):
         return units, False
-    return units, bool(outcomes_on(contest, test, sample.without(weakest))[pair] != outcome)
+    return units, bool(outcomes_on(paired, test, sample.without(weakest))[pair] != outcome)
 
 
-def trend_rests_on(contest: Contest, pair: int, outcome: int) -> Ints:
-    gaps, units = contest.sample.a[pair] - contest.sample.b[pair], contest.sample.units
+def trend_rests_on(paired: PairedScores, pair: int, outcome: int) -> Ints:
+    gaps, units = paired.sample.a[pair] - paired.sample.b[pair], paired.sample.units
     if gaps.size <= _MOST_SEARCHED:
-        return _most_harmful(contest, pair, outcome)
-    x, y = np.where(np.isnan(gaps + contest.ratios), np.nan, [np.log(contest.ratios), gaps])
+        return _most_harmful(paired, pair, outcome)
+    x, y = np.where(np.isnan(gaps + paired.ratios), np.nan, [np.log(paired.ratios), gaps])
     pull = (x - np.nanmean(x)) * (y - np.nanmean(y))
     support = np.where(cluster_sizes(pull, units) > 0, cluster_sums(pull, units), np.nan)
-    return _most_favourable(contest, contest.sample, decide_trend, pair, outcome, support, contest.strictest_level)
+    return _most_favourable(paired, paired.sample, decide_trend, pair, outcome, support, paired.strictest_level)
 
 
 def _most_favourable(
-    contest: Contest, sample: Sample, test: SampleTest, pair: int, outcome: int, support: Floats, level: float
+    paired: PairedScores, sample: Sample, test: SampleTest, pair: int, outcome: int, support: Floats, level: float
 ) -> Ints:
     """The fewest of the units that favour the finding most, without which it is no longer significant.
 
@@ -69,10 +69,10 @@ def _most_favourable(
 
     def falls_in_family(n: int) -> bool:
         p = run_on(test, own.without(order[:n])).p[0]
-        return bool(outcomes_on(contest, test, sample.without(order[:n]), upto=p)[pair] != outcome)
+        return bool(outcomes_on(paired, test, sample.without(order[:n]), upto=p)[pair] != outcome)
 
-    most = fewest_for(contest.alpha)
-    least = min(fewest_for(contest.strictest_level), most)
+    most = fewest_for(paired.alpha)
+    least = min(fewest_for(paired.strictest_level), most)
     likely = min(max(fewest_for(level), least), most)
     return order[: _first_near(likely, least, most, falls_in_family)]
 
@@ -94,10 +94,10 @@ def _first_near(guess: int, least: int, most: int, falls: Callable[[int], bool])
     return bisect_left(range(most), True, lo=least, key=falls)
 
 
-def _most_harmful(contest: Contest, pair: int, outcome: int) -> Ints:
+def _most_harmful(paired: PairedScores, pair: int, outcome: int) -> Ints:
     """A slope's p does not rise steadily as datasets go, so each step tries every one and takes the most harmful."""
-    own, dropped = contest.sample.pair(pair), np.empty(0, dtype=np.intp)
-    while outcomes_on(contest, decide_trend, contest.sample.without(dropped))[pair] == outcome:
+    own, dropped = paired.sample.pair(pair), np.empty(0, dtype=np.intp)
+    while outcomes_on(paired, decide_trend, paired.sample.without(dropped))[pair] == outcome:
         left = np.setdiff1d(own.units[~np.isnan(own.a - own.b + own.ratios)[0]], dropped)
         trials = np.where((own.units == left[:, None]) | np.isin(own.units, dropped), np.nan, own.a)
         p = decide_trend(replace(own, a=trials)).p

@@ -62,7 +62,7 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class PairedScores:
     """`ratios` has each dataset's imbalance ratio. `sources` is None where the datasets are unrelated.
 
     With `leaders`, which is positive for each pair that a leads, the leader's failures count as losses, and
@@ -96,7 +96,7 @@ class Contest:
         """Whether `leaders` would change anything."""
         return bool(self.failures or self.omissions)
 
-    def with_leaders(self, leaders: Floats) -> "Contest":
+    def with_leaders(self, leaders: Floats) -> "PairedScores":
         other = replace(self, leaders=leaders)
         vars(other).update(within=self.within, failures=self.failures, omissions=self.omissions)  # they stay the same
         return other
@@ -147,7 +147,7 @@ class Contest:
         """Of the sources, or else of the datasets."""
         return self.sources.names if self.sources else self.scores.datasets
 
-    def of_pairs(self, places: Ints) -> "Contest":
+    def of_pairs(self, places: Ints) -> "PairedScores":
         return replace(self, pairs=replace(self.pairs, a=self.pairs.a[places], b=self.pairs.b[places]))
 
     @property
@@ -159,7 +159,7 @@ class Contest:
         """The scores as datasets × methods × resamples, with the methods in the order of `scores`."""
         return self.grid.flat(self.scores.metric.name)[:, self.scores.columns]
 
-    def on_metric(self, scores: Scores) -> tuple["Contest", Bools]:
+    def on_metric(self, scores: Scores) -> tuple["PairedScores", Bools]:
         """The same on another metric, and which of the pairs it has scores for."""
         places = scores.methods.get_indexer(self.scores.methods)
         a, b = places[self.pairs.a], places[self.pairs.b]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.clusters import cluster_sizes, cluster_sums, jackknife_error
@@ -17,19 +17,19 @@ WINDOW_STARTS = range(1, 41)
 _BLOCK = 2**15  # scores at a time
 
 
-def bins_table(contest: Contest, edges: tuple[float, ...]) -> pd.DataFrame:
+def bins_table(paired: PairedScores, edges: tuple[float, ...]) -> pd.DataFrame:
     """Bins are [low, high); the last has no upper end."""
     low, high = np.array(edges), np.array([*edges[1:], np.inf])
-    nudged = contest.ratios + noise_at(contest.ratios)
-    return _range_means(contest, low, high, (low[:, None] <= nudged) & (nudged < high[:, None]))
+    nudged = paired.ratios + noise_at(paired.ratios)
+    return _range_means(paired, low, high, (low[:, None] <= nudged) & (nudged < high[:, None]))
 
 
-def windows_table(contest: Contest) -> pd.DataFrame:
+def windows_table(paired: PairedScores) -> pd.DataFrame:
     """The windows of Boughorbel et al. (2017): [ir, ir + 10], closed, for ir = 1…40."""
-    low, ratios = np.array(WINDOW_STARTS, dtype=float), contest.ratios
+    low, ratios = np.array(WINDOW_STARTS, dtype=float), paired.ratios
     high, noise = low + WINDOW_WIDTH, noise_at(ratios)
     inside = (low[:, None] <= ratios + noise) & (ratios - noise <= high[:, None])
-    return _range_means(contest, low, high, inside)
+    return _range_means(paired, low, high, inside)
 
 
 def _mean_by_units(values: Floats, units: Ints, level: float) -> Batch:
@@ -41,8 +41,8 @@ def _mean_by_units(values: Floats, units: Ints, level: float) -> Batch:
     return t_batch(mean, error, g - 1, g, mean, level)
 
 
-def _range_means(contest: Contest, low: Floats, high: Floats, inside: Bools) -> pd.DataFrame:
-    scores, units = contest.scores, contest.sample.units[contest.scores.complete]
+def _range_means(paired: PairedScores, low: Floats, high: Floats, inside: Bools) -> pd.DataFrame:
+    scores, units = paired.scores, paired.sample.units[paired.scores.complete]
     inside, means = inside[:, scores.complete], scores.mean[scores.complete].T
     used, k = np.flatnonzero(inside.any(axis=1)), len(scores.methods)
     fields, step = np.empty((5, used.size, k)), max(_BLOCK // scores.mean.size, 1)
@@ -50,7 +50,7 @@ def _range_means(contest: Contest, low: Floats, high: Floats, inside: Bools) -> 
         own = inside[used[start : start + step]]
         needed = own.any(axis=0)
         values = np.where(own[:, None, needed], means[:, needed], np.nan)
-        test = _mean_by_units(values, units[needed], 1 - contest.alpha)
+        test = _mean_by_units(values, units[needed], 1 - paired.alpha)
         mean_rank = own @ scores.ranks / own.sum(axis=1, keepdims=True)
         fields[:, start : start + step] = test.estimate, test.conf_low, test.conf_high, mean_rank, test.n
     places = midranks(-scores.metric.sign * fields[0])

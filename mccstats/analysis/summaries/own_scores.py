@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.metrics.confusion import FORMULAS
 from mccstats.metrics.sweep import sweep
@@ -68,26 +68,26 @@ def _calibration(positive: Bools, scores: Floats) -> Curve:
     return Curve(*(np.bincount(bins, values)[filled] / sizes[filled] for values in (scores, positive)))
 
 
-def curves_by_method(contest: Contest) -> dict[str, Curves]:
+def curves_by_method(paired: PairedScores) -> dict[str, Curves]:
     """Of the methods that gave scores, best first."""
-    if not (rows := contest.test_set):
+    if not (rows := paired.test_set):
         return {}
-    given = zip(contest.scores.methods, rows.scores, rows.probabilities, strict=True)
+    given = zip(paired.scores.methods, rows.scores, rows.probabilities, strict=True)
     positive = rows.truth == rows.positive
     return {method: curves_of(positive, scores, own) for method, scores, own in given if scores is not None}
 
 
-def own_scores_table(contest: Contest, methods: list[str]) -> pd.DataFrame:
+def own_scores_table(paired: PairedScores, methods: list[str]) -> pd.DataFrame:
     """The intervals are Wilson's, for as many trials as would give a share the score's own variance."""
-    rows, metric, found = contest.test_set, contest.scores.metric, []
+    rows, metric, found = paired.test_set, paired.scores.metric, []
     assert rows
     n_units = fewest_units(rows.truth * (metric.key != "accuracy"), rows.subjects)
     df, width = np.inf if rows.subjects is None else max(n_units - 1, 1), metric.high - metric.low
     for method in methods:
-        place = list(contest.scores.methods).index(method)
-        score, own = float(contest.scores.mean[0, place]), rows.contributions(place, metric.key)
+        place = list(paired.scores.methods).index(method)
+        score, own = float(paired.scores.mean[0, place]), rows.contributions(place, metric.key)
         share, variance = (score - metric.low) / width, max(float(own.of_units @ own.of_units), own.step**2) / width**2
         n = 1 + share * (1 - share) / variance if variance and 0 < share < 1 else n_units
-        low, high = wilson_interval(share, n, df, 1 - contest.alpha)
+        low, high = wilson_interval(share, n, df, 1 - paired.alpha)
         found.append((method, score, metric.low + width * low, metric.low + width * high))
     return pd.DataFrame(found, columns=["method", "score", "conf_low", "conf_high"])

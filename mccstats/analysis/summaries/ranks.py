@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.scores.means import Scores, overall_means
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.analysis.scores.pairs import Pairs
 from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.stats.clusters import cluster_sums
@@ -72,10 +72,10 @@ def undecided_groups(ranking: pd.DataFrame, pairs: Pairs, verdicts: pd.DataFrame
     return tuple(groups)
 
 
-def rank_intervals_table(contest: Contest) -> pd.DataFrame:
+def rank_intervals_table(paired: PairedScores) -> pd.DataFrame:
     """Percentile intervals of each mean rank and each place, over bootstrap resamples of whole sources."""
-    scores, alpha = contest.scores, contest.alpha
-    ranks, units = scores.ranks, contest.sample.units[scores.complete]
+    scores, alpha = paired.scores, paired.alpha
+    ranks, units = scores.ranks, paired.sample.units[scores.complete]
     sizes = np.unique(units, return_counts=True)[1]
     if (n := sizes.size) < FEWEST_DATASETS or len(scores.methods) < 2:
         return pd.DataFrame(columns=_INTERVAL_COLUMNS)

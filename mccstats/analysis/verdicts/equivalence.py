@@ -7,7 +7,7 @@ import pandas as pd
 
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.procedures.margins import Margins, Posterior
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.arrays import Floats
 
 _POSTERIOR = ["p_a_better", "p_rope", "p_b_better"]
@@ -23,10 +23,10 @@ class Equivalence:
     draws: dict[str, Floats] = field(default_factory=dict)
 
 
-def equivalence_of(contest: Contest, rope: float, margins: Margins, posterior: Posterior | None) -> Equivalence:
-    own = contest.pairs.of_focus
-    a, b = (contest.scores.methods[side[own]] for side in (contest.pairs.a, contest.pairs.b))
-    tost, adjusted = margins.tost(contest.pairs.family_size)
+def equivalence_of(paired: PairedScores, rope: float, margins: Margins, posterior: Posterior | None) -> Equivalence:
+    own = paired.pairs.of_focus
+    a, b = (paired.scores.methods[side[own]] for side in (paired.pairs.a, paired.pairs.b))
+    tost, adjusted = margins.tost(paired.pairs.family_size)
     shares = posterior.shares if posterior else np.full((own.size, len(_POSTERIOR)), np.nan)
     columns = [
         a,

@@ -8,9 +8,9 @@ import pandas as pd
 
 from mccstats.analysis.scores.grid import Grid, make_grid
 from mccstats.analysis.scores.means import make_scores
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.analysis.scores.pairs import MAX_PAIR_CELLS
-from mccstats.analysis.verdicts.widest_claim import judge
+from mccstats.analysis.verdicts.widest_claim import widest_claims
 from mccstats.arrays import Floats, Ints
 from mccstats.limits import within
 from mccstats.metrics.catalog import Metric
@@ -29,19 +29,19 @@ class Levels:
     interaction: pd.DataFrame
 
 
-def find_levels(contest: Contest) -> Levels | None:
-    levels, pairs = np.array(list(contest.grid.results.levels)), contest.pairs
+def find_levels(paired: PairedScores) -> Levels | None:
+    levels, pairs = np.array(list(paired.grid.results.levels)), paired.pairs
     if not levels.size or not len(pairs):
         return None
     first, second = np.array(list(combinations(range(levels.size), 2))).T
-    most = MAX_PAIR_CELLS // len(contest.scores.datasets)
+    most = MAX_PAIR_CELLS // len(paired.scores.datasets)
     within(len(pairs) * first.size, most, "comparisons of levels", "--within", "Use --reference, or --where.")
-    names, grid, metric = pd.DataFrame(pairs.names(contest.scores.methods)), _crossed(contest), contest.scores.metric
+    names, grid, metric = pd.DataFrame(pairs.names(paired.scores.methods)), _crossed(paired), paired.scores.metric
     a, b = ((side[:, None] * levels.size + np.arange(levels.size)).ravel() for side in (pairs.a, pairs.b))
     start = np.arange(len(pairs))[:, None] * levels.size
-    gains, plain = _gains(contest, grid, a, b), replace(metric, in_units=False)
-    by_level = _verdicts(contest, grid, metric, a, b)
-    interaction = _verdicts(contest, gains, plain, (start + first).ravel(), (start + second).ravel())
+    gains, plain = _gains(paired, grid, a, b), replace(metric, in_units=False)
+    by_level = _verdicts(paired, grid, metric, a, b)
+    interaction = _verdicts(paired, gains, plain, (start + first).ravel(), (start + second).ravel())
     contrasts = pd.DataFrame({"level_a": levels[first], "level_b": levels[second]})
     return Levels(
         names.merge(pd.DataFrame({"level": levels}), how="cross").join(by_level),
@@ -53,9 +53,9 @@ def _numbered(codes: Ints, n: int) -> "pd.Categorical[str]":
     return pd.Categorical.from_codes(codes, pd.RangeIndex(n).astype(str))
 
 
-def _crossed(contest: Contest) -> Grid:
+def _crossed(paired: PairedScores) -> Grid:
     """Each method at each level as a method of its own, numbered level by level within method."""
-    results, methods = contest.grid.results, contest.scores.methods
+    results, methods = paired.grid.results, paired.scores.methods
     frame = pd.concat([level.frame for level in results.levels.values()], ignore_index=True)
     level = np.arange(len(results.levels)).repeat([len(level.frame) for level in results.levels.values()])
     method = methods.get_indexer(pd.Index(frame["method"]))
@@ -66,27 +66,27 @@ def _crossed(contest: Contest) -> Grid:
     return make_grid(replace(results, frame=frame[(method >= 0) & frame["dataset"].notna()]))
 
 
-def _gains(contest: Contest, crossed: Grid, a: Ints, b: Ints) -> Grid:
+def _gains(paired: PairedScores, crossed: Grid, a: Ints, b: Ints) -> Grid:
     """Each pair's difference at each level as a method of its own."""
-    name, scale = contest.scores.metric.name, contest.scores.ratio_scale
+    name, scale = paired.scores.metric.name, paired.scores.ratio_scale
     values: Floats = crossed.flat(name)
     if scale:
         values = scale.logs(values.reshape(len(values), -1)).reshape(values.shape)
     gains = values[:, a] - values[:, b]
     places = np.flatnonzero(~np.isnan(gains))
     dataset, method, _ = np.unravel_index(places, gains.shape)
-    datasets = pd.Categorical.from_codes(dataset, contest.scores.datasets)
+    datasets = pd.Categorical.from_codes(dataset, paired.scores.datasets)
     frame = pd.DataFrame({"dataset": datasets, "method": _numbered(method, a.size), name: gains.ravel()[places]})
     shape = (len(gains), a.size, *crossed.shape[2:])
     return replace(crossed, results=replace(crossed.results, frame=frame), shape=shape, places=places)
 
 
-def _verdicts(contest: Contest, grid: Grid, metric: Metric, a: Ints, b: Ints) -> pd.DataFrame:
+def _verdicts(paired: PairedScores, grid: Grid, metric: Metric, a: Ints, b: Ints) -> pd.DataFrame:
     """Of the given pairs of numbered methods. Those without scores are untested."""
-    scores = make_scores(grid, metric, contest.design)
+    scores = make_scores(grid, metric, paired.design)
     a, b = (pd.Index(scores.columns).get_indexer(pd.Index(side)) for side in (a, b))
     there = (a >= 0) & (b >= 0)
-    pairs = replace(contest.pairs, a=a[there], b=b[there], unseen=contest.pairs.unseen * (a.size // len(contest.pairs)))
-    verdicts = judge(replace(contest, grid=grid, scores=scores, pairs=pairs)).verdicts
+    pairs = replace(paired.pairs, a=a[there], b=b[there], unseen=paired.pairs.unseen * (a.size // len(paired.pairs)))
+    verdicts = widest_claims(replace(paired, grid=grid, scores=scores, pairs=pairs)).verdicts
     verdicts = verdicts.set_axis(np.flatnonzero(there)[: len(verdicts)]).reindex(range(there.size))
     return verdicts.drop(columns=["method_a", "method_b"]).fillna({"outcome": "untested"})

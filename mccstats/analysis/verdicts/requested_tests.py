@@ -9,7 +9,7 @@ import pandas as pd
 from mccstats.analysis.procedures.base import Procedure
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.procedures.mean_ranks import BONFERRONI_DUNN, FRIEDMAN_Z, NEMENYI, rank_gaps
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.analysis.scores.pairs import OUTCOMES, significance_codes
 from mccstats.arrays import Floats
 from mccstats.display.words import choices
@@ -43,27 +43,27 @@ def requested_names(also: Names) -> list[str]:
     return names
 
 
-def _obstacle(contest: Contest, procedure: Procedure | None, name: str) -> str | None:
-    k = len(contest.scores.methods)
+def _obstacle(paired: PairedScores, procedure: Procedure | None, name: str) -> str | None:
+    k = len(paired.scores.methods)
     if procedure is None:
         return "there is nothing to test"
-    if name in _RANK_TESTS and contest.scores.complete.sum() < 2:
+    if name in _RANK_TESTS and paired.scores.complete.sum() < 2:
         return "it needs two datasets that every method has"
-    if name == BONFERRONI_DUNN.key and not contest.pairs.reference:
+    if name == BONFERRONI_DUNN.key and not paired.pairs.reference:
         return "it needs a method that was chosen beforehand. Name it with --reference"
-    if name in FOR_ALL_PAIRS and len(contest.pairs) < k * (k - 1) // 2:
+    if name in FOR_ALL_PAIRS and len(paired.pairs) < k * (k - 1) // 2:
         return "it needs all pairs of methods. Drop --reference, or compare fewer methods"
     if name == "bergmann_hommel" and k > MAX_METHODS_BERGMANN_HOMMEL:
         return f"it takes up to {MAX_METHODS_BERGMANN_HOMMEL} methods. Use shaffer"
     return None
 
 
-def run_requested(contest: Contest, procedure: Procedure | None, asked: Sequence[str]) -> tuple[Requested, ...]:
+def run_requested(paired: PairedScores, procedure: Procedure | None, asked: Sequence[str]) -> tuple[Requested, ...]:
     """The deciding test under each adjustment asked for, and the tests of mean ranks. 'all' takes what applies."""
     for name in asked:
-        if name not in ("all", *_ALWAYS_RUN) and (obstacle := _obstacle(contest, procedure, name)):
+        if name not in ("all", *_ALWAYS_RUN) and (obstacle := _obstacle(paired, procedure, name)):
             raise InputError(f"--also {name.replace('_', '-')} cannot be used here: {obstacle}.")
-    possible = [name for name in (*ADJUSTMENTS, *_RANK_TESTS) if not _obstacle(contest, procedure, name)]
+    possible = [name for name in (*ADJUSTMENTS, *_RANK_TESTS) if not _obstacle(paired, procedure, name)]
     names = [name for name in possible if name in asked or "all" in asked]
     adjustments = list(dict.fromkeys(["holm", *(name for name in names if name in ADJUSTMENTS)]))
     found = []
@@ -72,9 +72,9 @@ def run_requested(contest: Contest, procedure: Procedure | None, asked: Sequence
         numbers = _Numbers(
             own.estimate.ravel(), own.statistic.ravel(), own.p_value.ravel(), procedure.decision(test).advantage
         )
-        found += [Requested(test, name, _rows(contest, test, name, numbers), of_ranks=False) for name in adjustments]
+        found += [Requested(test, name, _rows(paired, test, name, numbers), of_ranks=False) for name in adjustments]
     if set(names) & set(_RANK_TESTS):
-        found += _of_ranks(contest, names, adjustments)
+        found += _of_ranks(paired, names, adjustments)
     return tuple(found)
 
 
@@ -86,24 +86,24 @@ class _Numbers:
     advantage: Floats
 
 
-def _of_ranks(contest: Contest, names: list[str], adjustments: list[str]) -> Iterator[Requested]:
-    ranks, (n, k) = rank_gaps(contest), contest.scores.ranks.shape
+def _of_ranks(paired: PairedScores, names: list[str], adjustments: list[str]) -> Iterator[Requested]:
+    ranks, (n, k) = rank_gaps(paired), paired.scores.ranks.shape
     numbers = _Numbers(ranks.gap, ranks.z, ranks.p, -ranks.gap)
     for name in adjustments if FRIEDMAN_Z.key in names else ():
-        yield Requested(FRIEDMAN_Z, name, _rows(contest, FRIEDMAN_Z, name, numbers), of_ranks=True)
+        yield Requested(FRIEDMAN_Z, name, _rows(paired, FRIEDMAN_Z, name, numbers), of_ranks=True)
     for test, name in ((NEMENYI, "nemenyi"), (BONFERRONI_DUNN, "bonferroni")):
         if test.key in names:
-            cd = critical_difference(k, n, alpha=contest.alpha, against_reference=test is BONFERRONI_DUNN).cd
-            yield Requested(test, name, _rows(contest, test, name, numbers), of_ranks=True, critical_difference=cd)
+            cd = critical_difference(k, n, alpha=paired.alpha, against_reference=test is BONFERRONI_DUNN).cd
+            yield Requested(test, name, _rows(paired, test, name, numbers), of_ranks=True, critical_difference=cd)
 
 
-def _rows(contest: Contest, test: NamedTest, adjustment: str, numbers: _Numbers) -> pd.DataFrame:
+def _rows(paired: PairedScores, test: NamedTest, adjustment: str, numbers: _Numbers) -> pd.DataFrame:
     if test is NEMENYI:
-        adjusted = nemenyi_p(numbers.statistic, len(contest.scores.methods))
+        adjusted = nemenyi_p(numbers.statistic, len(paired.scores.methods))
     else:  # the pairs stand in the order of itertools.combinations, as the adjustments for all pairs need
-        adjusted = adjust_p(np.append(numbers.p, np.ones(contest.pairs.unseen)), method=adjustment)[: numbers.p.size]
-    outcome = OUTCOMES[significance_codes(adjusted, contest.alpha, numbers.advantage)]
-    names = contest.pairs.names(contest.scores.methods).values()
+        adjusted = adjust_p(np.append(numbers.p, np.ones(paired.pairs.unseen)), method=adjustment)[: numbers.p.size]
+    outcome = OUTCOMES[significance_codes(adjusted, paired.alpha, numbers.advantage)]
+    names = paired.pairs.names(paired.scores.methods).values()
     values = [*names, test.key, adjustment, numbers.estimate, numbers.statistic, numbers.p, adjusted, outcome]
     return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)))
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.procedures.multiplicity import ANY_P, Decision, PRange, Tested, tidy_rows
-from mccstats.analysis.scores.paired import Contest, Sample
+from mccstats.analysis.scores.paired import PairedScores, Sample
 from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.arrays import Floats
 from mccstats.stats.association import slopes
@@ -28,11 +28,11 @@ def decide_trend(sample: Sample, matters: PRange = ANY_P) -> Decision:
     return Decision(fit.p_value, fit.estimate)
 
 
-def trend_table(contest: Contest) -> pd.DataFrame:
+def trend_table(paired: PairedScores) -> pd.DataFrame:
     """The slope of a − b on log₂ IR, so the change for each doubling. A win: a gains as imbalance grows."""
-    gaps, ratios = differences(*contest.means)[0], contest.ratios
-    fit = _fit_trends(gaps, contest.sample, contest.alpha)
+    gaps, ratios = differences(*paired.means)[0], paired.ratios
+    fit = _fit_trends(gaps, paired.sample, paired.alpha)
     intercept = count_and_mean(gaps - fit.estimate[:, None] * np.log2(ratios))[1]
-    table = tidy_rows([Tested.of(contest, SLOPE.key, fit)], contest.scores, contest.pairs, intercept=intercept)
+    table = tidy_rows([Tested.of(paired, SLOPE.key, fit)], paired.scores, paired.pairs, intercept=intercept)
     untested = np.isnan(fit.p_value)
     return table[~untested].reset_index(drop=True) if untested.any() else table

@@ -9,16 +9,16 @@ import pandas as pd
 from mccstats.analysis.procedures.base import Procedure
 from mccstats.analysis.procedures.multiplicity import empty_rows, tidy_rows
 from mccstats.analysis.procedures.registry import choose_procedures
-from mccstats.analysis.scores.paired import Contest
+from mccstats.analysis.scores.paired import PairedScores
 from mccstats.analysis.scores.pairs import LOSS, UNTESTED, WIN
 from mccstats.arrays import Bools, Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Judgement:
+class WidestClaims:
     """`procedures` has one for each scope that the input allows, the widest first. It is empty without any test."""
 
-    contest: Contest
+    paired: PairedScores
     procedures: list[Procedure]
 
     @cached_property
@@ -46,9 +46,9 @@ class Judgement:
     def verdicts(self) -> pd.DataFrame:
         """A row for each pair, in their order."""
         if not self.procedures:
-            return empty_rows(self.contest.scores, self.contest.pairs)
+            return empty_rows(self.paired.scores, self.paired.pairs)
         used, place = np.unique(self.chosen, return_inverse=True)
-        rows = tidy_rows([self.procedures[i].decided for i in used], self.contest.scores, self.contest.pairs)
+        rows = tidy_rows([self.procedures[i].decided for i in used], self.paired.scores, self.paired.pairs)
         return rows if used.size == 1 else rows.take(place * place.size + np.arange(place.size)).reset_index(drop=True)
 
     @cached_property
@@ -56,17 +56,17 @@ class Judgement:
         """Every test of every procedure, the leading one's first."""
         in_order = sorted(self.procedures, key=lambda procedure: procedure is not self.lead)
         tests = [one for procedure in in_order for one in procedure.tested.values()]
-        return tidy_rows(tests, self.contest.scores, self.contest.pairs) if tests else self.verdicts
+        return tidy_rows(tests, self.paired.scores, self.paired.pairs) if tests else self.verdicts
 
-    def on_metric(self, contest: Contest) -> tuple[Ints, Ints] | None:
+    def on_metric(self, paired: PairedScores) -> tuple[Ints, Ints] | None:
         """The outcomes on another metric, and the places of their procedures; None where there is no test."""
         assert self.lead
-        lead, untested = self.procedures.index(self.lead), np.full(len(contest.pairs), UNTESTED)
+        lead, untested = self.procedures.index(self.lead), np.full(len(paired.pairs), UNTESTED)
         found: list[Ints | None] = []
         for procedure in self.procedures:
             settled = any(codes is not None and np.isin(codes, [WIN, LOSS]).all() for codes in found)
-            decision = None if settled else procedure.on_metric(contest)
-            found.append(None if decision is None else decision.outcomes(contest))
+            decision = None if settled else procedure.on_metric(paired)
+            found.append(None if decision is None else decision.outcomes(paired))
         if all(codes is None for codes in found):
             return None
         outcomes = [untested if codes is None else codes for codes in found]
@@ -74,8 +74,8 @@ class Judgement:
         return np.choose(chosen, outcomes), chosen
 
 
-def judge(contest: Contest) -> Judgement:
-    return Judgement(contest, [procedure(contest) for procedure in choose_procedures(contest.scores, contest.design)])
+def widest_claims(paired: PairedScores) -> WidestClaims:
+    return WidestClaims(paired, [procedure(paired) for procedure in choose_procedures(paired.scores, paired.design)])
 
 
 def widest(outcomes: list[Ints], lead: int) -> Ints:

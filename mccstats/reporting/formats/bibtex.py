@@ -4,11 +4,11 @@ import re
 import unicodedata
 from pathlib import Path
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures import citations
 from mccstats.analysis.procedures.citations import Citation
 from mccstats.reporting.outline import Look
 from mccstats.reporting.wording.methods import methods_text
-from mccstats.reporting.wording.worded import Worded
 
 _INNER_CAPITALS = re.compile(r"(?<= )[A-Z]\w*")  # which a bibliography's style would put in lower case
 
@@ -42,6 +42,6 @@ def entry(work: Citation) -> str:
     return f"@article{{{_label(work)},\n{''.join(lines)}}}\n"
 
 
-def of_comparison(c: Worded, path: Path, look: Look) -> bytes:
-    listed = methods_text(c, look.template).references
+def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
+    listed = methods_text(a, look.template).references
     return "\n".join(entry(work) for work in sorted(citations.ALL) if work.entry in listed).encode()

@@ -11,6 +11,7 @@ from typing import Any
 import orjson
 from markupsafe import Markup
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.reporting.document import Document
 from mccstats.reporting.drawing.chart import HALF, WIDTH
 from mccstats.reporting.drawing.figure import Drawing, Plot
@@ -18,7 +19,6 @@ from mccstats.reporting.drawing.svg import to_svg
 from mccstats.reporting.formats.html_tables import body_of
 from mccstats.reporting.outline import SCREEN, Look, Outline
 from mccstats.reporting.templating import render
-from mccstats.reporting.wording.worded import Worded
 
 
 def _picture(figure: Drawing | Plot, half: bool = False, *, for_print: bool) -> Markup:
@@ -68,5 +68,5 @@ def of_document(document: Document, template: Path | None) -> bytes:
     return render_html(document, template).encode()
 
 
-def of_comparison(c: Worded, path: Path, look: Look) -> bytes:
-    return of_document(Outline(c, SCREEN, look).document(), look.template)
+def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
+    return of_document(Outline(a, SCREEN, look).document(), look.template)

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Column, Table
 from mccstats.reporting.outline import TEXT, Look, Outline
 from mccstats.reporting.templating import render
-from mccstats.reporting.wording.worded import Worded
 
 _ROWS_IN_A_FLOAT, _LETTERS_IN_A_COLUMN = 46, 60
 _MARKUP = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {sign: f"{{{sign}}}" for sign in "[]*"}
@@ -100,9 +100,9 @@ def _ruled(table: Table) -> Iterator[tuple[int, int]]:
             yield last - span + 1, last
 
 
-def of_comparison(c: Worded, path: Path, look: Look) -> bytes:
+def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
     """Tables of prose alone, such as the checks, are left out."""
-    blocks = Outline(c, TEXT, look).document().blocks
+    blocks = Outline(a, TEXT, look).document().blocks
     tables = [b for b in blocks if isinstance(b, Table) and not all(column.text for column in b.columns)]
     floats = [part for number, table in enumerate(tables, start=1) for part in _floats(table, number)]
     return render(

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Column, Table
 from mccstats.reporting.outline import TEXT, Look, Outline
 from mccstats.reporting.templating import render
-from mccstats.reporting.wording.worded import Worded
 
 
 def escape(text: str) -> str:
@@ -25,6 +25,6 @@ def _rows(table: Table) -> list[str]:
     return [" | ".join(_cell(column, row) for column in table.columns) for row in range(table.n_rows)]
 
 
-def of_comparison(c: Worded, path: Path, look: Look) -> bytes:
-    document = Outline(c, TEXT, look).document()
+def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
+    document = Outline(a, TEXT, look).document()
     return render("report.md.j2", look.template, {"md": escape, "rows": _rows}, document=document).encode()

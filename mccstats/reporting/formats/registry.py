@@ -5,13 +5,13 @@ from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.reporting.document import Document
 from mccstats.reporting.drawing.chart import WIDTH
 from mccstats.reporting.formats.typesetter import Typesetter
 from mccstats.reporting.outline import Look
-from mccstats.reporting.wording.worded import Worded
 
 # Suffix → a module with `of_comparison(c, path, look) -> bytes`.
 FORMATS = {
@@ -30,15 +30,15 @@ FIGURE_FORMATS = ("pdf", "svg", "png")
 _NARROWEST, _WIDEST = 2.5, 20  # inches
 
 
-def render_comparison(c: Worded, path: Path, look: Look) -> bytes:
-    return bytes(resolve_name(f"{__package__}.{FORMATS[path.suffix.lower()]}:of_comparison")(c, path, look))
+def render_comparison(a: Analysis, path: Path, look: Look) -> bytes:
+    return bytes(resolve_name(f"{__package__}.{FORMATS[path.suffix.lower()]}:of_comparison")(a, path, look))
 
 
-def render_each(c: Worded, paths: Sequence[Path], look: Look, typesetter: Typesetter) -> Iterator[bytes]:
+def render_each(a: Analysis, paths: Sequence[Path], look: Look, typesetter: Typesetter) -> Iterator[bytes]:
     """The first PDF is begun before all else, so that another process can set it meanwhile."""
     first_pdf = next((path for path in paths if path.suffix.lower() == ".pdf"), None)
-    finish = first_pdf and resolve_name(f"{__package__}.pdf:begin")(c, look, typesetter)
-    return (finish() if finish and path == first_pdf else render_comparison(c, path, look) for path in paths)
+    finish = first_pdf and resolve_name(f"{__package__}.pdf:begin")(a, look, typesetter)
+    return (finish() if finish and path == first_pdf else render_comparison(a, path, look) for path in paths)
 
 
 def render_document(document: Document, path: Path, template: Path | None) -> bytes:

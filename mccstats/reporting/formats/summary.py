@@ -2,18 +2,18 @@
 
 import textwrap
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Table
 from mccstats.reporting.outline import summary
 from mccstats.reporting.templating import render
 from mccstats.reporting.wording.design import scope_line
-from mccstats.reporting.wording.worded import Worded
 
 _WIDTH = 100
 
 
-def for_terminal(c: Worded) -> str:
-    lines = [_wrap(f"{c.results.name}: {scope_line(c)}")]
-    for block in summary(c):
+def for_terminal(a: Analysis) -> str:
+    lines = [_wrap(f"{a.results.name}: {scope_line(a)}")]
+    for block in summary(a):
         if isinstance(block, Table):
             lines += ["", block.title, str(block), _wrap(block.note)]
         else:
@@ -21,8 +21,8 @@ def for_terminal(c: Worded) -> str:
     return "\n".join(lines)
 
 
-def for_notebook(c: Worded) -> str:
-    return render("notebook.html.j2", None, scope=scope_line(c), blocks=summary(c))
+def for_notebook(a: Analysis) -> str:
+    return render("notebook.html.j2", None, scope=scope_line(a), blocks=summary(a))
 
 
 def _wrap(text: str, bullet: str = "") -> str:

@@ -9,31 +9,36 @@ import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
 
+from mccstats.analysis.analyse import Analysis
+from mccstats.reporting.data_tables import data_tables
 from mccstats.reporting.outline import Look
+from mccstats.reporting.wording.caveats import limits_of
 from mccstats.reporting.wording.design import how_read, scope_line
-from mccstats.reporting.wording.worded import Worded
+from mccstats.reporting.wording.findings import findings_of
+from mccstats.reporting.wording.firmness import firmness_of
+from mccstats.reporting.wording.headline import headline_of
 
 _MOST_ROWS = 50_000  # of a sheet
 _NO_DATE = datetime(1980, 1, 1)  # so that the same input gives the same file
 
 
-def of_comparison(c: Worded, path: Path, look: Look) -> bytes:
-    tables = {name: table for name, table in c.tables().items() if len(table)}
-    notes = how_read(c)
-    if len(c.per_dataset) > _MOST_ROWS and len(c.focus_per_dataset) < len(c.per_dataset):
-        tables["per_dataset"] = c.focus_per_dataset
-        notes.append(f"The sheet per_dataset has the pairs of {c.focus} alone; the JSON report has all.")
+def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
+    tables = {name: table for name, table in data_tables(a).items() if len(table)}
+    notes = how_read(a)
+    if len(a.per_dataset) > _MOST_ROWS and len(a.focus_per_dataset) < len(a.per_dataset):
+        tables["per_dataset"] = a.focus_per_dataset
+        notes.append(f"The sheet per_dataset has the pairs of {a.focus} alone; the JSON report has all.")
     notes += [
         f"The sheet {name} has the first {_MOST_ROWS:,} of {len(table):,} rows; the JSON report has all."
         for name, table in tables.items()
         if len(table) > _MOST_ROWS
     ]
     sentences = {
-        "scope": [scope_line(c)],
-        "headline": [c.headline],
-        "finding": c.findings,
-        "firmness": c.firmness,
-        "limit": c.limits,
+        "scope": [scope_line(a)],
+        "headline": [headline_of(a)],
+        "finding": findings_of(a),
+        "firmness": firmness_of(a),
+        "limit": limits_of(a),
         "note": notes,
     }
     first = pd.DataFrame(

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from mccstats.analysis.evidence import MOST_SHOWN
+from mccstats.analysis.analyse import MOST_SHOWN, Analysis
+from mccstats.analysis.findings import told_differences
 from mccstats.display.table import Table
 from mccstats.display.words import count, listing
 from mccstats.reporting.document import Block, Headline, Items, Panels
@@ -19,8 +20,8 @@ from mccstats.reporting.wording.caveats import Caveat, Weight, caveats
 from mccstats.reporting.wording.design import short_scope_line
 from mccstats.reporting.wording.differences import difference_sentence
 from mccstats.reporting.wording.findings import description
+from mccstats.reporting.wording.headline import headline_of
 from mccstats.reporting.wording.levels import level_sentences
-from mccstats.reporting.wording.worded import Worded
 
 ALL_LIMITS = "All limits"
 _CAVEATS = "Before you rely on this"
@@ -68,60 +69,67 @@ class PageOne:
         return [*self.caveats, *verdict] if faulty else [*verdict, *self.caveats]
 
 
-def page_one(c: Worded, title: str, *, drawn: bool = True, with_caveats: bool = True) -> PageOne:
+def page_one(a: Analysis, title: str, *, drawn: bool = True, with_caveats: bool = True) -> PageOne:
     """A format that is not `drawn` has no figures, and no page to fit."""
-    shorten = name_shortener(c) if drawn else str
-    doubts, subtitle = caveats(c) if with_caveats else [], opening(shorten(short_scope_line(c)), size.MOST_WORDS)
-    table_of, figures_of = cache(partial(_table, c, drawn=drawn)), cache(partial(_measurable_figures, c))
+    shorten = name_shortener(a) if drawn else str
+    doubts, subtitle = caveats(a) if with_caveats else [], opening(shorten(short_scope_line(a)), size.MOST_WORDS)
+    table_of, figures_of = cache(partial(_table, a, drawn=drawn)), cache(partial(_measurable_figures, a))
     for plan in _plans():
-        most = min(plan.methods, len(c.methods))
+        most = min(plan.methods, len(a.methods))
         shown = figures_of(most)[: plan.figures] if drawn else []
-        blocks = [Headline(c.headline), *_findings(c, plan.findings, drawn=drawn), table_of(most), *_arranged(shown)]
+        blocks = [
+            Headline(headline_of(a)),
+            *_findings(a, plan.findings, drawn=drawn),
+            table_of(most),
+            *_arranged(shown),
+        ]
         verdict = [reworded(block, shorten) for block in blocks]
         box, complete = _box(doubts, plan, shorten)
         if not drawn or size.fits(title, subtitle, [*verdict, *box]):
             break
-    all_ranks = most == len(c.methods) and any(figure.name == "ranks" for figure in shown)
+    all_ranks = most == len(a.methods) and any(figure.name == "ranks" for figure in shown)
     return PageOne(subtitle, verdict, box, most, all_ranks, complete)
 
 
-def _findings(c: Worded, most: int, *, drawn: bool) -> list[Block]:
+def _findings(a: Analysis, most: int, *, drawn: bool) -> list[Block]:
     """A loss comes first, and else the closest rival."""
-    if not c.procedure:
-        return [description(c)]
-    own = sorted((f for f in c.told if f.method == c.focus), key=lambda f: (f.outcome != "loss", f.pair))[:most]
-    sentences = [difference_sentence(c, f, brief=i > 0, drawn=drawn) for i, f in enumerate(own)]
-    if c.levels and sentences:
-        sentences += list(level_sentences(c))[-most:]
+    if not a.procedure:
+        return [description(a)]
+    own = sorted((f for f in told_differences(a) if f.method == a.focus), key=lambda f: (f.outcome != "loss", f.pair))[
+        :most
+    ]
+    sentences = [difference_sentence(a, f, brief=i > 0, drawn=drawn) for i, f in enumerate(own)]
+    if a.levels and sentences:
+        sentences += list(level_sentences(a))[-most:]
     return list(sentences)
 
 
-def _table(c: Worded, most: int, *, drawn: bool) -> Table:
+def _table(a: Analysis, most: int, *, drawn: bool) -> Table:
     """Long names or numbers leave no room for the classic counts, and then none for the methods' own scores."""
-    table = verdict_table(c, most)
-    for leave_out in ({"classic": False}, {"classic": False, "scores": False}) if drawn and c.procedure else ():
+    table = verdict_table(a, most)
+    for leave_out in ({"classic": False}, {"classic": False, "scores": False}) if drawn and a.procedure else ():
         if not size.has_room_for_names(table):
-            table = verdict_table(c, most, **leave_out)
+            table = verdict_table(a, most, **leave_out)
     return table
 
 
-def _measurable_figures(c: Worded, most: int) -> list[Drawing]:
+def _measurable_figures(a: Analysis, most: int) -> list[Drawing]:
     """Each is laid out once for a width, however often it is measured and drawn."""
-    return [replace(figure, chart=cache(figure.chart)) for figure in _figures(c, most)]
+    return [replace(figure, chart=cache(figure.chart)) for figure in _figures(a, most)]
 
 
-def _figures(c: Worded, most: int) -> list[Drawing]:
+def _figures(a: Analysis, most: int) -> list[Drawing]:
     """Those that suit the evidence, the most telling first."""
     series = min(most, _MOST_SERIES)
-    if len(c.datasets) == 1:
-        curves = [figure for name in CURVES for figure in figures(c, name, series)]
-        return [*figures(c, "by-level")[:1], *(curves or figures(c, "own-scores", most))]
-    few = len(c.datasets) <= MOST_ROWS
-    each = figures(c, "by-level") or (figures(c, "by-source") if not few else []) or figures(c, "differences")
-    spread = c.by_imbalance["ir_low"].nunique() > 1
-    bins = list(bins_plot(c, series, intervals=False)) if spread else []
-    ranks = figures(c, "ranks", most) if len(c.methods) > 2 else []
-    if few or c.levels:
+    if len(a.datasets) == 1:
+        curves = [figure for name in CURVES for figure in figures(a, name, series)]
+        return [*figures(a, "by-level")[:1], *(curves or figures(a, "own-scores", most))]
+    few = len(a.datasets) <= MOST_ROWS
+    each = figures(a, "by-level") or (figures(a, "by-source") if not few else []) or figures(a, "differences")
+    spread = a.by_imbalance["ir_low"].nunique() > 1
+    bins = list(bins_plot(a, series, intervals=False)) if spread else []
+    ranks = figures(a, "ranks", most) if len(a.methods) > 2 else []
+    if few or a.levels:
         return [*each[:1], *ranks, *(bins or each[1:2])]
     return [*ranks, *bins, *each[:1]]
 

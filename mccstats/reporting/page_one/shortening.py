@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Table
 from mccstats.reporting.document import Block, Headline, Panels
 from mccstats.reporting.drawing.figure import Drawing
@@ -15,10 +15,10 @@ _LONGEST_MESSAGE = 330  # letters
 _SENTENCE_END = re.compile(r"(?<=\.) ")
 
 
-def name_shortener(e: Evidence) -> Callable[[str], str]:
+def name_shortener(a: Analysis) -> Callable[[str], str]:
     """A function that clips the long names in a text, and keeps a full stop in a name from ending a sentence."""
     short: dict[str, str] = {}
-    for names in (e.methods, list(e.contest.scores.datasets), list(e.results.levels), [m.label for m in e.metrics]):
+    for names in (a.methods, list(a.paired.scores.datasets), list(a.results.levels), [m.label for m in a.metrics]):
         if any(text_width(name) > _NAME_ROOM or ". " in name for name in names):
             labels = (label.replace(". ", ".\N{NO-BREAK SPACE}") for label in labels_for(names, _NAME_ROOM, 1))
             short |= dict(zip(names, labels, strict=True))

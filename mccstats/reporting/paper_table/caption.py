@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.analysis.scores.design import Kind
 from mccstats.analysis.scores.means import Scores
@@ -18,51 +18,51 @@ from mccstats.reporting.wording.design import describe_design, direction
 from mccstats.reporting.wording.terms import terms
 
 
-def counted(c: Analysis) -> pd.DataFrame:
+def counted(a: Analysis) -> pd.DataFrame:
     """The focus's wins, ties and losses: by the corrected test where there is one, else by the means."""
-    rows = c.win_tie_loss
-    return rows[(rows["test"] == next(iter(c.contest.within.batches))) & (rows["method_a"] == c.focus)]
+    rows = a.win_tie_loss
+    return rows[(rows["test"] == next(iter(a.paired.within.batches))) & (rows["method_a"] == a.focus)]
 
 
-def not_tested(c: Analysis) -> Bools:
+def not_tested(a: Analysis) -> Bools:
     """As datasets × the focus's pairs: where both have a score, but there is no corrected test."""
-    outcomes = {test: codes[:, c.contest.pairs.of_focus] for test, codes in c.contest.within.outcomes.items()}
+    outcomes = {test: codes[:, a.paired.pairs.of_focus] for test, codes in a.paired.within.outcomes.items()}
     return np.asarray((outcomes["corrected"] == UNTESTED) & (outcomes["means"] != UNTESTED))
 
 
-def procedures_used(c: Analysis) -> list[Procedure]:
+def procedures_used(a: Analysis) -> list[Procedure]:
     """Those behind the focus's verdicts, the widest first."""
-    used = {c.judgement.procedure_of(pair) for pair in c.focus_verdicts.index}
-    return [procedure for procedure in c.judgement.procedures if procedure in used]
+    used = {a.claims.procedure_of(pair) for pair in a.focus_verdicts.index}
+    return [procedure for procedure in a.claims.procedures if procedure in used]
 
 
-def of_datasets(c: Analysis, *, with_sd: bool) -> str:
-    scores = c.contest.scores
-    subject = f"{capital(c.metric.label)} ({direction(c.metric)}) on {count(len(c.datasets), 'dataset')}"
-    sentences = [f"{subject}{_spread(c, [scores], with_sd)}.", *_levels(c), *_bold(c, [scores])]
-    if c.procedure:
-        sentences += [*_tests(c), *_failures(c)]
-    return " ".join([*sentences, *_gaps(c, [scores])])
+def of_datasets(a: Analysis, *, with_sd: bool) -> str:
+    scores = a.paired.scores
+    subject = f"{capital(a.metric.label)} ({direction(a.metric)}) on {count(len(a.datasets), 'dataset')}"
+    sentences = [f"{subject}{_spread(a, [scores], with_sd)}.", *_levels(a), *_bold(a, [scores])]
+    if a.procedure:
+        sentences += [*_tests(a), *_failures(a)]
+    return " ".join([*sentences, *_gaps(a, [scores])])
 
 
-def of_one_dataset(c: Analysis, shown: list[Scores], *, with_sd: bool) -> str:
-    subject = f"{capital(c.metric.label)} ({direction(c.metric)})" if len(shown) == 1 else "Scores"
-    if c.design.kind is Kind.TEST_SET:
-        sentences = [f"{subject} of the {describe_design(c.design)}."]
+def of_one_dataset(a: Analysis, shown: list[Scores], *, with_sd: bool) -> str:
+    subject = f"{capital(a.metric.label)} ({direction(a.metric)})" if len(shown) == 1 else "Scores"
+    if a.design.kind is Kind.TEST_SET:
+        sentences = [f"{subject} of the {describe_design(a.design)}."]
     else:
-        sentences = [f"{subject}{_spread(c, shown, with_sd)}."]
-    sentences += [*_directions(shown), *_levels(c), *_bold(c, shown)]
-    if c.procedure:
-        on, only = (f" on {c.metric.label}", " The other metrics are not tested.") if len(shown) > 1 else ("", "")
-        sentences += [f"p-value: the two-sided {c.procedure.test.name} against {c.focus}.", *_adjusted(c)]
-        sentences += [f"{_marks(c)}{on} (α = {c.alpha:g}).{only}", *_failures(c)]
-    return " ".join([*sentences, *_gaps(c, shown)])
+        sentences = [f"{subject}{_spread(a, shown, with_sd)}."]
+    sentences += [*_directions(shown), *_levels(a), *_bold(a, shown)]
+    if a.procedure:
+        on, only = (f" on {a.metric.label}", " The other metrics are not tested.") if len(shown) > 1 else ("", "")
+        sentences += [f"p-value: the two-sided {a.procedure.test.name} against {a.focus}.", *_adjusted(a)]
+        sentences += [f"{_marks(a)}{on} (α = {a.alpha:g}).{only}", *_failures(a)]
+    return " ".join([*sentences, *_gaps(a, shown)])
 
 
-def _spread(c: Analysis, shown: list[Scores], with_sd: bool) -> str:
+def _spread(a: Analysis, shown: list[Scores], with_sd: bool) -> str:
     what = "mean ± SD" if with_sd and not all(np.isnan(scores.sd).all() for scores in shown) else "mean"
-    if c.resampled:
-        return f": {what} over {describe_design(replace(c.design, summarised=False), with_basis=False)}"
+    if a.resampled:
+        return f": {what} over {describe_design(replace(a.design, summarised=False), with_basis=False)}"
     return "" if what == "mean" else f": {what}"
 
 
@@ -76,79 +76,79 @@ def _directions(shown: list[Scores]) -> list[str]:
     return [f"{way} for {listing(names, len(names))}." for way, names in labels.items()]
 
 
-def _levels(c: Analysis) -> list[str]:
-    if not c.levels:
+def _levels(a: Analysis) -> list[str]:
+    if not a.levels:
         return []
-    return [f"Each score is the mean over {count(len(c.results.levels), 'level')} of “{c.results.options['within']}”."]
+    return [f"Each score is the mean over {count(len(a.results.levels), 'level')} of “{a.results.options['within']}”."]
 
 
-def _bold(c: Analysis, shown: list[Scores]) -> list[str]:
+def _bold(a: Analysis, shown: list[Scores]) -> list[str]:
     words = dict.fromkeys(terms(scores.metric).best for scores in shown)
-    return [f"Bold: the {' or '.join(words)} before rounding, significant or not."] if c.rivals else []
+    return [f"Bold: the {' or '.join(words)} before rounding, significant or not."] if a.rivals else []
 
 
-def _marks(c: Analysis) -> str:
-    t = terms(c.metric)
-    return f"{MARKS['win']}/{MARKS['loss']}: {c.focus} is significantly {t.better}/{t.worse} than the marked method"
+def _marks(a: Analysis) -> str:
+    t = terms(a.metric)
+    return f"{MARKS['win']}/{MARKS['loss']}: {a.focus} is significantly {t.better}/{t.worse} than the marked method"
 
 
-def _tests(c: Analysis) -> list[str]:
-    t, marks = terms(c.metric), f"{_marks(c)} (two-sided, α = {c.alpha:g})."
-    if "corrected" not in c.contest.within.outcomes:
-        counts = f"{c.focus} has the {t.better}, the same or the {t.worse} score"
-        return [f"Win/tie/loss: the datasets on which {counts}, with no test.", *_overall_p(c), marks]
+def _tests(a: Analysis) -> list[str]:
+    t, marks = terms(a.metric), f"{_marks(a)} (two-sided, α = {a.alpha:g})."
+    if "corrected" not in a.paired.within.outcomes:
+        counts = f"{a.focus} has the {t.better}, the same or the {t.worse} score"
+        return [f"Win/tie/loss: the datasets on which {counts}, with no test.", *_overall_p(a), marks]
     return [
         marks,
-        f"On each dataset the test is {_test_on_a_dataset(c)}, with no adjustment for multiple tests.",
+        f"On each dataset the test is {_test_on_a_dataset(a)}, with no adjustment for multiple tests.",
         f"Win/tie/loss counts {MARKS['win']}, no mark and {MARKS['loss']}; a tie does not show equality.",
-        *([f"{NOT_TESTED}: could not be tested, and is not counted."] if not_tested(c).any() else []),
-        *_overall_p(c),
+        *([f"{NOT_TESTED}: could not be tested, and is not counted."] if not_tested(a).any() else []),
+        *_overall_p(a),
     ]
 
 
-def _test_on_a_dataset(c: Analysis) -> str:
-    fixed_split = c.design.kind is Kind.FIXED_SPLIT
-    if c.design.summarised:
+def _test_on_a_dataset(a: Analysis) -> str:
+    fixed_split = a.design.kind is Kind.FIXED_SPLIT
+    if a.design.summarised:
         return ("Welch's" if fixed_split else "a corrected") + " t-test from the means and SDs"
     if not fixed_split:
         return "the corrected resampled t-test"
-    unshared = c.contest.scores.partial(c.contest.grid).any()
+    unshared = a.paired.scores.partial(a.paired.grid).any()
     return "the paired t-test (Welch's where the runs differ)" if unshared else "the paired t-test"
 
 
-def _adjusted(c: Analysis) -> list[str]:
-    return [f"Each p is adjusted for {count(c.family_size, 'pair')} by Holm's method."] if c.family_size > 1 else []
+def _adjusted(a: Analysis) -> list[str]:
+    return [f"Each p is adjusted for {count(a.family_size, 'pair')} by Holm's method."] if a.family_size > 1 else []
 
 
-def _overall_p(c: Analysis) -> list[str]:
+def _overall_p(a: Analysis) -> list[str]:
     def named(procedure: Procedure) -> str:
         here = procedure.scope is Scope.THESE_DATASETS
         return f"the {procedure.test.name}" + (", which speaks of the mean over these datasets alone" if here else "")
 
-    usual, *others = procedures_used(c)
-    ratios = ", on the logs of the ratios" if c.contest.scores.ratio_scale else ""
+    usual, *others = procedures_used(a)
+    ratios = ", on the logs of the ratios" if a.paired.scores.ratio_scale else ""
     return [
-        f"p-value: each method against {c.focus} over the datasets{ratios}, by {named(usual)}.",
+        f"p-value: each method against {a.focus} over the datasets{ratios}, by {named(usual)}.",
         *(f"{NARROWER}: that test gives no verdict, and p is from {named(other)}." for other in others),
-        *_adjusted(c),
+        *_adjusted(a),
     ]
 
 
-def _failures(c: Analysis) -> list[str]:
-    rules = {"failed runs as losses": c.contest.failures, "missing resamples as bad as its worst": c.contest.omissions}
+def _failures(a: Analysis) -> list[str]:
+    rules = {"failed runs as losses": a.paired.failures, "missing resamples as bad as its worst": a.paired.omissions}
     applied = [rule for rule, found in rules.items() if found]
     return [f"For p, a lead must also hold with the leader's {listing(applied)}."] if applied else []
 
 
-def _gaps(c: Analysis, shown: list[Scores]) -> list[str]:
-    scores, sentences = c.contest.scores, []
-    if any((one.n == 0).any() or len(one.methods) < len(c.methods) for one in shown):
+def _gaps(a: Analysis, shown: list[Scores]) -> list[str]:
+    scores, sentences = a.paired.scores, []
+    if any((one.n == 0).any() or len(one.methods) < len(a.methods) for one in shown):
         sentences.append(f"{ABSENT}: no score.")
-    if 0 < c.n_ranked < len(c.datasets):
-        sentences.append(f"Averages and ranks use the {count(c.n_ranked, 'dataset')} that every method has.")
-    if not c.n_ranked:
+    if 0 < a.n_ranked < len(a.datasets):
+        sentences.append(f"Averages and ranks use the {count(a.n_ranked, 'dataset')} that every method has.")
+    if not a.n_ranked:
         sentences.append("No dataset has every method, so there are no averages or ranks.")
-    if scores.resampled and scores.partial(c.contest.grid).any() and c.design.kind is not Kind.FIXED_SPLIT:
+    if scores.resampled and scores.partial(a.paired.grid).any() and a.design.kind is not Kind.FIXED_SPLIT:
         sentences.append(
             "Where resamples are missing, means use those that all methods have, and tests those that both have."
         )

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.options import find_metric
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.pairs import OUTCOMES
@@ -29,41 +29,41 @@ _RANK_DECIMALS = _RATIO_DECIMALS = 2
 _BLANK: Cell = ("", "", False)
 
 
-def make_content(c: Analysis, options: TableOptions) -> Content:
+def make_content(a: Analysis, options: TableOptions) -> Content:
     mend = "Choose fewer with --include or --where, or write them all with 'mccstats report -o scores.xlsx'."
-    within(c.contest.scores.mean.size, MAX_SCORES, "scores in a paper's table", c.results.name, mend)
-    rules = {"rank": c.methods, **_plain_orders(c, "method")}
-    methods = in_order(options.order, [c.focus, *c.rivals], rules, "--order")
-    by_imbalance = list(c.datasets.sort_values("imbalance_ratio", kind="stable")["dataset"])
-    rules = {"imbalance": by_imbalance, **_plain_orders(c, "dataset")}
+    within(a.paired.scores.mean.size, MAX_SCORES, "scores in a paper's table", a.results.name, mend)
+    rules = {"rank": a.methods, **_plain_orders(a, "method")}
+    methods = in_order(options.order, [a.focus, *a.rivals], rules, "--order")
+    by_imbalance = list(a.datasets.sort_values("imbalance_ratio", kind="stable")["dataset"])
+    rules = {"imbalance": by_imbalance, **_plain_orders(a, "dataset")}
     datasets = in_order(options.dataset_order, by_imbalance, rules, "--dataset-order")
     if len(datasets) == 1:
-        return _of_one_dataset(c, methods, options)
+        return _of_one_dataset(a, methods, options)
     if options.beside:
         raise InputError("--beside is for one dataset. A table of several shows one metric; choose it with --metric.")
-    return _of_datasets(c, methods, datasets, options)
+    return _of_datasets(a, methods, datasets, options)
 
 
-def _plain_orders(c: Analysis, key: str) -> dict[str, list[str]]:
-    names = list(c.results.frame[key].unique())
+def _plain_orders(a: Analysis, key: str) -> dict[str, list[str]]:
+    names = list(a.results.frame[key].unique())
     return {"name": sorted(names, key=natural_order), "input": names}
 
 
-def _of_datasets(c: Analysis, methods: list[str], datasets: list[str], options: TableOptions) -> Content:
-    scores = c.contest.scores
-    rows, decimals = scores.datasets.get_indexer(pd.Index(datasets)), _decimals(c, scores, options)
-    body = _scores(scores, decimals, _marks_on_datasets(c), options.sd)
-    summary = _summary_rows(c, decimals, options)
+def _of_datasets(a: Analysis, methods: list[str], datasets: list[str], options: TableOptions) -> Content:
+    scores = a.paired.scores
+    rows, decimals = scores.datasets.get_indexer(pd.Index(datasets)), _decimals(a, scores, options)
+    body = _scores(scores, decimals, _marks_on_datasets(a), options.sd)
+    summary = _summary_rows(a, decimals, options)
     columns = [text_column("Dataset", [*datasets, *summary])]
     for method in methods:
-        i = c.methods.index(method)
+        i = a.methods.index(method)
         columns.append(column_of(method, [*(body[i][row] for row in rows), *(cells[i] for cells in summary.values())]))
-    content = Content(columns, caption.of_datasets(c, with_sd=options.sd), len(summary))
+    content = Content(columns, caption.of_datasets(a, with_sd=options.sd), len(summary))
     if options.rows == "methods" or (not options.rows and _better_turned(content)):
         return content.transposed("Method")
-    if np.isnan(c.contest.ratios).all():
+    if np.isnan(a.paired.ratios).all():
         return content
-    ratios = numbers("IR", c.contest.ratios[rows], _RATIO_DECIMALS)
+    ratios = numbers("IR", a.paired.ratios[rows], _RATIO_DECIMALS)
     columns.insert(1, Column(ratios.heading, [*ratios.cells, *[""] * len(summary)]))
     return Content(columns, f"{content.caption} IR: imbalance ratio.", len(summary))
 
@@ -75,39 +75,39 @@ def _better_turned(content: Content) -> bool:
     return len(column_blocks(content.transposed(""))) < len(column_blocks(content))
 
 
-def _of_one_dataset(c: Analysis, methods: list[str], options: TableOptions) -> Content:
+def _of_one_dataset(a: Analysis, methods: list[str], options: TableOptions) -> Content:
     if options.rows == "datasets":
         raise InputError("--rows datasets needs several datasets. With one, each method has a row.")
-    shown, columns = [c.contest.scores, *_beside(c, options)], [text_column("Method", methods)]
-    verdicts = _verdicts(c) if c.procedure else [_BLANK] * len(methods)
+    shown, columns = [a.paired.scores, *_beside(a, options)], [text_column("Method", methods)]
+    verdicts = _verdicts(a) if a.procedure else [_BLANK] * len(methods)
     for scores in shown:
         marks = [[mark] for _, mark, _ in verdicts] if scores is shown[0] else [[""]] * len(scores.methods)
         cells = dict(
-            zip(scores.methods, _scores(scores, _decimals(c, scores, options), marks, options.sd), strict=True)
+            zip(scores.methods, _scores(scores, _decimals(a, scores, options), marks, options.sd), strict=True)
         )
         own = [cells[method][0] if method in cells else (ABSENT, "", False) for method in methods]
         columns.append(column_of(capital(scores.metric.label), own))
-    if c.procedure:
-        columns.insert(2, Column("p-value", [verdicts[c.methods.index(method)][0] for method in methods]))
-    return Content(columns, caption.of_one_dataset(c, shown, with_sd=options.sd))
+    if a.procedure:
+        columns.insert(2, Column("p-value", [verdicts[a.methods.index(method)][0] for method in methods]))
+    return Content(columns, caption.of_one_dataset(a, shown, with_sd=options.sd))
 
 
-def _beside(c: Analysis, options: TableOptions) -> list[Scores]:
-    others = {scores.metric.name: scores for scores in c.all_scores[1:]}
+def _beside(a: Analysis, options: TableOptions) -> list[Scores]:
+    others = {scores.metric.name: scores for scores in a.all_scores[1:]}
     if options.beside is None:
-        return comparable(c.all_scores)[1:][:_METRICS_BESIDE]
+        return comparable(a.all_scores)[1:][:_METRICS_BESIDE]
     wanted = [name for name in split_names(options.beside, others) if name != "none"]
-    names = dict.fromkeys(find_metric(name, c.results, "--beside") for name in wanted)
+    names = dict.fromkeys(find_metric(name, a.results, "--beside") for name in wanted)
     return [others[name] for name in names if name in others]
 
 
-def _decimals(c: Analysis, scores: Scores, options: TableOptions) -> list[int]:
+def _decimals(a: Analysis, scores: Scores, options: TableOptions) -> list[int]:
     """For each dataset."""
     if options.decimals is not None:
         return [options.decimals] * len(scores.datasets)
-    if len(scores.datasets) == 1 and c.results.predictions:
+    if len(scores.datasets) == 1 and a.results.predictions:
         return [decimals_for(scores.mean)]
-    return row_decimals(c, scores.mean.T, scores.sd.T)
+    return row_decimals(a, scores.mean.T, scores.sd.T)
 
 
 def _scores(scores: Scores, decimals: list[int], marks: list[list[str]], with_sd: bool) -> list[list[Cell]]:
@@ -125,26 +125,26 @@ def _scores(scores: Scores, decimals: list[int], marks: list[list[str]], with_sd
     ]
 
 
-def _marks_on_datasets(c: Analysis) -> list[list[str]]:
-    marks, pairs = np.full(c.contest.scores.mean.T.shape, ""), c.contest.pairs
-    if (outcomes := c.contest.within.outcomes.get("corrected")) is not None:
+def _marks_on_datasets(a: Analysis) -> list[list[str]]:
+    marks, pairs = np.full(a.paired.scores.mean.T.shape, ""), a.paired.pairs
+    if (outcomes := a.paired.within.outcomes.get("corrected")) is not None:
         of_code = np.array([MARKS.get(outcome, "") for outcome in OUTCOMES])
-        found = np.where(caption.not_tested(c), NOT_TESTED, of_code[outcomes[:, pairs.of_focus]])
+        found = np.where(caption.not_tested(a), NOT_TESTED, of_code[outcomes[:, pairs.of_focus]])
         marks[pairs.b[pairs.of_focus]] = found.T
     return [list(own) for own in marks.tolist()]
 
 
-def _summary_rows(c: Analysis, decimals: list[int], options: TableOptions) -> dict[str, list[Cell]]:
+def _summary_rows(a: Analysis, decimals: list[int], options: TableOptions) -> dict[str, list[Cell]]:
     """Each has a cell for each method, in the order of the ranking."""
-    rows, scores = {}, c.contest.scores
-    if c.n_ranked:
+    rows, scores = {}, a.paired.scores
+    if a.n_ranked:
         name = "Geometric mean" if scores.ratio_scale else "Average"
         places = decimals[0] if len(set(decimals)) == 1 else decimals_for(scores.averages)
-        rows[name] = _with_best(scores.averages, places, c.metric.sign)
-    if c.n_ranked and c.rivals:
-        rows["Mean rank"] = _with_best(c.ranking["mean_rank"].to_numpy(), _RANK_DECIMALS, sign=-1)
-    if c.procedure:
-        rows |= {"Win/tie/loss": _counts(c), "p-value": _verdicts(c)}
+        rows[name] = _with_best(scores.averages, places, a.metric.sign)
+    if a.n_ranked and a.rivals:
+        rows["Mean rank"] = _with_best(a.ranking["mean_rank"].to_numpy(), _RANK_DECIMALS, sign=-1)
+    if a.procedure:
+        rows |= {"Win/tie/loss": _counts(a), "p-value": _verdicts(a)}
     return rows
 
 
@@ -154,16 +154,16 @@ def _with_best(values: Floats, decimals: int, sign: int) -> list[Cell]:
     return [(fixed(value, decimals), "", bold) for value, bold in zip(values, best.tolist(), strict=True)]
 
 
-def _counts(c: Analysis) -> list[Cell]:
-    rows = caption.counted(c)
+def _counts(a: Analysis) -> list[Cell]:
+    rows = caption.counted(a)
     counts = {row.method_b: f"{row.wins}/{row.ties}/{row.losses}" for row in rows.itertuples()}
-    return [(counts.get(method, ""), "", False) for method in c.methods]
+    return [(counts.get(method, ""), "", False) for method in a.methods]
 
 
-def _verdicts(c: Analysis) -> list[Cell]:
+def _verdicts(a: Analysis) -> list[Cell]:
     """Each method's adjusted p against the focus."""
-    cells, rows, usual = {}, c.focus_verdicts, caption.procedures_used(c)[0]
+    cells, rows, usual = {}, a.focus_verdicts, caption.procedures_used(a)[0]
     for pair, method, p, outcome in zip(rows.index, rows["method_b"], rows["p_adjusted"], rows["outcome"], strict=True):
-        dagger = "" if c.judgement.procedure_of(pair) is usual else NARROWER
-        cells[method] = (p_cell(p, c.alpha) + dagger, MARKS.get(outcome, ""), False)
-    return [cells.get(method, _BLANK) for method in c.methods]
+        dagger = "" if a.claims.procedure_of(pair) is usual else NARROWER
+        cells[method] = (p_cell(p, a.alpha) + dagger, MARKS.get(outcome, ""), False)
+    return [cells.get(method, _BLANK) for method in a.methods]

@@ -1,20 +1,15 @@
 """`paper_table`, and the `PaperTable` that it gives."""
 
-import re
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from mccstats.analysis.conclusions import Analysis
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.files import check_target, write_atomically
-from mccstats.reporting.paper_table.cells import make_content
 from mccstats.reporting.paper_table.content import Content
 from mccstats.reporting.paper_table.latex import to_latex
 from mccstats.reporting.paper_table.markdown import to_markdown
-from mccstats.reporting.paper_table.options import TableOptions
-from mccstats.results.options import Names
 
 SUFFIXES = (".tex", ".md", ".docx")
 
@@ -64,34 +59,3 @@ class PaperTable:
 def check_suffix(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the extension picks the format. Use {listing(SUFFIXES, last='or')}.")
-
-
-def paper_table(
-    c: Analysis,
-    path: str | PathLike[str] | None = None,
-    *,
-    order: Names | None = None,
-    dataset_order: Names | None = None,
-    decimals: int | None = None,
-    sd: bool = True,
-    rows: str | None = None,
-    beside: Names | None = None,
-) -> PaperTable:
-    """A comparison as the one table of a paper, with its caption. With a `path` (.tex, .md or .docx) it is also saved.
-
-    - `order`: of the methods: "rank", "name", "input", or the names to put first. By default the reference leads.
-    - `dataset_order`: "imbalance" (the default), "name", "input", or the names to put first.
-    - `decimals`: of the scores.
-    - `sd`: whether to show the SDs.
-    - `rows`: "datasets" or "methods". By default the datasets, unless methods as rows need fewer parts.
-    - `beside`: with one dataset, the metrics to show beside the main one, or "none". By default up to four.
-    """
-    if not isinstance(c, Analysis):
-        raise InputError("paper_table takes a comparison. Call paper_table(compare(results)).")
-    options = TableOptions(order=order, dataset_order=dataset_order, decimals=decimals, sd=sd, rows=rows, beside=beside)
-    label = "-".join(re.findall("[a-z0-9]+", c.metric.name.lower())) or "results"
-    inputs = tuple(origin.path for origin in c.results.origins if origin.path)
-    table = PaperTable(make_content(c, options), label, inputs)
-    if path is not None:
-        table.save(path)
-    return table

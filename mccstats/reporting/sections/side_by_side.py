@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.pairs import OUTCOMES
 from mccstats.display.numbers import decimals_for
@@ -15,12 +15,12 @@ from mccstats.reporting.wording.terms import terms
 MOST_CELLS = 400_000  # means, over all metrics
 
 
-def side_by_side(c: Analysis, views: Mapping[Metric, Analysis | None]) -> dict[str, Any]:
+def side_by_side(a: Analysis, views: Mapping[Metric, Analysis | None]) -> dict[str, Any]:
     """`metrics` has an entry for each view, or None past the limit. Arrays are methods × datasets."""
-    by_metric, size = {scores.metric: scores for scores in c.all_scores}, c.contest.scores.mean.size
+    by_metric, size = {scores.metric: scores for scores in a.all_scores}, a.paired.scores.mean.size
     return {
-        "datasets": list(c.contest.scores.datasets),
-        "methods": [c.focus, *c.rivals],
+        "datasets": list(a.paired.scores.datasets),
+        "methods": [a.focus, *a.rivals],
         "outcomes": list(OUTCOMES),
         "metrics": [
             _of_metric(by_metric[metric], view) if i * size <= MOST_CELLS else None
@@ -47,6 +47,6 @@ def _of_metric(scores: Scores, view: Analysis | None) -> dict[str, Any]:
 
 def _tests(view: Analysis) -> dict[str, str]:
     """'a,b' → the corrected test's outcome on each dataset, as one digit each."""
-    pairs, codes = view.contest.pairs, view.contest.within.outcomes["corrected"]
+    pairs, codes = view.paired.pairs, view.paired.within.outcomes["corrected"]
     digits = (codes.T + ord("0")).astype(np.uint8)
     return {f"{a},{b}": row.tobytes().decode() for a, b, row in zip(pairs.a, pairs.b, digits, strict=True)}

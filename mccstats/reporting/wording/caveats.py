@@ -1,18 +1,22 @@
-"""The doubts of page one, the weightiest first."""
+"""What the checks found, in words, and the caveats of page one with the weightiest first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks.agreement import TestsDisagree
-from mccstats.analysis.findings import Finding, Subject, by_usual_count
+from mccstats.analysis.checks.registry import all_checks, checks_of_input
+from mccstats.analysis.findings import Finding, Subject, by_usual_count, told_differences
+from mccstats.analysis.robustness.alternatives import firm_findings
 from mccstats.display.words import count
+from mccstats.once import once
+from mccstats.reporting.wording import faults, gaps, limits  # noqa: F401 - they register the words for each check
 from mccstats.reporting.wording.findings import metrics_sentence
 from mccstats.reporting.wording.firmness import fragility, reversal
-from mccstats.reporting.wording.remark import Remark
+from mccstats.reporting.wording.remark import Remark, places, say
 from mccstats.reporting.wording.terms import terms
-from mccstats.reporting.wording.worded import Worded
 
 
 class Weight(IntEnum):
@@ -95,42 +99,63 @@ _BY_KIND = {kind: (weight, title) for weight, titles in _KINDS.items() for kind,
 _ANY_OTHER = Weight.BIASES, "The input"
 
 
-def caveats(c: Worded) -> list[Caveat]:
-    limits = [_of_check(c, *both) for both in zip(c.found, c.remarks, strict=True) if both[0].severity != "note"]
-    return sorted([*_of_findings(c), *limits], key=lambda caveat: caveat.weight)
+def in_words(a: Analysis, checks: Iterable[Check]) -> tuple[Remark, ...]:
+    return tuple(Remark(check.severity, check.kind, say(check, a), places(check, a)) for check in checks)
 
 
-def _of_check(c: Worded, check: Check, remark: Remark) -> Caveat:
+@once
+def remarks_of(a: Analysis) -> tuple[Remark, ...]:
+    """Put what all the checks found into words, the gravest first."""
+    return in_words(a, all_checks(a))
+
+
+def input_remarks_of(a: Analysis) -> tuple[Remark, ...]:
+    return in_words(a, checks_of_input(a))
+
+
+def limits_of(a: Analysis) -> tuple[str, ...]:
+    """Give a sentence or two for each fault and warning."""
+    return tuple(remark.as_limit for remark in remarks_of(a) if remark.severity != "note")
+
+
+def caveats(a: Analysis) -> list[Caveat]:
+    of_checks = [
+        _of_check(a, *both) for both in zip(all_checks(a), remarks_of(a), strict=True) if both[0].severity != "note"
+    ]
+    return sorted([*_of_findings(a), *of_checks], key=lambda caveat: caveat.weight)
+
+
+def _of_check(a: Analysis, check: Check, remark: Remark) -> Caveat:
     if remark.severity == "fault":
         return Caveat(Weight.FAULT, "Fault in the input", remark.message, is_limit=True)
     weight, title = _BY_KIND.get(remark.kind, _ANY_OTHER)
     methods = {place.method for place in remark.places}
-    if methods and not methods & {None, c.focus, *c.rivals[:1]}:  # it concerns neither the focus nor its closest rival
+    if methods and not methods & {None, a.focus, *a.rivals[:1]}:  # it concerns neither the focus nor its closest rival
         weight = max(weight, Weight.NARROWS)
-    if isinstance(check, TestsDisagree) and all(dissent.method_a != c.focus for dissent in check.dissents):
+    if isinstance(check, TestsDisagree) and all(dissent.method_a != a.focus for dissent in check.dissents):
         weight = Weight.QUALIFIES
     return Caveat(weight, title, remark.message, is_limit=True)
 
 
-def _of_findings(c: Worded) -> Iterator[Caveat]:
-    if not c.procedure:
+def _of_findings(a: Analysis) -> Iterator[Caveat]:
+    if not a.procedure:
         return
-    if bolder := [f for f in by_usual_count(c) if f.method == c.focus]:
-        yield Caveat(Weight.WEAKENS, "Related datasets", _related(c, bolder[0]))
-    told = {f.pair for f in c.told if f.decided and f.method == c.focus}
-    firm = [f for f in c.firm_findings if f.subject is Subject.DIFFERENCE and f.pair in told]
-    if turned := next(filter(None, (reversal(c, f) for f in firm)), None):
+    if bolder := [f for f in by_usual_count(a) if f.method == a.focus]:
+        yield Caveat(Weight.WEAKENS, "Related datasets", _related(a, bolder[0]))
+    told = {f.pair for f in told_differences(a) if f.decided and f.method == a.focus}
+    firm = [f for f in firm_findings(a) if f.subject is Subject.DIFFERENCE and f.pair in told]
+    if turned := next(filter(None, (reversal(a, f) for f in firm)), None):
         yield Caveat(Weight.BIASES, "The metric matters", turned)
-    elif not c.metric_agreement["same_leader"].all():
-        yield Caveat(Weight.WEAKENS, "The metric matters", metrics_sentence(c, opening=False))
-    if narrow := next(filter(None, (fragility(c, f) for f in firm)), None):
+    elif not a.metric_agreement["same_leader"].all():
+        yield Caveat(Weight.WEAKENS, "The metric matters", metrics_sentence(a, opening=False))
+    if narrow := next(filter(None, (fragility(a, f) for f in firm)), None):
         yield Caveat(Weight.WEAKENS, "A narrow result", narrow)
 
 
-def _related(c: Worded, bolder: Finding) -> str:
-    assert c.sources
-    (winner, loser), come = bolder.winner_first, "seem to come" if c.sources.guessed else "come"
+def _related(a: Analysis, bolder: Finding) -> str:
+    assert a.sources
+    (winner, loser), come = bolder.winner_first, "seem to come" if a.sources.guessed else "come"
     return (
         f"The {bolder.n} datasets {come} from only {count(bolder.n_units, 'source')}. Counted separately, they would "
-        f"show {winner} {terms(c.metric).better} than {loser} in general."
+        f"show {winner} {terms(a.metric).better} than {loser} in general."
     )

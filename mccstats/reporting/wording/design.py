@@ -1,6 +1,6 @@
 """What was compared and how it was split, in words."""
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.scores.design import Basis, Design, Kind, Span, Splits
 from mccstats.analysis.scores.sources import Sources
 from mccstats.display.words import count, listing
@@ -9,37 +9,37 @@ from mccstats.metrics.catalog import Metric
 _BASES = {Basis.STATED: ", as stated", Basis.SIZES: ", from the split sizes", Basis.FOLDS: ", from the fold column"}
 
 
-def scope_line(e: Evidence) -> str:
+def scope_line(a: Analysis) -> str:
     """What was compared, in one line."""
-    size = f"{count(len(e.methods), 'method')} on {count(len(e.datasets), 'dataset')}"
-    size += f" from {count(len(e.sources.names), 'source')}" if e.sources else ""
-    return f"{size}; {describe_design(e.design)}. Metric: {e.metric.label} ({direction(e.metric)}). α = {e.alpha:g}."
+    size = f"{count(len(a.methods), 'method')} on {count(len(a.datasets), 'dataset')}"
+    size += f" from {count(len(a.sources.names), 'source')}" if a.sources else ""
+    return f"{size}; {describe_design(a.design)}. Metric: {a.metric.label} ({direction(a.metric)}). α = {a.alpha:g}."
 
 
-def short_scope_line(e: Evidence) -> str:
+def short_scope_line(a: Analysis) -> str:
     """For page one, where the notes give α."""
-    size = count(len(e.methods), "method")
-    size += "" if e.design.kind is Kind.TEST_SET else f", {count(len(e.datasets), 'dataset')}"
-    size += f" from {count(len(e.sources.names), 'source')}" if e.sources else ""
-    return f"{e.results.name}: {size}, {describe_design(e.design, with_basis=False)}."
+    size = count(len(a.methods), "method")
+    size += "" if a.design.kind is Kind.TEST_SET else f", {count(len(a.datasets), 'dataset')}"
+    size += f" from {count(len(a.sources.names), 'source')}" if a.sources else ""
+    return f"{a.results.name}: {size}, {describe_design(a.design, with_basis=False)}."
 
 
 def direction(metric: Metric) -> str:
     return "direction unknown" if metric.assumed else metric.direction
 
 
-def how_read(e: Evidence) -> list[str]:
+def how_read(a: Analysis) -> list[str]:
     by_direction: dict[str, list[str]] = {}
-    for metric in e.metrics:
+    for metric in a.metrics:
         by_direction.setdefault(direction(metric), []).append(metric.label)
     directions = "; ".join(f"{listing(labels, len(labels))} ({way})" for way, labels in by_direction.items())
-    unnamed = e.results.unnamed == e.metric.name and e.metric.key
+    unnamed = a.results.unnamed == a.metric.name and a.metric.key
     source = (
         ["The table does not name its metric; the name is taken from its caption or the file's name."]
         if unnamed
         else []
     )
-    return [*e.results.notes, *source, f"Design: {describe_design(e.design)}.", f"Metrics: {directions}."]
+    return [*a.results.notes, *source, f"Design: {describe_design(a.design)}.", f"Metrics: {directions}."]
 
 
 def describe_design(design: Design, *, with_basis: bool = True) -> str:

@@ -2,8 +2,8 @@
 
 import math
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks import copies, missing, ranges, run_doubts, weak_scores
-from mccstats.analysis.evidence import Evidence
 from mccstats.display.numbers import plain
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording import printed_tables  # noqa: F401 - it registers the words for a table's own claims
@@ -42,57 +42,57 @@ def _impossible(check: ranges.ImpossibleValues, typed: ranges.Typed) -> str:
 
 
 @say.register
-def _(check: ranges.ImpossibleValues, e: Evidence) -> str:
+def _(check: ranges.ImpossibleValues, a: Analysis) -> str:
     others = f" The same goes for {count(check.n - 1, 'more value')}." if check.n > 1 else ""
-    mend = _MISREAD if e.results.caption else _problem_and_mend(check)[1]
+    mend = _MISREAD if a.results.caption else _problem_and_mend(check)[1]
     return f"{_impossible(check, check.examples[0])}{others} {mend}"
 
 
 @places.register
-def _(check: ranges.ImpossibleValues, e: Evidence) -> list[Place]:
+def _(check: ranges.ImpossibleValues, a: Analysis) -> list[Place]:
     return [Place(typed.dataset, typed.method, _impossible(check, typed)) for typed in check.examples]
 
 
-def _same_throughout(methods: list[str], e: Evidence) -> str:
-    return f"{listing(methods, 4)} have the same {e.metric.label} throughout."
+def _same_throughout(methods: list[str], a: Analysis) -> str:
+    return f"{listing(methods, 4)} have the same {a.metric.label} throughout."
 
 
 @say.register
-def _(check: copies.CopiedMethods, e: Evidence) -> str:
+def _(check: copies.CopiedMethods, a: Analysis) -> str:
     first, *rest = check.sets
     more = f" So do {count(len(rest), 'more set')} of methods." if rest else ""
-    mend = "One may be a copy." if e.results.caption else "If one is a copy, mend it or leave it out with --exclude."
-    return f"{_same_throughout(first, e)}{more} {mend}"
+    mend = "One may be a copy." if a.results.caption else "If one is a copy, mend it or leave it out with --exclude."
+    return f"{_same_throughout(first, a)}{more} {mend}"
 
 
 @places.register
-def _(check: copies.CopiedMethods, e: Evidence) -> list[Place]:
-    return [Place(None, method, _same_throughout(methods, e)) for methods in check.sets for method in methods[1:]]
+def _(check: copies.CopiedMethods, a: Analysis) -> list[Place]:
+    return [Place(None, method, _same_throughout(methods, a)) for methods in check.sets for method in methods[1:]]
 
 
 @say.register
-def _(check: copies.CopiedDatasets, e: Evidence) -> str:
+def _(check: copies.CopiedDatasets, a: Analysis) -> str:
     return (
-        f"The datasets {listing(check.datasets, 4)} have the same {e.metric.label} for every method. "
+        f"The datasets {listing(check.datasets, 4)} have the same {a.metric.label} for every method. "
         "If they are one dataset, it counts more than once."
     )
 
 
 @say.register
-def _(check: copies.CopiedColumn, e: Evidence) -> str:
+def _(check: copies.CopiedColumn, a: Analysis) -> str:
     by_labels = "That happens where AUC is computed from labels and not from scores."
     cause = by_labels if check.from_labels else "One may be a copy."
     return f"The columns {listing(metric.label for metric in check.metrics)} hold the same values. {cause}"
 
 
 @say.register
-def _(check: copies.TimesLikeScores, e: Evidence) -> str:
+def _(check: copies.TimesLikeScores, a: Analysis) -> str:
     names = listing(metric.label for metric in check.metrics)
     return f"The columns {names} are nearly the same numbers (r = {check.r:.3f}), so the times look like scores."
 
 
 @say.register
-def _(check: missing.UnequalSplits, e: Evidence) -> str:
+def _(check: missing.UnequalSplits, a: Analysis) -> str:
     return (
         f"On {listing(check.datasets, 3)}, the methods' {check.column} differ for the same resample, "
         f"{_UPSHOTS[check.column]}."
@@ -100,35 +100,35 @@ def _(check: missing.UnequalSplits, e: Evidence) -> str:
 
 
 @places.register
-def _(check: missing.UnequalSplits, e: Evidence) -> list[Place]:
+def _(check: missing.UnequalSplits, a: Analysis) -> list[Place]:
     return [
         Place(d, None, f"On {d}, the methods' {check.column} differ for the same resample.") for d in check.datasets
     ]
 
 
 @say.register
-def _(check: missing.UnequalResamples, e: Evidence) -> str:
+def _(check: missing.UnequalResamples, a: Analysis) -> str:
     return f"The datasets have from {span(check.resamples)} resamples; each counts once."
 
 
 @say.register
-def _(check: weak_scores.AccuracyOnly, e: Evidence) -> str:
+def _(check: weak_scores.AccuracyOnly, a: Analysis) -> str:
     n = check.n_imbalanced
     return (
-        f"The only metric is {e.metric.label}, and {count(n, 'dataset')} of {len(e.datasets)} "
+        f"The only metric is {a.metric.label}, and {count(n, 'dataset')} of {len(a.datasets)} "
         f"{'is' if n == 1 else 'are'} imbalanced (up to {check.largest_ratio:.3g} to 1). There, ignoring the rare "
         "class scores well. Add MCC or balanced accuracy."
     )
 
 
 @say.register
-def _(check: weak_scores.NoBetterThanMajority, e: Evidence) -> str:
-    first, *rest = places(check, e)
+def _(check: weak_scores.NoBetterThanMajority, a: Analysis) -> str:
+    first, *rest = places(check, a)
     return first.message + (f" The same goes for {listing([place.method for place in rest], 3)}." if rest else "")
 
 
 @places.register
-def _(check: weak_scores.NoBetterThanMajority, e: Evidence) -> list[Place]:
+def _(check: weak_scores.NoBetterThanMajority, a: Analysis) -> list[Place]:
     proviso = " (if there are two classes)" if check.metric.key in ("accuracy", "balanced_accuracy") else ""
     weak = f"does no better than always predicting the majority class{proviso}"
     return [
@@ -138,13 +138,13 @@ def _(check: weak_scores.NoBetterThanMajority, e: Evidence) -> list[Place]:
 
 
 @say.register
-def _(check: run_doubts.RunDoubt, e: Evidence) -> str:
-    first, *rest = places(check, e)
+def _(check: run_doubts.RunDoubt, a: Analysis) -> str:
+    first, *rest = places(check, a)
     return first.message + (f" The same goes for {listing([place.dataset for place in rest], 3)}." if rest else "")
 
 
 @places.register
-def _(check: run_doubts.RunDoubt, e: Evidence) -> list[Place]:
+def _(check: run_doubts.RunDoubt, a: Analysis) -> list[Place]:
     found = []
     for dataset, names in check.columns.items():
         columns = listing([f"'{name}'" for name in names], 3, "or")

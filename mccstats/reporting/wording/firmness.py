@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.findings import Alternative, Finding, Subject, Varied
+from mccstats.analysis.analyse import Analysis
+from mccstats.analysis.findings import Alternative, Finding, Subject, Varied, told_differences
+from mccstats.analysis.robustness.alternatives import firm_findings
 from mccstats.display.numbers import probability
 from mccstats.display.words import count, listing
+from mccstats.once import once
 from mccstats.reporting.wording.design import describe_sources
 from mccstats.reporting.wording.terms import (
     reach,
@@ -19,11 +21,16 @@ from mccstats.reporting.wording.terms import (
 _MOST_NAMED = 3
 
 
-def firmness(a: Analysis) -> Iterator[str]:
-    """A sentence for each finding that page one puts into words."""
-    by_pair = {f.pair: f for f in a.firm_findings if f.subject is Subject.DIFFERENCE}
-    told = [by_pair[f.pair] for f in a.told]
-    for f in [*told, *(f for f in a.firm_findings if f.subject is Subject.TREND)]:
+@once
+def firmness_of(a: Analysis) -> tuple[str, ...]:
+    """Say what each finding of page one rests on."""
+    return tuple(_firmness(a))
+
+
+def _firmness(a: Analysis) -> Iterator[str]:
+    by_pair = {f.pair: f for f in firm_findings(a) if f.subject is Subject.DIFFERENCE}
+    told = [by_pair[f.pair] for f in told_differences(a)]
+    for f in [*told, *(f for f in firm_findings(a) if f.subject is Subject.TREND)]:
         if f.decided and (sentence := _decided(a, f)):
             yield sentence
     for f in [f for f in told if not (f.decided or f.equivalent or f.lost_by_failing)][:1]:
@@ -40,8 +47,8 @@ def name_of(a: Analysis, alternative: Alternative) -> str:
         return alternative.test.name
     if alternative.metric:
         return a.label_of(alternative.metric)
-    assert a.contest.sources
-    return describe_sources(a.contest.sources)
+    assert a.paired.sources
+    return describe_sources(a.paired.sources)
 
 
 def _decided(a: Analysis, f: Finding) -> str | None:

@@ -2,8 +2,8 @@
 
 import shlex
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks import missing
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.scores.design import Kind
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.remark import Place, places, say
@@ -13,31 +13,31 @@ _ALL_RERUNS = "On a fixed split every run counts, and Welch's test compares thos
 
 
 @say.register
-def _(check: missing.EmptyMethods, e: Evidence) -> str:
-    return f"Left out, with no {e.metric.label} score at all: {listing(check.methods, 4)}."
+def _(check: missing.EmptyMethods, a: Analysis) -> str:
+    return f"Left out, with no {a.metric.label} score at all: {listing(check.methods, 4)}."
 
 
 @places.register
-def _(check: missing.EmptyMethods, e: Evidence) -> list[Place]:
-    return [Place(None, method, f"{method} has no {e.metric.label} score.") for method in check.methods]
+def _(check: missing.EmptyMethods, a: Analysis) -> list[Place]:
+    return [Place(None, method, f"{method} has no {a.metric.label} score.") for method in check.methods]
 
 
 @say.register
-def _(check: missing.MissingCells, e: Evidence) -> str:
-    used = f"Ranks and overall means use the {e.n_ranked} of {len(e.datasets)} datasets that every method has"
+def _(check: missing.MissingCells, a: Analysis) -> str:
+    used = f"Ranks and overall means use the {a.n_ranked} of {len(a.datasets)} datasets that every method has"
     return (
         f"There is no score for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. "
-        f"{used if e.n_ranked else 'No dataset has every method'}; each pair is tested on what that pair has."
+        f"{used if a.n_ranked else 'No dataset has every method'}; each pair is tested on what that pair has."
     )
 
 
 @places.register
-def _(check: missing.MissingCells, e: Evidence) -> list[Place]:
+def _(check: missing.MissingCells, a: Analysis) -> list[Place]:
     return [Place(d, m, f"{m} has no score on {d}.") for d, m in check.cells]
 
 
 @say.register
-def _(check: missing.PatchyMethod, e: Evidence) -> str:
+def _(check: missing.PatchyMethod, a: Analysis) -> str:
     return (
         f"{check.method} alone keeps {count(check.n, 'dataset')} out of the ranking. "
         f"--exclude {shlex.quote(check.method)} leaves it out instead."
@@ -45,20 +45,20 @@ def _(check: missing.PatchyMethod, e: Evidence) -> str:
 
 
 @places.register
-def _(check: missing.PatchyMethod, e: Evidence) -> list[Place]:
-    return [Place(None, check.method, say(check, e))]
+def _(check: missing.PatchyMethod, a: Analysis) -> list[Place]:
+    return [Place(None, check.method, say(check, a))]
 
 
 @say.register
-def _(check: missing.PartialCells, e: Evidence) -> str:
-    used = _ALL_RERUNS if e.design.kind is Kind.FIXED_SPLIT else _only_shared(check, e)
+def _(check: missing.PartialCells, a: Analysis) -> str:
+    used = _ALL_RERUNS if a.design.kind is Kind.FIXED_SPLIT else _only_shared(check, a)
     return f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. {used}"
 
 
-def _only_shared(check: missing.PartialCells, e: Evidence) -> str:
-    n = e.contest.scores.n
+def _only_shared(check: missing.PartialCells, a: Analysis) -> str:
+    n = a.paired.scores.n
     patchiest = min(check.cells, key=lambda cell: check.cells[cell]).method
-    mend = f" --exclude {shlex.quote(patchiest)} would use more." if len(e.methods) > 2 else ""
+    mend = f" --exclude {shlex.quote(patchiest)} would use more." if len(a.methods) > 2 else ""
     return (
         f"Means and ranks use those that all methods have, if any (as few as {n[n > 0].min():g}), "
         f"and a pair's tests those that both have.{mend}"
@@ -66,25 +66,25 @@ def _only_shared(check: missing.PartialCells, e: Evidence) -> str:
 
 
 @places.register
-def _(check: missing.PartialCells, e: Evidence) -> list[Place]:
+def _(check: missing.PartialCells, a: Analysis) -> list[Place]:
     return [Place(d, m, f"{m} has {n} of {most} resamples on {d}.") for (d, m), (n, most) in check.cells.items()]
 
 
 @say.register
-def _(check: missing.MissingSpreads, e: Evidence) -> str:
+def _(check: missing.MissingSpreads, a: Analysis) -> str:
     cells = listing([f"{m} on {d}" for d, m in check.cells], 3)
     return f"There is no SD, or no number of runs, for {cells}. Those means are not tested within their datasets."
 
 
 @say.register
-def _(check: missing.NearNames, e: Evidence) -> str:
+def _(check: missing.NearNames, a: Analysis) -> str:
     names = listing([f"'{name}'" for name in check.names])
     return f"{names} count as different names. If they are one, spell them alike."
 
 
 @say.register
-def _(check: missing.UnpairedResamples, e: Evidence) -> str:
-    other_way = ", or --design fixed-split for reruns on one split" * e.design.assumed
+def _(check: missing.UnpairedResamples, a: Analysis) -> str:
+    other_way = ", or --design fixed-split for reruns on one split" * a.design.assumed
     return (
         f"In {count(len(check.datasets), 'case')} two methods share fewer than two resamples of a dataset, such as "
         f"{listing(check.example)} on {check.datasets[0]}, so there is no paired test. "
@@ -93,23 +93,23 @@ def _(check: missing.UnpairedResamples, e: Evidence) -> str:
 
 
 @places.register
-def _(check: missing.UnpairedResamples, e: Evidence) -> list[Place]:
+def _(check: missing.UnpairedResamples, a: Analysis) -> list[Place]:
     return [Place(d, None, f"Some methods on {d} cannot be paired.") for d in dict.fromkeys(check.datasets)]
 
 
 @say.register
-def _(check: missing.FailedFits, e: Evidence) -> str:
+def _(check: missing.FailedFits, a: Analysis) -> str:
     n = sum(check.by_method.values())
     return f"{count(n, 'fit')} failed, with no scores ({_tally(check.by_method)})."
 
 
 @say.register
-def _(check: missing.ReaderWarning, e: Evidence) -> str:
+def _(check: missing.ReaderWarning, a: Analysis) -> str:
     return check.warning
 
 
 @say.register
-def _(check: missing.UndefinedScores, e: Evidence) -> str:
+def _(check: missing.UndefinedScores, a: Analysis) -> str:
     cause = ", as when a classifier predicts one class" if check.metric.key == "mcc" else ""
     return (
         f"In {sum(check.by_method.values()):,} of {count(check.n_scores, 'score')}, {check.metric.label} divides by "
@@ -129,12 +129,12 @@ def _tally(by_method: dict[str, int]) -> str:
 
 
 @say.register
-def _(check: missing.Selection, e: Evidence) -> str:
+def _(check: missing.Selection, a: Analysis) -> str:
     return f"Only part of the input is compared, chosen with {listing(f'--{name}' for name in check.options)}."
 
 
 @say.register
-def _(check: missing.MissingRatios, e: Evidence) -> str:
+def _(check: missing.MissingRatios, a: Analysis) -> str:
     return (
         f"The results by imbalance leave out {count(len(check.datasets), 'dataset')} with no imbalance ratio: "
         f"{listing(check.datasets, 3)}."
@@ -142,5 +142,5 @@ def _(check: missing.MissingRatios, e: Evidence) -> str:
 
 
 @places.register
-def _(check: missing.MissingRatios, e: Evidence) -> list[Place]:
+def _(check: missing.MissingRatios, a: Analysis) -> list[Place]:
     return [Place(dataset, None, f"{dataset} has no imbalance ratio.") for dataset in check.datasets]

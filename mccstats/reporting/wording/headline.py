@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.conclusions import Analysis
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.design import Kind, Span
 from mccstats.analysis.scores.pairs import LOSS, WIN
 from mccstats.display.words import count, listing
+from mccstats.once import once
 from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.terms import (
     as_good_as,
@@ -24,7 +24,8 @@ _MOST_CLAUSES = 2  # in one sentence
 _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 
-def headline(a: Analysis) -> str:
+@once
+def headline_of(a: Analysis) -> str:
     sentences, own = [_answer(a)], a.focus_verdicts
     if (is_decided(a.interaction) & (a.interaction["method_a"] == a.focus)).any():
         sentences.append(f"The difference depends on '{a.results.options['within']}'.")
@@ -33,90 +34,90 @@ def headline(a: Analysis) -> str:
     return " ".join(sentences)
 
 
-def _answer(e: Evidence) -> str:
-    metric, t = e.metric.label, terms(e.metric)
-    if len(e.methods) == 1:
-        return f"There is only one method, {e.focus}, so there is nothing to test."
-    if e.procedure is None:
+def _answer(a: Analysis) -> str:
+    metric, t = a.metric.label, terms(a.metric)
+    if len(a.methods) == 1:
+        return f"There is only one method, {a.focus}, so there is nothing to test."
+    if a.procedure is None:
         return "There is one value for each method, so no difference can be tested."
-    own = e.focus_verdicts
-    shown, undecided = _shown(e), list(own["method_b"][~is_decided(own) & ~own["equivalent"]])
+    own = a.focus_verdicts
+    shown, undecided = _shown(a), list(own["method_b"][~is_decided(own) & ~own["equivalent"]])
     if not shown:
-        if e.procedure.too_few_datasets:
-            return f"There are too few {unit_name(e)}s to show that any method is {t.better} in general on {metric}."
-        if (e.verdicts["outcome"] == "untested").all():
+        if a.procedure.too_few_datasets:
+            return f"There are too few {unit_name(a)}s to show that any method is {t.better} in general on {metric}."
+        if (a.verdicts["outcome"] == "untested").all():
             return f"No difference on {metric} can be tested with this input. The limits below say why."
-        if not e.reference and not is_decided(e.verdicts).any():
-            return f"No method is shown to be {t.better} than another on {metric}{_rests_on(e)}."
+        if not a.reference and not is_decided(a.verdicts).any():
+            return f"No method is shown to be {t.better} than another on {metric}{_rests_on(a)}."
     among_equals = bool(shown) and not is_decided(own).any()  # where a rank says nothing
-    by_rank = bool(e.n_ranked and not (e.reference or among_equals or e.focus_failed))
+    by_rank = bool(a.n_ranked and not (a.reference or among_equals or a.focus_failed))
     if by_rank and len(ahead := own[own["outcome"] == "loss"]):
         return (
-            f"There is no clear winner on {metric}. {e.focus} ranks {t.first}, but head to head "
-            f"it is {' and '.join(_claims(e, ahead, 'loss'))}{_rests_on(e)}."
+            f"There is no clear winner on {metric}. {a.focus} ranks {t.first}, but head to head "
+            f"it is {' and '.join(_claims(a, ahead, 'loss'))}{_rests_on(a)}."
         )
     claims, verb = [f"is {claim}" for claim in shown], f"to be {t.better} than" if by_rank else "to differ from"
-    unshown = [f"is not shown {verb} {_names(e, undecided, any_of=True, remaining=bool(shown))}"] if undecided else []
+    unshown = [f"is not shown {verb} {_names(a, undecided, any_of=True, remaining=bool(shown))}"] if undecided else []
     if len(claims) + len(unshown) > _MOST_CLAUSES:
         told = ". It ".join([*claims, *unshown])
     else:
         told = ", but ".join(filter(None, [listing(claims), *unshown]))
     link = ". It" if shown else " but"
-    opening = f"{_first_place(e)}{link}" if by_rank else f"On {metric}, {e.focus}"
-    return f"{opening} {told}{_rests_on(e)}."
+    opening = f"{_first_place(a)}{link}" if by_rank else f"On {metric}, {a.focus}"
+    return f"{opening} {told}{_rests_on(a)}."
 
 
-def _shown(e: Evidence) -> list[str]:
-    own = e.focus_verdicts
-    shown = [c for outcome in ("win", "loss") for c in _claims(e, own[own["outcome"] == outcome], outcome)]
+def _shown(a: Analysis) -> list[str]:
+    own = a.focus_verdicts
+    shown = [c for outcome in ("win", "loss") for c in _claims(a, own[own["outcome"] == outcome], outcome)]
     for scope, rows in own[own["equivalent"] & ~is_decided(own)].groupby("scope", sort=False):
-        shown.append(as_good_as(e, _names(e, list(rows["method_b"])), str(scope)))
+        shown.append(as_good_as(a, _names(a, list(rows["method_b"])), str(scope)))
     return shown
 
 
-def _claims(e: Evidence, rows: pd.DataFrame, outcome: str) -> list[str]:
+def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
     """One for each scope. A general claim says so where a narrower one stands beside it."""
-    mixed = e.focus_verdicts["scope"][is_decided(e.focus_verdicts)].nunique() > 1
-    word, opposed, claims = terms(e.metric).of(outcome), e.opposed_by_mean[rows.index], []
+    mixed = a.focus_verdicts["scope"][is_decided(a.focus_verdicts)].nunique() > 1
+    word, opposed, claims = terms(a.metric).of(outcome), a.opposed_by_mean[rows.index], []
     for scope in Scope:
         if len(own := rows[(rows["scope"] == scope) & ~opposed]):
-            where = " in general" if mixed and scope is Scope.GENERAL else _narrowly(e, own, scope)
-            claims.append(f"{word} than {_names(e, list(own['method_b']))}{where}")
+            where = " in general" if mixed and scope is Scope.GENERAL else _narrowly(a, own, scope)
+            claims.append(f"{word} than {_names(a, list(own['method_b']))}{where}")
     if opposed.any():
-        opposite = terms(e.metric).of("loss" if outcome == "win" else "win")
-        names = _names(e, list(rows["method_b"][opposed]))
+        opposite = terms(a.metric).of("loss" if outcome == "win" else "win")
+        names = _names(a, list(rows["method_b"][opposed]))
         claims.append(f"{word} than {names} on most datasets where they differ, but {opposite} on average")
     return claims
 
 
-def _narrowly(e: Evidence, rows: pd.DataFrame, scope: Scope) -> str:
+def _narrowly(a: Analysis, rows: pd.DataFrame, scope: Scope) -> str:
     """A claim about these datasets is about their mean, which matters where some go the other way."""
-    if not (where := reach(e, scope, rows["n"])):
+    if not (where := reach(a, scope, rows["n"])):
         return ""
-    by_means, way = e.contest.within.outcomes["means"][:, rows.index], WIN if rows["outcome"].iloc[0] == "win" else LOSS
+    by_means, way = a.paired.within.outcomes["means"][:, rows.index], WIN if rows["outcome"].iloc[0] == "win" else LOSS
     along, against = (by_means == way).sum(axis=0), (by_means == _OTHER_WAY[way]).sum(axis=0)
     if (against > along).any():
         return f" on average{where} (though not on most of them)"
     return f" on average{where}" if against.any() else where
 
 
-def _rests_on(e: Evidence) -> str:
+def _rests_on(a: Analysis) -> str:
     """How many datasets are behind the headline, where gaps leave fewer than all, or the winner has gaps in them."""
-    shared = np.count_nonzero(~np.isnan(np.subtract(*e.contest.means)[e.contest.pairs.of_focus]), axis=1)
-    if shared.min() == len(e.datasets):
-        patchy = e.contest.scores.partial(e.contest.grid)[:, e.methods.index(e.focus)].sum()
-        claims = (e.focus_verdicts["outcome"] == "win").any() and e.design.kind is not Kind.FIXED_SPLIT
+    shared = np.count_nonzero(~np.isnan(np.subtract(*a.paired.means)[a.paired.pairs.of_focus]), axis=1)
+    if shared.min() == len(a.datasets):
+        patchy = a.paired.scores.partial(a.paired.grid)[:, a.methods.index(a.focus)].sum()
+        claims = (a.focus_verdicts["outcome"] == "win").any() and a.design.kind is not Kind.FIXED_SPLIT
         return f". It lacks some resamples on {count(patchy, 'dataset')}" if patchy and claims else ""
-    return f". For lack of scores, this rests on {span(Span.of(shared))} of the {count(len(e.datasets), 'dataset')}"
+    return f". For lack of scores, this rests on {span(Span.of(shared))} of the {count(len(a.datasets), 'dataset')}"
 
 
-def _first_place(e: Evidence) -> str:
-    shared = (e.ranking["mean_rank"] == e.ranking["mean_rank"].min()).sum() > 1
-    return f"{e.focus} ranks {'joint ' * int(shared)}{terms(e.metric).first} on {e.metric.label}"
+def _first_place(a: Analysis) -> str:
+    shared = (a.ranking["mean_rank"] == a.ranking["mean_rank"].min()).sum() > 1
+    return f"{a.focus} ranks {'joint ' * int(shared)}{terms(a.metric).first} on {a.metric.label}"
 
 
-def _names(e: Evidence, names: list[str], *, any_of: bool = False, remaining: bool = False) -> str:
-    others = len(e.methods) - 1
+def _names(a: Analysis, names: list[str], *, any_of: bool = False, remaining: bool = False) -> str:
+    others = len(a.methods) - 1
     if len(names) == 1 or (len(names) <= _MOST_NAMED and sum(map(len, names)) <= _NAME_ROOM):
         return listing(names, last="or" if any_of else "and")
     if len(names) == others:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.display.numbers import p_text
 from mccstats.display.words import listing

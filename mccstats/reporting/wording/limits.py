@@ -1,7 +1,7 @@
 """The words for what limits the findings: assumptions, too little data, and tests that disagree."""
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks import agreement, limits
-from mccstats.analysis.evidence import Evidence
 from mccstats.analysis.procedures import across_datasets, one_test_set, these_datasets
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.citations import NamedTest
@@ -16,28 +16,28 @@ from mccstats.reporting.wording.terms import (
 
 
 @say.register
-def _(check: limits.AssumedDirection, e: Evidence) -> str:
-    cause = f"The input does not say which way “{e.metric.label}” points"
-    if e.metric.key and e.metric.name == e.results.unnamed:
-        cause = f"Only the file's name suggests that the metric is {e.metric.label}"
+def _(check: limits.AssumedDirection, a: Analysis) -> str:
+    cause = f"The input does not say which way “{a.metric.label}” points"
+    if a.metric.key and a.metric.name == a.results.unnamed:
+        cause = f"Only the file's name suggests that the metric is {a.metric.label}"
     return (
         f"{cause}, so the findings say only which scores are "
-        f"{terms(e.metric).better}. Use --direction higher or --direction lower, or name the metric with --metric."
+        f"{terms(a.metric).better}. Use --direction higher or --direction lower, or name the metric with --metric."
     )
 
 
 @say.register
-def _(check: limits.OtherDirectionsAssumed, e: Evidence) -> str:
+def _(check: limits.OtherDirectionsAssumed, a: Analysis) -> str:
     return f"Set with --direction METRIC=lower: {listing(f'{m.label} ({m.direction})' for m in check.metrics)}."
 
 
 @say.register
-def _(check: limits.TrainingScore, e: Evidence) -> str:
-    return f"“{e.metric.label}” looks like a score on training rows, which rewards overfitting."
+def _(check: limits.TrainingScore, a: Analysis) -> str:
+    return f"“{a.metric.label}” looks like a score on training rows, which rewards overfitting."
 
 
 @say.register
-def _(check: limits.AssumedDesign, e: Evidence) -> str:
+def _(check: limits.AssumedDesign, a: Analysis) -> str:
     names = {Kind.CV: "10-fold cross-validation", Kind.FIXED_SPLIT: "reruns on one split"}
     gains = [f"as {names[kind]}, {count(n, 'more pair')} would be decided" for kind, n in check.gains.items() if n]
     adds = f"Read {'; '.join(gains)}." if gains else "A stated design would make the tests within datasets sharper."
@@ -48,18 +48,18 @@ def _(check: limits.AssumedDesign, e: Evidence) -> str:
 
 
 @say.register
-def _(check: limits.FixedSplit, e: Evidence) -> str:
+def _(check: limits.FixedSplit, a: Analysis) -> str:
     return "All runs share one split, so a win on a dataset speaks of that split alone, not of new data."
 
 
 @say.register
-def _(check: limits.RepeatedResamples, e: Evidence) -> str:
-    where = f" of {listing(e.design.repeated, 3)}" if len(e.datasets) > 1 else ""
+def _(check: limits.RepeatedResamples, a: Analysis) -> str:
+    where = f" of {listing(a.design.repeated, 3)}" if len(a.datasets) > 1 else ""
     return f"The resamples{where} repeat the same scores several times over. Identical resamples count once."
 
 
 @say.register
-def _(check: limits.UnpairedPredictions, e: Evidence) -> str:
+def _(check: limits.UnpairedPredictions, a: Analysis) -> str:
     return (
         "The predictions cannot be tested in pairs. That needs the same rows for all methods, under the same IDs "
         "or in the same order, and a metric of the labels or of two-class scores."
@@ -67,63 +67,63 @@ def _(check: limits.UnpairedPredictions, e: Evidence) -> str:
 
 
 @say.register
-def _(check: limits.MeansOnly, e: Evidence) -> str:
-    runs = " With the number of runs (--runs N), the SDs would be used too." if e.summary["sd"].notna().any() else ""
+def _(check: limits.MeansOnly, a: Analysis) -> str:
+    runs = " With the number of runs (--runs N), the SDs would be used too." if a.summary["sd"].notna().any() else ""
     return (
         "The input has one value for each method and dataset, so nothing can be tested within a dataset. "
-        f"Wins are counted by the {terms(e.metric).better} mean, however small the gap.{runs}"
+        f"Wins are counted by the {terms(a.metric).better} mean, however small the gap.{runs}"
     )
 
 
 @say.register
-def _(check: these_datasets.OnlyOneDataset, e: Evidence) -> str:
+def _(check: these_datasets.OnlyOneDataset, a: Analysis) -> str:
     return "There is one dataset, so the findings say nothing of others."
 
 
 @say.register
-def _(check: one_test_set.OnlyTheseModels, e: Evidence) -> str:
+def _(check: one_test_set.OnlyTheseModels, a: Analysis) -> str:
     return "The findings are about these fitted models, on data like this test set. Training again may change them."
 
 
 @say.register
-def _(check: one_test_set.FewTestRows, e: Evidence) -> str:
-    unit = "subject" if e.design.n_subjects else "test row"
+def _(check: one_test_set.FewTestRows, a: Analysis) -> str:
+    unit = "subject" if a.design.n_subjects else "test row"
     return f"The rarest class has only {count(check.n, unit)}, so only a large difference can be shown."
 
 
 @say.register
-def _(check: one_test_set.TooFewResamples, e: Evidence) -> str:
+def _(check: one_test_set.TooFewResamples, a: Analysis) -> str:
     return "The bootstrap cannot give p-values small enough for so many pairs. Use --reference, or a larger --alpha."
 
 
 @say.register
-def _(check: across_datasets.TooFewDatasets, e: Evidence) -> str:
-    fewer = " --reference METHOD tests fewer pairs." if e.family_size >= len(e.methods) else ""
-    unit, alone = unit_name(e), " The findings are about these datasets alone." * (e.scope is not Scope.GENERAL)
+def _(check: across_datasets.TooFewDatasets, a: Analysis) -> str:
+    fewer = " --reference METHOD tests fewer pairs." if a.family_size >= len(a.methods) else ""
+    unit, alone = unit_name(a), " The findings are about these datasets alone." * (a.scope is not Scope.GENERAL)
     return (
-        f"With {count(check.n, unit)} and {count(e.family_size, 'pair')} of methods, even a win on every dataset "
-        f"cannot show a difference in general at α = {e.alpha:g}; that takes {check.needed} {unit}s.{alone}{fewer}"
+        f"With {count(check.n, unit)} and {count(a.family_size, 'pair')} of methods, even a win on every dataset "
+        f"cannot show a difference in general at α = {a.alpha:g}; that takes {check.needed} {unit}s.{alone}{fewer}"
     )
 
 
 @say.register
-def _(check: across_datasets.SweptButUndecided, e: Evidence) -> str:
+def _(check: across_datasets.SweptButUndecided, a: Analysis) -> str:
     return (
-        f"{e.focus} differs from {listing(check.rivals, 3)} on too few {unit_name(e)}s for a general claim "
-        f"at α = {e.alpha:g}, even though every difference points the same way."
+        f"{a.focus} differs from {listing(check.rivals, 3)} on too few {unit_name(a)}s for a general claim "
+        f"at α = {a.alpha:g}, even though every difference points the same way."
     )
 
 
 @say.register
-def _(check: limits.BestOnly, e: Evidence) -> str:
+def _(check: limits.BestOnly, a: Analysis) -> str:
     return (
-        f"{count(len(e.methods), 'method')} are too many to compare in all pairs, so each is compared with the "
-        f"best. As that was picked from these data, the p-values still allow for all {e.family_size:,} pairs."
+        f"{count(len(a.methods), 'method')} are too many to compare in all pairs, so each is compared with the "
+        f"best. As that was picked from these data, the p-values still allow for all {a.family_size:,} pairs."
     )
 
 
 @say.register
-def _(check: limits.ConstantDifference, e: Evidence) -> str:
+def _(check: limits.ConstantDifference, a: Analysis) -> str:
     return (
         f"In {count(len(check.datasets), 'case')} two methods differ by the same amount on every resample of a dataset "
         f"({listing(dict.fromkeys(check.datasets), 3)}). Such a dataset is left untested, as its resamples may be "
@@ -132,60 +132,60 @@ def _(check: limits.ConstantDifference, e: Evidence) -> str:
 
 
 @say.register
-def _(check: limits.RelatedDatasets, e: Evidence) -> str:
+def _(check: limits.RelatedDatasets, a: Analysis) -> str:
     basis = "Judging by their names" if check.guessed else "By their groups"
     return (
-        f"{basis}, {sum(check.sizes.values())} of the {len(e.datasets)} datasets come from "
+        f"{basis}, {sum(check.sizes.values())} of the {len(a.datasets)} datasets come from "
         f"{count(len(check.sizes), 'source')} ({listing([f'{name}: {n}' for name, n in check.sizes.items()], 4)}). "
         "Each source counts once towards a general claim; --independent counts every dataset."
     )
 
 
 @say.register
-def _(check: limits.LostByFailing, e: Evidence) -> str:
+def _(check: limits.LostByFailing, a: Analysis) -> str:
     leads = listing([f"{leader} over {other}" for leader, other in check.pairs], 3)
-    if e.contest.omissions:
+    if a.paired.omissions:
         return f"The lead of {leads} is not shown once the leader's failed or missing runs count against it."
     return f"The lead of {leads} is not shown once the leader's failed runs count as losses."
 
 
 @say.register
-def _(check: agreement.TestsDisagree, e: Evidence) -> str:
-    assert e.procedure
-    lead = f"The tests disagree on {check.n_pairs} of {count(len(e.verdicts), 'pair')}."
-    told = [_dissent(dissent, e) for dissent in check.dissents]
+def _(check: agreement.TestsDisagree, a: Analysis) -> str:
+    assert a.procedure
+    lead = f"The tests disagree on {check.n_pairs} of {count(len(a.verdicts), 'pair')}."
+    told = [_dissent(dissent, a) for dissent in check.dissents]
     if check.n_pairs > len(told):
         return f"{lead} For one, {told[0]}."
-    deciding = e.procedure.test
+    deciding = a.procedure.test
     return f"{lead} Unlike the {deciding.short_name or deciding.name} used here, {', and '.join(told)}."
 
 
-def _dissent(dissent: agreement.Dissent, e: Evidence) -> str:
-    a, b = dissent.method_a, dissent.method_b
-    better = terms(e.metric).better
-    says = {"win": f"finds {a} {better} than {b}", "loss": f"finds {b} {better} than {a}"}
-    said = says.get(dissent.outcome, f"does not separate {a} and {b}")
-    return f"the {dissent.test.name} {said} ({p_text(dissent.p, e.alpha)})"
+def _dissent(dissent: agreement.Dissent, a: Analysis) -> str:
+    one, other = dissent.method_a, dissent.method_b
+    better = terms(a.metric).better
+    says = {"win": f"finds {one} {better} than {other}", "loss": f"finds {other} {better} than {one}"}
+    said = says.get(dissent.outcome, f"does not separate {one} and {other}")
+    return f"the {dissent.test.name} {said} ({p_text(dissent.p, a.alpha)})"
 
 
 @say.register
-def _(check: agreement.OmnibusDisagrees, e: Evidence) -> str:
-    p, name = p_text(check.p, e.alpha), "Friedman's test" if check.test == "friedman" else "The Skillings–Mack test"
-    if check.p > e.alpha:
+def _(check: agreement.OmnibusDisagrees, a: Analysis) -> str:
+    p, name = p_text(check.p, a.alpha), "Friedman's test" if check.test == "friedman" else "The Skillings–Mack test"
+    if check.p > a.alpha:
         return f"{name} finds no difference among the methods as a whole ({p}), though a pairwise test does."
     return f"{name} finds that the methods differ ({p}), but no pair can be named."
 
 
 @say.register
-def _(check: agreement.RequestedDisagree, e: Evidence) -> str:
-    assert e.procedure
+def _(check: agreement.RequestedDisagree, a: Analysis) -> str:
+    assert a.procedure
     names = [
         f"the {one.test.name if one.critical_difference else _adjusted(one.test, one.adjustment)}"
         for one in check.requested
     ]
     return (
         f"Of the further tests asked for, {listing(names, 3)} {'gives' if len(names) == 1 else 'give'} another verdict "
-        f"on {count(check.n_pairs, 'pair')}. The findings rest on the {_adjusted(e.procedure.test, 'holm')}."
+        f"on {count(check.n_pairs, 'pair')}. The findings rest on the {_adjusted(a.procedure.test, 'holm')}."
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures import citations
 from mccstats.analysis.procedures.citations import Citation
 from mccstats.analysis.scores.design import Span
@@ -14,11 +14,12 @@ from mccstats.display.numbers import fixed
 from mccstats.display.words import count, listing
 from mccstats.reporting.templating import render
 from mccstats.reporting.wording.design import describe_design, direction, span
+from mccstats.reporting.wording.findings import findings_of
+from mccstats.reporting.wording.headline import headline_of
 from mccstats.reporting.wording.terms import (
     size_given,
     unit_name,
 )
-from mccstats.reporting.wording.worded import Worded
 
 _MOST_TOLD = 4  # methods
 
@@ -29,21 +30,21 @@ class Methods:
     references: list[str]
 
 
-def results_paragraph(c: Worded) -> str:
+def results_paragraph(a: Analysis) -> str:
     """The findings and what they rest on, after the best methods' means."""
-    rows = c.ranking[c.ranking["method"].isin(c.shown_methods(_MOST_TOLD))]
+    rows = a.ranking[a.ranking["method"].isin(a.shown_methods(_MOST_TOLD))]
     means = [
-        f"{fixed(mean, c.decimals)} for {method}" for method, mean in zip(rows["method"], rows["mean"], strict=True)
+        f"{fixed(mean, a.decimals)} for {method}" for method, mean in zip(rows["method"], rows["mean"], strict=True)
     ]
-    over = f" over {count(c.n_ranked, 'dataset')}" if c.n_ranked > 1 else ""
-    told = c.procedure and c.n_ranked and not c.contest.scores.ratio_scale
-    opening = [f"The {'mean ' * (not c.contest.test_set)}{c.metric.label}{over} is {listing(means)}."] if told else []
-    return " ".join([*opening, c.headline, *c.findings])
+    over = f" over {count(a.n_ranked, 'dataset')}" if a.n_ranked > 1 else ""
+    told = a.procedure and a.n_ranked and not a.paired.scores.ratio_scale
+    opening = [f"The {'mean ' * (not a.paired.test_set)}{a.metric.label}{over} is {listing(means)}."] if told else []
+    return " ".join([*opening, headline_of(a), *findings_of(a)])
 
 
 def methods_text(a: Analysis, template: Path | None, *, full: bool = True) -> Methods:
     """Only the `full` report shows the Bayesian test, so only its paragraph names it."""
-    cited = {work for procedure in a.judgement.procedures for work in procedure.test.citations}
+    cited = {work for procedure in a.claims.procedures for work in procedure.test.citations}
 
     def cite(*works: Citation) -> str:
         cited.update(works)

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.scores.units import is_share, scale_of
 from mccstats.display.numbers import fixed, typed_decimals
 from mccstats.metrics.catalog import Metric
@@ -14,47 +14,47 @@ from mccstats.results.model import sd_column
 _MOST_DECIMALS = 6
 _ENOUGH = 4  # of fewer numbers, most may end in 0 by chance
 _MOST = 0.75
-_USUAL: WeakKeyDictionary[Evidence, dict[str, dict[str, int]]] = WeakKeyDictionary()
+_USUAL: WeakKeyDictionary[Analysis, dict[str, dict[str, int]]] = WeakKeyDictionary()
 
 
-def quoted_score(e: Evidence, metric: Metric, method: str, value: float) -> str:
-    return _quoted(e, value, _usual(e, metric, metric.name)[method])
+def quoted_score(a: Analysis, metric: Metric, method: str, value: float) -> str:
+    return _quoted(a, value, _usual(a, metric, metric.name)[method])
 
 
-def quoted_sd(e: Evidence, metric: Metric, method: str, sd: float) -> str:
+def quoted_sd(a: Analysis, metric: Metric, method: str, sd: float) -> str:
     """One that we worked out, from runs or from another kind of spread, has a decimal more than its mean at most."""
-    frame, column = e.results.frame, sd_column(metric.name)
+    frame, column = a.results.frame, sd_column(metric.name)
     if column in frame and "sd_rounding" not in frame:
-        return _quoted(e, sd, _usual(e, metric, column)[method])
-    decimals = usual_decimals(e, metric, method)
+        return _quoted(a, sd, _usual(a, metric, column)[method])
+    decimals = usual_decimals(a, metric, method)
     return fixed(sd, max(decimals, typed_decimals(sd, decimals + 1)))
 
 
-def usual_decimals(e: Evidence, metric: Metric, method: str) -> int:
-    return _usual(e, metric, metric.name)[method]
+def usual_decimals(a: Analysis, metric: Metric, method: str) -> int:
+    return _usual(a, metric, metric.name)[method]
 
 
-def _quoted(e: Evidence, value: float, usual: int) -> str:
+def _quoted(a: Analysis, value: float, usual: int) -> str:
     """A number that is printed with more decimals than its neighbours keeps them, but a mean of runs does not."""
-    own = 0 if e.resampled else typed_decimals(round(value, _MOST_DECIMALS), _MOST_DECIMALS)
+    own = 0 if a.resampled else typed_decimals(round(value, _MOST_DECIMALS), _MOST_DECIMALS)
     return fixed(value, max(usual, own))
 
 
-def _usual(e: Evidence, metric: Metric, column: str) -> dict[str, int]:
+def _usual(a: Analysis, metric: Metric, column: str) -> dict[str, int]:
     """By method: the decimals of most of its numbers, or where it has too few, of most numbers like them."""
-    known, frame = _USUAL.setdefault(e, {}), e.results.frame
+    known, frame = _USUAL.setdefault(a, {}), a.results.frame
     if column not in known:
         alike = frame[column]
         if alike.count() < _ENOUGH and column == metric.name:
-            alike = pd.concat([frame[other.name] for other in e.metrics if _kind(e, other) == _kind(e, metric)])
+            alike = pd.concat([frame[other.name] for other in a.metrics if _kind(a, other) == _kind(a, metric)])
         of_all = _of_most(alike)
         by_method = frame.groupby("method", observed=False)[column]
         known[column] = {str(name): _of_most(own) if own.count() >= _ENOUGH else of_all for name, own in by_method}
     return known[column]
 
 
-def _kind(e: Evidence, metric: Metric) -> object:
-    return scale_of(metric, e.results.frame[metric.name].to_numpy()) if is_share(metric) else metric.name
+def _kind(a: Analysis, metric: Metric) -> object:
+    return scale_of(metric, a.results.frame[metric.name].to_numpy()) if is_share(metric) else metric.name
 
 
 def _of_most(column: "pd.Series[float]") -> int:

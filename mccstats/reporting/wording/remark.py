@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import singledispatch
 from typing import NamedTuple
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, Severity
-from mccstats.analysis.evidence import Evidence
 
 
 class Place(NamedTuple):
@@ -32,12 +32,12 @@ class Remark:
 
 
 @singledispatch
-def say(check: Check, e: Evidence) -> str:
+def say(check: Check, a: Analysis) -> str:
     """The message. Each kind of check registers its own."""
     raise NotImplementedError(type(check).__name__)
 
 
 @singledispatch
-def places(check: Check, e: Evidence) -> list[Place]:
+def places(check: Check, a: Analysis) -> list[Place]:
     """For a check that concerns particular cells."""
     return []

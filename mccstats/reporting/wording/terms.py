@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.units import PERCENT, scale_of
@@ -46,76 +46,76 @@ def terms(metric: Metric) -> Terms:
     return Terms(up, down, top, top, "the same as", f"is {up}", f"is {down}")
 
 
-def in_units(e: Evidence, gap: float) -> float:
+def in_units(a: Analysis, gap: float) -> float:
     """A difference of two scores as it is shown: in percent where they are compared by ratios."""
-    scale = e.contest.scores.ratio_scale
+    scale = a.paired.scores.ratio_scale
     return scale.percent(gap) if scale else gap
 
 
-def _style(e: Evidence) -> tuple[int, str]:
-    return (_PERCENT_DECIMALS, "%") if e.contest.scores.ratio_scale else (e.decimals, "")
+def _style(a: Analysis) -> tuple[int, str]:
+    return (_PERCENT_DECIMALS, "%") if a.paired.scores.ratio_scale else (a.decimals, "")
 
 
-def amount(e: Evidence, size: float) -> str:
+def amount(a: Analysis, size: float) -> str:
     """For prose, from a number that is `in_units`."""
-    decimals, unit = _style(e)
+    decimals, unit = _style(a)
     return visible(size, decimals) + unit
 
 
-def size_of(e: Evidence, gap: float) -> str:
+def size_of(a: Analysis, gap: float) -> str:
     """For prose, without its sign."""
-    return amount(e, abs(in_units(e, gap)))
+    return amount(a, abs(in_units(a, gap)))
 
 
-def lead_of(e: Evidence, gap: float) -> float:
+def lead_of(a: Analysis, gap: float) -> float:
     """a − b as a's lead: positive where a is the better. A percentage is always one of b's score."""
-    return e.metric.sign * in_units(e, gap)
+    return a.metric.sign * in_units(a, gap)
 
 
-def size_cell(e: Evidence, size: float) -> str:
+def size_cell(a: Analysis, size: float) -> str:
     """For a table, from a number that is `in_units`."""
-    decimals, unit = _style(e)
+    decimals, unit = _style(a)
     text = fixed(size, decimals, sign=True)
     return text + unit if text[-1].isdigit() else text
 
 
-def gap_cell(e: Evidence, gap: float) -> str:
-    return size_cell(e, in_units(e, gap))
+def gap_cell(a: Analysis, gap: float) -> str:
+    return size_cell(a, in_units(a, gap))
 
 
-def interval_cell(e: Evidence, low: float, high: float) -> str:
+def interval_cell(a: Analysis, low: float, high: float) -> str:
     """From numbers that are `in_units`."""
-    decimals, unit = _style(e)
+    decimals, unit = _style(a)
     text = interval(low, high, decimals)
     return text.replace(",", f"{unit},").replace("]", f"{unit}]") if unit else text
 
 
-def size_given(e: Evidence, size: float | None) -> str:
+def size_given(a: Analysis, size: float | None) -> str:
     """The rope, or the difference to detect."""
-    if scale_of(e.metric, e.contest.scores.mean) == PERCENT:
+    if scale_of(a.metric, a.paired.scores.mean) == PERCENT:
         return f"{size or 0:g} {'point' if size == 1 else 'points'}"
-    return f"{size or 0:g}{_style(e)[1]}"
+    return f"{size or 0:g}{_style(a)[1]}"
 
 
-def unit_name(e: Evidence) -> str:
-    return "source" if e.sources else "dataset"
+def unit_name(a: Analysis) -> str:
+    return "source" if a.sources else "dataset"
 
 
-def reach(e: Evidence, scope: str, n: "int | pd.Series[int] | None" = None) -> str:
+def reach(a: Analysis, scope: str, n: "int | pd.Series[int] | None" = None) -> str:
     """' on these 4 datasets', for a claim that reaches no further. `n` counts the datasets behind each claim."""
-    if scope == Scope.THIS_SPLIT and len(e.datasets) == 1:
+    if scope == Scope.THIS_SPLIT and len(a.datasets) == 1:
         return " on this split"
-    if scope not in (Scope.THESE_DATASETS, Scope.THIS_SPLIT) or len(e.datasets) == 1:
+    if scope not in (Scope.THESE_DATASETS, Scope.THIS_SPLIT) or len(a.datasets) == 1:
         return ""
     noun = "fixed split" if scope == Scope.THIS_SPLIT else "dataset"
-    if n is None or np.all(n == len(e.datasets)):
-        return f" on these {count(len(e.datasets), noun)}"
+    if n is None or np.all(n == len(a.datasets)):
+        return f" on these {count(len(a.datasets), noun)}"
     return f" on the {noun}s tested" if np.ptp(n) else f" on the {count(int(np.max(n)), noun)} tested"
 
 
-def narrower_claims(e: Evidence, rows: pd.DataFrame) -> int:
+def narrower_claims(a: Analysis, rows: pd.DataFrame) -> int:
     """How many of the verdicts are decided for these datasets alone."""
-    return sum(bool(reach(e, scope)) for scope in rows["scope"][is_decided(rows)])
+    return sum(bool(reach(a, scope)) for scope in rows["scope"][is_decided(rows)])
 
 
 def kind_of_difference(scope: str) -> str:
@@ -123,11 +123,11 @@ def kind_of_difference(scope: str) -> str:
     return "typical difference" if scope == Scope.GENERAL else "mean difference"
 
 
-def as_good_as(e: Evidence, rivals: object, scope: str, n: int | None = None) -> str:
+def as_good_as(a: Analysis, rivals: object, scope: str, n: int | None = None) -> str:
     """'typically as good as B, within 0.01'. A claim about the mean is about these datasets alone."""
-    claim, where = f"{terms(e.metric).as_good} {rivals}", reach(e, scope, n)
+    claim, where = f"{terms(a.metric).as_good} {rivals}", reach(a, scope, n)
     if scope == Scope.GENERAL:
         claim = f"typically {claim}"
-    elif where and len(e.datasets) > 1:
+    elif where and len(a.datasets) > 1:
         claim += " on average"
-    return f"{claim}{where}, within {size_given(e, e.rope)}"
+    return f"{claim}{where}, within {size_given(a, a.rope)}"

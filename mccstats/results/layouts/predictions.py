@@ -61,7 +61,7 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
         about_rows |= {"subjects": subjects.names(group, ids), "subject_column": subjects.column}
         view = view.with_roles(subject=[subjects.column])
     view = view.noting(*choice) if one_test_set else view
-    frames, kept, method_codes = [], dict[str, Predictions](), keys["method"].cat.codes.to_numpy(np.intp)
+    frames, kept, method_codes = [], dict[str, Predictions](), np.asarray(keys["method"].cat.codes, np.intp)
     hard, surprises = list[str](), np.zeros(len(keys))
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.summaries.own_scores import FEWEST_IN_BIN, Curve
 from mccstats.display.numbers import fixed
 from mccstats.display.words import listing
 from mccstats.reporting.drawing.chart import HALF, PALE, Axis, Chart, Dots, Line, Mark, Pen
 from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.sections.figures.series import legend, series
-from mccstats.reporting.wording.worded import Worded
 
 _HEIGHT, _NARROW_HEIGHT = 170.0, 88.0
 _GUIDE = Pen(PALE, 0.7)
@@ -35,54 +35,54 @@ def _chart(curves: Named, axes: tuple[Axis, Axis], guides: Sequence[Mark], width
     return Chart(width, _NARROW_HEIGHT if width <= HALF else _HEIGHT, marks, axes, legend(pens, width))
 
 
-def _plain(c: Worded, most: int | None, field: str) -> Named:
-    pens = {method: replace(pen, marker="") for method, pen in series(c, most).items() if method in c.curves}
-    return {method: (getattr(c.curves[method], field), pen) for method, pen in pens.items()}
+def _plain(a: Analysis, most: int | None, field: str) -> Named:
+    pens = {method: replace(pen, marker="") for method, pen in series(a, most).items() if method in a.curves}
+    return {method: (getattr(a.curves[method], field), pen) for method, pen in pens.items()}
 
 
-def roc_plot(c: Worded, most: int | None) -> Iterator[Drawing]:
-    if curves := _plain(c, most, "roc"):
+def roc_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    if curves := _plain(a, most, "roc"):
         axes = _share_axis("False positive rate"), _share_axis("Recall")
         yield Drawing("roc-curves", "ROC curves", "", partial(_chart, curves, axes, [_DIAGONAL]))
 
 
-def precision_plot(c: Worded, most: int | None) -> Iterator[Drawing]:
-    if curves := _plain(c, most, "precision"):
+def precision_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    if curves := _plain(a, most, "precision"):
         chance = next(iter(curves.values()))[0].y[-1]
         axes, guide = (_share_axis("Recall"), _share_axis("Precision")), Line([0, 1], [chance, chance], _GUIDE)
         yield Drawing("pr-curves", "Precision–recall curves", "", partial(_chart, curves, axes, [guide]))
 
 
-def _without_calibration(c: Worded, most: int | None) -> str:
-    names = [method for method in series(c, most) if method in c.curves and not c.curves[method].calibration]
+def _without_calibration(a: Analysis, most: int | None) -> str:
+    names = [method for method in series(a, most) if method in a.curves and not a.curves[method].calibration]
     return f" The scores of {listing(names, 3)} are no probabilities, so they have no calibration." if names else ""
 
 
-def calibration_plot(c: Worded, most: int | None) -> Iterator[Drawing]:
+def calibration_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
     curves = {
         f"{method} {fixed(own.brier)}": (own.calibration, pen)
-        for method, pen in series(c, most).items()
-        if (own := c.curves.get(method)) and own.calibration
+        for method, pen in series(a, most).items()
+        if (own := a.curves.get(method)) and own.calibration
     }
     if curves:
         axes = _share_axis("Predicted probability"), _share_axis("Share positive")
         note = f"A lower Brier score is better. Bins of under {FEWEST_IN_BIN} rows are omitted."
-        note += _without_calibration(c, most)
+        note += _without_calibration(a, most)
         yield Drawing("calibration", "Calibration and Brier score", note, partial(_chart, curves, axes, [_DIAGONAL]))
 
 
-def threshold_plot(c: Worded, most: int | None) -> Iterator[Drawing]:
+def threshold_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
     """Probabilities share no axis with other scores, so the kind of the best method's scores is drawn."""
-    curves = _plain(c, most, "mcc")
+    curves = _plain(a, most, "mcc")
     if not curves:
         return
-    bounded = {method: c.curves[method].calibration is not None for method in curves}
+    bounded = {method: a.curves[method].calibration is not None for method in curves}
     probabilities = next(iter(bounded.values()))
     alike = {method: own for method, own in curves.items() if bounded[method] == probabilities}
     xs, ys = (np.concatenate([getattr(curve, side) for curve, _ in alike.values()]) for side in "xy")
     x = _share_axis("Threshold") if probabilities else Axis.around(xs, "Threshold", 4)
     note = "A threshold chosen from this curve would look too good."
     note += " Scores on another scale are omitted." if len(alike) < len(curves) else ""
-    note += "" if any(bounded.values()) else _without_calibration(c, most)
+    note += "" if any(bounded.values()) else _without_calibration(a, most)
     axes = x, Axis.around([0, *ys], "MCC", 4)
     yield Drawing("thresholds", "MCC against the threshold", note, partial(_chart, alike, axes, []))

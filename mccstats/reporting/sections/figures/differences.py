@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.findings import dataset_leads
 from mccstats.display.numbers import fixed
 from mccstats.display.words import count
@@ -28,20 +28,20 @@ _HEIGHT = 120.0
 _GOLDEN = 0.618  # steps of it spread any number of dots evenly
 
 
-def _names(c: Analysis, rows: pd.DataFrame) -> list[str]:
-    decimals, unit = (1, "%") if lead_unit(c) else (c.decimals, "")
+def _names(a: Analysis, rows: pd.DataFrame) -> list[str]:
+    decimals, unit = (1, "%") if lead_unit(a) else (a.decimals, "")
     both = zip(rows["dataset"].tolist(), rows["lead"].tolist(), strict=True)
     return [f"{name}: {fixed(lead, decimals, sign=True)}{unit}" for name, lead in both]
 
 
-def difference_chart(c: Analysis, rival: str, width: float) -> Chart:
+def difference_chart(a: Analysis, rival: str, width: float) -> Chart:
     """In order of size, with the corrected test's intervals. A few datasets get a named row each."""
-    rows = dataset_leads(c, rival).sort_values("lead", kind="stable")
+    rows = dataset_leads(a, rival).sort_values("lead", kind="stable")
     values, places = [0, *rows[["lead", "low", "high"]].to_numpy().ravel()], np.arange(len(rows))
     if len(rows) <= MOST_ROWS:
         rows = rows[::-1]
-        x = lead_axis(c, values, width)
-        dots = outcome_dots(rows["lead"], places, rows["outcome"], _names(c, rows), tested=c.resampled, size=5.5)
+        x = lead_axis(a, values, width)
+        dots = outcome_dots(rows["lead"], places, rows["outcome"], _names(a, rows), tested=a.resampled, size=5.5)
         lines = interval_lines(rows["low"], rows["high"], x)
         return row_chart(width, list(rows["dataset"]), [zero_line(len(rows)), lines, *dots], x)
     size = min(max(1.2 * width / len(rows), 2.8), 4.5)
@@ -49,68 +49,68 @@ def difference_chart(c: Analysis, rival: str, width: float) -> Chart:
     marks: list[Mark] = [
         segments(places, rows["low"], places, rows["high"], Pen(PALE, round(size / 5, 2))),
         Line([x.start, x.end], [0, 0], Pen(width=0.6)),
-        *outcome_dots(places, rows["lead"], rows["outcome"], _names(c, rows), tested=c.resampled, size=size),
+        *outcome_dots(places, rows["lead"], rows["outcome"], _names(a, rows), tested=a.resampled, size=size),
     ]
-    y = Axis.around(values, terms(c.metric).by, unit=lead_unit(c))
+    y = Axis.around(values, terms(a.metric).by, unit=lead_unit(a))
     return Chart(width, _HEIGHT, marks, (x, y))
 
 
-def _marks_note(c: Analysis) -> str:
-    t = terms(c.metric)
-    if c.resampled:
+def _marks_note(a: Analysis) -> str:
+    t = terms(a.metric)
+    if a.resampled:
         return "▲ significant win, ▼ loss."
     return f"△ {t.better} mean, ▽ {t.worse} mean. Untested."
 
 
-def difference_plots(c: Analysis, most: int | None) -> Iterator[Drawing]:
-    note = f"{_marks_note(c)} Lines are {c.level} intervals." if c.resampled else _marks_note(c)
-    for rival in c.rivals[:_MOST_RIVALS] if len(c.datasets) > 1 else ():
-        if len(dataset_leads(c, rival)):
-            name, title = f"differences-{c.methods.index(rival) + 1}", f"{c.focus} against {rival}, by dataset"
-            yield Drawing(name, title, note, partial(difference_chart, c, rival))
+def difference_plots(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    note = f"{_marks_note(a)} Lines are {a.level} intervals." if a.resampled else _marks_note(a)
+    for rival in a.rivals[:_MOST_RIVALS] if len(a.datasets) > 1 else ():
+        if len(dataset_leads(a, rival)):
+            name, title = f"differences-{a.methods.index(rival) + 1}", f"{a.focus} against {rival}, by dataset"
+            yield Drawing(name, title, note, partial(difference_chart, a, rival))
 
 
-def source_chart(c: Analysis, rival: str, width: float) -> Chart:
+def source_chart(a: Analysis, rival: str, width: float) -> Chart:
     """A row for each of the largest sources, and one for the rest."""
-    rows = dataset_leads(c, rival).sort_values("dataset")
+    rows = dataset_leads(a, rival).sort_values("dataset")
     sizes = rows["source"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
     named = sizes if len(sizes) <= _MOST_SOURCES else sizes[: _MOST_SOURCES - 1]
     names = [*map(str, named.index), *([f"{len(sizes) - len(named)} others"] if len(named) < len(sizes) else [])]
     places = named.index.get_indexer(pd.Index(rows["source"])) % len(names)
     scatter = 0.56 * (np.arange(len(rows)) * _GOLDEN % 1 - 0.5)
-    dots = outcome_dots(rows["lead"], places + scatter, rows["outcome"], _names(c, rows), tested=c.resampled, size=4)
-    x = lead_axis(c, rows["lead"], width)
+    dots = outcome_dots(rows["lead"], places + scatter, rows["outcome"], _names(a, rows), tested=a.resampled, size=4)
+    x = lead_axis(a, rows["lead"], width)
     return row_chart(width, names, [zero_line(len(names)), *dots], x, _HEIGHT)
 
 
-def source_plot(c: Analysis, most: int | None) -> Iterator[Drawing]:
-    if len(dataset_leads(c, rival := c.rivals[0])):
-        note = f"Each mark is a dataset. {_marks_note(c)}"
-        yield Drawing("by-source", f"{c.focus} against {rival}, by source", note, partial(source_chart, c, rival))
+def source_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    if len(dataset_leads(a, rival := a.rivals[0])):
+        note = f"Each mark is a dataset. {_marks_note(a)}"
+        yield Drawing("by-source", f"{a.focus} against {rival}, by source", note, partial(source_chart, a, rival))
 
 
-def _levels(c: Analysis, rival: str) -> pd.DataFrame:
-    return c.by_level[(c.by_level["method_a"] == c.focus) & (c.by_level["method_b"] == rival)]
+def _levels(a: Analysis, rival: str) -> pd.DataFrame:
+    return a.by_level[(a.by_level["method_a"] == a.focus) & (a.by_level["method_b"] == rival)]
 
 
-def level_chart(c: Analysis, rival: str, width: float) -> Chart:
-    rows = _levels(c, rival)[:MOST_ROWS]
-    lead, *ends = (np.array([lead_of(c, gap) for gap in rows[n]]) for n in ("estimate", "conf_low", "conf_high"))
-    x = lead_axis(c, [lead, *ends], width)
+def level_chart(a: Analysis, rival: str, width: float) -> Chart:
+    rows = _levels(a, rival)[:MOST_ROWS]
+    lead, *ends = (np.array([lead_of(a, gap) for gap in rows[n]]) for n in ("estimate", "conf_low", "conf_high"))
+    x = lead_axis(a, [lead, *ends], width)
     names = list(rows["level"])
     dots = outcome_dots(lead, np.arange(len(rows)), rows["outcome"], names, size=5.5)
     return row_chart(width, names, [zero_line(len(rows)), interval_lines(ends[0], ends[1], x), *dots], x)
 
 
-def level_plots(c: Analysis, most: int | None) -> Iterator[Drawing]:
-    t = terms(c.metric)
-    for rival in c.rivals[:_MOST_RIVALS]:
-        rows = _levels(c, rival)
-        note = f"▲ {t.better}, ▼ {t.worse}, ○ undecided. Lines are {c.level} intervals."
+def level_plots(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    t = terms(a.metric)
+    for rival in a.rivals[:_MOST_RIVALS]:
+        rows = _levels(a, rival)
+        note = f"▲ {t.better}, ▼ {t.worse}, ○ undecided. Lines are {a.level} intervals."
         note += (
-            f" For {count(n, 'level')}, that holds only on these datasets." if (n := narrower_claims(c, rows)) else ""
+            f" For {count(n, 'level')}, that holds only on these datasets." if (n := narrower_claims(a, rows)) else ""
         )
         note += f" The first {MOST_ROWS} of {len(rows)} levels." if len(rows) > MOST_ROWS else ""
-        name = f"by-level-{c.methods.index(rival) + 1}"
-        title = f"{c.focus} against {rival}, by {c.results.options['within']}"
-        yield Drawing(name, title, note, partial(level_chart, c, rival))
+        name = f"by-level-{a.methods.index(rival) + 1}"
+        title = f"{a.focus} against {rival}, by {a.results.options['within']}"
+        yield Drawing(name, title, note, partial(level_chart, a, rival))

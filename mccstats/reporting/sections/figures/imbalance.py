@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.analysis.summaries.imbalance import WINDOW_STARTS, WINDOW_WIDTH
 from mccstats.reporting.drawing.chart import (
@@ -38,26 +38,26 @@ def _height(width: float) -> float:
     return _NARROW_HEIGHT if width <= HALF else _HEIGHT
 
 
-def _mean_axis(c: Analysis, values: np.ndarray, width: float) -> Axis:
-    return Axis.around(values, clipped(f"Mean {c.metric.label}", 1.5 * _height(width)), 4 if width <= HALF else 6)
+def _mean_axis(a: Analysis, values: np.ndarray, width: float) -> Axis:
+    return Axis.around(values, clipped(f"Mean {a.metric.label}", 1.5 * _height(width)), 4 if width <= HALF else 6)
 
 
-def bins_chart(c: Analysis, width: float, most: int | None = None) -> Chart:
+def bins_chart(a: Analysis, width: float, most: int | None = None) -> Chart:
     """Each method's mean in each bin of the imbalance ratio. A narrow one has no room for the intervals."""
-    table, pens = c.by_imbalance, series(c, most)
+    table, pens = a.by_imbalance, series(a, most)
     table, wide = table[table["method"].isin(list(pens))], width > HALF
     bins = table.drop_duplicates("ir_low")
     places, enough = np.arange(len(bins)), bins["enough"].to_numpy()
     means, lows, highs = (table[name].to_numpy().reshape(len(bins), -1).T for name in ("mean", "conf_low", "conf_high"))
     lows, highs = (np.where(enough & wide, ends, np.nan) for ends in (lows, highs))
-    y = _mean_axis(c, np.array([means, lows, highs]), width)
+    y = _mean_axis(a, np.array([means, lows, highs]), width)
     marks: list[Mark] = [Boxes([(at - 0.5, y.start, at + 0.5, y.end) for at in places[~enough]], FAINT)]
     names = [
         f"{low:g}+" if math.isinf(high) else f"{low:g}–{high:g}" for low, high in bins[["ir_low", "ir_high"]].values
     ]
     for i, (method, pen) in reversed(list(enumerate(pens.items()))):
         at = places + 0.4 * wide * ((i + 0.5) / len(pens) - 0.5)
-        told = [f"{method}, IR {name}: {mean:.{c.decimals}f}" for name, mean in zip(names, means[i], strict=True)]
+        told = [f"{method}, IR {name}: {mean:.{a.decimals}f}" for name, mean in zip(names, means[i], strict=True)]
         marks += [segments(at, lows[i], at, highs[i], Pen(pen.color)), Line(at, means[i], pen)]
         marks.append(Dots(at, means[i], pen, told))
     ticks = [f"{name}\n({n})" for name, n in zip(names, bins["n_datasets"], strict=True)]
@@ -66,11 +66,11 @@ def bins_chart(c: Analysis, width: float, most: int | None = None) -> Chart:
     return Chart(width, _height(width), marks, (x, y), legend(pens, width))
 
 
-def windows_chart(c: Analysis, width: float) -> Chart:
+def windows_chart(a: Analysis, width: float) -> Chart:
     """Each method's mean in the sliding windows, with each window's number of datasets along the top."""
-    table, starts, pens = c.imbalance_windows, np.array(WINDOW_STARTS, dtype=float), series(c, None)
+    table, starts, pens = a.imbalance_windows, np.array(WINDOW_STARTS, dtype=float), series(a, None)
     means = table.pivot(index="ir_low", columns="method", values="mean").reindex(starts)[list(pens)].to_numpy().T
-    y = _mean_axis(c, means, width)
+    y = _mean_axis(a, means, width)
     y, counts_at = replace(y, end=y.end + 0.14 * (y.end - y.start)), y.end + 0.07 * (y.end - y.start)
     windows = table.drop_duplicates("ir_low")
     thin = ~np.isin(starts, windows["ir_low"][windows["enough"]])
@@ -86,12 +86,12 @@ def windows_chart(c: Analysis, width: float) -> Chart:
     return Chart(width, _height(width), marks, (x, y), legend(pens, width))
 
 
-def trend_chart(c: Analysis, rival: str, width: float) -> Chart:
+def trend_chart(a: Analysis, rival: str, width: float) -> Chart:
     """The focus minus a rival against log IR, with the fitted line."""
-    pair = c.focus_verdicts.index[c.focus_verdicts["method_b"] == rival][0]
-    rows = c.datasets.assign(estimate=np.subtract(*(side[pair] for side in c.contest.means)))
-    rows, trends = rows.dropna(subset=["estimate", "imbalance_ratio"]), c.imbalance_trend
-    fit = trends[(trends["method_a"] == c.focus) & (trends["method_b"] == rival)].iloc[0]
+    pair = a.focus_verdicts.index[a.focus_verdicts["method_b"] == rival][0]
+    rows = a.datasets.assign(estimate=np.subtract(*(side[pair] for side in a.paired.means)))
+    rows, trends = rows.dropna(subset=["estimate", "imbalance_ratio"]), a.imbalance_trend
+    fit = trends[(trends["method_a"] == a.focus) & (trends["method_b"] == rival)].iloc[0]
     logs = np.log2(rows["imbalance_ratio"])
     ends, x = np.array([logs.min(), logs.max()]), Axis.around(logs, "Imbalance ratio (log scale)")
     fitted = fit["intercept"] + fit["estimate"] * ends
@@ -102,33 +102,33 @@ def trend_chart(c: Analysis, rival: str, width: float) -> Chart:
         Dots(logs, rows["estimate"], Pen(GREY, marker="o", size=3.4, hollow=True), list(rows["dataset"])),
         Line(ends, fitted, Pen(BETTER, 1.4)),
     ]
-    y = Axis.around([0, *rows["estimate"], *fitted], "Log ratio" if c.contest.scores.ratio_scale else "Difference")
+    y = Axis.around([0, *rows["estimate"], *fitted], "Log ratio" if a.paired.scores.ratio_scale else "Difference")
     x = replace(x, ticks=[(tick, f"{2.0**tick:.4g}") for tick in ticks])
     return Chart(width, _height(width), marks, (x, y))
 
 
-def _grey(c: Analysis, enough: "np.ndarray") -> str:
-    return "" if enough.all() else f" Grey: under {FEWEST_DATASETS} {unit_name(c)}s, inconclusive."
+def _grey(a: Analysis, enough: "np.ndarray") -> str:
+    return "" if enough.all() else f" Grey: under {FEWEST_DATASETS} {unit_name(a)}s, inconclusive."
 
 
-def bins_plot(c: Analysis, most: int | None, *, intervals: bool = True) -> Iterator[Drawing]:
+def bins_plot(a: Analysis, most: int | None, *, intervals: bool = True) -> Iterator[Drawing]:
     """Without `intervals`, the note is for a narrow one."""
-    if len(c.datasets) > 1:
-        note = f"Upright lines, where there is room, are {c.level} intervals. Their overlap is no test." * intervals
-        note += _grey(c, c.by_imbalance["enough"].to_numpy()) + shown_note(c, most)
-        yield Drawing("bins", "By imbalance ratio", note.strip(), partial(bins_chart, c, most=most))
+    if len(a.datasets) > 1:
+        note = f"Upright lines, where there is room, are {a.level} intervals. Their overlap is no test." * intervals
+        note += _grey(a, a.by_imbalance["enough"].to_numpy()) + shown_note(a, most)
+        yield Drawing("bins", "By imbalance ratio", note.strip(), partial(bins_chart, a, most=most))
 
 
-def windows_plot(c: Analysis, most: int | None) -> Iterator[Drawing]:
-    if len(c.datasets) > 1:
+def windows_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    if len(a.datasets) > 1:
         note = "The numbers at the top count datasets. Windows overlap, so neighbours are not separate evidence."
-        note += _grey(c, c.imbalance_windows["enough"].to_numpy()) + shown_note(c, None)
-        yield Drawing("windows", "Means in sliding windows", note, partial(windows_chart, c))
+        note += _grey(a, a.imbalance_windows["enough"].to_numpy()) + shown_note(a, None)
+        yield Drawing("windows", "Means in sliding windows", note, partial(windows_chart, a))
 
 
-def trend_plot(c: Analysis, most: int | None) -> Iterator[Drawing]:
-    trends = c.imbalance_trend[c.imbalance_trend["method_a"] == c.focus]
-    for rival in trends["method_b"][:1] if len(c.by_imbalance) else ():
-        title = f"{c.focus} minus {rival}, against the imbalance ratio"
+def trend_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    trends = a.imbalance_trend[a.imbalance_trend["method_a"] == a.focus]
+    for rival in trends["method_b"][:1] if len(a.by_imbalance) else ():
+        title = f"{a.focus} minus {rival}, against the imbalance ratio"
         note = "A dot is a dataset. The line is the least-squares fit."
-        yield Drawing("trend", title, note, partial(trend_chart, c, rival))
+        yield Drawing("trend", title, note, partial(trend_chart, a, rival))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.words import count
 from mccstats.reporting.drawing.chart import BETTER, GREY, Chart, Dots, Label, Line, Mark, Pen, segments
 from mccstats.reporting.drawing.figure import Drawing
@@ -19,19 +19,19 @@ _BAR = Pen(BETTER, 2.2)
 class _Layout:
     """Everything's place, in points from the top left. Where two columns of names leave no room, there is one."""
 
-    def __init__(self, c: Analysis, most: int | None, width: float) -> None:
-        self.methods = c.shown_methods(most)
-        self.ranks = dict(zip(c.ranking["method"], c.ranking["mean_rank"], strict=True))
+    def __init__(self, a: Analysis, most: int | None, width: float) -> None:
+        self.methods = a.shown_methods(most)
+        self.ranks = dict(zip(a.ranking["method"], a.ranking["mean_rank"], strict=True))
         two_sided = 2 * (max(map(text_width, self.methods)) + _STUB) <= _SIDES_SHARE * width
         self.labels = labels_for(self.methods, _NAME_SHARE * width)
         self.left = max(map(text_width, self.labels)) + _STUB + 5
         self.right = width - (self.left if two_sided else _TICK_ROOM / 2)
         self.n_left = math.ceil(len(self.methods) / 2) if two_sided else len(self.methods)
         shown = [self.ranks[method] for method in self.methods]
-        whole = len(self.methods) == len(c.methods)
+        whole = len(self.methods) == len(a.methods)
         self.first = 1 if whole else math.floor(min(shown))
-        self.last = len(c.methods) if whole else max(math.ceil(max(shown)), self.first + 1)
-        cut = list(dict.fromkeys(tuple(m for m in group if m in self.methods) for group in c.groups))
+        self.last = len(a.methods) if whole else max(math.ceil(max(shown)), self.first + 1)
+        cut = list(dict.fromkeys(tuple(m for m in group if m in self.methods) for group in a.groups))
         self.groups = [g for g in cut if len(g) > 1 and not any(set(g) < set(other) for other in cut)]
         self.levels: list[int] = []
         ends: list[float] = []
@@ -50,29 +50,29 @@ class _Layout:
         return self.at(self.ranks[method])
 
 
-def rank_chart(c: Analysis, width: float, most: int | None = None) -> Chart:
+def rank_chart(a: Analysis, width: float, most: int | None = None) -> Chart:
     """Mean ranks on an axis. A bar joins methods among which no difference was shown."""
-    layout = _Layout(c, most, width)
-    marks = [*_axis(c, layout), *_stems(layout)]
+    layout = _Layout(a, most, width)
+    marks = [*_axis(a, layout), *_stems(layout)]
     for group, level in zip(layout.groups, layout.levels, strict=True):
         xs, ys = [layout.x(method) for method in group], [_AXIS + 7 + _BAR_GAP * level] * len(group)
         marks += [Line(xs, ys, _BAR, role="group"), Dots(xs, ys, Pen(BETTER, marker="o", size=3.4))]
-    if not c.all_pairs:
-        rows = c.focus_verdicts
-        alike = {c.focus, *rows["method_b"][rows["outcome"].isin(["tie", "untested"])]}
+    if not a.all_pairs:
+        rows = a.focus_verdicts
+        alike = {a.focus, *rows["method_b"][rows["outcome"].isin(["tie", "untested"])]}
         for hollow in (True, False):
             xs = [layout.x(method) for method in layout.methods if (method in alike) == hollow]
             marks.append(Dots(xs, [_AXIS] * len(xs), Pen(BETTER, marker="o", size=4.5, hollow=hollow)))
     return Chart(width, layout.height, marks)
 
 
-def _axis(c: Analysis, layout: _Layout) -> Iterator[Mark]:
+def _axis(a: Analysis, layout: _Layout) -> Iterator[Mark]:
     step = math.ceil((layout.last - layout.first) * _TICK_ROOM / (layout.right - layout.left))
     ticks = {layout.at(tick): str(tick) for tick in range(layout.first, layout.last + 1, step)}
     yield Line([layout.left, layout.right], [_AXIS, _AXIS])
     yield segments(list(ticks), _AXIS, list(ticks), _AXIS - 3, Pen())
     yield from (Label(x, _AXIS - 8, text) for x, text in ticks.items())
-    title = f"Mean rank (1 is {terms(c.metric).best})"
+    title = f"Mean rank (1 is {terms(a.metric).best})"
     yield Label(min((layout.left + layout.right) / 2, layout.right - text_width(title) / 2), LINE / 2, title)
 
 
@@ -86,26 +86,26 @@ def _stems(layout: _Layout) -> Iterator[Mark]:
         yield Label(end - out, y - 4.4, rank, "start" if left else "end", GREY, 7)
 
 
-def _unjoined(c: Analysis, methods: list[str]) -> str:
-    ties = c.verdicts[c.verdicts["outcome"] == "tie"]
-    joined = {(a, b) for group in c.groups for a in group for b in group}
+def _unjoined(a: Analysis, methods: list[str]) -> str:
+    ties = a.verdicts[a.verdicts["outcome"] == "tie"]
+    joined = {(one, other) for group in a.groups for one in group for other in group}
     pairs = zip(ties["method_a"].tolist(), ties["method_b"].tolist(), strict=True)
-    loose = [(a, b) for a, b in pairs if (a, b) not in joined and a in methods and b in methods]
+    loose = [(one, other) for one, other in pairs if (one, other) not in joined and one in methods and other in methods]
     if len(loose) == 1:
         return f" {loose[0][0]} and {loose[0][1]} have no bar, but are not shown to differ either."
     return f" {len(loose):,} pairs without a bar are not shown to differ either." if loose else ""
 
 
-def rank_diagram(c: Analysis, most: int | None) -> Iterator[Drawing]:
-    methods = c.shown_methods(most)
-    if not c.all_pairs:
-        note = f"A filled dot marks a method that is shown to differ from {c.focus}. Other pairs were not tested."
-    elif (c.verdicts["outcome"] == "tie").any():
-        note = "A bar joins methods that are not shown to differ." + _unjoined(c, methods)
+def rank_diagram(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    methods = a.shown_methods(most)
+    if not a.all_pairs:
+        note = f"A filled dot marks a method that is shown to differ from {a.focus}. Other pairs were not tested."
+    elif (a.verdicts["outcome"] == "tie").any():
+        note = "A bar joins methods that are not shown to differ." + _unjoined(a, methods)
     else:
         note = "There are no bars: every pair that was tested is shown to differ."
-    shown = c.verdicts[c.verdicts["method_a"].isin(methods) & c.verdicts["method_b"].isin(methods)]
-    if narrow := narrower_claims(c, shown):
+    shown = a.verdicts[a.verdicts["method_a"].isin(methods) & a.verdicts["method_b"].isin(methods)]
+    if narrow := narrower_claims(a, shown):
         note += f" For {count(narrow, 'pair')}, a difference is shown only on these datasets."
-    part = f", {len(methods)} of {len(c.methods)} methods" if len(methods) < len(c.methods) else ""
-    yield Drawing("ranks", f"Ranks by {c.metric.label}{part}", note, partial(rank_chart, c, most=most))
+    part = f", {len(methods)} of {len(a.methods)} methods" if len(methods) < len(a.methods) else ""
+    yield Drawing("ranks", f"Ranks by {a.metric.label}{part}", note, partial(rank_chart, a, most=most))

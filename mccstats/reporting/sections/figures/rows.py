@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.reporting.drawing.chart import (
     BETTER,
     GREY,
@@ -39,12 +39,12 @@ def value_axis(values: ArrayLike, label: str, width: float, unit: str = "") -> A
     return Axis.around(values, clipped(label, 0.62 * width), min(int(width / _TICK_ROOM), 7), unit)
 
 
-def lead_unit(e: Evidence) -> str:
-    return "%" if e.contest.scores.ratio_scale else ""
+def lead_unit(a: Analysis) -> str:
+    return "%" if a.paired.scores.ratio_scale else ""
 
 
-def lead_axis(e: Evidence, values: ArrayLike, width: float) -> Axis:
-    return value_axis(np.append(values, 0), f"{terms(e.metric).by} ({e.metric.label})", width, lead_unit(e))
+def lead_axis(a: Analysis, values: ArrayLike, width: float) -> Axis:
+    return value_axis(np.append(values, 0), f"{terms(a.metric).by} ({a.metric.label})", width, lead_unit(a))
 
 
 def zero_line(n_rows: int) -> Line:

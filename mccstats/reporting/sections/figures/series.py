@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.reporting.drawing.chart import GAP, KEY, PENS, Pen
 from mccstats.reporting.drawing.lettering import labels_for
 
 
-def series(e: Evidence, most: int | None) -> dict[str, Pen]:
+def series(a: Analysis, most: int | None) -> dict[str, Pen]:
     """At most as many methods as there are pens."""
-    return dict(zip(e.shown_methods(min(most or len(PENS), len(PENS))), PENS, strict=False))
+    return dict(zip(a.shown_methods(min(most or len(PENS), len(PENS))), PENS, strict=False))
 
 
 def legend(pens: Mapping[str, Pen], width: float) -> list[tuple[str, Pen]]:
@@ -17,6 +17,6 @@ def legend(pens: Mapping[str, Pen], width: float) -> list[tuple[str, Pen]]:
     return list(zip(labels, pens.values(), strict=True))
 
 
-def shown_note(e: Evidence, most: int | None) -> str:
-    n = len(series(e, most))
-    return f" Shown: {n} of {len(e.methods)} methods." if n < len(e.methods) else ""
+def shown_note(a: Analysis, most: int | None) -> str:
+    n = len(series(a, most))
+    return f" Shown: {n} of {len(a.methods)} methods." if n < len(a.methods) else ""

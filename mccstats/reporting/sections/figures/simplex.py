@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.numbers import probability
 from mccstats.display.words import count
 from mccstats.reporting.drawing.chart import BETTER, GREY, Chart, Label, Line, Mark, Pen, segments
@@ -18,19 +18,19 @@ _CORNERS = np.array([(-0.5, np.sqrt(0.75)), (0, 0), (0.5, np.sqrt(0.75))])  # th
 _SIDE, _LEAST_ROOM, _DOT = 116.0, 140.0, 1.0
 
 
-def simplex_chart(c: Analysis, rivals: Sequence[str], width: float) -> Chart:
+def simplex_chart(a: Analysis, rivals: Sequence[str], width: float) -> Chart:
     """A triangle for each rival. A dot is a draw; the nearest corner is the outcome that it makes likeliest."""
     columns = max(min(int(width // _LEAST_ROOM), len(rivals)), 1)
-    room, t = width / columns, terms(c.metric)
+    room, t = width / columns, terms(a.metric)
     labels = labels_for(rivals, room - 12)
     above = (n_lines(labels) + 1.3) * LINE
     height = above + _SIDE * _CORNERS[0, 1] + 2 * LINE
-    rows = c.equivalence.set_index("method_b").to_dict("index")
+    rows = a.as_good.table.set_index("method_b").to_dict("index")
     marks: list[Mark] = []
     for i, (rival, label) in enumerate(zip(rivals, labels, strict=True)):
         middle, top, row = (i % columns + 0.5) * room, i // columns * height, rows[rival]
         corners = _CORNERS * _SIDE + (middle, top + above)
-        x, y = (c.posterior_draws[rival] @ corners).T
+        x, y = (a.as_good.draws[rival] @ corners).T
         sides, centre = (corners + np.roll(corners, 1, axis=0)) / 2, corners.mean(axis=0)
         (left, floor), _, (right, _) = corners
         marks += [
@@ -45,8 +45,8 @@ def simplex_chart(c: Analysis, rivals: Sequence[str], width: float) -> Chart:
     return Chart(width, -(-len(rivals) // columns) * height, marks)
 
 
-def simplex_plot(c: Analysis, most: int | None) -> Iterator[Drawing]:
-    rivals = list(c.posterior_draws)[:_MOST_SHOWN]
-    part = f", the best {count(len(rivals), 'method')}" if len(rivals) < len(c.posterior_draws) else ""
+def simplex_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    rivals = list(a.as_good.draws)[:_MOST_SHOWN]
+    part = f", the best {count(len(rivals), 'method')}" if len(rivals) < len(a.as_good.draws) else ""
     note = "Each dot is a draw from the posterior. It lies nearest to the outcome that it makes the likeliest."
-    yield Drawing("simplex", f"Against {c.focus}{part}", note, partial(simplex_chart, c, rivals))
+    yield Drawing("simplex", f"Against {a.focus}{part}", note, partial(simplex_chart, a, rivals))

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.procedures.multiplicity import agreeing, too_narrow
 from mccstats.analysis.scores.design import Kind
@@ -51,48 +51,48 @@ def numbers(
     return Column(heading, cells, group=group, marks=marks, bold=bold, values=values)
 
 
-def p_values(c: Evidence, heading: str, values: Any, **more: Any) -> Column:
+def p_values(a: Analysis, heading: str, values: Any, **more: Any) -> Column:
     values = np.asarray(values, dtype=float).tolist()
-    return Column(heading, [p_cell(p, c.alpha) for p in values], values=values, **more)
+    return Column(heading, [p_cell(p, a.alpha) for p in values], values=values, **more)
 
 
-def intervals(c: Evidence, rows: pd.DataFrame, decimals: int, sign: bool = True, **more: Any) -> Column:
+def intervals(a: Analysis, rows: pd.DataFrame, decimals: int, sign: bool = True, **more: Any) -> Column:
     lows, highs = rows["conf_low"].tolist(), rows["conf_high"].tolist()
     cells = [interval(low, high, decimals, sign=sign) for low, high in zip(lows, highs, strict=True)]
-    return Column(f"{c.level} interval", cells, values=lows, **more)
+    return Column(f"{a.level} interval", cells, values=lows, **more)
 
 
-def paired(first: Sequence[str], second: Sequence[str], form: str) -> list[str]:
+def two_in_a_cell(first: Sequence[str], second: Sequence[str], form: str) -> list[str]:
     """Two numbers in one cell, the second padded with figure spaces so that both line up."""
     width = max(map(len, second))
     return [a if a == ABSENT else form.format(a, b.rjust(width, "\u2007")) for a, b in zip(first, second, strict=True)]
 
 
-def gap_columns(c: Evidence, rows: pd.DataFrame, heading: str) -> list[Column]:
+def gap_columns(a: Analysis, rows: pd.DataFrame, heading: str) -> list[Column]:
     """Differences over the datasets, and their intervals."""
     gaps, lows, highs = (
-        [in_units(c, x) for x in rows[name].tolist()] for name in ("estimate", "conf_low", "conf_high")
+        [in_units(a, x) for x in rows[name].tolist()] for name in ("estimate", "conf_low", "conf_high")
     )
     return [
-        Column(heading, [size_cell(c, gap) for gap in gaps], values=gaps),
-        Column(f"{c.level} interval", [interval_cell(c, *ends) for ends in zip(lows, highs, strict=True)], values=lows),
+        Column(heading, [size_cell(a, gap) for gap in gaps], values=gaps),
+        Column(f"{a.level} interval", [interval_cell(a, *ends) for ends in zip(lows, highs, strict=True)], values=lows),
     ]
 
 
-def verdict_cell(c: Evidence, word: str, outcome: str, scope: str) -> str:
-    return f"{word} here" if outcome in DECIDED and reach(c, scope) else word
+def verdict_cell(a: Analysis, word: str, outcome: str, scope: str) -> str:
+    return f"{word} here" if outcome in DECIDED and reach(a, scope) else word
 
 
-def verdict_column(c: Evidence, rows: pd.DataFrame) -> Column:
-    t, both = terms(c.metric), zip(rows["outcome"], rows["scope"], strict=True)
-    return text_column("Verdict", (verdict_cell(c, t.of(outcome), outcome, scope) for outcome, scope in both))
+def verdict_column(a: Analysis, rows: pd.DataFrame) -> Column:
+    t, both = terms(a.metric), zip(rows["outcome"], rows["scope"], strict=True)
+    return text_column("Verdict", (verdict_cell(a, t.of(outcome), outcome, scope) for outcome, scope in both))
 
 
-def here_note(c: Evidence, rows: pd.DataFrame) -> str:
+def here_note(a: Analysis, rows: pd.DataFrame) -> str:
     """What `verdict_cell` adds, if it does."""
-    if not narrower_claims(c, rows):
+    if not narrower_claims(a, rows):
         return ""
-    if c.design.kind is Kind.FIXED_SPLIT:
+    if a.design.kind is Kind.FIXED_SPLIT:
         return " “Here”: beyond seed noise on these very test rows, not in general."
     return " “Here”: on average over these datasets, not in general."
 
@@ -102,24 +102,24 @@ def widened_note(rows: pd.DataFrame) -> str:
     return " An undecided pair's interval is widened to hold 0." if too_narrow(rows).any() else ""
 
 
-def test_columns(c: Evidence, rows: pd.DataFrame, estimate: str, test: NamedTest) -> list[Column]:
+def test_columns(a: Analysis, rows: pd.DataFrame, estimate: str, test: NamedTest) -> list[Column]:
     """A test with no statistic or no effect size has no column for it."""
     return [
-        *pair_columns(c, rows),
+        *pair_columns(a, rows),
         numbers("n", rows["n"], 0),
-        *gap_columns(c, agreeing(rows), estimate),
+        *gap_columns(a, agreeing(rows), estimate),
         *([numbers(test.statistic, rows["statistic"], test.statistic_decimals)] if test.statistic else []),
         *([numbers("Effect", rows["effect_size"], 2, sign=True)] if test.effect else []),
-        p_values(c, "p", rows["p_value"]),
-        p_values(c, "Holm p", rows["p_adjusted"]),
+        p_values(a, "p", rows["p_value"]),
+        p_values(a, "Holm p", rows["p_adjusted"]),
     ]
 
 
-def pair_columns(e: Evidence, pairs: pd.DataFrame) -> list[Column]:
+def pair_columns(a: Analysis, pairs: pd.DataFrame) -> list[Column]:
     """The two methods of each pair. Names too long to stand side by side give way to their place in the ranking."""
-    if max(map(len, e.methods)) <= _LONGEST_PAIRED_NAME or not e.n_ranked:
+    if max(map(len, a.methods)) <= _LONGEST_PAIRED_NAME or not a.n_ranked:
         return [text_column("Method", pairs["method_a"]), text_column("Against", pairs["method_b"])]
-    place = {method: f"#{i + 1}" for i, method in enumerate(e.methods)}
+    place = {method: f"#{i + 1}" for i, method in enumerate(a.methods)}
     sides = (("Method", "method_a"), ("Against", "method_b"))
     return [
         Column(heading, list(pairs[side].map(place)), text=True, group="# in the ranking") for heading, side in sides

@@ -2,9 +2,10 @@
 
 import math
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.findings import Finding, Subject, Varied
 from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.robustness.alternatives import firm_findings
 from mccstats.analysis.summaries.ranks import N_RESAMPLES
 from mccstats.display.numbers import ABSENT, percent, probability
 from mccstats.display.table import Column, Table, text_column
@@ -23,15 +24,16 @@ from mccstats.stats.power import POWER
 _MOST_NAMED = 12
 
 
-def _claim(c: Analysis, f: Finding) -> str:
-    (a, b), t = f.winner_first, terms(c.metric)
+def _claim(a: Analysis, f: Finding) -> str:
+    (one, other), t = f.winner_first, terms(a.metric)
     match f.subject:
         case Subject.FIRST:
-            return f"{a} ranks {t.first}"
+            return f"{one} ranks {t.first}"
         case Subject.TREND:
-            return f"{a} gains on {b} with imbalance" if f.decided else f"{a} and {b}: no trend shown"
-        case Subject.DIFFERENCE:
-            return f"{a} is {t.better} than {b}{reach(c, f.scope, f.n)}" if f.decided else f"{a} and {b}: undecided"
+            return f"{one} gains on {other} with imbalance" if f.decided else f"{one} and {other}: no trend shown"
+        case Subject.DIFFERENCE if f.decided:
+            return f"{one} is {t.better} than {other}{reach(a, f.scope, f.n)}"
+    return f"{one} and {other}: undecided"
 
 
 def _holding(findings: tuple[Finding, ...], heading: str, varied: Varied) -> Column:
@@ -47,19 +49,19 @@ def _holding(findings: tuple[Finding, ...], heading: str, varied: Varied) -> Col
     return Column(heading, cells, group="Same verdict with")
 
 
-def _detectable(c: Analysis, f: Finding) -> str:
-    return ABSENT if math.isnan(size := f.power.detectable) else size_of(c, size)
+def _detectable(a: Analysis, f: Finding) -> str:
+    return ABSENT if math.isnan(size := f.power.detectable) else size_of(a, size)
 
 
-def robustness_table(c: Analysis) -> Table:
-    found = c.firm_findings
-    tests = (name_of(c, other) for f in found if f.subject is not Subject.FIRST for other in f.under(Varied.TEST))
+def robustness_table(a: Analysis) -> Table:
+    found = firm_findings(a)
+    tests = (name_of(a, other) for f in found if f.subject is not Subject.FIRST for other in f.under(Varied.TEST))
     needed = [ABSENT if math.isnan(n := f.power.datasets_needed) else f"{rounded(n):,}" for f in found]
     explained = [
-        (text_column("Finding", (_claim(c, f) for f in found)), ""),
+        (text_column("Finding", (_claim(a, f) for f in found)), ""),
         (
             numbers("Falls without", [len(f.rests_on_units) or math.nan for f in found], 0),
-            f"how many of its most favourable {unit_name(c)}s would have to go.",
+            f"how many of its most favourable {unit_name(a)}s would have to go.",
         ),
         (
             _holding(found, "Other tests", Varied.TEST),
@@ -68,71 +70,71 @@ def robustness_table(c: Analysis) -> Table:
         (_holding(found, "Other metrics", Varied.METRIC), ""),
         (_holding(found, "Grouping", Varied.GROUPS), "the datasets of each source are averaged."),
         (
-            Column("Detectable", [_detectable(c, f) for f in found]),
+            Column("Detectable", [_detectable(a, f) for f in found]),
             f"the true difference (or slope) that would be found {percent(POWER)} of the time, "
             "if the differences are normal.",
         ),
-        (Column(f"{unit_name(c).title()}s needed", needed), f"for a difference of {size_given(c, c.detect)}."),
+        (Column(f"{unit_name(a).title()}s needed", needed), f"for a difference of {size_given(a, a.detect)}."),
     ]
     explained = [(column, note) for column, note in explained if set(column.cells) != {ABSENT}]
     notes = " ".join(f"{column.heading}: {note}" for column, note in explained if note)
     return Table("How firm each finding is", [column for column, _ in explained], notes)
 
 
-def _dropped(c: Analysis, f: Finding) -> str:
+def _dropped(a: Analysis, f: Finding) -> str:
     if f.by_count:
-        return f"any {count(len(f.rests_on_units), unit_name(c))}"
+        return f"any {count(len(f.rests_on_units), unit_name(a))}"
     return listing(f.rests_on_units, _MOST_NAMED)
 
 
-def exceptions_table(c: Analysis) -> Table:
+def exceptions_table(a: Analysis) -> Table:
     """What is behind the counts of `robustness_table`."""
     rows = []
-    for f in c.firm_findings:
+    for f in firm_findings(a):
         others = [*f.under(Varied.TEST), *f.under(Varied.METRIC)]
-        names = [name_of(c, other) for other in others if other.outcome != f.outcome]
+        names = [name_of(a, other) for other in others if other.outcome != f.outcome]
         if names or f.rests_on:
-            rows.append((_claim(c, f), _dropped(c, f), listing(names, _MOST_NAMED)))
+            rows.append((_claim(a, f), _dropped(a, f), listing(names, _MOST_NAMED)))
     headings = ("Finding", "Falls without", "Another verdict by")
     columns = [text_column(heading, (row[i] or ABSENT for row in rows)) for i, heading in enumerate(headings)]
     return Table("What each finding rests on", columns)
 
 
-def rank_intervals_table(c: Analysis) -> Table:
-    rows = c.rank_intervals
+def rank_intervals_table(a: Analysis) -> Table:
+    rows = a.rank_intervals
     places = zip(rows["place_low"], rows["place_high"], strict=True)
     columns = [
         text_column("Method", rows["method"]),
         numbers("Mean rank", rows["mean_rank"], 2),
-        intervals(c, rows, 2, sign=False),
+        intervals(a, rows, 2, sign=False),
         Column("Place", [f"{low}" if low == high else f"{low} to {high}" for low, high in places]),
-        Column(f"Ranks {terms(c.metric).first}", list(map(probability, rows["share_first"]))),
+        Column(f"Ranks {terms(a.metric).first}", list(map(probability, rows["share_first"]))),
     ]
-    note = f"From {N_RESAMPLES:,} bootstrap resamples of the {unit_name(c)}s. Overlap of two intervals is no test."
+    note = f"From {N_RESAMPLES:,} bootstrap resamples of the {unit_name(a)}s. Overlap of two intervals is no test."
     return Table("How the ranking would vary", columns, note)
 
 
-def equivalence_table(c: Analysis) -> Table:
-    rows, test, t = c.equivalence, c.as_good.test, terms(c.metric)
+def equivalence_table(a: Analysis) -> Table:
+    rows, test, t = a.as_good.table, a.as_good.test, terms(a.metric)
     same = t.as_good.removesuffix(" as").capitalize()
     sides = ((t.better.title(), "p_b_better"), (same, "p_rope"), (t.worse.title(), "p_a_better"))
     columns = [
         text_column("Method", rows["method_b"]),
         numbers("n", rows["n"], 0),
         *(Column(side, list(map(probability, rows[column])), group=test.name) for side, column in sides if test),
-        p_values(c, "Holm p", rows["tost_p_adjusted"], group="TOST"),
+        p_values(a, "Holm p", rows["tost_p_adjusted"], group="TOST"),
         Column(
             "Equivalence",
-            ["shown" if p <= c.alpha else "not shown" for p in rows["tost_p_adjusted"]],
+            ["shown" if p <= a.alpha else "not shown" for p in rows["tost_p_adjusted"]],
             text=True,
             group="TOST",
         ),
     ]
-    what = f"holds{reach(c, str(c.scope)) or ' on this dataset'}"
-    if c.scope is Scope.GENERAL:
-        what = f"is the likeliest outcome on a new {unit_name(c)}"
-    margin = f"“{same}” means within ±{size_given(c, c.rope)} in {c.metric.label}"
+    what = f"holds{reach(a, str(a.scope)) or ' on this dataset'}"
+    if a.scope is Scope.GENERAL:
+        what = f"is the likeliest outcome on a new {unit_name(a)}"
+    margin = f"“{same}” means within ±{size_given(a, a.rope)} in {a.metric.label}"
     rest = "TOST tests whether the difference that the verdict speaks of lies within it, and the findings follow that."
     if test:
         rest += f" The percentages are the probability that each {what}; they do not allow for the number of methods."
-    return Table(f"Each method against {c.focus}", columns, f"{margin} (set with --rope). {rest}", f"{margin}. {rest}")
+    return Table(f"Each method against {a.focus}", columns, f"{margin} (set with --rope). {rest}", f"{margin}. {rest}")

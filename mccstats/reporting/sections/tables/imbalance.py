@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.analysis.verdicts.trend import SLOPE
 from mccstats.display.table import Table, text_column
@@ -19,24 +19,24 @@ def bin_name(low: float, high: float) -> str:
     return f"{low:g} and over" if math.isinf(high) else f"[{low:g}, {high:g})"
 
 
-def bin_tables(c: Analysis) -> Iterator[Table]:
-    bins = [rows for _, rows in c.by_imbalance.groupby("ir_low")]
+def bin_tables(a: Analysis) -> Iterator[Table]:
+    bins = [rows for _, rows in a.by_imbalance.groupby("ir_low")]
     note = "Intervals are for the mean over the bin's n datasets. "
-    note += f"† fewer than {FEWEST_DATASETS} {unit_name(c)}s: no conclusion."
+    note += f"† fewer than {FEWEST_DATASETS} {unit_name(a)}s: no conclusion."
     for block, part in blocks(bins, 4):
-        columns = [text_column("Method", c.methods)]
+        columns = [text_column("Method", a.methods)]
         for rows in block:
             first = rows.iloc[0]
             group = f"IR {bin_name(first['ir_low'], first['ir_high'])}, n = {first['n_datasets']}"
             group += "" if first["enough"] else " †"
-            columns.append(numbers("Mean", rows["mean"], c.decimals, group=group))
+            columns.append(numbers("Mean", rows["mean"], a.decimals, group=group))
             ends = rows[["conf_low", "conf_high"]].where(rows["enough"])
-            columns.append(intervals(c, ends, c.decimals, sign=False, group=group))
-        yield Table(f"Mean {c.metric.label} by imbalance ratio{part}", columns, note)
+            columns.append(intervals(a, ends, a.decimals, sign=False, group=group))
+        yield Table(f"Mean {a.metric.label} by imbalance ratio{part}", columns, note)
 
 
-def trend_table(c: Analysis) -> Table:
-    rows = c.imbalance_trend
-    columns = [*test_columns(c, rows, "Slope", SLOPE), text_column("Verdict", rows["outcome"].map(_TRENDS))]
+def trend_table(a: Analysis) -> Table:
+    rows = a.imbalance_trend
+    columns = [*test_columns(a, rows, "Slope", SLOPE), text_column("Verdict", rows["outcome"].map(_TRENDS))]
     note = "Slope: how the first method minus the second changes when the imbalance ratio doubles. Effect: Pearson's r."
     return Table("Whether a difference changes with imbalance", columns, note + widened_note(rows))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.evidence import Evidence
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.scores.design import Kind
 from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
@@ -29,74 +29,74 @@ COUNTS = {"corrected": "Corrected t-test", "classic": "Classic t-test", "means":
 _WIDEST_HEADING = 60.0  # points of the focus's name
 
 
-def ranking_table(e: Evidence, most: int | None = None) -> Table:
-    rows = shown_ranking(e, most)
-    places = Column("#", [str(place + 1) if e.n_ranked else ABSENT for place in rows.index])
-    columns, note = score_columns(e, rows)
+def ranking_table(a: Analysis, most: int | None = None) -> Table:
+    rows = shown_ranking(a, most)
+    places = Column("#", [str(place + 1) if a.n_ranked else ABSENT for place in rows.index])
+    columns, note = score_columns(a, rows)
     columns = [places, text_column("Method", rows["method"]), *columns]
-    if e.procedure:
-        columns += [replace(column, drawn=()) for column in lead_columns(e, rows["method"])]
-        note += _on_verdicts(e, e.focus_verdicts[e.focus_verdicts["method_b"].isin(rows["method"])])
-    part = f", {len(rows)} of {len(e.methods)} methods" if len(rows) < len(e.methods) else ""
-    return Table(f"Ranking by {e.metric.label}{part}", columns, note.strip())
+    if a.procedure:
+        columns += [replace(column, drawn=()) for column in lead_columns(a, rows["method"])]
+        note += _on_verdicts(a, a.focus_verdicts[a.focus_verdicts["method_b"].isin(rows["method"])])
+    part = f", {len(rows)} of {len(a.methods)} methods" if len(rows) < len(a.methods) else ""
+    return Table(f"Ranking by {a.metric.label}{part}", columns, note.strip())
 
 
-def shown_ranking(e: Evidence, most: int | None) -> pd.DataFrame:
-    return e.ranking[e.ranking["method"].isin(e.shown_methods(most))]
+def shown_ranking(a: Analysis, most: int | None) -> pd.DataFrame:
+    return a.ranking[a.ranking["method"].isin(a.shown_methods(most))]
 
 
-def score_columns(e: Evidence, rows: pd.DataFrame) -> tuple[list[Column], str]:
+def score_columns(a: Analysis, rows: pd.DataFrame) -> tuple[list[Column], str]:
     """The mean, the SD and the mean rank, as far as there are such, and what they are taken over."""
-    scores, mean = e.contest.scores, numbers("Mean", rows["mean"], e.decimals)
-    if len(e.datasets) == 1:
+    scores, mean = a.paired.scores, numbers("Mean", rows["mean"], a.decimals)
+    if len(a.datasets) == 1:
         sds = scores.sd[0, rows.index]
-        spread = [] if np.isnan(sds).all() else [numbers("SD", sds, e.decimals)]
-        return [mean, *spread], "Mean and SD over the resamples." if e.resampled else ""
-    if not e.n_ranked:
+        spread = [] if np.isnan(sds).all() else [numbers("SD", sds, a.decimals)]
+        return [mean, *spread], "Mean and SD over the resamples." if a.resampled else ""
+    if not a.n_ranked:
         return [
             mean
         ], "No dataset has every method, so there are no ranks. The means allow for how hard each dataset is."
-    ranks, over = numbers("Mean rank", rows["mean_rank"], 2), count(e.n_ranked, "dataset")
+    ranks, over = numbers("Mean rank", rows["mean_rank"], 2), count(a.n_ranked, "dataset")
     if scores.ratio_scale:
         means = scores.averages[rows.index]
         columns, note = [numbers("Geometric mean", means, decimals_for(means)), ranks], f"Over {over}"
     else:
-        columns, note = [mean, numbers("SD", rows["sd"], e.decimals), ranks], f"Mean and SD over {over}"
-    return columns, f"{note}; rank 1 is {terms(e.metric).best}."
+        columns, note = [mean, numbers("SD", rows["sd"], a.decimals), ranks], f"Mean and SD over {over}"
+    return columns, f"{note}; rank 1 is {terms(a.metric).best}."
 
 
-def deciding_tests(e: Evidence, shown: pd.DataFrame) -> list[NamedTest]:
+def deciding_tests(a: Analysis, shown: pd.DataFrame) -> list[NamedTest]:
     """Those behind the given verdicts, the widest first."""
-    used = {e.judgement.procedure_of(pair) for pair in shown.index}
-    return [procedure.test for procedure in e.judgement.procedures if procedure in used or not used]
+    used = {a.claims.procedure_of(pair) for pair in shown.index}
+    return [procedure.test for procedure in a.claims.procedures if procedure in used or not used]
 
 
-def _on_verdicts(e: Evidence, shown: pd.DataFrame) -> str:
-    tests = deciding_tests(e, shown)
+def _on_verdicts(a: Analysis, shown: pd.DataFrame) -> str:
+    tests = deciding_tests(a, shown)
     lead = f"{tests[0].typical} lead".lstrip()
-    base = ", in percent of that method's score" if e.contest.scores.ratio_scale else ""
-    allows = f", adjusted for {e.family_size:,} pairs (Holm)" if e.family_size > 1 else ""
-    widened = widened_note(e.leading.iloc[shown.index[shown["outcome"] == "tie"]])
+    base = ", in percent of that method's score" if a.paired.scores.ratio_scale else ""
+    allows = f", adjusted for {a.family_size:,} pairs (Holm)" if a.family_size > 1 else ""
+    widened = widened_note(a.leading.iloc[shown.index[shown["outcome"] == "tie"]])
     narrower = "".join(f" Those rows have the {test.typical} and the {test.name}." for test in tests[1:])
     return (
-        f" {terms(e.metric).by}: the {lead} of {e.focus} over the method in the row{base}. "
-        f"p: {tests[0].name}{allows}.{here_note(e, shown)}{narrower}{widened}"
+        f" {terms(a.metric).by}: the {lead} of {a.focus} over the method in the row{base}. "
+        f"p: {tests[0].name}{allows}.{here_note(a, shown)}{narrower}{widened}"
     )
 
 
-def _verdict(e: Evidence, row: dict[Hashable, Any]) -> str:
+def _verdict(a: Analysis, row: dict[Hashable, Any]) -> str:
     if row["equivalent"] and row["outcome"] == "tie":
-        return f"within {size_given(e, e.rope)}"
-    return verdict_cell(e, terms(e.metric).of(row["outcome"]), row["outcome"], row["scope"])
+        return f"within {size_given(a, a.rope)}"
+    return verdict_cell(a, terms(a.metric).of(row["outcome"]), row["outcome"], row["scope"])
 
 
-def lead_columns(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
+def lead_columns(a: Analysis, methods: "pd.Series[str]") -> list[Column]:
     """The focus against each method: the verdict, its lead, the interval and p. Its own row is empty."""
-    verdicts = e.focus_verdicts.set_index("method_b").reindex(methods)
+    verdicts = a.focus_verdicts.set_index("method_b").reindex(methods)
     verdicts["equivalent"] = verdicts["equivalent"].eq(True)
-    rows, own = verdicts.to_dict("records"), list(methods == e.focus)
-    leads = [lead_of(e, row["estimate"]) for row in rows]
-    ends = [sorted(lead_of(e, row[end]) for end in ("conf_low", "conf_high")) for row in rows]
+    rows, own = verdicts.to_dict("records"), list(methods == a.focus)
+    leads = [lead_of(a, row["estimate"]) for row in rows]
+    ends = [sorted(lead_of(a, row[end]) for end in ("conf_low", "conf_high")) for row in rows]
     finite = [value for value in (0.0, *leads, *chain(*ends)) if math.isfinite(value)]
     scale = min(finite), max(finite)
     drawn = [
@@ -107,52 +107,52 @@ def lead_columns(e: Evidence, methods: "pd.Series[str]") -> list[Column]:
     def cells(texts: Iterable[str]) -> list[str]:
         return ["" if is_focus else text for is_focus, text in zip(own, texts, strict=True)]
 
-    role = "Reference" if e.reference else "Top method"
-    subject = e.focus if text_width(e.focus) <= _WIDEST_HEADING else role
+    role = "Reference" if a.reference else "Top method"
+    subject = a.focus if text_width(a.focus) <= _WIDEST_HEADING else role
     ps = [row["p_adjusted"] for row in rows]
     return [
-        Column(f"{subject} is", cells(_verdict(e, row) for row in rows), text=True),
-        Column(terms(e.metric).by, cells(size_cell(e, lead) for lead in leads), values=leads),
-        Column(f"{e.level} interval", cells(interval_cell(e, *pair) for pair in ends), values=leads, drawn=drawn),
-        Column("p", cells(p_cell(p, e.alpha) for p in ps), values=ps),
+        Column(f"{subject} is", cells(_verdict(a, row) for row in rows), text=True),
+        Column(terms(a.metric).by, cells(size_cell(a, lead) for lead in leads), values=leads),
+        Column(f"{a.level} interval", cells(interval_cell(a, *pair) for pair in ends), values=leads, drawn=drawn),
+        Column("p", cells(p_cell(p, a.alpha) for p in ps), values=ps),
     ]
 
 
-def counts_table(e: Evidence, pairs: pd.DataFrame, title: str = "Wins, ties and losses") -> Table:
+def counts_table(a: Analysis, pairs: pd.DataFrame, title: str = "Wins, ties and losses") -> Table:
     """Win/tie/loss for the given pairs. Where all share method a, it is named in the title."""
-    counts = e.win_tie_loss.merge(pairs[["method_a", "method_b"]])
+    counts = a.win_tie_loss.merge(pairs[["method_a", "method_b"]])
     tests = {test: counts[counts["test"] == test] for test in COUNTS if (counts["test"] == test).any()}
     first = tests["means"]
     if first["method_a"].nunique() == 1:
         columns, title = ([text_column("Against", first["method_b"])], f"{title} of {first['method_a'].iloc[0]}")
     else:
-        columns = pair_columns(e, first)
+        columns = pair_columns(a, first)
     for test, rows in tests.items():
         for heading, column in (("Win", "wins"), ("Tie", "ties"), ("Loss", "losses")):
             columns.append(Column(heading, [str(n) for n in rows[column]], group=COUNTS[test]))
         if test == next(iter(tests)):
             decimals = 1 if np.all(rows["chance_wins"] >= 0.1) or test == "means" else 3
             columns.append(Column("Chance", [fixed(n, decimals) for n in rows["chance_wins"]], group=COUNTS[test]))
-        if test == "corrected" and rows["untested"].any() and e.n_ranked == len(e.datasets):
+        if test == "corrected" and rows["untested"].any() and a.n_ranked == len(a.datasets):
             columns.append(Column("No test", [str(n) for n in rows["untested"]], group=COUNTS[test]))
     note = "Counts of datasets. Chance: the wins that two equally good methods would give, on average."
-    if e.metric.assumed:
-        note += f" A win is a {terms(e.metric).better} score."
-    if e.design.kind is Kind.FIXED_SPLIT:
+    if a.metric.assumed:
+        note += f" A win is a {terms(a.metric).better} score."
+    if a.design.kind is Kind.FIXED_SPLIT:
         note += " A tie means no significant difference. Reruns on one split need no correction."
-    elif e.design.summarised:
+    elif a.design.summarised:
         note += " A tie means no significant difference, before any adjustment. The test is from the means and SDs."
-    elif e.resampled:
+    elif a.resampled:
         note += (
             " A tie means no significant difference, before any adjustment. Rely on the corrected test: the classic one"
             " (on the repeats' means, if folds were repeated) ignores that resamples share data."
         )
-    if e.design.assumed:
+    if a.design.assumed:
         note += " Assumed: half-and-half splits"
         return Table(title, columns, f"{note} (set with --design).", f"{note}.")
     return Table(title, columns, note)
 
 
-def overview_tables(e: Evidence, most: int | None = None) -> list[Table]:
-    counted = e.procedure and e.design.kind is not Kind.TEST_SET
-    return [ranking_table(e, most), *([counts_table(e, e.shown_verdicts(most))] if counted else [])]
+def overview_tables(a: Analysis, most: int | None = None) -> list[Table]:
+    counted = a.procedure and a.design.kind is not Kind.TEST_SET
+    return [ranking_table(a, most), *([counts_table(a, a.shown_verdicts(most))] if counted else [])]

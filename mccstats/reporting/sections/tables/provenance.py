@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from importlib.metadata import version
 
 from mccstats import __version__
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Table, text_column
 from mccstats.display.words import printable
 
@@ -23,9 +23,9 @@ def _shown(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else printable(str(value))
 
 
-def provenance_table(c: Analysis) -> Table:
-    rows = [(origin.name, f"SHA-256 {origin.sha256}") for origin in c.results.origins]
-    options = (f"--{name.replace('_', '-')} {_shown(value)}".removesuffix(" True") for name, value in c.options.items())
+def provenance_table(a: Analysis) -> Table:
+    rows = [(origin.name, f"SHA-256 {origin.sha256}") for origin in a.results.origins]
+    options = (f"--{name.replace('_', '-')} {_shown(value)}".removesuffix(" True") for name, value in a.options.items())
     rows += [("Options", " ".join(options)), ("Versions", ", ".join(f"{n} {v}" for n, v in versions().items()))]
     items, values = zip(*rows, strict=True)
     return Table("Input, options and versions", [text_column("Item", items), text_column("Value", values)])

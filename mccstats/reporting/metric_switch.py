@@ -1,11 +1,10 @@
-"""The same comparison with another main metric, as far as that is quick."""
+"""The comparisons behind the HTML report's switch between metrics, as far as they are quick to make."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from mccstats.analysis.analyse import A, analyse
-from mccstats.analysis.conclusions import Analysis
+from mccstats.analysis.analyse import Analysis, analyse
 from mccstats.analysis.options import Options
 from mccstats.metrics.catalog import Metric
 from mccstats.metrics.confusion import FORMULAS
@@ -19,7 +18,7 @@ _NO_BOOTSTRAP = ("accuracy", "roc_auc")
 _KEPT_OPTIONS = ("reference", "alpha", "ir_bins", "design", "independent")
 
 
-def on_each_metric(a: A) -> Iterator[tuple[Metric, A | None]]:
+def on_each_metric(a: Analysis) -> Iterator[tuple[Metric, Analysis | None]]:
     """Each other metric, with its analysis while the work allows. Each is of that metric alone."""
     left = MOST_WORK
     kept: dict[str, Any] = {name: a.options[name] for name in _KEPT_OPTIONS if name in a.options}
@@ -31,11 +30,11 @@ def on_each_metric(a: A) -> Iterator[tuple[Metric, A | None]]:
         left -= work
         known = {} if metric.assumed else {metric.name: metric.higher_is_better}
         results = replace(a.results, metrics=(metric.name,), directions=known)
-        yield metric, analyse(type(a), results, Options(metric=metric.name, **kept))
+        yield metric, analyse(results, Options(metric=metric.name, **kept))
 
 
 def _work(a: Analysis, metric: Metric) -> int:
-    n_pairs, rows = len(a.contest.pairs), a.contest.test_set
+    n_pairs, rows = len(a.paired.pairs), a.paired.test_set
     if rows is None:
         return len(a.datasets) * (n_pairs * (1 + len(a.results.levels) ** 2) + _PER_SCORE * len(a.methods))
     of_labels = _PER_KIND_OF_ROW * min((int(rows.truth.max()) + 1) ** 3, rows.truth.size)
