@@ -14,8 +14,7 @@ from mccstats.keywords import spelled_out
 from mccstats.reporting.formats.registry import check_figure_format, figure_width, in_writing_order, render_each
 from mccstats.reporting.formats.typesetter import Typesetter, in_this_process
 from mccstats.reporting.outline import Look
-from mccstats.reporting.paper_table.cells import make_content
-from mccstats.reporting.paper_table.options import TableOptions
+from mccstats.reporting.paper_table.cells import TableOptions, make_content
 from mccstats.reporting.paper_table.table import PaperTable
 from mccstats.reporting.sections.registry import all_figures
 from mccstats.reporting.templating import template_folder

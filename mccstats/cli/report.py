@@ -77,7 +77,7 @@ def compare(
         return
     from mccstats.analysis.gate import run_gate
     from mccstats.comparison import analysis_of
-    from mccstats.reporting.wording.gate import gate_sentence
+    from mccstats.reporting.wording.headline import gate_sentence
 
     analysis = analysis_of(comparison)
     gate = run_gate(analysis, require)

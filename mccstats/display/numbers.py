@@ -52,11 +52,11 @@ def visible(value: float, decimals: int) -> str:
     return fixed(value, decimals)
 
 
-def interval(low: float, high: float, decimals: int = 3, *, sign: bool = True) -> str:
+def interval(low: float, high: float, decimals: int = 3, *, sign: bool = True, unit: str = "") -> str:
     """'[−0.010, +0.020]'."""
     if not (math.isfinite(low) or math.isfinite(high)):
         return ABSENT
-    return f"[{fixed(low, decimals, sign=sign)}, {fixed(high, decimals, sign=sign)}]"
+    return f"[{fixed(low, decimals, sign=sign)}{unit}, {fixed(high, decimals, sign=sign)}{unit}]"
 
 
 def percent(share: float) -> str:

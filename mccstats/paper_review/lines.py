@@ -1,7 +1,5 @@
 """A table's line on page one: its verdict and its faults."""
 
-import re
-
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.display.words import count
@@ -10,16 +8,13 @@ from mccstats.paper_review.tables import ReviewedTable
 from mccstats.reporting.wording.headline import headline_of
 from mccstats.reporting.wording.quoting import quoted_score
 from mccstats.reporting.wording.terms import terms, unit_name
-from mccstats.results.model import UNNAMED_METRIC
-
-_ON_UNNAMED = re.compile(rf"\b([Oo]n) {UNNAMED_METRIC}\b")
 
 
 def verdict(table: ReviewedTable) -> str:
     """Where nothing can be tested, it says first who leads."""
     if not (a := table.analysis):
         return f"No verdict. {table.reason} {_next_step(table)}"
-    return _ON_UNNAMED.sub(r"\1 this table's scores", _of_comparison(a))
+    return _of_comparison(a)
 
 
 def _next_step(table: ReviewedTable) -> str:

@@ -1,5 +1,6 @@
 """What a review holds, and in which order."""
 
+import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,9 +9,8 @@ from pathlib import Path
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Table, text_column
-from mccstats.display.words import capital, count
+from mccstats.display.words import capital, count, printable
 from mccstats.paper_review.cells import cells_as_cut, cells_as_read
-from mccstats.paper_review.commands import command_text
 from mccstats.paper_review.lines import faults, topics, verdict
 from mccstats.paper_review.questions import asked_about, questions, tables_named, topic_of
 from mccstats.paper_review.room import room_for
@@ -31,6 +31,7 @@ _KEY = (
     "A fault is a figure or a mark that the table's own cells contradict; a query may have an innocent cause. The "
     "tables were read by a program: before you send a question, hold its cells against the page."
 )
+_COMMAND_WIDTH = 88  # letters across a page
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -193,3 +194,24 @@ def _checks(a: Analysis) -> Iterator[Block]:
         if len(facts := list(dict.fromkeys(place.message for place in places(check, a)))) > 1:
             more = [f"And {len(facts) - _MOST_PLACES:,} more."] if len(facts) > _MOST_PLACES else []
             yield Items([*facts[:_MOST_PLACES], *more], title=f"Each case: {topic_of(check)}")
+
+
+def command_text(words: Sequence[str], *, paged: bool) -> str:
+    """On a page, a long command goes on after a backslash, before a flag.
+
+    An empty value is written `--flag=`, since two quotes in print look like one.
+    """
+    parts: list[str] = []
+    for word in words:
+        quoted = printable(shlex.quote(word))
+        if word.startswith("--") or not parts:
+            parts.append(quoted)
+        else:
+            parts[-1] += f" {quoted}" if word else "="
+    lines = parts[:1]
+    for part in parts[1:]:
+        if paged and len(lines[-1]) + len(part) > _COMMAND_WIDTH:
+            lines.append(part)
+        else:
+            lines[-1] += f" {part}"
+    return " \\\n  ".join(lines)

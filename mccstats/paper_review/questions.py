@@ -15,7 +15,7 @@ from mccstats.analysis.scores.design import Kind
 from mccstats.display.words import count, listing, natural_order
 from mccstats.paper_review.doubts import RUNS, all_text
 from mccstats.paper_review.tables import ReviewedTable
-from mccstats.reporting.wording.remark import places, say
+from mccstats.reporting.wording.remark import places, remark_on
 
 _MOST_FACTS = 2
 _MOST_TABLES = 8
@@ -96,7 +96,7 @@ def _request(check: Check, a: Analysis) -> str:
 
 def _facts(checks: list[Check], a: Analysis) -> str:
     if isinstance(checks[0], spreads.SmallLeads):
-        return say(checks[0], a)
+        return remark_on(checks[0], a).message
     facts = list(dict.fromkeys(place.message for check in checks for place in places(check, a)))
     rest = len(facts) - _MOST_FACTS
     more = [f"The table has {count(rest, 'more such case')}."] if rest > 0 else []

@@ -14,10 +14,9 @@ from mccstats.display.words import capital
 from mccstats.metrics.catalog import Metric
 from mccstats.reporting.document import Block, Document, Items, Passage, Section, SideBySide, Switch, within_pages
 from mccstats.reporting.drawing.chart import WIDTH
-from mccstats.reporting.metric_switch import on_each_metric
-from mccstats.reporting.page_one.content import ALL_LIMITS, PageOne, page_one
+from mccstats.reporting.interactive import on_each_metric, side_by_side
+from mccstats.reporting.page_one import ALL_LIMITS, PageOne, page_one
 from mccstats.reporting.sections.registry import CURVES, MOST_DRAWN, figures, tables
-from mccstats.reporting.sections.side_by_side import side_by_side
 from mccstats.reporting.sections.tables.datasets import score_tables
 from mccstats.reporting.sections.tables.metrics import metric_ranking_table
 from mccstats.reporting.sections.tables.overview import overview_tables

@@ -14,7 +14,7 @@ from mccstats.reporting.document import Document, Items, Panels
 from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.formats.pdf import of_document
 from mccstats.reporting.outline import TITLE
-from mccstats.reporting.page_one.content import page_one
+from mccstats.reporting.page_one import page_one
 
 DESIGNS = DATA / "cases" / "designs"
 SHARES = ["mcc", "f1", "accuracy", "recall", "precision"]

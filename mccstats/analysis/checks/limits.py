@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
@@ -34,15 +33,6 @@ class ConstantDifference(Check):
 
 
 @dataclass(frozen=True)
-class RelatedDatasets(Check):
-    """`sizes` has the sources with several datasets, the largest first."""
-
-    kind = "related_datasets"
-    sizes: dict[str, int]
-    guessed: bool
-
-
-@dataclass(frozen=True)
 class LostByFailing(Check):
     """Each pair, the leader first, whose lead does not hold with the leader's failures counted as losses."""
 
@@ -61,9 +51,6 @@ def check_reach(a: Analysis) -> Iterator[Check]:
     flat = a.per_dataset[np.isinf(a.per_dataset["effect_size"])]
     if len(flat := flat[flat["test"] == "corrected"]):
         yield ConstantDifference(list(flat["dataset"]))
-    if sources := a.sources:
-        sizes = pd.Series(np.bincount(sources.codes), sources.names).sort_values(ascending=False, kind="stable")
-        yield RelatedDatasets({str(name): n for name, n in sizes.items() if n > 1}, sources.guessed, severity="note")
 
 
 def _lost_by_failing(a: Analysis) -> Iterator[Check]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.procedures.base import Power, Procedure, Scope
@@ -33,6 +34,21 @@ from mccstats.stats.wilcoxon import hodges_lehmann, signed_rank, wilcoxon
 _PAIRED_T = NamedTest("paired_t", "paired t-test", "t", "mean", "Cohen's dz")
 _SIGN = NamedTest("sign", "sign test", "S", "median", "(above − below) / (above + below)", statistic_decimals=0)
 _BAYES = NamedTest("bayes_signed_rank", "Bayesian signed-rank test", citations=(BENAVOLI,))
+_BY_SOURCE = NamedTest(
+    "wilcoxon_by_source",
+    "signed-rank test by source",
+    statistic="T",
+    estimate="Hodges–Lehmann estimate",
+    effect="rank-biserial correlation",
+    statistic_decimals=1,
+    typical="typical (Hodges–Lehmann)",
+    amount="typically",
+    of_ranks=True,
+    described=f"over the per-dataset means by the signed-rank test ({WILCOXON.key}), with signs flipped for whole "
+    f"sources ({ROSNER.key}) and zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
+    f"({HODGES_LEHMANN.key})",
+    citations=(WILCOXON, ROSNER, PRATT, HODGES_LEHMANN),
+)
 
 
 def _paired_t(a: Floats, b: Floats, level: float) -> Batch:
@@ -48,20 +64,6 @@ _ON_SOURCES: dict[NamedTest, Callable[[Floats, Floats, float], Batch]] = {
     NamedTest("paired_t_of_sources", "paired t-test of the sources' means"): _paired_t,
     NamedTest("sign_of_sources", "sign test of the sources' means"): sign,
 }
-_BY_SOURCE = NamedTest(
-    "wilcoxon_by_source",
-    "signed-rank test by source",
-    statistic="T",
-    estimate="Hodges–Lehmann estimate",
-    effect="rank-biserial correlation",
-    statistic_decimals=1,
-    typical="typical (Hodges–Lehmann)",
-    amount="typically",
-    described=f"over the per-dataset means by the signed-rank test ({WILCOXON.key}), with signs flipped for whole "
-    f"sources ({ROSNER.key}) and zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
-    f"({HODGES_LEHMANN.key})",
-    citations=(WILCOXON, ROSNER, PRATT, HODGES_LEHMANN),
-)
 
 
 def _wilcoxon(n_datasets: int) -> NamedTest:
@@ -75,6 +77,7 @@ def _wilcoxon(n_datasets: int) -> NamedTest:
         statistic_decimals=1,
         typical="typical (Hodges–Lehmann)",
         amount="typically",
+        of_ranks=True,
         short_name="Wilcoxon test",
         described=f"over the per-dataset means by the Wilcoxon signed-rank test ({WILCOXON.key}), exact given the "
         f"ties{limit}, with zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
@@ -202,3 +205,16 @@ class AcrossDatasets(Procedure):
             yield TooFewDatasets(int(self._n_units.max()), fewest_pairs(self.paired.strictest_level))
         elif len(swept := own[(own["outcome"] == "tie") & (own["effect_size"].abs() == 1) & ~own["failing"]]):
             yield SweptButUndecided(list(swept["method_b"]))
+        if sources := self.paired.sources:
+            sizes = pd.Series(np.bincount(sources.codes), sources.names).sort_values(ascending=False, kind="stable")
+            shared = {str(name): n for name, n in sizes.items() if n > 1}
+            yield RelatedDatasets(shared, sources.guessed, severity="note")
+
+
+@dataclass(frozen=True)
+class RelatedDatasets(Check):
+    """`sizes` has the sources with several datasets, the largest first."""
+
+    kind = "related_datasets"
+    sizes: dict[str, int]
+    guessed: bool

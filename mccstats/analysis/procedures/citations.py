@@ -44,6 +44,7 @@ class NamedTest:
 
     `statistic`, `estimate` and `effect` name those columns. `typical` qualifies the estimate in a table's note, and
     `amount` in a sentence. `described` completes 'The methods were compared …', and cites the `citations`.
+    A test `of_ranks` speaks of the typical difference, and any other of the mean.
     """
 
     key: str
@@ -57,6 +58,7 @@ class NamedTest:
     short_name: str = ""
     described: str = ""
     citations: tuple[Citation, ...] = ()
+    of_ranks: bool = False
 
 
 BENAVOLI = Citation(

@@ -13,7 +13,7 @@ from mccstats.reporting.drawing.cells import cell_chart
 from mccstats.reporting.drawing.chart import WIDTH
 from mccstats.reporting.drawing.lettering import serif_width
 from mccstats.reporting.drawing.svg import to_svg
-from mccstats.reporting.table_widths import column_widths
+from mccstats.reporting.size import column_widths
 
 _MOST_IN_SHORT = 16  # rows
 _UNBROKEN, _WIDEST_UNBROKEN = 16, 72.0  # letters and points; a longer name may break anywhere

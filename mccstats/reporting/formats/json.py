@@ -9,7 +9,7 @@ import pandas as pd
 from mccstats.analysis.analyse import Analysis
 from mccstats.reporting.data_tables import data_tables
 from mccstats.reporting.outline import Look
-from mccstats.reporting.sections.tables.provenance import versions
+from mccstats.reporting.sections.tables.input import versions
 from mccstats.reporting.wording.caveats import limits_of
 from mccstats.reporting.wording.design import describe_design, how_read
 from mccstats.reporting.wording.findings import findings_of

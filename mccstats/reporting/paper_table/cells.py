@@ -1,4 +1,7 @@
-"""The cells: datasets against methods, or for one dataset, methods against metrics."""
+"""The cells of the table, in the order and with the parts that the author chose."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,22 +14,39 @@ from mccstats.analysis.summaries.metrics import comparable
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
 from mccstats.display.table import Column, text_column
-from mccstats.display.words import capital, natural_order
+from mccstats.display.words import capital, choices, natural_order
 from mccstats.errors import InputError
 from mccstats.limits import within
 from mccstats.reporting.paper_table import caption
 from mccstats.reporting.paper_table.content import MARKS, NARROWER, NOT_TESTED, Cell, Content, column_of
 from mccstats.reporting.paper_table.layout import column_blocks
-from mccstats.reporting.paper_table.options import TableOptions, in_order
 from mccstats.reporting.sections.tables.columns import numbers
 from mccstats.reporting.sections.tables.datasets import row_decimals
-from mccstats.results.options import split_names
+from mccstats.results.options import Names, split_names
 from mccstats.stats.ties import midranks
 
 MAX_SCORES = 20_000
 _METRICS_BESIDE = 4
 _RANK_DECIMALS = _RATIO_DECIMALS = 2
 _BLANK: Cell = ("", "", False)
+MOST_DECIMALS = 12
+ROWS = ("datasets", "methods")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions:
+    order: Names | None = None
+    dataset_order: Names | None = None
+    decimals: int | None = None
+    sd: bool = True
+    rows: str | None = None
+    beside: Names | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimals is not None and not (isinstance(self.decimals, int) and 0 <= self.decimals <= MOST_DECIMALS):
+            raise InputError(f"--decimals takes a whole number from 0 to {MOST_DECIMALS}; got {self.decimals}.")
+        if self.rows not in (None, *ROWS):
+            raise InputError(f"--rows takes {' or '.join(ROWS)}; got '{self.rows}'.")
 
 
 def make_content(a: Analysis, options: TableOptions) -> Content:
@@ -167,3 +187,14 @@ def _verdicts(a: Analysis) -> list[Cell]:
         dagger = "" if a.claims.procedure_of(pair) is usual else NARROWER
         cells[method] = (p_cell(p, a.alpha) + dagger, MARKS.get(outcome, ""), False)
     return [cells.get(method, _BLANK) for method in a.methods]
+
+
+def in_order(wanted: Names | None, usual: Sequence[str], rules: Mapping[str, Sequence[str]], flag: str) -> list[str]:
+    """By one of the `rules`, or with the names that are given first and the rest in their usual order."""
+    first: list[str] = []
+    for word in split_names(wanted or (), usual):
+        if word not in usual and word not in rules:
+            raise InputError(f"{flag}: '{word}' is no name or rule. {choices(word, [*rules, *usual])}")
+        first += [word] if word in usual else rules[word]
+    shown = set(usual)
+    return [name for name in dict.fromkeys([*first, *usual]) if name in shown]

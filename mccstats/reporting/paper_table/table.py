@@ -8,8 +8,7 @@ from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.files import check_target, write_atomically
 from mccstats.reporting.paper_table.content import Content
-from mccstats.reporting.paper_table.latex import to_latex
-from mccstats.reporting.paper_table.markdown import to_markdown
+from mccstats.reporting.paper_table.text import to_latex, to_markdown
 
 SUFFIXES = (".tex", ".md", ".docx")
 

@@ -8,21 +8,11 @@ from mccstats.display.table import Table
 from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.reporting.drawing.figure import Drawing
-from mccstats.reporting.sections.figures import curves, differences, matrix, one_dataset, ranks, simplex
+from mccstats.reporting.sections.figures import differences, matrix, own_scores, ranks, simplex
 from mccstats.reporting.sections.figures import imbalance as by_ratio
-from mccstats.reporting.sections.tables import (
-    checks,
-    datasets,
-    firmness,
-    imbalance,
-    levels,
-    metrics,
-    overall,
-    overview,
-    verdicts,
-)
-from mccstats.reporting.sections.tables.provenance import provenance_table
-from mccstats.reporting.sections.tables.requested import requested_tables
+from mccstats.reporting.sections.tables import datasets, firmness, imbalance, metrics, overall, overview
+from mccstats.reporting.sections.tables.input import checks_table, has_details, provenance_table
+from mccstats.reporting.sections.tables.overall import requested_tables
 
 MOST_DRAWN = 40  # methods in a diagram or a matrix
 
@@ -46,14 +36,14 @@ class FigureSection:
 
 TABLES = {
     "ranking": TableSection(overview.ranking_table),
-    "verdicts": TableSection(verdicts.verdict_table),
+    "verdicts": TableSection(overview.verdict_table),
     "win_tie_loss": TableSection(lambda a: overview.counts_table(a, a.verdicts), lambda a: a.procedure),
     "best": TableSection(overall.best_table, lambda a: len(a.omnibus) and a.n_ranked),
     "omnibus": TableSection(overall.omnibus_table, lambda a: len(a.omnibus)),
     "pairwise": TableSection(overall.deciding_tables, lambda a: a.procedure),
     "other_tests": TableSection(overall.other_test_tables, lambda a: a.procedure),
-    "by_level": TableSection(levels.by_level_table, lambda a: a.levels),
-    "interaction": TableSection(levels.interaction_table, lambda a: a.levels),
+    "by_level": TableSection(overall.by_level_table, lambda a: a.levels),
+    "interaction": TableSection(overall.interaction_table, lambda a: a.levels),
     "robustness": TableSection(firmness.robustness_table),
     "exceptions": TableSection(firmness.exceptions_table),
     "rank_intervals": TableSection(firmness.rank_intervals_table, lambda a: len(a.rank_intervals)),
@@ -67,7 +57,7 @@ TABLES = {
     "metrics": TableSection(metrics.metric_tables, lambda a: sum(m.kind == a.metric.kind for m in a.metrics) > 1),
     "changed_winners": TableSection(metrics.changed_winners_table, lambda a: a.metric_agreement["n_changed"].any()),
     "times": TableSection(metrics.time_tables),
-    "checks": TableSection(checks.checks_table, checks.has_details),
+    "checks": TableSection(checks_table, has_details),
     "provenance": TableSection(provenance_table),
     "further": TableSection(requested_tables),
     "cv5x2": TableSection(datasets.cv5x2_table, lambda a: len(a.cv5x2)),
@@ -90,11 +80,11 @@ FIGURES = {
     "trend": FigureSection(
         by_ratio.trend_plot, lambda a: len(a.imbalance_trend), "five datasets with imbalance ratios"
     ),
-    "own-scores": FigureSection(one_dataset.own_plot, lambda a: len(a.datasets) == 1, "a single dataset"),
-    "roc-curves": FigureSection(curves.roc_plot, lambda a: a.curves, _SCORED),
-    "pr-curves": FigureSection(curves.precision_plot, lambda a: a.curves, _SCORED),
-    "calibration": FigureSection(curves.calibration_plot, lambda a: a.curves, _SCORED),
-    "thresholds": FigureSection(curves.threshold_plot, lambda a: a.curves, _SCORED),
+    "own-scores": FigureSection(own_scores.own_plot, lambda a: len(a.datasets) == 1, "a single dataset"),
+    "roc-curves": FigureSection(own_scores.roc_plot, lambda a: a.curves, _SCORED),
+    "pr-curves": FigureSection(own_scores.precision_plot, lambda a: a.curves, _SCORED),
+    "calibration": FigureSection(own_scores.calibration_plot, lambda a: a.curves, _SCORED),
+    "thresholds": FigureSection(own_scores.threshold_plot, lambda a: a.curves, _SCORED),
 }
 
 

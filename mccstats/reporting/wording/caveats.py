@@ -1,6 +1,6 @@
 """What the checks found, in words, and the caveats of page one with the weightiest first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
@@ -15,7 +15,7 @@ from mccstats.once import once
 from mccstats.reporting.wording import faults, gaps, limits  # noqa: F401 - they register the words for each check
 from mccstats.reporting.wording.findings import metrics_sentence
 from mccstats.reporting.wording.firmness import fragility, reversal
-from mccstats.reporting.wording.remark import Remark, places, say
+from mccstats.reporting.wording.remark import Remark, remark_on
 from mccstats.reporting.wording.terms import terms
 
 
@@ -36,7 +36,7 @@ class Caveat:
 
     weight: Weight
     title: str
-    text: str
+    sentences: Sequence[str]
     is_limit: bool = False
 
 
@@ -99,18 +99,14 @@ _BY_KIND = {kind: (weight, title) for weight, titles in _KINDS.items() for kind,
 _ANY_OTHER = Weight.BIASES, "The input"
 
 
-def in_words(a: Analysis, checks: Iterable[Check]) -> tuple[Remark, ...]:
-    return tuple(Remark(check.severity, check.kind, say(check, a), places(check, a)) for check in checks)
-
-
 @once
 def remarks_of(a: Analysis) -> tuple[Remark, ...]:
     """Put what all the checks found into words, the gravest first."""
-    return in_words(a, all_checks(a))
+    return tuple(remark_on(check, a) for check in all_checks(a))
 
 
 def input_remarks_of(a: Analysis) -> tuple[Remark, ...]:
-    return in_words(a, checks_of_input(a))
+    return tuple(remark_on(check, a) for check in checks_of_input(a))
 
 
 def limits_of(a: Analysis) -> tuple[str, ...]:
@@ -127,29 +123,29 @@ def caveats(a: Analysis) -> list[Caveat]:
 
 def _of_check(a: Analysis, check: Check, remark: Remark) -> Caveat:
     if remark.severity == "fault":
-        return Caveat(Weight.FAULT, "Fault in the input", remark.message, is_limit=True)
+        return Caveat(Weight.FAULT, "Fault in the input", remark.sentences, is_limit=True)
     weight, title = _BY_KIND.get(remark.kind, _ANY_OTHER)
     methods = {place.method for place in remark.places}
     if methods and not methods & {None, a.focus, *a.rivals[:1]}:  # it concerns neither the focus nor its closest rival
         weight = max(weight, Weight.NARROWS)
     if isinstance(check, TestsDisagree) and all(dissent.method_a != a.focus for dissent in check.dissents):
         weight = Weight.QUALIFIES
-    return Caveat(weight, title, remark.message, is_limit=True)
+    return Caveat(weight, title, remark.sentences, is_limit=True)
 
 
 def _of_findings(a: Analysis) -> Iterator[Caveat]:
     if not a.procedure:
         return
     if bolder := [f for f in by_usual_count(a) if f.method == a.focus]:
-        yield Caveat(Weight.WEAKENS, "Related datasets", _related(a, bolder[0]))
+        yield Caveat(Weight.WEAKENS, "Related datasets", [_related(a, bolder[0])])
     told = {f.pair for f in told_differences(a) if f.decided and f.method == a.focus}
     firm = [f for f in firm_findings(a) if f.subject is Subject.DIFFERENCE and f.pair in told]
     if turned := next(filter(None, (reversal(a, f) for f in firm)), None):
-        yield Caveat(Weight.BIASES, "The metric matters", turned)
+        yield Caveat(Weight.BIASES, "The metric matters", [turned])
     elif not a.metric_agreement["same_leader"].all():
-        yield Caveat(Weight.WEAKENS, "The metric matters", metrics_sentence(a, opening=False))
+        yield Caveat(Weight.WEAKENS, "The metric matters", [metrics_sentence(a, opening=False)])
     if narrow := next(filter(None, (fragility(a, f) for f in firm)), None):
-        yield Caveat(Weight.WEAKENS, "A narrow result", narrow)
+        yield Caveat(Weight.WEAKENS, "A narrow result", [narrow])
 
 
 def _related(a: Analysis, bolder: Finding) -> str:

@@ -62,7 +62,7 @@ def _decided(a: Analysis, f: Finding, lead: _Lead, *, brief: bool, drawn: bool) 
         others = "test rows" if f.scope is Scope.THIS_SPLIT else "datasets"
         sentences.append(f"That is not shown for other {others}.")
     if f.equivalent:
-        sentences.append(f"The {kind_of_difference(f.scope)} is shown to be under {size_given(a, a.rope)}.")
+        sentences.append(f"The {kind_of_difference(a, f.pair)} is shown to be under {size_given(a, a.rope)}.")
     return " ".join(sentences)
 
 
@@ -84,8 +84,8 @@ def _undecided(a: Analysis, f: Finding, lead: _Lead, *, brief: bool, drawn: bool
         assert a.margins
         tost = a.margins.tost(a.family_size)[1][list(a.paired.pairs.of_focus).index(f.pair)]
         return (
-            f"{f.method} is {as_good_as(a, f.rival, f.scope, f.n)}. "
-            f"A larger {kind_of_difference(f.scope)} either way is ruled out ({p_text(tost, a.alpha)})."
+            f"{f.method} is {as_good_as(a, f.rival, f.pair, f.n)}. "
+            f"A larger {kind_of_difference(a, f.pair)} either way is ruled out ({p_text(tost, a.alpha)})."
         )
     opening = f"The evidence does not decide between {f.method} and {f.rival} ({p})."
     if f.lost_by_failing:

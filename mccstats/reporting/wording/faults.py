@@ -42,10 +42,10 @@ def _impossible(check: ranges.ImpossibleValues, typed: ranges.Typed) -> str:
 
 
 @say.register
-def _(check: ranges.ImpossibleValues, a: Analysis) -> str:
-    others = f" The same goes for {count(check.n - 1, 'more value')}." if check.n > 1 else ""
+def _(check: ranges.ImpossibleValues, a: Analysis) -> tuple[str, ...]:
+    others = f"The same goes for {count(check.n - 1, 'more value')}." if check.n > 1 else ""
     mend = _MISREAD if a.results.caption else _problem_and_mend(check)[1]
-    return f"{_impossible(check, check.examples[0])}{others} {mend}"
+    return _impossible(check, check.examples[0]), others, mend
 
 
 @places.register
@@ -112,12 +112,13 @@ def _(check: missing.UnequalResamples, a: Analysis) -> str:
 
 
 @say.register
-def _(check: weak_scores.AccuracyOnly, a: Analysis) -> str:
+def _(check: weak_scores.AccuracyOnly, a: Analysis) -> tuple[str, ...]:
     n = check.n_imbalanced
     return (
         f"The only metric is {a.metric.label}, and {count(n, 'dataset')} of {len(a.datasets)} "
-        f"{'is' if n == 1 else 'are'} imbalanced (up to {check.largest_ratio:.3g} to 1). There, ignoring the rare "
-        "class scores well. Add MCC or balanced accuracy."
+        f"{'is' if n == 1 else 'are'} imbalanced (up to {check.largest_ratio:.3g} to 1).",
+        "There, ignoring the rare class scores well.",
+        "Add MCC or balanced accuracy.",
     )
 
 

@@ -12,7 +12,6 @@ from mccstats.display.numbers import fixed, p_text, visible
 from mccstats.display.words import count, listing
 from mccstats.once import once
 from mccstats.reporting.wording.differences import difference_sentence
-from mccstats.reporting.wording.levels import level_sentences
 from mccstats.reporting.wording.terms import (
     narrower_claims,
     reach,
@@ -20,6 +19,8 @@ from mccstats.reporting.wording.terms import (
     terms,
     unit_name,
 )
+
+_MOST_NAMED = 4
 
 
 @once
@@ -141,3 +142,36 @@ def metrics_sentence(a: Analysis, *, opening: bool = True) -> str:
 def _top(a: Analysis, names: Iterable[str]) -> str:
     wanted = set(names)
     return " or ".join(sorted({terms(metric).first for metric in a.metrics if metric.name in wanted}))
+
+
+def level_sentences(a: Analysis) -> Iterator[str]:
+    factor, rival = a.results.options["within"], a.rivals[0]
+    own = a.by_level[(a.by_level["method_a"] == a.focus) & (a.by_level["method_b"] == rival)]
+    parts = []
+    for (outcome, scope), rows in own[is_decided(own)].groupby(["outcome", "scope"], sort=False):
+        parts.append(f"{terms(a.metric).of(str(outcome))}{reach(a, str(scope), rows['n'])} with {_levels(rows)}")
+    shown = f"{a.focus} is {' and '.join(parts)}" if parts else ""
+    rest = own[~is_decided(own)]
+    unshown = f"no difference is shown with {_levels(rest, 'or')}" if len(rest) else ""
+    told = "; ".join(filter(None, [shown, unshown]))
+    yield f"These findings average over '{factor}'. Taken one at a time against {rival}, {told}."
+    if len(tested := a.interaction[a.interaction["outcome"] != "untested"]):
+        yield _interaction(a, tested, str(factor))
+
+
+def _levels(rows: pd.DataFrame, last: str = "and") -> str:
+    return listing(list(rows["level"]), _MOST_NAMED, last)
+
+
+def _interaction(a: Analysis, tested: pd.DataFrame, factor: str) -> str:
+    decided = tested[tested["outcome"] != "tie"].sort_values(["scope", "p_value"])
+    if not len(decided):
+        smallest = p_text(tested["p_adjusted"].min(), a.alpha)
+        return f"No difference between methods is shown to depend on '{factor}' (smallest {smallest})."
+    row = decided.iloc[0]
+    more, less = (row["level_a"], row["level_b"])[:: 1 if row["outcome"] == "win" else -1]
+    where = reach(a, row["scope"], row["n"])
+    return (
+        f"The difference depends on '{factor}'{where}: against {row['method_b']}, {row['method_a']} "
+        f"comes out {terms(a.metric).better} with {more} than with {less} ({p_text(row['p_adjusted'], a.alpha)})."
+    )

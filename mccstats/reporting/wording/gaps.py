@@ -23,11 +23,11 @@ def _(check: missing.EmptyMethods, a: Analysis) -> list[Place]:
 
 
 @say.register
-def _(check: missing.MissingCells, a: Analysis) -> str:
+def _(check: missing.MissingCells, a: Analysis) -> tuple[str, ...]:
     used = f"Ranks and overall means use the {a.n_ranked} of {len(a.datasets)} datasets that every method has"
     return (
-        f"There is no score for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. "
-        f"{used if a.n_ranked else 'No dataset has every method'}; each pair is tested on what that pair has."
+        f"There is no score for {listing([f'{m} on {d}' for d, m in check.cells], 3)}.",
+        f"{used if a.n_ranked else 'No dataset has every method'}; each pair is tested on what that pair has.",
     )
 
 
@@ -46,22 +46,21 @@ def _(check: missing.PatchyMethod, a: Analysis) -> str:
 
 @places.register
 def _(check: missing.PatchyMethod, a: Analysis) -> list[Place]:
-    return [Place(None, check.method, say(check, a))]
+    return [Place(None, check.method, str(say(check, a)))]
 
 
 @say.register
-def _(check: missing.PartialCells, a: Analysis) -> str:
-    used = _ALL_RERUNS if a.design.kind is Kind.FIXED_SPLIT else _only_shared(check, a)
-    return f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}. {used}"
-
-
-def _only_shared(check: missing.PartialCells, a: Analysis) -> str:
+def _(check: missing.PartialCells, a: Analysis) -> tuple[str, ...]:
+    gist = f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}."
+    if a.design.kind is Kind.FIXED_SPLIT:
+        return gist, _ALL_RERUNS
     n = a.paired.scores.n
     patchiest = min(check.cells, key=lambda cell: check.cells[cell]).method
-    mend = f" --exclude {shlex.quote(patchiest)} would use more." if len(a.methods) > 2 else ""
     return (
+        gist,
         f"Means and ranks use those that all methods have, if any (as few as {n[n > 0].min():g}), "
-        f"and a pair's tests those that both have.{mend}"
+        "and a pair's tests those that both have.",
+        f"--exclude {shlex.quote(patchiest)} would use more." if len(a.methods) > 2 else "",
     )
 
 
@@ -83,12 +82,12 @@ def _(check: missing.NearNames, a: Analysis) -> str:
 
 
 @say.register
-def _(check: missing.UnpairedResamples, a: Analysis) -> str:
+def _(check: missing.UnpairedResamples, a: Analysis) -> tuple[str, ...]:
     other_way = ", or --design fixed-split for reruns on one split" * a.design.assumed
     return (
         f"In {count(len(check.datasets), 'case')} two methods share fewer than two resamples of a dataset, such as "
-        f"{listing(check.example)} on {check.datasets[0]}, so there is no paired test. "
-        f"Use the same splits and labels for all{other_way}."
+        f"{listing(check.example)} on {check.datasets[0]}, so there is no paired test.",
+        f"Use the same splits and labels for all{other_way}.",
     )
 
 

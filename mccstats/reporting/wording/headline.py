@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.analyse import Analysis
+from mccstats.analysis.gate import Gate, Requirement
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.design import Kind, Span
@@ -13,7 +14,9 @@ from mccstats.once import once
 from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.terms import (
     as_good_as,
+    metric_name,
     reach,
+    size_given,
     terms,
     unit_name,
 )
@@ -35,7 +38,7 @@ def headline_of(a: Analysis) -> str:
 
 
 def _answer(a: Analysis) -> str:
-    metric, t = a.metric.label, terms(a.metric)
+    metric, t = metric_name(a), terms(a.metric)
     if len(a.methods) == 1:
         return f"There is only one method, {a.focus}, so there is nothing to test."
     if a.procedure is None:
@@ -70,8 +73,8 @@ def _answer(a: Analysis) -> str:
 def _shown(a: Analysis) -> list[str]:
     own = a.focus_verdicts
     shown = [c for outcome in ("win", "loss") for c in _claims(a, own[own["outcome"] == outcome], outcome)]
-    for scope, rows in own[own["equivalent"] & ~is_decided(own)].groupby("scope", sort=False):
-        shown.append(as_good_as(a, _names(a, list(rows["method_b"])), str(scope)))
+    for _, rows in own[own["equivalent"] & ~is_decided(own)].groupby("scope", sort=False):
+        shown.append(as_good_as(a, _names(a, list(rows["method_b"])), rows.index[0]))
     return shown
 
 
@@ -113,7 +116,7 @@ def _rests_on(a: Analysis) -> str:
 
 def _first_place(a: Analysis) -> str:
     shared = (a.ranking["mean_rank"] == a.ranking["mean_rank"].min()).sum() > 1
-    return f"{a.focus} ranks {'joint ' * int(shared)}{terms(a.metric).first} on {a.metric.label}"
+    return f"{a.focus} ranks {'joint ' * int(shared)}{terms(a.metric).first} on {metric_name(a)}"
 
 
 def _names(a: Analysis, names: list[str], *, any_of: bool = False, remaining: bool = False) -> str:
@@ -123,3 +126,26 @@ def _names(a: Analysis, names: list[str], *, any_of: bool = False, remaining: bo
     if len(names) == others:
         return f"{'any of the' if any_of else 'all'} {others} other methods"
     return f"the remaining {len(names)}" if remaining else f"{len(names)} of the {others} other methods"
+
+
+def gate_sentence(a: Analysis, gate: Gate) -> str:
+    if gate.n_faults:
+        return f"Failed: the input has {count(gate.n_faults, 'fault')}, listed above. Mend the input first."
+    if gate.has_gaps:
+        return f"Failed: {a.focus} has no score for some runs or datasets on which another method has one."
+    names = list(gate.shown) if gate.passed else [name for name, scope in gate.shown.items() if not scope]
+    rivals = listing(names, 4, "and" if gate.passed else "or")
+    claim = f"better than {rivals}"
+    if gate.requirement is Requirement.AS_GOOD:
+        claim = f"at most {size_given(a, a.rope)} worse than {rivals}"
+    if not gate.passed and (
+        opposed := list(a.verdicts["method_b"][a.opposed_by_mean & (a.verdicts["outcome"] == "win")])
+    ):
+        return f"Failed: {a.focus} is worse than {listing(opposed, 4)} on average."
+    if not gate.passed:
+        return f"Failed: {a.focus} is not shown to be {claim}."
+    narrowest = max(filter(None, gate.shown.values()), key=list(Scope).index)
+    where = reach(a, narrowest, a.verdicts["n"])
+    if gate.requirement is Requirement.AS_GOOD and len(a.datasets) > 1:
+        where = f" on average{where}" if where else " on a typical dataset"
+    return f"Passed: {a.focus} is shown to be {claim}{where}."

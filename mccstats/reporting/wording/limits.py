@@ -16,13 +16,13 @@ from mccstats.reporting.wording.terms import (
 
 
 @say.register
-def _(check: limits.AssumedDirection, a: Analysis) -> str:
+def _(check: limits.AssumedDirection, a: Analysis) -> tuple[str, ...]:
     cause = f"The input does not say which way “{a.metric.label}” points"
     if a.metric.key and a.metric.name == a.results.unnamed:
         cause = f"Only the file's name suggests that the metric is {a.metric.label}"
     return (
-        f"{cause}, so the findings say only which scores are "
-        f"{terms(a.metric).better}. Use --direction higher or --direction lower, or name the metric with --metric."
+        f"{cause}, so the findings say only which scores are {terms(a.metric).better}.",
+        "Use --direction higher or --direction lower, or name the metric with --metric.",
     )
 
 
@@ -37,13 +37,15 @@ def _(check: limits.TrainingScore, a: Analysis) -> str:
 
 
 @say.register
-def _(check: limits.AssumedDesign, a: Analysis) -> str:
+def _(check: limits.AssumedDesign, a: Analysis) -> tuple[str, ...]:
     names = {Kind.CV: "10-fold cross-validation", Kind.FIXED_SPLIT: "reruns on one split"}
     gains = [f"as {names[kind]}, {count(n, 'more pair')} would be decided" for kind, n in check.gains.items() if n]
     adds = f"Read {'; '.join(gains)}." if gains else "A stated design would make the tests within datasets sharper."
     return (
         "The input does not say how the data were split, so the tests assume the most cautious usual way, random "
-        f"half-and-half splits. {adds} State it with --design cv:10, holdout:0.3 or fixed-split."
+        "half-and-half splits.",
+        adds,
+        "State it with --design cv:10, holdout:0.3 or fixed-split.",
     )
 
 
@@ -67,11 +69,11 @@ def _(check: limits.UnpairedPredictions, a: Analysis) -> str:
 
 
 @say.register
-def _(check: limits.MeansOnly, a: Analysis) -> str:
-    runs = " With the number of runs (--runs N), the SDs would be used too." if a.summary["sd"].notna().any() else ""
+def _(check: limits.MeansOnly, a: Analysis) -> tuple[str, ...]:
     return (
-        "The input has one value for each method and dataset, so nothing can be tested within a dataset. "
-        f"Wins are counted by the {terms(a.metric).better} mean, however small the gap.{runs}"
+        "The input has one value for each method and dataset, so nothing can be tested within a dataset.",
+        f"Wins are counted by the {terms(a.metric).better} mean, however small the gap.",
+        "With the number of runs (--runs N), the SDs would be used too." if a.summary["sd"].notna().any() else "",
     )
 
 
@@ -97,12 +99,13 @@ def _(check: one_test_set.TooFewResamples, a: Analysis) -> str:
 
 
 @say.register
-def _(check: across_datasets.TooFewDatasets, a: Analysis) -> str:
-    fewer = " --reference METHOD tests fewer pairs." if a.family_size >= len(a.methods) else ""
-    unit, alone = unit_name(a), " The findings are about these datasets alone." * (a.scope is not Scope.GENERAL)
+def _(check: across_datasets.TooFewDatasets, a: Analysis) -> tuple[str, ...]:
+    unit = unit_name(a)
     return (
         f"With {count(check.n, unit)} and {count(a.family_size, 'pair')} of methods, even a win on every dataset "
-        f"cannot show a difference in general at α = {a.alpha:g}; that takes {check.needed} {unit}s.{alone}{fewer}"
+        f"cannot show a difference in general at α = {a.alpha:g}; that takes {check.needed} {unit}s.",
+        "" if a.scope is Scope.GENERAL else "The findings are about these datasets alone.",
+        "--reference METHOD tests fewer pairs." if a.family_size >= len(a.methods) else "",
     )
 
 
@@ -123,16 +126,16 @@ def _(check: limits.BestOnly, a: Analysis) -> str:
 
 
 @say.register
-def _(check: limits.ConstantDifference, a: Analysis) -> str:
+def _(check: limits.ConstantDifference, a: Analysis) -> tuple[str, ...]:
     return (
         f"In {count(len(check.datasets), 'case')} two methods differ by the same amount on every resample of a dataset "
-        f"({listing(dict.fromkeys(check.datasets), 3)}). Such a dataset is left untested, as its resamples may be "
-        "copies of one run."
+        f"({listing(dict.fromkeys(check.datasets), 3)}).",
+        "Such a dataset is left untested, as its resamples may be copies of one run.",
     )
 
 
 @say.register
-def _(check: limits.RelatedDatasets, a: Analysis) -> str:
+def _(check: across_datasets.RelatedDatasets, a: Analysis) -> str:
     basis = "Judging by their names" if check.guessed else "By their groups"
     return (
         f"{basis}, {sum(check.sizes.values())} of the {len(a.datasets)} datasets come from "
@@ -150,14 +153,14 @@ def _(check: limits.LostByFailing, a: Analysis) -> str:
 
 
 @say.register
-def _(check: agreement.TestsDisagree, a: Analysis) -> str:
+def _(check: agreement.TestsDisagree, a: Analysis) -> tuple[str, ...]:
     assert a.procedure
-    lead = f"The tests disagree on {check.n_pairs} of {count(len(a.verdicts), 'pair')}."
+    gist = f"The tests disagree on {check.n_pairs} of {count(len(a.verdicts), 'pair')}."
     told = [_dissent(dissent, a) for dissent in check.dissents]
     if check.n_pairs > len(told):
-        return f"{lead} For one, {told[0]}."
+        return gist, f"For one, {told[0]}."
     deciding = a.procedure.test
-    return f"{lead} Unlike the {deciding.short_name or deciding.name} used here, {', and '.join(told)}."
+    return gist, f"Unlike the {deciding.short_name or deciding.name} used here, {', and '.join(told)}."
 
 
 def _dissent(dissent: agreement.Dissent, a: Analysis) -> str:

@@ -19,12 +19,16 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Remark:
-    """`message` sums it up for page one."""
+    """What one check found. Its first sentence gives the gist, so page one may leave out the later ones."""
 
     severity: Severity
     kind: str
-    message: str
+    sentences: Sequence[str]
     places: Sequence[Place] = ()
+
+    @property
+    def message(self) -> str:
+        return " ".join(self.sentences)
 
     @property
     def as_limit(self) -> str:
@@ -32,8 +36,8 @@ class Remark:
 
 
 @singledispatch
-def say(check: Check, a: Analysis) -> str:
-    """The message. Each kind of check registers its own."""
+def say(check: Check, a: Analysis) -> str | tuple[str, ...]:
+    """Word a check, as one text or as its gist and what follows. Each kind of check registers its own words."""
     raise NotImplementedError(type(check).__name__)
 
 
@@ -41,3 +45,9 @@ def say(check: Check, a: Analysis) -> str:
 def places(check: Check, a: Analysis) -> list[Place]:
     """For a check that concerns particular cells."""
     return []
+
+
+def remark_on(check: Check, a: Analysis) -> Remark:
+    said = say(check, a)
+    sentences = [said] if isinstance(said, str) else [sentence for sentence in said if sentence]
+    return Remark(check.severity, check.kind, sentences, places(check, a))

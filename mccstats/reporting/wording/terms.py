@@ -12,6 +12,7 @@ from mccstats.analysis.scores.units import PERCENT, scale_of
 from mccstats.display.numbers import fixed, interval, visible
 from mccstats.display.words import count
 from mccstats.metrics.catalog import Metric
+from mccstats.results.model import UNNAMED_METRIC
 
 _PERCENT_DECIMALS = 1
 
@@ -24,7 +25,7 @@ class Terms:
     worse: str = "worse"
     best: str = "best"
     first: str = "first"
-    as_good: str = "as good as"
+    same: str = "as good"
     leads: str = "leads"
     trails: str = "trails"
 
@@ -43,7 +44,7 @@ def terms(metric: Metric) -> Terms:
         return Terms()
     up, down = ("higher", "lower")[:: metric.sign]
     top = "highest" if metric.higher_is_better else "lowest"
-    return Terms(up, down, top, top, "the same as", f"is {up}", f"is {down}")
+    return Terms(up, down, top, top, "the same", f"is {up}", f"is {down}")
 
 
 def in_units(a: Analysis, gap: float) -> float:
@@ -86,8 +87,7 @@ def gap_cell(a: Analysis, gap: float) -> str:
 def interval_cell(a: Analysis, low: float, high: float) -> str:
     """From numbers that are `in_units`."""
     decimals, unit = _style(a)
-    text = interval(low, high, decimals)
-    return text.replace(",", f"{unit},").replace("]", f"{unit}]") if unit else text
+    return interval(low, high, decimals, unit=unit)
 
 
 def size_given(a: Analysis, size: float | None) -> str:
@@ -118,16 +118,22 @@ def narrower_claims(a: Analysis, rows: pd.DataFrame) -> int:
     return sum(bool(reach(a, scope)) for scope in rows["scope"][is_decided(rows)])
 
 
-def kind_of_difference(scope: str) -> str:
-    """What a verdict of this scope speaks of."""
-    return "typical difference" if scope == Scope.GENERAL else "mean difference"
+def kind_of_difference(a: Analysis, pair: int) -> str:
+    """Name what the test of this pair speaks of."""
+    return "typical difference" if a.claims.procedure_of(pair).test.of_ranks else "mean difference"
 
 
-def as_good_as(a: Analysis, rivals: object, scope: str, n: int | None = None) -> str:
-    """'typically as good as B, within 0.01'. A claim about the mean is about these datasets alone."""
-    claim, where = f"{terms(a.metric).as_good} {rivals}", reach(a, scope, n)
-    if scope == Scope.GENERAL:
+def as_good_as(a: Analysis, rivals: object, pair: int, n: int | None = None) -> str:
+    """Say 'typically as good as B, within 0.01'. A claim about the mean is about these datasets alone."""
+    procedure = a.claims.procedure_of(pair)
+    claim, where = f"{terms(a.metric).same} as {rivals}", reach(a, procedure.scope, n)
+    if procedure.test.of_ranks:
         claim = f"typically {claim}"
     elif where and len(a.datasets) > 1:
         claim += " on average"
     return f"{claim}{where}, within {size_given(a, a.rope)}"
+
+
+def metric_name(a: Analysis) -> str:
+    """Name the main metric after the word 'on'."""
+    return "this table's scores" if a.metric.name == UNNAMED_METRIC else a.metric.label

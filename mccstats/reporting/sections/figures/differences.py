@@ -12,7 +12,7 @@ from mccstats.display.numbers import fixed
 from mccstats.display.words import count
 from mccstats.reporting.drawing.chart import PALE, Axis, Chart, Line, Mark, Pen, segments
 from mccstats.reporting.drawing.figure import Drawing
-from mccstats.reporting.sections.figures.rows import (
+from mccstats.reporting.sections.figures.parts import (
     interval_lines,
     lead_axis,
     lead_unit,

@@ -27,7 +27,7 @@ from mccstats.reporting.drawing.chart import (
 )
 from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.drawing.lettering import clipped, text_width
-from mccstats.reporting.sections.figures.series import legend, series, shown_note
+from mccstats.reporting.sections.figures.parts import legend, series, shown_note
 from mccstats.reporting.wording.terms import unit_name
 
 _HEIGHT, _NARROW_HEIGHT = 120.0, 92.0

@@ -116,7 +116,7 @@ def rank_intervals_table(a: Analysis) -> Table:
 
 def equivalence_table(a: Analysis) -> Table:
     rows, test, t = a.as_good.table, a.as_good.test, terms(a.metric)
-    same = t.as_good.removesuffix(" as").capitalize()
+    same = t.same.capitalize()
     sides = ((t.better.title(), "p_b_better"), (same, "p_rope"), (t.worse.title(), "p_a_better"))
     columns = [
         text_column("Method", rows["method_b"]),

@@ -1,18 +1,24 @@
-"""Tables over all datasets: pairs of methods, and the methods as a whole."""
+"""Tables over all datasets: pairs of methods, at each level and as asked for, and the methods as a whole."""
 
 import math
 from collections.abc import Iterator
+from itertools import groupby
 
 import pandas as pd
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.verdicts.requested_tests import Requested
 from mccstats.display.table import Column, Table, text_column
+from mccstats.display.words import capital
 from mccstats.reporting.sections.tables.columns import (
+    MARKS,
+    gap_columns,
     here_note,
     numbers,
     p_values,
+    pair_columns,
     test_columns,
     verdict_column,
     widened_note,
@@ -29,6 +35,8 @@ _OMNIBUS_NAMES = {
     "aligned_ranks": "Aligned ranks χ²",
     "skillings_mack": "Skillings–Mack χ²",
 }
+_SHORT_ADJUSTMENTS = {"bh": "BH", "bergmann_hommel": "Bergmann"}
+_RANK_DECIMALS = 3
 
 
 def deciding_tables(a: Analysis) -> Iterator[Table]:
@@ -98,3 +106,51 @@ def best_table(a: Analysis) -> Table:
         columns,
         f"{best.title()}: the datasets on which it has the {best} mean.",
     )
+
+
+def _columns(a: Analysis, rows: pd.DataFrame, levels: list[Column], heading: str) -> list[Column]:
+    numbers = [*gap_columns(a, rows, heading), p_values(a, "Holm p", rows["p_adjusted"])]
+    return [*pair_columns(a, rows), *levels, *numbers, verdict_column(a, rows)]
+
+
+def by_level_table(a: Analysis) -> Table:
+    rows, factor = a.by_level, a.results.options["within"]
+    note = f"The first method minus the second. p is adjusted for all {len(rows):,} rows.{here_note(a, rows)}"
+    return Table(
+        f"At each level of '{factor}'", _columns(a, rows, [text_column("With", rows["level"])], "Difference"), note
+    )
+
+
+def interaction_table(a: Analysis) -> Table:
+    rows, factor = a.interaction, a.results.options["within"]
+    levels = [text_column("With", rows["level_a"]), text_column("Than with", rows["level_b"])]
+    note = (
+        "How much larger the first method minus the second is with one level than with the other. "
+        f"p is adjusted for all {len(rows):,} rows.{here_note(a, rows)}"
+    )
+    return Table(f"Whether a difference depends on '{factor}'", _columns(a, rows, levels, "Change"), note)
+
+
+def requested_tables(a: Analysis) -> Iterator[Table]:
+    """For each test: its pairs, with a column for each adjustment."""
+    return (_table(a, list(own)) for _, own in groupby(a.requested, key=lambda one: one.test))
+
+
+def _table(a: Analysis, adjusted: list[Requested]) -> Table:
+    first, rows = adjusted[0], adjusted[0].rows
+    decimals = _RANK_DECIMALS if first.of_ranks else a.decimals
+    columns = [*pair_columns(a, rows), numbers("Difference", rows["estimate"], decimals, sign=True)]
+    note = "▲ the first method is significantly better, ▼ worse. The findings do not rest on this table."
+    if first.of_ranks:
+        columns.append(numbers("z", rows["statistic"], 2))
+        note += " Differences are of mean ranks, which depend on the other methods in the comparison."
+    columns.append(p_values(a, "Raw p", rows["p_value"]))
+    for one in adjusted:
+        heading = _SHORT_ADJUSTMENTS.get(one.adjustment, one.adjustment.title())
+        marks = [MARKS.get(outcome, "") for outcome in one.rows["outcome"]]
+        columns.append(p_values(a, heading, one.rows["p_adjusted"], group="Adjusted p", marks=marks))
+    if first.critical_difference:
+        note += f" Critical difference: {first.critical_difference:.3f}."
+    if any(one.adjustment == "bh" for one in adjusted):
+        note += " BH (Benjamini–Hochberg) limits the share of false findings, not the chance of any."
+    return Table(f"{capital(first.test.name)}, as asked for", columns, note)

@@ -1,4 +1,4 @@
-"""The ranking and the counts of wins, which the terminal and notebooks show too."""
+"""The ranking, the verdicts and the counts of wins, for page one, the terminal and notebooks."""
 
 import math
 from collections.abc import Hashable, Iterable
@@ -11,12 +11,22 @@ import pandas as pd
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.design import Kind
 from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
-from mccstats.display.table import Column, Range, Table, text_column
-from mccstats.display.words import count
-from mccstats.reporting.drawing.lettering import text_width
-from mccstats.reporting.sections.tables.columns import here_note, numbers, pair_columns, verdict_cell, widened_note
+from mccstats.display.table import Column, Range, Shares, Table, text_column
+from mccstats.display.words import capital, count
+from mccstats.reporting.drawing.lettering import labels_for, text_width
+from mccstats.reporting.sections.tables.columns import (
+    here_note,
+    intervals,
+    numbers,
+    pair_columns,
+    two_in_a_cell,
+    verdict_cell,
+    widened_note,
+)
+from mccstats.reporting.wording.design import direction
 from mccstats.reporting.wording.terms import (
     interval_cell,
     lead_of,
@@ -26,7 +36,9 @@ from mccstats.reporting.wording.terms import (
 )
 
 COUNTS = {"corrected": "Corrected t-test", "classic": "Classic t-test", "means": "By means, no test"}
+_NAME_ROOM = 150.0  # points: about 35 letters
 _WIDEST_HEADING = 60.0  # points of the focus's name
+_RECORDS = {"corrected": "Corrected", "classic": "Classic", "means": "By means"}
 
 
 def ranking_table(a: Analysis, most: int | None = None) -> Table:
@@ -156,3 +168,71 @@ def counts_table(a: Analysis, pairs: pd.DataFrame, title: str = "Wins, ties and 
 def overview_tables(a: Analysis, most: int | None = None) -> list[Table]:
     counted = a.procedure and a.design.kind is not Kind.TEST_SET
     return [ranking_table(a, most), *([counts_table(a, a.shown_verdicts(most))] if counted else [])]
+
+
+def verdict_table(
+    a: Analysis, most: int | None = None, *, clip: bool = False, classic: bool = True, scores: bool = True
+) -> Table:
+    """Each method's score, and the focus against it: the interval and win/tie/loss are drawn.
+
+    With `clip`, a long name loses its middle.
+    """
+    rows = shown_ranking(a, most)
+    names = rows["method"]
+    method = Column(
+        "Method",
+        labels_for(list(names), _NAME_ROOM, 1) if clip else list(names),
+        text=True,
+        bold=list(names == a.focus),
+    )
+    columns = [method, *(_scores(a, rows) if scores else ())]
+    title, note = capital(a.metric.label), f"{capital(direction(a.metric))}."
+    if a.procedure:
+        shown = a.focus_verdicts[a.focus_verdicts["method_b"].isin(names)]
+        verdict, *lead = lead_columns(a, names)
+        decided = set(shown["method_b"][is_decided(shown)])
+        records = _records(a, names)[: 1 + classic] if len(a.datasets) > 1 else []
+        columns += [replace(verdict, bold=[name in decided for name in names]), *lead, *records]
+        title = f"{a.focus} against each method, on {a.metric.label}"
+        note = _note(a, shown, records)
+    title += f" ({len(rows)} of {len(a.methods)} methods)" if len(rows) < len(a.methods) else ""
+    return Table(title, columns, note)
+
+
+def _scores(a: Analysis, rows: pd.DataFrame) -> list[Column]:
+    mean, *rest = score_columns(a, rows)[0]
+    if a.paired.test_set:
+        own = intervals(a, a.own_scores(rows["method"]), a.decimals, sign=False)
+        return [replace(mean, heading="Score"), replace(own, heading="Own interval")]
+    if rest and rest[0].heading == "SD" and ABSENT not in rest[0].cells:
+        return [replace(mean, heading="Mean±SD", cells=two_in_a_cell(mean.cells, rest[0].cells, "{}±{}"))]
+    return [mean]
+
+
+def _records(a: Analysis, names: "pd.Series[str]") -> list[Column]:
+    """By both t-tests, or else by the means. The first is drawn."""
+    counts = a.win_tie_loss[a.win_tie_loss["method_a"] == a.focus]
+    tests = [test for test in ("corrected", "classic") if (counts["test"] == test).any()] or ["means"]
+    columns: list[Column] = []
+    for test in tests:
+        own = counts[counts["test"] == test][["method_b", "wins", "ties", "losses"]]
+        by_rival = {rival: Shares(*record) for rival, *record in own.itertuples(False)}
+        shares = [by_rival.get(name) for name in names]
+        cells = [f"{one.wins}/{one.ties}/{one.losses}" if one else "" for one in shares]
+        columns.append(Column(_RECORDS[test], cells, group="Wins/ties/losses", drawn=() if columns else shares))
+    return columns
+
+
+def _note(a: Analysis, shown: pd.DataFrame, records: list[Column]) -> str:
+    tests = " or ".join(test.short_name or test.name for test in deciding_tests(a, shown))
+    allows = f", adjusted for {a.family_size:,} pairs" if a.family_size > 1 else ""
+    notes = [] if a.metric.higher_is_better or a.metric.assumed else [f"Lower {a.metric.label} is better."]
+    notes += ["Percentages are of the other method's score."] if a.paired.scores.ratio_scale else []
+    notes.append(f"A verdict needs p≤{a.alpha:g} ({tests}{allows}).")
+    if any(test.of_ranks for test in deciding_tests(a, shown)):
+        notes.append(f"“{terms(a.metric).by}” is the typical gap.")
+    notes.append(here_note(a, shown))
+    if records and a.resampled:
+        notes.append("A win is a dataset with a significant t-test.")
+        notes += ["The classic test overcounts."] if len(records) > 1 else []
+    return " ".join(filter(None, map(str.strip, notes)))

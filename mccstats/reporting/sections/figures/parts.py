@@ -1,6 +1,6 @@
-"""Estimates with their intervals, one to a named row."""
+"""What several figures share: a pen for each method, and named rows of estimates with their intervals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +8,12 @@ from numpy.typing import ArrayLike
 from mccstats.analysis.analyse import Analysis
 from mccstats.reporting.drawing.chart import (
     BETTER,
+    GAP,
     GREY,
     HALF,
+    KEY,
     PALE,
+    PENS,
     WORSE,
     Axis,
     Chart,
@@ -69,3 +72,18 @@ def outcome_dots(
     ):
         if (at := np.flatnonzero(np.isin(outcomes, own))).size:
             yield Dots(np.asarray(x)[at], np.asarray(y)[at], pen, [names[i] for i in at.tolist()])
+
+
+def series(a: Analysis, most: int | None) -> dict[str, Pen]:
+    """At most as many methods as there are pens."""
+    return dict(zip(a.shown_methods(min(most or len(PENS), len(PENS))), PENS, strict=False))
+
+
+def legend(pens: Mapping[str, Pen], width: float) -> list[tuple[str, Pen]]:
+    labels = labels_for(list(pens), 0.8 * width - KEY - GAP, most_lines=1)
+    return list(zip(labels, pens.values(), strict=True))
+
+
+def shown_note(a: Analysis, most: int | None) -> str:
+    n = len(series(a, most))
+    return f" Shown: {n} of {len(a.methods)} methods." if n < len(a.methods) else ""

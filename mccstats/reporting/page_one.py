@@ -1,27 +1,26 @@
 """What page one holds for each kind of evidence: the fullest plan that keeps to its words and its height."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import accumulate
 
 from mccstats.analysis.analyse import MOST_SHOWN, Analysis
 from mccstats.analysis.findings import told_differences
 from mccstats.display.table import Table
 from mccstats.display.words import count, listing
+from mccstats.reporting import size
 from mccstats.reporting.document import Block, Headline, Items, Panels
 from mccstats.reporting.drawing.figure import Drawing
-from mccstats.reporting.page_one import size
-from mccstats.reporting.page_one.shortening import name_shortener, opening, reworded
 from mccstats.reporting.sections.figures.differences import MOST_ROWS
 from mccstats.reporting.sections.figures.imbalance import bins_plot
 from mccstats.reporting.sections.registry import CURVES, figures
-from mccstats.reporting.sections.tables.verdicts import verdict_table
+from mccstats.reporting.sections.tables.overview import verdict_table
 from mccstats.reporting.wording.caveats import Caveat, Weight, caveats
 from mccstats.reporting.wording.design import short_scope_line
 from mccstats.reporting.wording.differences import difference_sentence
-from mccstats.reporting.wording.findings import description
+from mccstats.reporting.wording.findings import description, level_sentences
 from mccstats.reporting.wording.headline import headline_of
-from mccstats.reporting.wording.levels import level_sentences
 
 ALL_LIMITS = "All limits"
 _CAVEATS = "Before you rely on this"
@@ -71,20 +70,14 @@ class PageOne:
 
 def page_one(a: Analysis, title: str, *, drawn: bool = True, with_caveats: bool = True) -> PageOne:
     """A format that is not `drawn` has no figures, and no page to fit."""
-    shorten = name_shortener(a) if drawn else str
-    doubts, subtitle = caveats(a) if with_caveats else [], opening(shorten(short_scope_line(a)), size.MOST_WORDS)
+    doubts, subtitle = caveats(a) if with_caveats else [], short_scope_line(a)
     table_of, figures_of = cache(partial(_table, a, drawn=drawn)), cache(partial(_measurable_figures, a))
     for plan in _plans():
         most = min(plan.methods, len(a.methods))
         shown = figures_of(most)[: plan.figures] if drawn else []
-        blocks = [
-            Headline(headline_of(a)),
-            *_findings(a, plan.findings, drawn=drawn),
-            table_of(most),
-            *_arranged(shown),
-        ]
-        verdict = [reworded(block, shorten) for block in blocks]
-        box, complete = _box(doubts, plan, shorten)
+        told = _findings(a, plan.findings, drawn=drawn)
+        verdict = [Headline(headline_of(a)), *told, table_of(most), *_arranged(shown)]
+        box, complete = _box(doubts, plan)
         if not drawn or size.fits(title, subtitle, [*verdict, *box]):
             break
     all_ranks = most == len(a.methods) and any(figure.name == "ranks" for figure in shown)
@@ -106,10 +99,10 @@ def _findings(a: Analysis, most: int, *, drawn: bool) -> list[Block]:
 
 def _table(a: Analysis, most: int, *, drawn: bool) -> Table:
     """Long names or numbers leave no room for the classic counts, and then none for the methods' own scores."""
-    table = verdict_table(a, most)
+    table = verdict_table(a, most, clip=drawn)
     for leave_out in ({"classic": False}, {"classic": False, "scores": False}) if drawn and a.procedure else ():
         if not size.has_room_for_names(table):
-            table = verdict_table(a, most, **leave_out)
+            table = verdict_table(a, most, clip=True, **leave_out)
     return table
 
 
@@ -142,16 +135,24 @@ def _arranged(shown: list[Drawing]) -> list[Block]:
     return [*ranks, *(two[0] if len(two) == 1 and two[0].name != "bins" else Panels(two) for two in twos)]
 
 
-def _box(doubts: list[Caveat], plan: Plan, shorten: Callable[[str], str]) -> tuple[list[Block], bool]:
+def _opening(caveat: Caveat, most_words: int) -> str:
+    """Give its first sentence, and as many more as fit."""
+    totals = accumulate(len(sentence.split()) for sentence in caveat.sentences)
+    return " ".join(caveat.sentences[: max(sum(total <= most_words for total in totals), 1)])
+
+
+def _box(doubts: list[Caveat], plan: Plan) -> tuple[list[Block], bool]:
     """The caveats, and whether they give every limit in full. What is left out is counted."""
     shown, left = doubts[: plan.caveats], [caveat for caveat in doubts[plan.caveats :] if caveat.is_limit]
     if not shown:
         return [], True
-    texts = [opening(shorten(one.text), plan.caveat_words if one.is_limit else size.MOST_WORDS) for one in shown]
+    texts = [_opening(caveat, plan.caveat_words) for caveat in shown]
     n_faults = sum(caveat.weight is Weight.FAULT for caveat in left)
     more = [count(n, f"more {noun}") for n, noun in ((n_faults, "fault"), (len(left) - n_faults, "limit")) if n]
     note = f"See “{ALL_LIMITS}” for {listing(more)}." if more else ""
     faults = [text for text, caveat in zip(texts, shown, strict=True) if caveat.weight is Weight.FAULT]
-    whole = all(text == caveat.text for text, caveat in zip(texts, shown, strict=True) if caveat.is_limit)
+    whole = all(
+        text == " ".join(caveat.sentences) for text, caveat in zip(texts, shown, strict=True) if caveat.is_limit
+    )
     box = Items(texts, "limits", _CAVEATS, faults, [caveat.title for caveat in shown], note)
     return [box], whole and not left

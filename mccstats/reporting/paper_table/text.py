@@ -1,4 +1,4 @@
-"""The table as LaTeX floats, for booktabs."""
+"""The table as LaTeX floats for booktabs, and as Markdown that also reads well in a terminal."""
 
 import re
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import Any
 from mccstats.display.numbers import ABSENT
 from mccstats.display.table import Column
 from mccstats.reporting.formats.latex import escape
+from mccstats.reporting.formats.markdown import escape as escape_markdown
 from mccstats.reporting.paper_table.content import MARKS, NARROWER, Content
 from mccstats.reporting.paper_table.layout import (
     COLUMN_WIDTH,
@@ -21,6 +22,7 @@ from mccstats.reporting.templating import render
 
 _SYMBOLS = {MARKS["win"]: r"$\bullet$", MARKS["loss"]: r"$\circ$"}
 _IN_NUMBERS = str.maketrans({" ": r"\,", "<": "$<$"} | {sign: escape(sign) for sign in f"±−∞{ABSENT}{NARROWER}"})
+_NARROWEST = 3  # the rule under a heading
 
 
 def _prose(text: str) -> str:
@@ -61,3 +63,19 @@ def to_latex(content: Content, label: str) -> str:
     pieces = parts(content, PAGE_WIDTH if wide else COLUMN_WIDTH)
     filters: dict[str, Callable[..., Any]] = {"prose": _prose, "lines": _lines}
     return render("paper_table.tex.j2", None, filters, parts=pieces, wide=wide, label=label)
+
+
+def _markdown_lines(column: Column) -> list[str]:
+    cells = [escape_markdown(column.heading)]
+    for text, mark, bold in map(column.cell, range(len(column.cells))):
+        cell = f"**{escape_markdown(text)}**" if bold else escape_markdown(text)
+        cells.append(f"{cell} {mark:1}" if any(column.marks) else cell)
+    width = max(_NARROWEST, *map(len, cells))
+    if column.text:
+        return [cells[0].ljust(width), ":".ljust(width, "-"), *(cell.ljust(width) for cell in cells[1:])]
+    return [cells[0].rjust(width), ":".rjust(width, "-"), *(cell.rjust(width) for cell in cells[1:])]
+
+
+def to_markdown(content: Content) -> str:
+    rows = [f"| {' | '.join(cells)} |" for cells in zip(*map(_markdown_lines, content.columns), strict=True)]
+    return "\n".join([escape_markdown(content.caption), "", *rows, ""])

@@ -1,14 +1,18 @@
-"""How many words and how much height the blocks of page one take. The sizes follow `report.css`, generously."""
+"""How many words and how much room text, tables and figures take in print, without laying them out.
 
+The sizes follow `report.css`, generously. Page one, a review and the table for a paper are all fitted with them.
+"""
+
+import heapq
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mccstats.display.table import Table
 from mccstats.reporting.document import Block, Headline, Items, Panels
+from mccstats.reporting.drawing.cells import cell_chart
 from mccstats.reporting.drawing.chart import HALF, WIDTH
 from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.drawing.lettering import serif_width, text_width
-from mccstats.reporting.table_widths import column_widths
 
 MOST_WORDS = 330
 HEIGHT = 739.0  # points of the text block
@@ -18,6 +22,8 @@ _LEADING, _FALLBACK_LEADING = 1.25, 1.45  # the second for letters from another 
 _GAP, _PARAGRAPH_GAP, _ROW, _HEAD, _BOX = 11.0, 5.0, 23.0, 30.0, 30.0
 _NAME_COLUMN, _BOX_INDENT = 82.0, 30.0
 _OTHER_SCRIPT = re.compile("[\u0530-\u1fff\u2e80-\U0010ffff]")
+_PADDING, _MARK = 0.85, 1.0  # ems beside a cell's text
+_MEASURED = 10  # longest cells of a column
 
 
 def fits(title: str, subtitle: str, blocks: Sequence[Block]) -> bool:
@@ -104,3 +110,14 @@ def has_room_for_names(table: Table) -> bool:
 
 def _captions(block: Table | Drawing, width: float) -> float:
     return _GAP + _sans_lines(block.title, _TITLE, width) + _PARAGRAPH_GAP + _lines(block.note, _NOTE, width=width)
+
+
+def column_widths(table: Table, size: float) -> list[float]:
+    """In points, at this type size, with nothing on a second line."""
+    widths = []
+    for i, column in enumerate(table.columns):
+        texts = [column.heading, *heapq.nlargest(_MEASURED, column.cells, key=len), *(row[i] for row in table.footer)]
+        pictures = [cell_chart(one).width for one in column.drawn if one][:1]
+        widest = max([*(serif_width(text, size) for text in texts), *pictures])
+        widths.append(widest + size * (_PADDING + _MARK * any(column.marks)))
+    return widths

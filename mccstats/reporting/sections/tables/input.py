@@ -1,4 +1,4 @@
-"""What is needed to make the same report again."""
+"""Tables about the input: what the checks found, and what is needed to make the same report again."""
 
 import platform
 from collections.abc import Mapping
@@ -8,6 +8,8 @@ from mccstats import __version__
 from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Table, text_column
 from mccstats.display.words import printable
+from mccstats.reporting.data_tables import remarks_table
+from mccstats.reporting.wording.caveats import limits_of, remarks_of
 
 
 def versions() -> dict[str, str]:
@@ -29,3 +31,14 @@ def provenance_table(a: Analysis) -> Table:
     rows += [("Options", " ".join(options)), ("Versions", ", ".join(f"{n} {v}" for n, v in versions().items()))]
     items, values = zip(*rows, strict=True)
     return Table("Input, options and versions", [text_column("Item", items), text_column("Value", values)])
+
+
+def has_details(a: Analysis) -> bool:
+    """Whether the table would say more than the limits on page one."""
+    return not remarks_table(remarks_of(a))["message"].isin(limits_of(a)).all()
+
+
+def checks_table(a: Analysis) -> Table:
+    rows = remarks_table(remarks_of(a)).drop_duplicates("message")
+    columns = [text_column("Severity", rows["severity"]), text_column("What was found", rows["message"])]
+    return Table("Checks of the input", columns)
