@@ -14,6 +14,15 @@ class InputError(ValueError):
     readings: Sequence[dict[str, Any]] = ()
     offers: Sequence[str] = ()
 
+    def __init__(self, problem: str, mend: str = "", place: Sequence[str] = ()) -> None:
+        """`place` names the file or table, and then any row and column in it."""
+        self.problem, self.place = problem, tuple(place)
+        super().__init__(f"{located(problem, place)} {mend}".rstrip())
+
+
+def located(problem: str, place: Sequence[str]) -> str:
+    return f"{', '.join(place)}: {problem}" if place else problem
+
 
 class OutputError(RuntimeError):
     """An output could not be made. The message gives the cause and the mend."""

@@ -10,7 +10,7 @@ from mccstats.analysis.checks import bold
 from mccstats.analysis.options import Options
 from mccstats.comparison import Comparison
 from mccstats.display.words import capital, choices
-from mccstats.errors import InputError
+from mccstats.errors import InputError, located
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.paper_review import own_method
 from mccstats.paper_review.doubts import doubt_about
@@ -21,7 +21,6 @@ from mccstats.tabular.numbers import looks_like_a_score
 from mccstats.tabular.printed import PrintedTable
 
 _OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|scores?|ablations?|evaluat\w+)\b", re.IGNORECASE)
-_FIRST_SENTENCE = re.compile(r"(?>(?<!\w)'.*?'(?!\w)|.)*?\.(?= [A-Z]|$)")  # a cell may hold a stop
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def _read(table: PrintedTable) -> Results | ReviewedTable:
     try:
         results = read_results(table)
     except ChoiceNeededError as error:
-        return ReviewedTable(table, unsure=True, reason=_without_name(error.problem), readings=error.choices)
+        return ReviewedTable(table, unsure=True, reason=_problem(error.cause), readings=error.choices)
     except InputError as error:
         return ReviewedTable(table, reason=_problem(error))
     except Exception as error:  # a paper's tables come in every shape, and one must not cost the whole review
@@ -82,13 +81,8 @@ def _may_hold_results(table: PrintedTable) -> bool:
 
 
 def _problem(error: InputError) -> str:
-    """Its first sentence. The rest is the mend, which is for whoever can edit the table."""
-    first = _FIRST_SENTENCE.match(message := _without_name(str(error)))
-    return first[0] if first else message
-
-
-def _without_name(message: str) -> str:
-    return capital(re.sub(r"^Table \S+[:,] ", "", message))
+    """Leave out the table's name, which the review gives, and the mend, which is for whoever can edit the table."""
+    return capital(located(error.problem, error.place[1:]))
 
 
 def _compared(table: PrintedTable, results: Results, reference: str | None, alpha: float) -> ReviewedTable:

@@ -36,11 +36,12 @@ def with_dataset_file(results: Results, source: Source) -> Results:
         )
     facts = pd.DataFrame(read_keys(sheet, roles), index=sheet.cells.index)
     if repeats := describe_repeats([Part(sheet, facts, [], [])]):
-        raise InputError(f"{repeats.problem} Give each dataset one row.")
+        raise InputError(repeats.problem, "Give each dataset one row.", repeats.place)
     if (_rows_of(results, facts) < 0).all():
         raise sheet.refuse(
             f"none of its datasets ({listing(facts['dataset'], 3)}) is in the results "
-            f"({listing(results.datasets, 3)}). Spell the names alike."
+            f"({listing(results.datasets, 3)}).",
+            mend="Spell the names alike.",
         )
     return _with_facts(results, facts, f"From {sheet.name}: {describe_roles(roles)}.", origin)
 

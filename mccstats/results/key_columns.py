@@ -32,8 +32,8 @@ def read_keys(sheet: Sheet, roles: Roles, in_file: Mapping[str, str] = {}) -> di
     for role in KEYS:
         if role in keys and role in roles and (blank := keys[role].codes < 0).any():
             column = in_file.get(roles[role][0], roles[role][0])
-            error = sheet.refuse(f"the {role} is missing. Fill it in, or delete the row.", column, blank)
-            raise UnclearError(str(error), [Way({"where": [f"{column}!="]})])
+            error, mend = sheet.refuse(f"the {role} is missing.", column, blank), "Fill it in, or delete the row."
+            raise UnclearError(error.problem, [Way({"where": [f"{column}!="]})], mend, error.place)
     _check_facts(sheet, roles, keys)
     resamples = [role for role in ("repeat", "fold") if role in keys]
     if len(resamples) == 1:
@@ -44,7 +44,9 @@ def read_keys(sheet: Sheet, roles: Roles, in_file: Mapping[str, str] = {}) -> di
 def _check_facts(sheet: Sheet, roles: Roles, keys: dict[str, Any]) -> None:
     for role in ("n_train", "n_test"):
         if role in keys and (wrong := keys[role] <= 0).any():
-            raise sheet.refuse("a split's size must be above 0. Mend it, or leave it empty.", roles[role][0], wrong)
+            raise sheet.refuse(
+                "a split's size must be above 0.", roles[role][0], wrong, mend="Mend it, or leave it empty."
+            )
     if "imbalance_ratio" in keys and (wrong := keys["imbalance_ratio"] < 1).any():
         problem = (
             f"an imbalance ratio of {keys['imbalance_ratio'][wrong][0]:g} is below 1. "

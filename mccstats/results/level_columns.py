@@ -34,7 +34,9 @@ class LevelSheets:
 def split_by_level(sheet: Sheet, name: str, options: ReadOptions) -> LevelSheets:
     column = find_free_column(sheet, name, "--within", named_roles(sheet, options))
     if find_roles(sheet, options).get("dataset") == [column]:
-        raise sheet.refuse("--within needs a second factor, but this names the datasets. Name another column.", column)
+        raise sheet.refuse(
+            "--within needs a second factor, but this names the datasets.", column, mend="Name another column."
+        )
     sheet, notes = select_rows(sheet, options)
     levels = read_labels(sheet, [column])
     if levels.isna().any():  # a 'Total' row or a remark has no level
@@ -80,7 +82,8 @@ def _method_column(view: View, levels: pd.Categorical, options: ReadOptions) -> 
         fitting = _completing_the_key(view, factors, levels) if _has_metric_column(view, options) else []
     if len(fitting) > 1:
         raise sheet.refuse(
-            f"with --within, the methods could be in {quoted(fitting)}. Say which, as in --method-col '{fitting[0]}'."
+            f"with --within, the methods could be in {quoted(fitting)}.",
+            mend=f"Say which, as in --method-col '{fitting[0]}'.",
         )
     return next(iter(fitting), None)
 

@@ -115,18 +115,20 @@ class Results:
         if not metrics or not {*metrics}.isdisjoint([*KEYS, *FACTS, *ANNOTATIONS]):
             raise sheet.refuse(f"metrics= takes the columns of scores, such as ['mcc']; got {metrics}.")
         if absent := [column for column in ("dataset", "method", *metrics) if column not in sheet.columns]:
-            raise sheet.refuse(f"there is no column '{absent[0]}'. {choices(absent[0], sheet.columns)}")
+            raise sheet.refuse(f"there is no column '{absent[0]}'.", mend=choices(absent[0], sheet.columns))
         columns: dict[str, object] = {}
         for column in (c for c in (*KEYS, *ANNOTATIONS) if c in sheet.columns):
             columns[column] = labels = read_labels(
                 sheet, [column], resample_label if column in ("repeat", "fold") else str
             )
             if column in KEYS and labels.isna().any():
-                raise sheet.refuse(f"the {column} is missing. Fill it in, or delete the row.", column, labels.isna())
+                raise sheet.refuse(
+                    f"the {column} is missing.", column, labels.isna(), mend="Fill it in, or delete the row."
+                )
         numbers = [c for c in (*metrics, *map(sd_column, metrics), *FACTS) if c in sheet.columns]
         table = pd.DataFrame(columns | {column: read_numbers(sheet, [column]).values for column in numbers})
         if (same := repeated_keys(table)) is not None:
-            raise sheet.refuse(f"{describe_key(table, same)} occurs twice. Give each row its own key.", at=same)
+            raise sheet.refuse(f"{describe_key(table, same)} occurs twice.", at=same, mend="Give each row its own key.")
         return cls(table, tuple(metrics))
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mccstats.display.words import count, listing, printable
-from mccstats.errors import InputError
+from mccstats.errors import InputError, located
 from mccstats.results.model import UNNAMED_DATASET, UNNAMED_METRIC, Results
 from mccstats.results.options import as_assignments
 
@@ -44,8 +44,8 @@ class Offer:
 class ChoiceNeededError(InputError):
     """The input can be read in the ways that `choices` has, and none clearly fits."""
 
-    def __init__(self, problem: str, choices: Sequence[Offer], given: Keywords, paths: Sequence[str]) -> None:
-        self.problem, self.choices = problem, choices
+    def __init__(self, cause: InputError, choices: Sequence[Offer], given: Keywords, paths: Sequence[str]) -> None:
+        self.cause, self.choices = cause, choices
         self.readings = [with_added(given, offer.added) for offer in choices]
         calls = [_call(paths, keywords) for keywords in self.readings]
         self.offers = [f"{offer.compares}:\n{call}" for offer, call in zip(choices, calls, strict=True)]
@@ -58,7 +58,8 @@ class ChoiceNeededError(InputError):
         """The message, with these commands for the choices."""
         lead = "This reading works:" if len(commands) == 1 else "These readings work; the likeliest is first:"
         numbered = enumerate(zip(self.choices, commands, strict=True), start=1)
-        return "\n".join([f"{self.problem} {lead}", *(f"  {i}. {o.compares}\n     {c}" for i, (o, c) in numbered)])
+        problem = located(self.cause.problem, self.cause.place)
+        return "\n".join([f"{problem} {lead}", *(f"  {i}. {o.compares}\n     {c}" for i, (o, c) in numbered)])
 
 
 def _call(paths: Sequence[str], keywords: Keywords) -> str:

@@ -26,7 +26,9 @@ _FIRST_SENTENCE = re.compile(r"(?<=[a-z)]{2})\.\s")
 def refuse_other_tables(sheet: Sheet, options: ReadOptions) -> None:
     """Naming the metric or the layout says that the table holds results."""
     if sheet.printed and not (options.metric or options.layout or options.transpose) and (reason := _reason(sheet)):
-        raise sheet.refuse(f"this seems to hold no results, as {reason}. If it does, name its metric with --metric.")
+        raise sheet.refuse(
+            f"this seems to hold no results, as {reason}.", mend="If it does, name its metric with --metric."
+        )
 
 
 def _reason(sheet: Sheet) -> str | None:

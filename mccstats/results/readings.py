@@ -29,7 +29,7 @@ def read_or_offer(read: Callable[[Keywords], Results], given: Keywords, paths: S
 
 
 def _with_offers(error: UnclearError, offers: list[Offer], given: Keywords, paths: Sequence[str]) -> InputError:
-    return ChoiceNeededError(error.problem, offers[:_MOST_OFFERS], given, paths) if offers else InputError(str(error))
+    return ChoiceNeededError(error, offers[:_MOST_OFFERS], given, paths) if offers else error
 
 
 def _only_results_table(

@@ -13,6 +13,7 @@ class Repeats:
     """Rows with the same key. They are `copies` where all their cells are the same."""
 
     problem: str
+    place: tuple[str, ...]
     copies: bool
 
     @property
@@ -26,6 +27,6 @@ def describe_repeats(parts: Sequence[Part]) -> Repeats | None:
     for part in parts:
         if (same := repeated_keys(part.frame)) is not None:
             sheet, rows = part.sheet, part.frame.index[same].unique()
-            problem = f"{sheet.name}, rows {listing(rows[:1000])}: all have {describe_key(part.frame, same)}."
-            return Repeats(problem, len(sheet.cells[same].head(1000).astype(str).drop_duplicates()) == 1)
+            problem, place = f"all have {describe_key(part.frame, same)}.", (sheet.name, f"rows {listing(rows[:1000])}")
+            return Repeats(problem, place, len(sheet.cells[same].head(1000).astype(str).drop_duplicates()) == 1)
     return None

@@ -103,7 +103,9 @@ def find_free_column(sheet: Sheet, name: str, flag: str, named: Roles) -> str:
     column = sheet.find(name, flag)
     for role, columns in named.items():
         if column in columns:
-            raise sheet.refuse(f"{flag} and {_flag_of(role)} both name it. Give each a column of its own.", column)
+            raise sheet.refuse(
+                f"{flag} and {_flag_of(role)} both name it.", column, mend="Give each a column of its own."
+            )
     return column
 
 
@@ -157,11 +159,11 @@ def select_rows(sheet: Sheet, options: ReadOptions, *, by_header: bool = False) 
         wanted = split_names(values, labels.categories)
         for value in wanted:
             if _comparable(value) not in map(_comparable, [*labels.categories, ""]):
-                raise sheet.refuse(f"no row has '{value}'. {choices(value, labels.categories)}", column)
+                raise sheet.refuse(f"no row has '{value}'.", column, mend=choices(value, labels.categories))
         accepted = set(map(_comparable, wanted))
         keep &= rows_labelled(read_labels(sheet, [column], _comparable), accepted.__contains__) != negated
     if not keep.any():
-        raise sheet.refuse("no row meets all of --where. Drop one of the conditions.")
+        raise sheet.refuse("no row meets all of --where.", mend="Drop one of the conditions.")
     return sheet.rows(keep), [f"--where keeps {keep.sum():,} of {keep.size:,} rows."]
 
 

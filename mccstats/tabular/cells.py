@@ -90,19 +90,21 @@ def _read_column(sheet: Sheet, column: str, mend: str) -> Floats:
             try:
                 parsed[code] = Cell(cell) if isinstance(cell, float) else parse_cell(clean_text(cell), sheet.decimal)
             except ValueError as error:
-                raise sheet.refuse(_complaint(clean_text(cell), error, mend), column, codes == code) from None
+                problem, advice = _complaint(clean_text(cell), error, mend)
+                raise sheet.refuse(problem, column, codes == code, advice) from None
         fields = parsed[codes].T
     if (huge := (fields[0] > _LARGEST) | (fields[0] < -_LARGEST)).any():
-        problem = f"{fields[0][huge][0]:g} is too large for a mean. Type a finite number, or leave the cell empty."
-        raise sheet.refuse(problem, column, huge)
+        problem = f"{fields[0][huge][0]:g} is too large for a mean."
+        raise sheet.refuse(problem, column, huge, "Type a finite number, or leave the cell empty.")
     return fields
 
 
-def _complaint(text: str, error: ValueError, mend: str) -> str:
+def _complaint(text: str, error: ValueError, mend: str) -> tuple[str, str]:
+    """Give the problem with a cell and its mend."""
     if isinstance(error, AmbiguousNumberError):
-        return f"in '{text}' the comma could mark decimals or thousands. Save the file with decimal points."
+        return f"in '{text}' the comma could mark decimals or thousands.", "Save the file with decimal points."
     shown = text if len(text) <= 60 else text[:60] + "…"
-    return f"'{shown}' is not a number. {mend}"
+    return f"'{shown}' is not a number.", mend
 
 
 def resample_label(text: str) -> str:

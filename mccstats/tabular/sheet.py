@@ -44,17 +44,16 @@ class Sheet:
     def columns(self) -> list[str]:
         return list(self.cells.columns)
 
-    def refuse(self, problem: str, column: str | None = None, at: Bools | None = None) -> InputError:
+    def refuse(self, problem: str, column: str | None = None, at: Bools | None = None, mend: str = "") -> InputError:
         """An error that names the file, the first row where `at` holds, and the column."""
-        row = "" if at is None else f", row {self.cells.index[int(at.argmax())]}"
-        place = "" if column is None else f", column '{column}'"
-        return InputError(f"{self.name}{row}{place}: {problem}")
+        row = [] if at is None else [f"row {self.cells.index[int(at.argmax())]}"]
+        return InputError(problem, mend, [self.name, *row, *([] if column is None else [f"column '{column}'"])])
 
     def find(self, wanted: str, flag: str) -> str:
         """The column that a user named, in any letter case."""
         matches = [c for c in self.columns if c == wanted] or [c for c in self.columns if squash(c) == squash(wanted)]
         if len(matches) != 1:
-            raise self.refuse(f"there is no column '{wanted}' for {flag}. {choices(wanted, self.columns)}")
+            raise self.refuse(f"there is no column '{wanted}' for {flag}.", mend=choices(wanted, self.columns))
         return matches[0]
 
     def with_labels(self, columns: list[str]) -> "Sheet":
@@ -115,7 +114,7 @@ def make_sheet(name: str, stem: str, header: Sequence[object], body: pd.DataFram
     keep = np.ones(len(body), dtype=bool)
     keep[idle] = False
     if not keep.any():
-        raise sheet.refuse("there are no rows under the header. Check that the file was saved in full.")
+        raise sheet.refuse("there are no rows under the header.", mend="Check that the file was saved in full.")
     return sheet.rows(keep)
 
 

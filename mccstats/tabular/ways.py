@@ -1,6 +1,6 @@
 """A choice that the input leaves open, and the options that would settle it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mccstats.errors import InputError
@@ -17,7 +17,6 @@ class Way:
 class UnclearError(InputError):
     """The input can be understood in several ways. `advice` is for when none of them turns out to work."""
 
-    def __init__(self, problem: str, ways: Iterable[Way] = (), advice: str = "") -> None:
-        super().__init__(f"{problem} {advice}".strip())
-        self.problem = problem
+    def __init__(self, problem: str, ways: Iterable[Way] = (), advice: str = "", place: Sequence[str] = ()) -> None:
+        super().__init__(problem, advice, place)
         self.ways = sorted(ways, key=lambda way: -way.points)

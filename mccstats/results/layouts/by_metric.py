@@ -71,7 +71,7 @@ def read_by_metric(view: View, column: str, options: ReadOptions) -> list[Part]:
     sheet, spelled = view.sheet, dict[str, str]()
     labels = read_labels(sheet, [column], lambda name: spelled.setdefault(plainest(name), name))
     if (blank := labels.codes < 0).any():
-        raise sheet.refuse("the metric is missing. Fill it in, or delete the row.", column, blank)
+        raise sheet.refuse("the metric is missing.", column, blank, mend="Fill it in, or delete the row.")
     within(len(labels.categories), MAX_METRICS, "metrics", sheet.name, f"Select some with --where '{column}=…'.")
     view = _with_one_value(view.dropping([column])).noting(f"Each row's metric is named in '{column}'.")
     parts = []

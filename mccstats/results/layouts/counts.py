@@ -24,14 +24,16 @@ def confusion_counts(view: View, options: ReadOptions) -> View:
     if len(columns) < 4:
         if len(columns) == 3 and not any(describe_metric(column).key for column in view.others):
             lacking = min({"tp", "fp", "fn", "tn"} - columns.keys())
-            raise view.sheet.refuse(f"the confusion counts lack a '{lacking}' column. Add it.")
+            raise view.sheet.refuse(f"the confusion counts lack a '{lacking}' column.", mend="Add it.")
         return view.without(columns.values()) if "method" in view.roles else view
     view = without_summaries(view, list(columns.values()))
     sheet, counts = view.sheet, {}
     for key, column in columns.items():
         counts[key] = read_numbers(sheet, [column]).values
         if (negative := counts[key] < 0).any():
-            raise sheet.refuse("a count cannot be negative. Mend it, or leave the cell empty.", column, negative)
+            raise sheet.refuse(
+                "a count cannot be negative.", column, negative, mend="Mend it, or leave the cell empty."
+            )
     c = Confusion.of_counts(**counts)
     counted = c.n > 0
     typed = {describe_metric(column).key: column for column in view.others}

@@ -104,9 +104,10 @@ def _read_keyed(view: View, options: ReadOptions, metric_column: str | None) -> 
     except UnclearError as error:
         if not repeats:
             raise
-        raise UnclearError(repeats.problem, [] if repeats.copies else error.ways, repeats.advice) from None
+        ways = [] if repeats.copies else error.ways
+        raise UnclearError(repeats.problem, ways, repeats.advice, repeats.place) from None
     if repeats := describe_repeats(parts := read(view)):
-        raise UnclearError(repeats.problem, advice=repeats.advice)
+        raise UnclearError(repeats.problem, advice=repeats.advice, place=repeats.place)
     return parts
 
 

@@ -89,8 +89,10 @@ def metrics_in_header(view: View, options: ReadOptions) -> View:
         return view
     if "method" in view.roles and not marked and HEADER not in columns_in_flags(options):
         if _may_be_datasets(owners) and not (options.metric and match_metric(options.metric, columns)):
-            problem = f"{view.sheet.name}: {quoted(owners, 3)} in the headings may be datasets, or kinds of metric."
-            raise UnclearError(problem, [Way({"dataset_col": HEADER}, points=1), Way({"layout": "long"})])
+            problem = f"{quoted(owners, 3)} in the headings may be datasets, or kinds of metric."
+            raise UnclearError(
+                problem, [Way({"dataset_col": HEADER}, points=1), Way({"layout": "long"})], place=[view.sheet.name]
+            )
         return view
     if not view.roles.keys() & {"dataset", "method"} and _names_the_rows_as_methods(view, owners):
         return view

@@ -119,8 +119,8 @@ def _scores(view: View, candidates: list[str], asked: list[str], keys: dict[str,
     scores = {c: scores[c] for c in sorted(filled or scores.keys() & sheet.failures)}
     if not scores:
         raise sheet.refuse(
-            f"no column holds scores; the columns are {quoted(sheet.columns)}. "
-            "Add one such as 'mcc', or name it with --metric."
+            f"no column holds scores; the columns are {quoted(sheet.columns)}.",
+            mend="Add one such as 'mcc', or name it with --metric.",
         )
     return scores
 
@@ -145,7 +145,7 @@ def _mixed(sheet: Sheet, scores: dict[str, Numbers], asked: str | None) -> dict[
         sources = sorted(_copied_from(scores[column].values, named))
         mix = f"'{column}' mixes {listing(sources)}" if len(sources) > 1 else ""
         if mix and column == asked:
-            raise sheet.refuse(f"{mix}, which cannot be averaged. Choose one, as in --metric {sources[0]}.")
+            raise sheet.refuse(f"{mix}, which cannot be averaged.", mend=f"Choose one, as in --metric {sources[0]}.")
         if sources and column != asked:
             copies[column] = mix and f"{mix}, so it is not used."
     return copies

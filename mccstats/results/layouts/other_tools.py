@@ -80,7 +80,9 @@ def search_results(view: View, options: ReadOptions) -> View:
         view = replace(view, roles=view.roles | {"method": view.roles.get("method", []) + settings})
     if rounds := [c for c in view.roles.get("repeat", []) if squash(c) == "iter" and not options.repeat_col]:
         if len(read_labels(view.sheet, rounds).categories) > 1:
-            raise view.sheet.refuse("a halving search scores each round on other rows. Choose one with --where iter=0.")
+            raise view.sheet.refuse(
+                "a halving search scores each round on other rows.", mend="Choose one with --where iter=0."
+            )
         view = replace(view, roles={role: c for role, c in view.roles.items() if role != "repeat"})
     view = view.noting("scikit-learn's cv_results_: each candidate is a method.")
     return _with_distinct_draws(view, settings, scores).only(scores)

@@ -43,8 +43,8 @@ def find_outputs(view: View) -> tuple[str, dict[str, Output]] | None:
         return None
     truth = truths[0]
     if rivals := [c for c in sure[1:] if not view.sheet.cells[c].equals(view.sheet.cells[truth])]:
-        problem = f"{view.sheet.name}: the truth may be {quoted([truth, *rivals])}."
-        raise UnclearError(problem, [Way({"truth_col": column}) for column in sure])
+        problem = f"the truth may be {quoted([truth, *rivals])}."
+        raise UnclearError(problem, [Way({"truth_col": column}) for column in sure], place=[view.sheet.name])
     classes = set(read_labels(view.sheet, [truth], class_label).categories)
     named = _named_outputs(view, truth, classes)
     if not sure and not any(output.label for output in named.values()):

@@ -29,7 +29,7 @@ def refuse_training_rows(view: View, used: set[str], options: ReadOptions) -> No
         labels = list(read_labels(view.sheet, [column]).categories)
         if len(labels) > 1 and all(map(is_partition, labels)):
             ways = [Way({"where": [f"{column}={label}"]}, points=is_test_partition(label)) for label in labels]
-            raise UnclearError(f"{view.sheet.name}: '{column}' marks the rows as {quoted(labels)}.", ways)
+            raise UnclearError(f"'{column}' marks the rows as {quoted(labels)}.", ways, place=[view.sheet.name])
 
 
 def refuse_features(part: Part, outputs: dict[str, Output], options: ReadOptions) -> None:
@@ -46,7 +46,7 @@ def refuse_features(part: Part, outputs: dict[str, Output], options: ReadOptions
     if idle and errors.max() > _CLEARLY_BETTER:
         ways = [Way({"exclude": idle}, points=1), Way({"exclude": [KEEP_ALL]})]
         raise UnclearError(
-            f"{part.sheet.name}: {quoted(idle)} predicts no better than chance, and may be no model.", ways
+            f"{quoted(idle)} predicts no better than chance, and may be no model.", ways, place=[part.sheet.name]
         )
 
 
@@ -62,8 +62,8 @@ def refuse_reversed_scores(part: Part, outputs: dict[str, Output], classes: list
     by_chance = (1 + ratio) / np.sqrt(12 * rows * ratio)  # the SD of the AUC of random scores
     if areas.max() < min(_FAR_BELOW_CHANCE, 0.5 - _AT_CHANCE * by_chance):
         problem = (
-            f"{part.sheet.name}: no method's ROC AUC is above {areas.max():.2f}, so the scores may be those of "
+            f"no method's ROC AUC is above {areas.max():.2f}, so the scores may be those of "
             "the other class. Say which class they are for."
         )
         ways = [Way({"positive": label}, points=label.casefold() not in PLAINLY_POSITIVE) for label in classes]
-        raise UnclearError(problem, ways)
+        raise UnclearError(problem, ways, place=[part.sheet.name])

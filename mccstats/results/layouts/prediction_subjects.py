@@ -116,7 +116,9 @@ def refuse_unused_groups(view: View, columns: list[str], fits: Ints, surprises: 
         effect = ((sums**2).sum() + (surprises[~named] ** 2).sum()) / (surprises**2).sum()
         if effect > _MARKED_EFFECT and special.chdtrc(subjects.count, effect * subjects.count) < _BY_CHANCE:
             problem = (
-                f"{view.sheet.name}: rows with the same '{column}' are right or wrong together, as one subject's "
+                f"rows with the same '{column}' are right or wrong together, as one subject's "
                 "rows are. A test must then count each subject once."
             )
-            raise UnclearError(problem, [Way({"cluster_col": column}, points=1), Way({"cluster_col": "none"})])
+            raise UnclearError(
+                problem, [Way({"cluster_col": column}, points=1), Way({"cluster_col": "none"})], place=[view.sheet.name]
+            )

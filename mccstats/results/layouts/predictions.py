@@ -153,7 +153,7 @@ def _runs(codes: np.ndarray) -> Iterator[Ints]:
 def _labels(sheet: Sheet, column: str) -> pd.Categorical:
     labels = read_labels(sheet, [column], class_label)
     if (blank := labels.codes < 0).any():
-        raise sheet.refuse("the label is missing. Fill it in, or delete the row.", column, blank)
+        raise sheet.refuse("the label is missing.", column, blank, mend="Fill it in, or delete the row.")
     return labels
 
 
@@ -164,7 +164,7 @@ def _scores(sheet: Sheet, column: str, fits: np.ndarray | None) -> Floats:
     if fits is not None and blank.any():
         blank &= np.isin(fits, fits[~blank])
     if blank.any():
-        raise sheet.refuse("the score is missing. Fill it in, or delete the row.", column, blank)
+        raise sheet.refuse("the score is missing.", column, blank, mend="Fill it in, or delete the row.")
     return scores
 
 
@@ -174,7 +174,7 @@ def _stated_positive(sheet: Sheet, rows: Ints) -> str | None:
         return None
     labels = read_labels(replace(sheet, cells=sheet.cells[[column]].iloc[rows]), [column], class_label).categories
     if len(labels) > 1:
-        raise sheet.refuse(f"one dataset has the positive classes {listing(labels)}. Give it one.", column)
+        raise sheet.refuse(f"one dataset has the positive classes {listing(labels)}.", column, mend="Give it one.")
     return next(iter(labels), None)
 
 
@@ -211,8 +211,8 @@ def _classes(sheet: Sheet, truth: str, actual: pd.Categorical, called: pd.Catego
         raise sheet.refuse(f"a dataset needs 2 to {MAX_CLASSES} classes; this has {len(classes):,}.", truth)
     if len(strange := guessed.difference(classes)) and (len(classes) == 2 or len(strange) >= len(guessed)):
         raise sheet.refuse(
-            f"'{strange[0]}' is predicted, but the true labels are {listing(classes)}. "
-            "Spell both alike; a column of scores should be named 'y_score'."
+            f"'{strange[0]}' is predicted, but the true labels are {listing(classes)}.",
+            mend="Spell both alike; a column of scores should be named 'y_score'.",
         )
     classes = classes.append(strange[:MAX_CLASSES])
     return classes.get_indexer(actual.categories)[actual.codes], classes
@@ -250,7 +250,9 @@ def _class_scores(
     elif not label and (options.positive is not None or plain):
         label = plain[0] if options.positive is None else class_label(str(options.positive))
     if label not in classes:
-        raise sheet.refuse(f"the scores could be those of {listing(classes, last='or')}. Say which with --positive.")
+        raise sheet.refuse(
+            f"the scores could be those of {listing(classes, last='or')}.", mend="Say which with --positive."
+        )
     order = [1, 0] if label == classes[1] else [0, 1]
     ranking, probabilities = (np.column_stack([values, other])[:, order] for other in (-values, 1 - values))
     return _ClassScores(ranking, _where_probabilities(probabilities, methods))

@@ -78,7 +78,7 @@ def without_summaries(view: View, scores: list[str]) -> View:
     if remark.any():
         remark[remark] = sheet.cells.loc[remark, scores].isna().all(axis="columns")
     if (summary | remark).all():
-        raise sheet.refuse("no row has both its names and a score. Check that the file was saved in full.")
+        raise sheet.refuse("no row has both its names and a score.", mend="Check that the file was saved in full.")
     notes = [f"Summary rows not used: {_rows(view, summary)}."] if summary.any() else []
     notes += [f"Not used, for want of a key and a score: {_rows(view, remark)}."] if remark.any() else []
     return _without_trailing_text(view.rows(~(summary | remark)).noting(*notes), scores)
@@ -116,7 +116,7 @@ def _without_trailing_text(view: View, scores: list[str]) -> View:
     rows = pd.factorize(sheet.cells.index)[0]
     trailing = rows > rows[scored].max(initial=-1)
     if trailing.all():
-        raise sheet.refuse("no row holds scores for a dataset. Check that the file was saved in full.")
+        raise sheet.refuse("no row holds scores for a dataset.", mend="Check that the file was saved in full.")
     if not trailing.any():
         return view
     return view.rows(~trailing).noting(f"Not used, for want of a score: {_rows(view, trailing)}.")

@@ -89,7 +89,9 @@ def _as_sds(part: Part, options: ReadOptions, spreads: list[str]) -> Part:
         )
     name = _SPREAD_NAMES[kind]
     if "n_runs" not in part.frame and options.spread:
-        raise part.sheet.refuse(f"--spread {kind} needs the number of runs behind each mean. Give it, as in --runs 5.")
+        raise part.sheet.refuse(
+            f"--spread {kind} needs the number of runs behind each mean.", mend="Give it, as in --runs 5."
+        )
     if "n_runs" not in part.frame:
         note = f"The caption says that each ± is {name}, but not of how many runs, so it is not used. Add --runs."
         return _without(part, spreads, note)

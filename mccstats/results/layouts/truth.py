@@ -41,8 +41,9 @@ def find_predictions(view: View, options: ReadOptions) -> tuple[View, str, dict[
         truth = _truth_by_values(view)
     if truth is None and named_subject_column(options):
         raise view.sheet.refuse(
-            "--cluster-col needs a row for each prediction, with columns such as 'y_true' and 'y_pred', "
-            "but this is read as a table of scores. Drop the flag, or give the predictions."
+            "--cluster-col needs a row for each prediction, with columns such as 'y_true' and 'y_pred', but this "
+            "is read as a table of scores.",
+            mend="Drop the flag, or give the predictions.",
         )
     if truth is None:
         return None
@@ -54,7 +55,9 @@ def find_predictions(view: View, options: ReadOptions) -> tuple[View, str, dict[
 def _with_named_truth(view: View, truth: str) -> tuple[View, str, dict[str, Output]]:
     view = _with_method(replace(view, roles={role: own for role, own in view.roles.items() if truth not in own}), truth)
     if not (outputs := outputs_for(view, truth)):
-        raise view.sheet.refuse("no other column holds its classes, or scores for them. Check --truth-col.", truth)
+        raise view.sheet.refuse(
+            "no other column holds its classes, or scores for them.", truth, mend="Check --truth-col."
+        )
     return view, truth, outputs
 
 
@@ -128,7 +131,7 @@ def _truth_by_values(whole: View) -> str | None:
     )
     ways = [Way({"truth_col": column}, points=-place) for place, column in enumerate(ranked)]
     ways += [Way({"layout": layout}, points=-3) for layout in ("long", "wide")]
-    raise UnclearError(f"{view.sheet.name}: the rows look like predictions, but no heading names the truth.", ways)
+    raise UnclearError("the rows look like predictions, but no heading names the truth.", ways, place=[view.sheet.name])
 
 
 def _are_classes(labels: pd.Categorical) -> bool:

@@ -75,8 +75,12 @@ def _has_methods_across(view: View, columns: list[str]) -> bool:
     if (sheet.printed and not any(names_a_metric(c) or _UNIT.search(c) for c in columns)) or share_of(
         columns, is_like_a_method
     ) >= 0.5:
-        problem = f"{sheet.name}: {quoted(columns, 3)} may be metrics, or the methods."
-        raise UnclearError(problem, [Way({"layout": "wide"}, points=1), Way({"layout": "long", "metric": columns[0]})])
+        problem = f"{quoted(columns, 3)} may be metrics, or the methods."
+        raise UnclearError(
+            problem,
+            [Way({"layout": "wide"}, points=1), Way({"layout": "long", "metric": columns[0]})],
+            place=[sheet.name],
+        )
     return False
 
 
@@ -84,8 +88,9 @@ def _check_columns(view: View, columns: list[str]) -> None:
     sheet = view.sheet
     if not columns:
         raise sheet.refuse(
-            f"no column holds scores; the columns are {quoted(sheet.columns)}. A table needs 'method' and a "
-            "metric such as 'mcc', or 'dataset' and a column of numbers for each method."
+            f"no column holds scores; the columns are {quoted(sheet.columns)}.",
+            mend="A table needs 'method' and a metric such as 'mcc', or 'dataset' and a column of numbers for each "
+            "method.",
         )
     for column in sheet.columns[sheet.columns.index(columns[0]) :]:
         if is_unnamed(column) and column not in view.taken and not is_text(sheet, column) and not role_of(column):

@@ -118,13 +118,13 @@ def _without_named_summaries(frame: pd.DataFrame, role: str) -> pd.DataFrame:
 def _doubt(part: Part, lines: Lines, doubtful: list[int], keyword: str) -> UnclearError:
     names = [lines.names[line] for line in doubtful]
     what = "a setting, a size or a summary" if len(names) == 1 else "settings, sizes or summaries"
-    problem = f"{part.sheet.name}: {quoted(names)} may be {what}, and no {lines.role}{'s' * (len(names) > 1)}."
+    problem = f"{quoted(names)} may be {what}, and no {lines.role}{'s' * (len(names) > 1)}."
     ways = [Way({keyword: names}, points=1), Way({keyword: [KEEP_ALL]})]
     block = lines.names[doubtful[0] :]
     if len(names) < len(block) <= max(2 * len(names) - 1, MOST_FOOTERS) and doubtful[0]:  # they may close the table
         ways.append(Way({keyword: block}, points=0.5))
     ways += [Way({keyword: [name, KEEP_ALL]}, points=-1) for name in names if len(names) == 2]
-    return UnclearError(problem, ways)
+    return UnclearError(problem, ways, place=[part.sheet.name])
 
 
 def without_rows(frame: pd.DataFrame, apart: Bools) -> pd.DataFrame:

@@ -40,7 +40,9 @@ def with_label_roles(view: View, options: ReadOptions, scores: list[str], metric
         return replace(view, roles=roles)
     readings = sorted((_beside(best, reading) for reading in readings), key=lambda reading: -reading.points)
     ways = [way for reading in readings[:_MOST_READINGS] for way in _ways(candidates, reading)]
-    raise UnclearError(f"{view.sheet.name}: {_open_question(view, best)}.", ways, "Name the columns with --method-col.")
+    raise UnclearError(
+        f"{_open_question(view, best)}.", ways, "Name the columns with --method-col.", place=[view.sheet.name]
+    )
 
 
 def _sample(view: View) -> View:
