@@ -2,7 +2,8 @@
 
 import shlex
 import textwrap
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,8 +14,8 @@ from mccstats.display.words import capital, count, printable
 from mccstats.paper_review.cells import cells_as_cut, cells_as_read
 from mccstats.paper_review.lines import faults, topics, verdict
 from mccstats.paper_review.questions import asked_about, questions, tables_named, topic_of
-from mccstats.paper_review.room import room_for
 from mccstats.paper_review.tables import ReviewedTable
+from mccstats.reporting import size
 from mccstats.reporting.document import Block, Document, Headline, Items, Section
 from mccstats.reporting.wording.caveats import remarks_of
 from mccstats.reporting.wording.design import scope_line
@@ -22,6 +23,8 @@ from mccstats.reporting.wording.findings import findings_of
 from mccstats.reporting.wording.remark import places
 from mccstats.results.offers import Offer
 
+_TITLE = "Statistical review"
+_FEWEST_QUESTIONS = 2  # on page one, however many the tables are
 _MOST_PLACES = 20
 _LONGEST_TITLE = 100
 _NO_REFERENCE = "All pairs of methods were tested. Naming the paper's own with --reference gives sharper tests."
@@ -100,16 +103,37 @@ class Outline:
 
     def document(self, *, paged: bool) -> Document:
         """Where it is `paged`, what does not fit on page one follows it."""
+        subtitle = f"{self._file}: {count(len(self.tables), 'table')} found."
         n_tables, n_questions = len(self._listed), len(self.questions)
-        if paged:
-            verdicts, found = [line for _, line in self._lines], list(map(faults, self._listed))
-            n_tables, n_questions = room_for(verdicts, found, self.questions)
+
+        def fits(tables: int, questions: int) -> bool:
+            return size.height(_TITLE, subtitle, self._front(tables, questions)) <= size.HEIGHT
+
+        if paged and self._listed:
+            n_tables = max(_most(n_tables, lambda n: fits(n, min(n_questions, _FEWEST_QUESTIONS))), 1)
+            n_questions = _most(n_questions, lambda n: fits(n_tables, n))
+        rest, others = self._lines[n_tables:], self._others
+        sections = [
+            Section("Further questions for the authors", self.questions[n_questions:]),
+            Section("Further tables of results", [self._overview(rest)] if rest else []),
+            *(Section(_title(table), list(self._details(table, paged=paged))) for table in self._listed),
+            Section("Tables that were not checked", self._unchecked(others, paged=paged) if others else []),
+        ]
+        filled = [section for section in sections if section.blocks]
+        return Document(_TITLE, subtitle, self._front(n_tables, n_questions), filled, numbered=False)
+
+    @property
+    def _others(self) -> list[ReviewedTable]:
+        return [table for table in self.tables if not (table.analysis or table.unsure)]
+
+    def _front(self, n_tables: int, n_questions: int) -> list[Block]:
+        """Page one, with the first so many tables and questions."""
         front: list[Block] = [Headline(self.headline)]
         front += [self._overview(self._lines[:n_tables])] if self._listed else []
         if rest := self._lines[n_tables:]:
             front.append(f"The lines for {count(len(rest), 'more table')} follow on the next page.")
-        if others := [table for table in self.tables if not (table.analysis or table.unsure)]:
-            front.append(f"Not read as a comparison of methods, and not checked: {tables_named(others)}.")
+        if self._others:
+            front.append(f"Not read as a comparison of methods, and not checked: {tables_named(self._others)}.")
         compared = [table.analysis for table in self.tables if table.analysis]
         if compared and not any(a.reference for a in compared):
             front.append(_NO_REFERENCE)
@@ -117,16 +141,7 @@ class Outline:
             front += [Items([], title="Questions for the authors"), *self.questions[:n_questions]]
         if later := self.questions[n_questions:]:
             front.append(f"The next page has {count(len(later), 'more question')}.")
-        front.append(Items([_KEY.format(alpha=self.alpha)], "key"))
-        sections = [
-            Section("Further questions for the authors", later),
-            Section("Further tables of results", [self._overview(rest)] if rest else []),
-            *(Section(_title(table), list(self._details(table, paged=paged))) for table in self._listed),
-            Section("Tables that were not checked", self._unchecked(others, paged=paged) if others else []),
-        ]
-        subtitle = f"{self._file}: {count(len(self.tables), 'table')} found."
-        filled = [section for section in sections if section.blocks]
-        return Document("Statistical review", subtitle, front, filled, numbered=False)
+        return [*front, Items([_KEY.format(alpha=self.alpha)], "key")]
 
     @property
     def _file(self) -> str:
@@ -164,6 +179,11 @@ class Outline:
             Items([_not_checked(table) for table in tables]),
             Items([command], "commands", leads=["If one of these does hold results, try naming its metric"]),
         ]
+
+
+def _most(n: int, fits: Callable[[int], bool]) -> int:
+    """Find the largest number up to n that fits, or 0."""
+    return bisect_left(range(1, n + 1), True, key=lambda number: not fits(number))
 
 
 def _reading(offer: Offer) -> str:

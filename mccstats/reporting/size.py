@@ -6,6 +6,7 @@ The sizes follow `report.css`, generously. Page one, a review and the table for 
 import heapq
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from mccstats.display.table import Table
 from mccstats.reporting.document import Block, Headline, Items, Panels
@@ -20,7 +21,7 @@ _HEADLINE, _TEXT, _LIST, _TABLE, _TITLE, _NOTE = 16.0, 11.0, 10.0, 9.0, 8.6, 8.5
 _BOLD_SERIF, _BOLD_SANS = 1.06, 1.14  # times as wide
 _LEADING, _FALLBACK_LEADING = 1.25, 1.45  # the second for letters from another font
 _GAP, _PARAGRAPH_GAP, _ROW, _HEAD, _BOX = 11.0, 5.0, 23.0, 30.0, 30.0
-_NAME_COLUMN, _BOX_INDENT = 82.0, 30.0
+_NAME_COLUMN, _SHORT_TEXT, _BOX_INDENT, _ROW_PADDING = 82.0, 100.0, 30.0, 4.0
 _OTHER_SCRIPT = re.compile("[\u0530-\u1fff\u2e80-\U0010ffff]")
 _PADDING, _MARK = 0.85, 1.0  # ems beside a cell's text
 _MEASURED = 10  # longest cells of a column
@@ -53,11 +54,11 @@ def _texts(block: Block, width: float = WIDTH) -> Iterator[str]:
 
 
 def height(title: str, subtitle: str, blocks: Iterable[Block]) -> float:
-    return _sans_lines(title, _LIST, WIDTH) + _lines(subtitle, _LIST) + sum(map(_height, blocks))
+    return _sans_lines(title, _LIST, WIDTH) + text_height(subtitle, _LIST) + sum(map(_height, blocks))
 
 
 def _n_lines(text: str, widths: list[float], room: float) -> int:
-    """From the width of each word with its space. A word that is wider than a line is broken."""
+    """Count the lines from the width of each word with its space. A word that is wider than a line is broken."""
     n, used = int(bool(text)), 0.0
     for width in widths:
         if used and used + width > room:
@@ -67,7 +68,8 @@ def _n_lines(text: str, widths: list[float], room: float) -> int:
     return n
 
 
-def _lines(text: str, size: float, face: float = 1.0, width: float = WIDTH) -> float:
+def text_height(text: str, size: float, face: float = 1.0, width: float = WIDTH) -> float:
+    """In points, for type of this size whose letters are `face` times as wide as those of the report's text."""
     widths = [face * serif_width(f"{word} ", size) for word in text.split(" ")]
     return _n_lines(text, widths, width) * size * (_FALLBACK_LEADING if _OTHER_SCRIPT.search(text) else _LEADING)
 
@@ -81,17 +83,15 @@ def _height(block: Block, width: float = WIDTH) -> float:
     """With the space above it."""
     match block:
         case str():
-            return _PARAGRAPH_GAP + _lines(block, _TEXT)
+            return _PARAGRAPH_GAP + text_height(block, _TEXT)
         case Headline():
-            return _PARAGRAPH_GAP + _lines(block.text, _HEADLINE, _BOLD_SERIF)
+            return _PARAGRAPH_GAP + text_height(block.text, _HEADLINE, _BOLD_SERIF)
         case Items():
-            texts = [f"{lead.upper()}. {item}" for lead, item in zip(block.leads, block.items, strict=True)]
-            return (
-                _GAP + _BOX + sum(_lines(text, _LIST, width=WIDTH - _BOX_INDENT) + 2 for text in [*texts, block.note])
-            )
+            texts = [f"{lead.upper()}. {item}" for lead, item in zip_longest(block.leads, block.items, fillvalue="")]
+            lines = sum(text_height(text, _LIST, width=WIDTH - _BOX_INDENT) + 2 for text in [*texts, block.note])
+            return _GAP + lines + (_BOX if block.title else 0)
         case Table():
-            names = (_lines(name, _TABLE, _BOLD_SERIF, _name_room(block)) + 4 for name in block.columns[0].cells)
-            return _captions(block, width) + _HEAD + sum(max(_ROW, name) for name in names)
+            return _captions(block, width) + _HEAD + sum(_row_heights(block))
         case Drawing():
             return _captions(block, width) + block.chart(width).full_height
         case Panels():
@@ -99,17 +99,29 @@ def _height(block: Block, width: float = WIDTH) -> float:
     raise TypeError(block)
 
 
-def _name_room(table: Table) -> float:
-    return max(WIDTH - sum(column_widths(table, _TABLE)[1:]) - 2 * _TABLE, _TABLE)
+def _row_heights(table: Table) -> list[float]:
+    """Numbers and short texts keep their width, and the long texts share what is left in proportion to theirs."""
+    widths = column_widths(table, _TABLE)
+    long = [i for i, column in enumerate(table.columns) if column.text and (i == 0 or widths[i] > _SHORT_TEXT)]
+    left = WIDTH - sum(width for i, width in enumerate(widths) if i not in long)
+    least = _ROW if any(column.drawn for column in table.columns) else 0.0
+    heights = [least] * table.n_rows
+    for i in long:
+        room = max(left * widths[i] / sum(widths[j] for j in long) - 2 * _TABLE, min(widths[i], _NAME_COLUMN) / 2)
+        face = _BOLD_SERIF if any(table.columns[i].bold) else 1.0
+        own = (text_height(cell, _TABLE, face, room) + _ROW_PADDING for cell in table.columns[i].cells)
+        heights = list(map(max, heights, own))
+    return heights
 
 
 def has_room_for_names(table: Table) -> bool:
-    """The first column's, beside the others."""
-    return _name_room(table) + 2 * _TABLE >= min(column_widths(table, _TABLE)[0], _NAME_COLUMN)
+    """Whether the first column has room beside the others."""
+    names, *others = column_widths(table, _TABLE)
+    return WIDTH - sum(others) >= min(names, _NAME_COLUMN)
 
 
 def _captions(block: Table | Drawing, width: float) -> float:
-    return _GAP + _sans_lines(block.title, _TITLE, width) + _PARAGRAPH_GAP + _lines(block.note, _NOTE, width=width)
+    return _GAP + _sans_lines(block.title, _TITLE, width) + _PARAGRAPH_GAP + text_height(block.note, _NOTE, width=width)
 
 
 def column_widths(table: Table, size: float) -> list[float]:

@@ -9,12 +9,15 @@ import textwrap
 from collections.abc import Iterator
 
 from mccstats.display.table import Column
+from mccstats.reporting.drawing.lettering import serif_width
 from mccstats.reporting.paper_table.content import Content
+from mccstats.reporting.size import text_height
 
 PAGE_WIDTH, COLUMN_WIDTH = 469, 229
 _PAGE_HEIGHT = 500  # what the rules and the spaces around them leave
-_LETTER, _DIGIT, _POINT, _MARK, _GUTTER = 4.2, 4.25, 2.4, 6.0, 6.0
-_LINE, _CAPTION_LINE, _CAPTION_LETTER = 9.5, 12.0, 4.8
+_TYPE, _CAPTION_TYPE, _LINE = 8.0, 10.0, 9.5  # points
+_FACE = 1.07  # LaTeX's letters are that many times as wide as the report's
+_MARK, _GUTTER = 6.0, 6.0
 _LONGEST_NAME, _LONGEST_HEADING, _LONGEST_WORD = 36, 14, 22  # letters on one line
 _FEWEST_LINES = 10  # in a part, however long the caption
 _BOLD, _SHRINK = 1.12, 1.1
@@ -37,20 +40,19 @@ def heading_lines(column: Column) -> list[str]:
     return _NameWrapper(width).wrap(column.heading) or [""]
 
 
-def _number_width(text: str, bold: bool) -> float:
-    narrow, wide = text.count(".") + text.count(" "), text.count("±") + text.count("−")
-    return (_DIGIT * (len(text) - narrow) + _POINT * (narrow + wide)) * (_BOLD if bold else 1)
+def _width(text: str, bold: bool = False) -> float:
+    return _FACE * serif_width(text, _TYPE) * (_BOLD if bold else 1)
 
 
 def width_of(content: Content, column: Column) -> float:
     """In points."""
     if column.text:
-        widths = [_LETTER * len(line) for name in column.cells for line in name_lines(name)]
+        widths = [_width(line) for name in column.cells for line in name_lines(name)]
     else:
         cells = zip(map(column.cell, range(content.n_rows)), padding(content, column), strict=True)
         for_mark = _MARK if any(column.marks) else 0
-        widths = [_number_width(text, bold) + _DIGIT * sum(room) + for_mark for (text, _, bold), room in cells]
-    return max(*widths, _LETTER * max(map(len, heading_lines(column)))) + _GUTTER
+        widths = [_width(text, bold) + _width("0" * sum(room)) + for_mark for (text, _, bold), room in cells]
+    return max(*widths, *map(_width, heading_lines(column))) + _GUTTER
 
 
 def fits_a_column(content: Content) -> bool:
@@ -81,7 +83,7 @@ def column_blocks(content: Content) -> list[list[Column]]:
 
 def _row_blocks(content: Content, width: float) -> Iterator[range]:
     """About equally long. The summary rows stay with the last."""
-    caption = _CAPTION_LINE * math.ceil(len(content.caption) * _CAPTION_LETTER / width)
+    caption = text_height(content.caption, _CAPTION_TYPE, _FACE, width)
     heading = max(len(heading_lines(column)) for column in content.columns)
     room = max((_PAGE_HEIGHT - caption) / _LINE - heading, _FEWEST_LINES)
     heights = [len(name_lines(name)) for name in content.columns[0].cells]
