@@ -11,7 +11,7 @@ from mccstats.display.words import listing, printable
 from mccstats.errors import InputError
 from mccstats.files import check_target, write_atomically
 from mccstats.paper_review.lines import faults
-from mccstats.paper_review.outline import Outline
+from mccstats.paper_review.outline import ReviewOutline
 from mccstats.paper_review.tables import review_tables
 from mccstats.reporting.formats.markdown import escape
 from mccstats.reporting.formats.registry import in_writing_order, render_document
@@ -25,7 +25,7 @@ Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Review(Outline):
+class Review(ReviewOutline):
     """The result of `review`. It prints as its first page.
 
     `headline` sums it up, and `questions` are those for the authors. Each of `tables` has the `printed` table, and

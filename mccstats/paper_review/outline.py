@@ -38,7 +38,7 @@ _COMMAND_WIDTH = 88  # letters across a page
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Outline:
+class ReviewOutline:
     """`source` is the paper's path as it was given."""
 
     source: str

@@ -28,7 +28,7 @@ _MOST_SERIES = 4  # methods in a panel
 
 
 @dataclass(frozen=True)
-class Plan:
+class PagePlan:
     """At most so many methods, findings in words, figures, caveats, and words to a caveat."""
 
     methods: int = MOST_SHOWN
@@ -38,9 +38,9 @@ class Plan:
     caveat_words: int = 45
 
 
-def _plans() -> Iterator[Plan]:
+def _plans() -> Iterator[PagePlan]:
     """Each gives up a little more than the last."""
-    plan = Plan()
+    plan = PagePlan()
     yield plan
     for field, limit in (
         *[("findings", 1), ("caveat_words", 30), ("methods", 6), ("methods", 5), ("caveat_words", 20), ("methods", 4)],
@@ -141,7 +141,7 @@ def _opening(caveat: Caveat, most_words: int) -> str:
     return " ".join(caveat.sentences[: max(sum(total <= most_words for total in totals), 1)])
 
 
-def _box(doubts: list[Caveat], plan: Plan) -> tuple[list[Block], bool]:
+def _box(doubts: list[Caveat], plan: PagePlan) -> tuple[list[Block], bool]:
     """The caveats, and whether they give every limit in full. What is left out is counted."""
     shown, left = doubts[: plan.caveats], [caveat for caveat in doubts[plan.caveats :] if caveat.is_limit]
     if not shown:

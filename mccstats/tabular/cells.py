@@ -11,7 +11,14 @@ import pandas as pd
 from mccstats.arrays import Bools, Floats
 from mccstats.display.words import natural_order
 from mccstats.limits import MAX_NAME
-from mccstats.tabular.numbers import AmbiguousNumberError, Cell, is_bare_number, is_missing, looks_numeric, parse_cell
+from mccstats.tabular.numbers import (
+    AmbiguousNumberError,
+    ParsedNumber,
+    is_bare_number,
+    is_missing,
+    looks_numeric,
+    parse_cell,
+)
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 _GUARD = re.compile(r"^'(?=[=+@-])")  # keeps a spreadsheet from running a name as a formula
@@ -77,18 +84,20 @@ def _brackets_hold_sds(values: Floats, sds: Floats, bracketed: Bools) -> bool:
 
 
 def _read_column(sheet: Sheet, column: str, mend: str) -> Floats:
-    """One row of values, or one for each field of a `Cell`."""
+    """One row of values, or one for each field of a `ParsedNumber`."""
     cells = sheet.cells[column]
     fields: Floats
     if pd.api.types.is_numeric_dtype(cells):
         fields = cells.to_numpy(dtype=float, na_value=np.nan)[None]
     else:
         codes, distinct = distinct_cells(cells)
-        parsed = np.full((len(distinct) + 1, len(Cell._fields)), np.nan)
+        parsed = np.full((len(distinct) + 1, len(ParsedNumber._fields)), np.nan)
         for code in pd.unique(codes[codes >= 0]):
             cell = distinct[code]
             try:
-                parsed[code] = Cell(cell) if isinstance(cell, float) else parse_cell(clean_text(cell), sheet.decimal)
+                parsed[code] = (
+                    ParsedNumber(cell) if isinstance(cell, float) else parse_cell(clean_text(cell), sheet.decimal)
+                )
             except ValueError as error:
                 problem, advice = _complaint(clean_text(cell), error, mend)
                 raise sheet.refuse(problem, column, codes == code, advice) from None

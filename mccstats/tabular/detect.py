@@ -11,7 +11,7 @@ from mccstats.errors import InputError
 from mccstats.limits import MAX_BYTES, MAX_MARKUP_BYTES, MAX_PASTED_BYTES, within
 from mccstats.tabular.arff import as_plain_csv, is_arff, read_arff
 from mccstats.tabular.delimited import read_delimited
-from mccstats.tabular.documents import Document
+from mccstats.tabular.documents import PaperTables
 from mccstats.tabular.json_text import is_json, read_json
 from mccstats.tabular.libsvm import is_libsvm, read_libsvm
 from mccstats.tabular.markup.latex import is_latex, tables_in_latex, tables_in_latex_archive
@@ -33,17 +33,17 @@ _SAVE_AS_CSV = "Save the table as CSV."
 
 
 def reader_of(name: str, content: bytes, path: Path | None, *, is_dataset: bool) -> Reader:
-    """What makes a sheet of these bytes. For a paper, that is a `Document` with its tables."""
+    """What makes a sheet of these bytes. For a paper, that is a `PaperTables` with its tables."""
     if content.startswith(b"\x1f\x8b"):
         content, path = _gunzip(name, content), None
     if b"%PDF-" in content[:1024]:
         from mccstats.tabular.pdf.find import tables_in_pdf
 
-        return Document(tables_in_pdf(name, content))
+        return PaperTables(tables_in_pdf(name, content))
     if is_word(content):
-        return Document(tables_in_word(name, content))
+        return PaperTables(tables_in_word(name, content))
     if _is_source_archive(content):
-        return Document(tables_in_latex_archive(name, content))
+        return PaperTables(tables_in_latex_archive(name, content))
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return partial(read_workbook, content=content)
     if content.startswith(b"PAR1"):
@@ -74,13 +74,13 @@ def _reader_of_text(name: str, content: bytes, path: Path | None, is_dataset: bo
     suffix = Path(name.casefold().removesuffix(".gz")).suffix  # the first table may lie far down, or be quoted
     has_markdown = is_markdown(head) or (suffix == ".md" and len(head) == _HEAD)
     if (is_latex(head) or (suffix == ".tex" and "\\" in head)) and not (suffix == ".md" and has_markdown):
-        return Document(tables_in_latex(name, text(MAX_PASTED_BYTES), path))
+        return PaperTables(tables_in_latex(name, text(MAX_PASTED_BYTES), path))
     if has_markdown:
-        return Document(tables_in_markdown(name, text(MAX_PASTED_BYTES)))
+        return PaperTables(tables_in_markdown(name, text(MAX_PASTED_BYTES)))
     if is_dataset and is_libsvm(head):
         return partial(read_libsvm, text=text(MAX_MARKUP_BYTES))
     if not is_dataset and is_text_table(head):
-        return Document(tables_in_text(name, text(MAX_PASTED_BYTES)))
+        return PaperTables(tables_in_text(name, text(MAX_PASTED_BYTES)))
     if "Key_Dataset" in head and ",'" in head:
         return partial(read_delimited, content=as_plain_csv(_text(content, encoding)).encode(), encoding="utf-8")
     return partial(read_delimited, content=content, encoding=encoding, path=path)

@@ -20,7 +20,7 @@ class MiscutError(InputError):
 
 
 @dataclass(frozen=True)
-class Document:
+class PaperTables:
     tables: list[PrintedTable]
 
     def __call__(self, request: Request) -> Sheet:

@@ -55,8 +55,9 @@ def find_header(name: str, rows: Rows, optional: bool = False) -> Header:
     named = familiar[0] if optional and familiar else _likeliest(rows, familiar, first)
     if any(map(looks_like_a_score, rows[named])) and not any(map(is_familiar, rows[named])) and rows[named][0]:
         raise InputError(
-            f"{name}, row {named + 1}: the table starts with scores, not with a header. "
-            "Add a first row that names the columns, such as 'dataset,method,mcc'."
+            "the table starts with scores, not with a header.",
+            "Add a first row that names the columns, such as 'dataset,method,mcc'.",
+            [name, f"row {named + 1}"],
         )
     return Header([(cell,) for cell in rows[named]], named + 1, _title(rows[:named]))
 
@@ -84,7 +85,7 @@ def _full_rows(name: str, rows: Rows) -> list[int]:
         if not _is_banner(rows[i])
     ]
     if not full:
-        raise InputError(f"{name}: no row names the columns. Put a header above the results.")
+        raise InputError("no row names the columns.", "Put a header above the results.", [name])
     return full
 
 

@@ -33,7 +33,7 @@ _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\1[0-9]{3})*")
 _LONGEST = 100
 
 
-class Cell(NamedTuple):
+class ParsedNumber(NamedTuple):
     """A number, the SD typed beside it, and whether it carries a percent sign. An SD in mere brackets may be none."""
 
     mean: float
@@ -83,16 +83,18 @@ def looks_like_a_score(text: str) -> bool:
 
 
 @lru_cache(maxsize=2**15)  # a wide table's cells are read to find the layout, and then for their values
-def parse_cell(text: str, decimal: str) -> Cell:
+def parse_cell(text: str, decimal: str) -> ParsedNumber:
     """Read one cleaned cell. Raises ValueError for text that is no number."""
     if is_missing(text) or all(is_missing(half.strip()) for half in text.split("±")):
-        return Cell(math.nan)
+        return ParsedNumber(math.nan)
     match = _match(text)
     if match is None:
         raise ValueError(text)
     spread = match["sd"] or match["bracketed"] or ""
     sd = math.nan if is_missing(spread) else _number(spread, decimal)
-    return Cell(_number(match["mean"], decimal), sd, bool(match["percent"] or match["last"]), bool(match["bracketed"]))
+    return ParsedNumber(
+        _number(match["mean"], decimal), sd, bool(match["percent"] or match["last"]), bool(match["bracketed"])
+    )
 
 
 def _number(text: str, decimal: str) -> float:

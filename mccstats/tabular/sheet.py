@@ -102,7 +102,7 @@ def make_sheet(name: str, stem: str, header: Sequence[object], body: pd.DataFram
     within(len(body), MAX_ROWS, "rows", name, "Split the file by dataset or by metric.")
     names = [clean_text(cell) or f"column {i + 1}" for i, cell in enumerate(header)]
     if repeated := [column for column, n in Counter(names).items() if n > 1]:
-        raise InputError(f"{name}: the header has '{repeated[0]}' twice. Give each column its own name.")
+        raise InputError(f"the header has '{repeated[0]}' twice.", "Give each column its own name.", [name])
     body = body.set_axis(names, axis="columns")
     empty = [column for column in names if is_unnamed(column) and _blank(body[column]).all()]
     sheet = Sheet(name, stem, body.drop(columns=empty) if empty else body, decimal)

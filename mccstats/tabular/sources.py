@@ -16,7 +16,7 @@ from mccstats.display.words import listing, natural_order, printable
 from mccstats.errors import InputError
 from mccstats.limits import MAX_BYTES, MAX_FILES, within
 from mccstats.tabular.detect import Reader, reader_of
-from mccstats.tabular.documents import Document, sheet_of_table
+from mccstats.tabular.documents import PaperTables, sheet_of_table
 from mccstats.tabular.markup.latex import tables_in_latex_folder
 from mccstats.tabular.printed import PrintedTable
 from mccstats.tabular.request import Request
@@ -90,7 +90,7 @@ class Opened:
         worksheet: str | None = None,
         table: int | str | None = None,
     ) -> Sheet:
-        if table is not None and not isinstance(self.read, Document):
+        if table is not None and not isinstance(self.read, PaperTables):
             raise InputError(f"--table picks a table of a paper, but {self.name} is a single table. Drop the flag.")
         number = None if table is None else str(table)
         return self.read(Request(self.name, self.stem, text_columns, header_optional, worksheet, number))
@@ -106,13 +106,13 @@ def open_source(source: Source, *, is_dataset: bool = False) -> Opened:
         raise InputError(f"A table comes from a path or a DataFrame; got {type(source).__name__}.")
     path, stem = Path(source), printable(stem_of_path(Path(source)))
     if path.is_dir():
-        return Opened(stem, "", Document(tables_in_latex_folder(stem, path)), partial(Origin, stem, ""))
+        return Opened(stem, "", PaperTables(tables_in_latex_folder(stem, path)), partial(Origin, stem, ""))
     piped = str(path) == STANDARD_INPUT
     name = "standard input" if piped else printable(path.name)
     content = _content(name, path)
     on_disk = path.resolve() if not piped and path.is_file() else None
     read = reader_of(name, content, on_disk, is_dataset=is_dataset)
-    is_paper = isinstance(read, Document) and len(read.tables) > 1  # whose name says nothing of one table
+    is_paper = isinstance(read, PaperTables) and len(read.tables) > 1  # whose name says nothing of one table
     return Opened(
         name, "" if is_paper else stem, read, lambda: Origin(name, hashlib.sha256(content).hexdigest(), on_disk)
     )
@@ -139,7 +139,7 @@ def find_tables(path: str | PathLike[str]) -> list[PrintedTable]:
     Each has its `number`, `caption`, `page` and `rows`. Pass a table to `compare`, or its number as `table=`.
     """
     opened = open_source(path)
-    if not isinstance(opened.read, Document):
+    if not isinstance(opened.read, PaperTables):
         raise InputError(
             f"{opened.name} is no paper. Give a PDF, LaTeX, Word or Markdown file; "
             "for a file of results, use 'mccstats report'."

@@ -27,7 +27,7 @@ _MOST_METHODS = 100  # with more, some pair gives any figure
 _FEWEST_FITTING = 3  # figures that show how a row is worked out
 
 
-class Way(StrEnum):
+class GainFormula(StrEnum):
     DIFFERENCE = "difference"
     RELATIVE = "relative"
     RELATIVE_TO_OWN = "relative_to_own"
@@ -36,12 +36,12 @@ class Way(StrEnum):
 
 
 # From the method's score, the rival's and the top of the scale.
-_FORMULAS: dict[Way, Callable[[Floats, Floats, int], Floats]] = {
-    Way.DIFFERENCE: lambda own, rival, top: own - rival,
-    Way.RELATIVE: lambda own, rival, top: (own - rival) / rival,
-    Way.RELATIVE_TO_OWN: lambda own, rival, top: (own - rival) / own,
-    Way.OF_ERROR: lambda own, rival, top: (own - rival) / (top - rival),
-    Way.RATIO: lambda own, rival, top: own / rival,
+_FORMULAS: dict[GainFormula, Callable[[Floats, Floats, int], Floats]] = {
+    GainFormula.DIFFERENCE: lambda own, rival, top: own - rival,
+    GainFormula.RELATIVE: lambda own, rival, top: (own - rival) / rival,
+    GainFormula.RELATIVE_TO_OWN: lambda own, rival, top: (own - rival) / own,
+    GainFormula.OF_ERROR: lambda own, rival, top: (own - rival) / (top - rival),
+    GainFormula.RATIO: lambda own, rival, top: own / rival,
 }
 
 
@@ -53,7 +53,7 @@ class WrongGain:
     metric: Metric
     method: str
     rival: str | None
-    way: Way
+    way: GainFormula
     given: float
 
 
@@ -76,7 +76,7 @@ class _Trial:
     """One method and formula, as figures × rivals. The last rivals are the best of the others and their mean."""
 
     own: np.ndarray
-    way: Way
+    way: GainFormula
     given: Floats
     fits: Bools
 

@@ -19,7 +19,7 @@ _PATCHY_SHARE = 0.1  # of the datasets
 _SEVERITIES: dict[str, Severity] = {"n_test": "fault", "n_train": "warning"}  # a resampler changes the second
 
 
-class Cell(NamedTuple):
+class ScoreCell(NamedTuple):
     dataset: str
     method: str
 
@@ -33,7 +33,7 @@ class EmptyMethods(Check):
 @dataclass(frozen=True)
 class MissingCells(Check):
     kind = "missing_cell"
-    cells: list[Cell]
+    cells: list[ScoreCell]
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class PartialCells(Check):
     """For each cell, the resamples that it has and those of its dataset."""
 
     kind = "partial_cell"
-    cells: dict[Cell, tuple[int, int]]
+    cells: dict[ScoreCell, tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class MissingSpreads(Check):
     """Means with no SD or no number of runs, among others that have both."""
 
     kind = "missing_spread"
-    cells: list[Cell]
+    cells: list[ScoreCell]
 
 
 @dataclass(frozen=True)
@@ -133,9 +133,9 @@ def check_missing(a: Analysis) -> Iterator[Check]:
         yield MissingRatios(list(scores.datasets[unknown]))
 
 
-def _cells(scores: Scores, where: np.ndarray) -> list[Cell]:
+def _cells(scores: Scores, where: np.ndarray) -> list[ScoreCell]:
     dataset, method = np.nonzero(where)
-    return list(map(Cell, scores.datasets[dataset].tolist(), scores.methods[method].tolist()))
+    return list(map(ScoreCell, scores.datasets[dataset].tolist(), scores.methods[method].tolist()))
 
 
 def _missing_cells(scores: Scores) -> Iterator[Check]:

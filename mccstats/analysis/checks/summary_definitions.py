@@ -12,7 +12,7 @@ from mccstats.arrays import Bools, Floats
 from mccstats.stats.moments import count_and_mean
 
 
-class Range(NamedTuple):
+class Extent(NamedTuple):
     """The least and the most that each method's figure can be under one definition. A place is `whole`, or a half."""
 
     low: Floats
@@ -21,23 +21,23 @@ class Range(NamedTuple):
     whole: bool = False
 
 
-def _means(scores: Scores) -> Iterator[Range]:
+def _means(scores: Scores) -> Iterator[Extent]:
     """A mean may be over the method's own datasets, over those that all have, or count a gap as 0."""
     rounding = rounding_by_method(scores)
     own, shared = (count_and_mean(cells.T)[1] for cells in (scores.mean, scores.mean[scores.complete]))
     for scale in (1, PERCENT, 1 / PERCENT):
         for mean in (own, shared, np.nan_to_num(scores.mean).mean(axis=0)):
-            yield Range(scale * (mean - rounding), scale * (mean + rounding))
+            yield Extent(scale * (mean - rounding), scale * (mean + rounding))
     ends = scores.mean - rounding, scores.mean + rounding
     if np.nanmin(ends[0]) > 0:
         geometric = [np.exp(count_and_mean(np.log(cells).T)[1]) for cells in ends]
         harmonic = [1 / count_and_mean(1 / cells.T)[1] for cells in ends]
-        yield from (Range(low, high, usual=False) for low, high in (geometric, harmonic))
+        yield from (Extent(low, high, usual=False) for low, high in (geometric, harmonic))
 
 
-def _medians(scores: Scores) -> Iterator[Range]:
+def _medians(scores: Scores) -> Iterator[Extent]:
     median, rounding = np.nanmedian(scores.mean, axis=0), rounding_by_method(scores)
-    yield Range(median - rounding, median + rounding)
+    yield Extent(median - rounding, median + rounding)
 
 
 def _surely_behind(scores: Scores) -> Iterator[tuple[Bools, Bools]]:
@@ -54,45 +54,45 @@ def _places(scores: Scores) -> tuple[Floats, Floats]:
     return counts[:, 0].T + 1.0, len(scores.methods) - counts[:, 1].T + 0.0
 
 
-def _mean_ranks(scores: Scores) -> Iterator[Range]:
+def _mean_ranks(scores: Scores) -> Iterator[Extent]:
     """A missing score may have been ranked last, or its dataset left out. Dense ranks skip no place after a tie."""
     best, worst = _places(scores)
     gaps = ~scores.complete[:, None]
-    yield Range(np.where(gaps, 1, best).mean(axis=0), np.where(gaps, len(scores.methods), worst).mean(axis=0))
+    yield Extent(np.where(gaps, 1, best).mean(axis=0), np.where(gaps, len(scores.methods), worst).mean(axis=0))
     if scores.complete.any():
-        yield Range(best[scores.complete].mean(axis=0), worst[scores.complete].mean(axis=0), usual=False)
+        yield Extent(best[scores.complete].mean(axis=0), worst[scores.complete].mean(axis=0), usual=False)
     dense = np.mean([np.unique(row, return_inverse=True)[1] + 1 for row in best], axis=0)
-    yield Range(dense, dense, usual=False)
+    yield Extent(dense, dense, usual=False)
 
 
-def _ranks(scores: Scores) -> Iterator[Range]:
+def _ranks(scores: Scores) -> Iterator[Extent]:
     """A bare 'Rank' may also be the place by mean rank, by mean or by wins, or the sum of the ranks."""
     mean_rank, mean, wins = next(_mean_ranks(scores)), next(_means(scores)), next(_wins(scores))
     yield from _mean_ranks(scores)
     yield _place_by(-mean_rank.high, -mean_rank.low)
     yield _place_by(*np.sort(scores.metric.sign * np.array([mean.low, mean.high]), axis=0))
     yield _place_by(wins.low, wins.high)._replace(usual=False)
-    yield Range(len(scores.datasets) * mean_rank.low, len(scores.datasets) * mean_rank.high, usual=False)
+    yield Extent(len(scores.datasets) * mean_rank.low, len(scores.datasets) * mean_rank.high, usual=False)
 
 
-def _place_by(low: Floats, high: Floats) -> Range:
+def _place_by(low: Floats, high: Floats) -> Extent:
     """The places by a merit that lies between these ends."""
-    return Range(1.0 + (low > high[:, None]).sum(axis=1), 1.0 * (high >= low[:, None]).sum(axis=1), whole=True)
+    return Extent(1.0 + (low > high[:, None]).sum(axis=1), 1.0 * (high >= low[:, None]).sum(axis=1), whole=True)
 
 
-def _wins(scores: Scores) -> Iterator[Range]:
+def _wins(scores: Scores) -> Iterator[Extent]:
     """First places; wins over all others together; and wins over one method, or that method's wins."""
     best, worst = _places(scores)
     scored, k = ~np.isnan(scores.mean), len(scores.methods)
-    yield Range(1.0 * (worst == 1).sum(axis=0), 1.0 * ((best == 1) & scored).sum(axis=0))
-    yield Range((k - worst).sum(axis=0), (k - best).sum(axis=0), usual=False)
+    yield Extent(1.0 * (worst == 1).sum(axis=0), 1.0 * ((best == 1) & scored).sum(axis=0))
+    yield Extent((k - worst).sum(axis=0), (k - best).sum(axis=0), usual=False)
     for j, (ahead, behind) in enumerate(_surely_behind(scores)):
         no_figure = np.where(np.arange(k) == j, np.nan, 0)
         for won, lost in ((ahead, behind), (behind, ahead)):
-            yield Range(won.sum(axis=0) + no_figure, (~lost).sum(axis=0) + no_figure, usual=False)
+            yield Extent(won.sum(axis=0) + no_figure, (~lost).sum(axis=0) + no_figure, usual=False)
 
 
-DEFINITIONS: dict[str, Callable[[Scores], Iterator[Range]]] = {
+DEFINITIONS: dict[str, Callable[[Scores], Iterator[Extent]]] = {
     "mean": _means,
     "median": _medians,
     "mean_rank": _mean_ranks,

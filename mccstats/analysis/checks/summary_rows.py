@@ -15,7 +15,7 @@ import pandas as pd
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.rounding import could_print, rounding_by_method, rounding_of_row
-from mccstats.analysis.checks.summary_definitions import DEFINITIONS, Range
+from mccstats.analysis.checks.summary_definitions import DEFINITIONS, Extent
 from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
@@ -70,7 +70,7 @@ class _Row:
     def columns(self) -> np.ndarray:
         return self.scores.methods.get_indexer(pd.Index([stated.method for stated in self.stated]))
 
-    def closest(self) -> tuple[Range, Bools]:
+    def closest(self) -> tuple[Extent, Bools]:
         """The definition that gives the most figures, and which those are. A rare one must give them all."""
         values, columns = self.values, self.columns
         rounding = 0 * values if self.kind == "wins" else rounding_of_row(self.stated)
@@ -136,7 +136,7 @@ def _is_weighted(row: _Row) -> bool:
     return bool(fits.all() and weights.min() > -_WEIGHT_SLACK and abs(weights.sum() - 1) < _WEIGHT_SLACK)
 
 
-def _certain(row: _Row, given: Range, fits: Bools) -> Bools:
+def _certain(row: _Row, given: Extent, fits: Bools) -> Bools:
     """The figures that would be a fault.
 
     A gap may be a cell that was not read, a count of no wins fits most definitions, and a last 0 may be padding.

@@ -24,7 +24,7 @@ _FIGURE_SPACE = "\u2007"
 
 
 @dataclass(frozen=True)
-class Body:
+class TableBody:
     """A long table in print has its columns' `widths` in points, so that layout need not measure its cells.
 
     Its last `n_tabbed` columns then share one cell in each row, between tab stops. WeasyPrint's time goes by boxes,
@@ -37,7 +37,7 @@ class Body:
     n_tabbed: int
 
 
-def body_of(table: Table, *, for_print: bool, own_style: bool) -> Body:
+def body_of(table: Table, *, for_print: bool, own_style: bool) -> TableBody:
     """The widths hold only in the report's `own_style`, so a user's style gets plain cells."""
     short = table.n_rows <= _MOST_IN_SHORT
     widths, n_tabbed = _measured(table) if for_print and own_style and not short else ([], 0)
@@ -46,7 +46,7 @@ def body_of(table: Table, *, for_print: bool, own_style: bool) -> Body:
     if n_tabbed:
         opening = f'<td colspan="{n_tabbed}" class="tabbed">'
         columns += [[opening] * table.n_rows, *map(_tabbed, table.columns[n_plain:]), ["</td>"] * table.n_rows]
-    return Body([Markup("".join(cells)) for cells in zip(*columns, strict=True)], short, widths, n_tabbed)
+    return TableBody([Markup("".join(cells)) for cells in zip(*columns, strict=True)], short, widths, n_tabbed)
 
 
 def _measured(table: Table) -> tuple[list[float], int]:

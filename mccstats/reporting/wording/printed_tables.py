@@ -18,11 +18,11 @@ from mccstats.results.model import UNNAMED_DATASET, Stated
 
 _OUR_READING = "or the table may have been misread"
 _WAYS = {
-    gains.Way.DIFFERENCE: "the difference of {own} and {rival}",
-    gains.Way.RELATIVE: "the difference of {own} and {rival}, relative to the latter,",
-    gains.Way.RELATIVE_TO_OWN: "the difference of {own} and {rival}, relative to the former,",
-    gains.Way.OF_ERROR: "the share of the error of {rival} that {own} saves",
-    gains.Way.RATIO: "the ratio of {own} to {rival}",
+    gains.GainFormula.DIFFERENCE: "the difference of {own} and {rival}",
+    gains.GainFormula.RELATIVE: "the difference of {own} and {rival}, relative to the latter,",
+    gains.GainFormula.RELATIVE_TO_OWN: "the difference of {own} and {rival}, relative to the former,",
+    gains.GainFormula.OF_ERROR: "the share of the error of {rival} that {own} saves",
+    gains.GainFormula.RATIO: "the ratio of {own} to {rival}",
 }
 _OTHER_CAUSES = {
     "mean": "be weighted or taken over other results",

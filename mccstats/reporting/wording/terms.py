@@ -136,4 +136,4 @@ def as_good_as(a: Analysis, rivals: object, pair: int, n: int | None = None) -> 
 
 def metric_name(a: Analysis) -> str:
     """Name the main metric after the word 'on'."""
-    return "this table's scores" if a.metric.name == UNNAMED_METRIC else a.metric.label
+    return "this table's scores" if a.metric.name == UNNAMED_METRIC and a.results.caption else a.metric.label

@@ -12,7 +12,7 @@ _MOST_STEPS = 20_000  # in reading one preamble, whose column types may use each
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnSpec:
     """`joint` is a point or a ± that is printed between this column and the one before it."""
 
     bold: bool = False
@@ -21,9 +21,9 @@ class Column:
     joint: str = ""
 
 
-def read_columns(preamble: str, types: dict[str, Macro]) -> list[Column]:
-    columns: list[Column] = []
-    stack, coming = [Source(preamble)], Column()
+def read_columns(preamble: str, types: dict[str, Macro]) -> list[ColumnSpec]:
+    columns: list[ColumnSpec] = []
+    stack, coming = [Source(preamble)], ColumnSpec()
     for _ in range(_MOST_STEPS):
         if not stack or len(columns) > MAX_SPAN:
             break
@@ -48,7 +48,7 @@ def read_columns(preamble: str, types: dict[str, Macro]) -> list[Column]:
         elif kind.isalpha():
             source.option()
             columns.append(replace(coming, is_siunitx=kind == "S"))
-            coming = Column()
+            coming = ColumnSpec()
         elif not kind:
             source.take(r"\{")  # one that is never closed
     return columns

@@ -9,7 +9,7 @@ from itertools import dropwhile, pairwise
 from mccstats.tabular.markup.cell import Cell
 from mccstats.tabular.markup.grid import Row, is_score, with_places, within_cells
 from mccstats.tabular.markup.latex_cell import not_known, read_cell, with_uncertainty
-from mccstats.tabular.markup.latex_columns import Column
+from mccstats.tabular.markup.latex_columns import ColumnSpec
 from mccstats.tabular.markup.latex_expansion import MISSING
 from mccstats.tabular.markup.latex_syntax import Source
 
@@ -44,7 +44,7 @@ class Tabular:
 
     body: str
     offset: int
-    columns: list[Column] = field(default_factory=list)
+    columns: list[ColumnSpec] = field(default_factory=list)
     options: str = ""
 
     def rows(self, name: str, row_at: Callable[[int], Row]) -> list[Row]:
@@ -84,7 +84,7 @@ class Tabular:
     def _cells(self, typed: _Typed) -> list[Cell]:
         cells: list[Cell] = []
         for source in typed.cells:
-            column = self.columns[len(cells)] if len(cells) < len(self.columns) else Column()
+            column = self.columns[len(cells)] if len(cells) < len(self.columns) else ColumnSpec()
             own_column = "\\multicolumn" in source
             cell = read_cell(source.strip(), typed.is_bold or (column.bold and not own_column))
             if missing := re.search(re.escape(MISSING) + r"\{([^{}]*)\}", source):

@@ -10,7 +10,7 @@ from mccstats.errors import InputError
 from mccstats.tabular.markup.cell import Cell
 from mccstats.tabular.markup.grid import Row, numbered, printed_table, split_label
 from mccstats.tabular.markup.text_columns import Columns, columns_of
-from mccstats.tabular.markup.text_lines import Line, fills_a_cell, has_decimals, is_number
+from mccstats.tabular.markup.text_lines import TextLine, fills_a_cell, has_decimals, is_number
 from mccstats.tabular.printed import PrintedTable
 
 _SAMPLE = 60  # lines that tell delimited text
@@ -56,16 +56,16 @@ def _only_in_brackets(delimiter: str, texts: Sequence[str]) -> bool:
 def _is_one_cell_a_line(texts: Sequence[str]) -> bool:
     """Whether lone numbers come in several runs, with names between them."""
     runs = [len(list(run)) for is_run, run in groupby(texts, lambda text: fills_a_cell(text.strip())) if is_run]
-    numbers = sum(has_decimals(text.strip()) and len(Line(0, text).words) == 1 for text in texts)
+    numbers = sum(has_decimals(text.strip()) and len(TextLine(0, text).words) == 1 for text in texts)
     return sum(length > 1 for length in runs) > 1 and 2 * numbers > len(texts)
 
 
-def _lines(text: str) -> list[Line]:
-    lines = (Line(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1))
+def _lines(text: str) -> list[TextLine]:
+    lines = (TextLine(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1))
     return [line for line in lines if not line.is_rule and not line.text.startswith("```")]
 
 
-def _bodies(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
+def _bodies(lines: Sequence[TextLine]) -> Iterator[tuple[int, int]]:
     """Each stretch of rows: its first line, and the line after its last."""
     scored = [i for i, line in enumerate(lines) if line.is_scored and not split_label(line.text.strip())[0]]
     if not scored:
@@ -81,7 +81,7 @@ def _bodies(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
         start = i or 0
 
 
-def _continues(last: Line, between: Sequence[Line], following: Line) -> bool:
+def _continues(last: TextLine, between: Sequence[TextLine], following: TextLine) -> bool:
     """Whether what stands between two rows is rows too, and neither prose nor the start of another table."""
     if len(between) > _LONGEST_GAP or any(split_label(line.text.strip())[0] for line in between):
         return False
@@ -91,7 +91,7 @@ def _continues(last: Line, between: Sequence[Line], following: Line) -> bool:
     return all(len(line.words) <= longest and not re.search(r"[a-z]{4}\.$", line.text.rstrip()) for line in between)
 
 
-def _is_unscored_row(line: Line, beside: Line) -> bool:
+def _is_unscored_row(line: TextLine, beside: TextLine) -> bool:
     """A row whose scores are mostly absent, or are words such as '>3days'."""
     cells = line.texts[1:]
     if not cells or abs(line.number - beside.number) > 1 or len(line.words) > len(beside.words) + 2:
@@ -127,9 +127,9 @@ def tables_in_text(name: str, text: str) -> list[PrintedTable]:
     return numbered(tables)
 
 
-def _rows_left_out(neighbours: Sequence[Line], rows: Sequence[Row]) -> list[str]:
+def _rows_left_out(neighbours: Sequence[TextLine], rows: Sequence[Row]) -> list[str]:
     return [
-        f"Line {line.number} may be one more row of the table, but cannot be cut into its cells."
+        f"TextLine {line.number} may be one more row of the table, but cannot be cut into its cells."
         for line in neighbours
         if line.number in (rows[0].line - 1, rows[-1].line + 1)
         and sum(map(has_decimals, line.texts)) >= max(len(rows[-1].cells) // 2, 2)
@@ -151,13 +151,13 @@ def _labels_between_rows(rows: Sequence[Row]) -> list[str]:
     return []
 
 
-def _has_gaps(line: Line) -> bool:
+def _has_gaps(line: TextLine) -> bool:
     """What tells a first row with few scores from the header."""
     cells = line.texts[1:]
     return any(map(has_decimals, cells)) or (len(set(cells)) == 1 and not cells[0][0].isalpha())
 
 
-def _cut(above: Sequence[Line], body: Sequence[Line]) -> tuple[list[Row], list[str]]:
+def _cut(above: Sequence[TextLine], body: Sequence[TextLine]) -> tuple[list[Row], list[str]]:
     """The rows with their headings, and the doubts about the headings."""
     above = list(takewhile(lambda line: not split_label(line.text.strip())[0], reversed(above)))
     if not any(map(has_decimals, body[0].texts)) and len(body) > 2 and all(_mostly_decimal(line) for line in body[1:3]):
@@ -173,7 +173,7 @@ def _cut(above: Sequence[Line], body: Sequence[Line]) -> tuple[list[Row], list[s
         rows, above = [Row(above[0].number, [Cell(above[0].text.strip())]), *rows], above[1:]  # a section's name
     if not header:
         doubt = (
-            f"Line {above[0].number}: the header has {len(above[0].words)} words for {columns.width} columns. "
+            f"TextLine {above[0].number}: the header has {len(above[0].words)} words for {columns.width} columns. "
             "Join the words of each name, as in 'Our-method', or put tabs between the cells."
         )
         return [Row(above[0].number, [Cell(text) for text in above[0].texts]), *rows], [doubt]
@@ -182,12 +182,12 @@ def _cut(above: Sequence[Line], body: Sequence[Line]) -> tuple[list[Row], list[s
     return [*upper, header, *rows], doubts
 
 
-def _mostly_decimal(line: Line) -> bool:
+def _mostly_decimal(line: TextLine) -> bool:
     numbers = list(filter(is_number, line.texts))
     return 2 * sum(map(has_decimals, numbers)) > len(numbers)
 
 
-def _upper_headings(line: Line, lower: Row, columns: Columns) -> tuple[list[Row], list[str]]:
+def _upper_headings(line: TextLine, lower: Row, columns: Columns) -> tuple[list[Row], list[str]]:
     """A row of headings above another. Where the lower ones repeat, each repetition gets one of the upper."""
     names = [cell.text for cell in lower.cells]
     repeats = names.count(names[-1])
@@ -201,12 +201,12 @@ def _upper_headings(line: Line, lower: Row, columns: Columns) -> tuple[list[Row]
     if labels < 1 or names[labels:] != names[-period:] * repeats or len(groups) - repeats not in (0, labels):
         if has_gaps and (upper := columns.heading(line)):
             return [upper], []
-        return [], [f"Line {line.number} may have headings that span columns, and which columns is not clear."]
+        return [], [f"TextLine {line.number} may have headings that span columns, and which columns is not clear."]
     texts = [*(groups[:-repeats] or [""] * labels), *(group for group in groups[-repeats:] for _ in range(period))]
     return [Row(line.number, [Cell(text) for text in texts])], []
 
 
-def _caption(above: Sequence[Line], below: Sequence[Line]) -> tuple[str, str, int]:
+def _caption(above: Sequence[TextLine], below: Sequence[TextLine]) -> tuple[str, str, int]:
     """The table's number and caption, and how many of the lines below it they take."""
     above = above[-_LONGEST_CAPTION:]
     for i in reversed(range(len(above))):
@@ -220,9 +220,9 @@ def _caption(above: Sequence[Line], below: Sequence[Line]) -> tuple[str, str, in
     return "", _joined(above), 0
 
 
-def _runs_on(line: Line, following: Line) -> bool:
+def _runs_on(line: TextLine, following: TextLine) -> bool:
     return following.number == line.number + 1 and following.text.lstrip()[:1].islower()
 
 
-def _joined(lines: Sequence[Line]) -> str:
+def _joined(lines: Sequence[TextLine]) -> str:
     return " ".join(word for line in lines for word in line.text.split())

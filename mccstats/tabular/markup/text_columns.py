@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from mccstats.tabular.markup.cell import Cell
 from mccstats.tabular.markup.grid import Row
-from mccstats.tabular.markup.text_lines import Line, Word, fills_a_cell, has_decimals, is_number
+from mccstats.tabular.markup.text_lines import TextLine, TextWord, fills_a_cell, has_decimals, is_number
 
 _PERFECT_SCORES = {"0", "1", "100"}  # often typed without decimals
 
 
-def _row(line: Line, texts: Sequence[str], doubt: str = "") -> Row:
+def _row(line: TextLine, texts: Sequence[str], doubt: str = "") -> Row:
     cells = [Cell(text) for text in texts]
     return Row(line.number, [replace(cells[0], doubt=doubt), *cells[1:]])
 
@@ -24,12 +24,12 @@ def _usual(counts: list[int]) -> int:
     return min(frequency, key=lambda count: (-frequency[count], count))
 
 
-def _by_count(line: Line, names: list[str], width: int) -> Row | None:
+def _by_count(line: TextLine, names: list[str], width: int) -> Row | None:
     """A row of headings with one for each column, or for each but the first."""
     return _row(line, [""] * (width - len(names)) + names) if len(names) in (width - 1, width) else None
 
 
-def _headings(line: Line) -> list[str]:
+def _headings(line: TextLine) -> list[str]:
     """The words of a header, where 'Data set' and 'GCN (ours)' are one each."""
     text = re.sub(r"(?i)^data set\b", "Dataset", " ".join(line.text.split()))
     return re.findall(r"\S+(?: \([^()]*\)| \[[^\[\]]*\]| [↑↓])*", text)
@@ -40,7 +40,7 @@ def _starts_with_a_sign(text: str) -> bool:
     return not re.match(r"[\w(\[]", text)
 
 
-def _count_scores(line: Line) -> int:
+def _count_scores(line: TextLine) -> int:
     count = max(line.closing_scores, len(line.from_first_decimal))
     while count < len(line.texts) - 1 and _starts_with_a_sign(line.texts[-count - 1]):
         count += 1
@@ -50,7 +50,7 @@ def _count_scores(line: Line) -> int:
 class Counted:
     """Single spaces part the cells and also stand inside names, so a row is a name and then its scores."""
 
-    def __init__(self, body: Sequence[Line], header: Line | None) -> None:
+    def __init__(self, body: Sequence[TextLine], header: TextLine | None) -> None:
         scored = [line for line in body if line.is_scored]
         lengths = {len(line.words) for line in scored}
         self._all_words_are_cells = header is not None and {len(_headings(header))} == lengths
@@ -63,13 +63,13 @@ class Counted:
         self._one_first_is_whole = whole_numbers == 1
         self._names_may_end_in_numbers = whole_numbers == len(firsts) and any(map(has_decimals, self._tokens))
 
-    def heading(self, line: Line) -> Row | None:
+    def heading(self, line: TextLine) -> Row | None:
         names = _headings(line)
         if len(names) < self.width and self._names_may_end_in_numbers:
             return None
         return _by_count(line, names, self.width)
 
-    def row(self, line: Line) -> Row:
+    def row(self, line: TextLine) -> Row:
         name, scores = line.texts[: -self._scores], line.texts[-self._scores :]
         if self._all_words_are_cells and len(name) == 1 and line.is_scored:
             return _row(line, line.texts)
@@ -101,7 +101,7 @@ class Counted:
 class Aligned:
     """The cells of a column stand under each other, with two or more spaces between the columns."""
 
-    def __init__(self, body: Sequence[Line]) -> None:
+    def __init__(self, body: Sequence[TextLine]) -> None:
         self._scored = [line for line in body if line.is_scored]
         self._starts: list[int] = []
         self._ends: list[int] = []
@@ -123,12 +123,12 @@ class Aligned:
             and not any(re.search(r"[A-Za-z] [0-9]*\.[0-9]+$", p.text) for p in self._leading_phrases())
         )
 
-    def _leading_phrases(self) -> list[Word]:
+    def _leading_phrases(self) -> list[TextWord]:
         """The names, if all are as long as their column: each may then hold its row's first score."""
         names = [line.phrases[0] for line in self._scored]
         return names if len({name.end for name in names}) == 1 else []
 
-    def _placed(self, phrases: Sequence[Word]) -> list[str] | None:
+    def _placed(self, phrases: Sequence[TextWord]) -> list[str] | None:
         """Each phrase in the one column that it overlaps."""
         texts = [""] * self.width
         for phrase in phrases:
@@ -138,7 +138,7 @@ class Aligned:
             texts[first] = phrase.text
         return texts
 
-    def heading(self, line: Line) -> Row | None:
+    def heading(self, line: TextLine) -> Row | None:
         phrases = [phrase.text for phrase in line.phrases]
         if len(phrases) == self.width:
             return _row(line, phrases)
@@ -153,7 +153,7 @@ class Aligned:
         rows = (self._placed(line.phrases) or [] for line in self._scored)
         return {j for texts in rows for j, text in enumerate(texts) if j and is_number(text)}
 
-    def row(self, line: Line) -> Row:
+    def row(self, line: TextLine) -> Row:
         if len(line.phrases) == 1:
             return _row(line, [line.phrases[0].text])
         if texts := self._placed(line.phrases):
@@ -165,17 +165,17 @@ class Aligned:
 class Gapped:
     """Two or more spaces part the cells, which need not stand under each other."""
 
-    def __init__(self, body: Sequence[Line]) -> None:
+    def __init__(self, body: Sequence[TextLine]) -> None:
         scored = [line for line in body if line.is_scored]
         self.width = len(scored[0].phrases)
         self.fits = all(
             len(re.split(r" {2,}", line.text.strip())) == len(line.phrases) == self.width for line in scored
         )
 
-    def heading(self, line: Line) -> Row | None:
+    def heading(self, line: TextLine) -> Row | None:
         return _by_count(line, [phrase.text for phrase in line.phrases], self.width)
 
-    def row(self, line: Line) -> Row:
+    def row(self, line: TextLine) -> Row:
         texts = [phrase.text for phrase in line.phrases]
         return _row(line, texts, "" if len(texts) in (1, self.width) else f"does not have {self.width} cells")
 
@@ -183,7 +183,7 @@ class Gapped:
 Columns = Aligned | Gapped | Counted
 
 
-def columns_of(body: Sequence[Line], header: Line | None) -> Columns:
+def columns_of(body: Sequence[TextLine], header: TextLine | None) -> Columns:
     if (aligned := Aligned(body)).fits:
         return aligned
     if (gapped := Gapped(body)).fits:

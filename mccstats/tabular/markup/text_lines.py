@@ -21,7 +21,7 @@ _DECIMAL = re.compile(r"[.,][0-9]")
 _LONGEST_LINE = 5_000  # characters
 
 
-class Word(NamedTuple):
+class TextWord(NamedTuple):
     text: str
     start: int
     end: int
@@ -41,26 +41,26 @@ def has_decimals(text: str) -> bool:
 
 
 @dataclass
-class Line:
+class TextLine:
     number: int
     text: str
 
     @cached_property
-    def words(self) -> list[Word]:
+    def words(self) -> list[TextWord]:
         matches = _WORD.finditer(self.text[:_LONGEST_LINE])
-        return [Word(" ".join(match[0].split()), *match.span()) for match in matches]
+        return [TextWord(" ".join(match[0].split()), *match.span()) for match in matches]
 
     @cached_property
     def texts(self) -> list[str]:
         return [word.text for word in self.words]
 
     @cached_property
-    def phrases(self) -> list[Word]:
+    def phrases(self) -> list[TextWord]:
         """Words that are one space apart, joined unless both are scores."""
-        phrases: list[Word] = []
+        phrases: list[TextWord] = []
         for before, word in zip([None, *self.words], self.words, strict=False):
             if before and word.start - before.end < 2 and not (has_decimals(before.text) and fills_a_cell(word.text)):
-                phrases[-1] = Word(f"{phrases[-1].text} {word.text}", phrases[-1].start, word.end)
+                phrases[-1] = TextWord(f"{phrases[-1].text} {word.text}", phrases[-1].start, word.end)
             else:
                 phrases.append(word)
         return phrases

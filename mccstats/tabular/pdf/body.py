@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from mccstats.tabular.pdf.cells import Row
+from mccstats.tabular.pdf.cells import PdfRow
 from mccstats.tabular.pdf.columns import Columns
 from mccstats.tabular.pdf.groups import is_centred_in_bands, spread_labels
-from mccstats.tabular.pdf.headings import Headings
+from mccstats.tabular.pdf.headings import PdfHeadings
 from mccstats.tabular.pdf.phrases import Level, Phrase, height_of
 from mccstats.tabular.pdf.rules import Rules
 
@@ -45,7 +45,7 @@ class Body:
     def first_value(self) -> int:
         return min(self._dense - {0}, default=1)
 
-    def rows(self, sideways: list[Phrase]) -> list[Row]:
+    def rows(self, sideways: list[Phrase]) -> list[PdfRow]:
         main = self._main_levels()
         rows = [self._row(level) for level in main]
         others = [level for level in self.levels if not any(level is one for one in main)]
@@ -108,8 +108,8 @@ class Body:
         """Of three columns or more, the first may hold the labels of groups."""
         return int(len(self.columns) > 2)
 
-    def _row(self, level: Level) -> Row:
-        row = Row(height_of(level))
+    def _row(self, level: Level) -> PdfRow:
+        row = PdfRow(height_of(level))
         if len(level) < len(self.columns) and not any(phrase.is_value for phrase in level) and self._dense:
             self._widen_headings(level)
         for phrase in level:
@@ -121,9 +121,9 @@ class Body:
         after = next((other for other in self.levels if height_of(other) > height_of(level)), [])
         if after and (len(self._in_values(level)) > 1 or not any(phrase.is_value for phrase in after)):
             below = [next((one for one in after if at in one.columns), None) for at in range(len(self.columns))]
-            level[:] = Headings(self.columns, self.rules, self.first_value).place(level, below, height_of(after))
+            level[:] = PdfHeadings(self.columns, self.rules, self.first_value).place(level, below, height_of(after))
 
-    def _grouping_columns(self, rows: list[Row], others: list[Level]) -> list[int]:
+    def _grouping_columns(self, rows: list[PdfRow], others: list[Level]) -> list[int]:
         """Columns with labels for just some rows: before the one that names each row, or centred on several."""
         between = {phrase.columns[0] for level in others for phrase in level if self._overlaps(phrase, rows)}
         grouping = []
@@ -138,10 +138,10 @@ class Body:
                 grouping.append(column)
         return grouping
 
-    def _overlaps(self, phrase: Phrase, rows: list[Row]) -> bool:
+    def _overlaps(self, phrase: Phrase, rows: list[PdfRow]) -> bool:
         return any(abs(row.y - phrase.box.y) < _OWN_LINE * self._em for row in _around(phrase, rows))
 
-    def _is_section(self, level: Level, rows: list[Row], grouping: list[int]) -> bool:
+    def _is_section(self, level: Level, rows: list[PdfRow], grouping: list[int]) -> bool:
         """Whether a level with no values is a row of its own, and no part of a row beside it."""
         phrase = level[0]
         if self._overlaps(phrase, rows) or _SPREAD.match(level[-1].text):
@@ -155,11 +155,11 @@ class Body:
             return True
         return not any(self._wraps(phrase, row, rows) for row in reachable)
 
-    def _reachable(self, phrase: Phrase, rows: list[Row]) -> list[Row]:
+    def _reachable(self, phrase: Phrase, rows: list[PdfRow]) -> list[PdfRow]:
         y, x = phrase.box.y, phrase.box.x
         return [row for row in _around(phrase, rows) if not self.rules.part_rows(min(y, row.y), max(y, row.y), x)]
 
-    def _wraps(self, phrase: Phrase, row: Row, rows: list[Row]) -> bool:
+    def _wraps(self, phrase: Phrase, row: PdfRow, rows: list[PdfRow]) -> bool:
         column = phrase.columns[0]
         if column not in row.cells or not self._dense or self._is_boxed(row, rows, phrase.box.x):
             return True
@@ -171,20 +171,20 @@ class Body:
         closer = all(phrase.box.y - row.y < 0.9 * (other.y - phrase.box.y) for other in _around(phrase, rows)[1:])
         return own.bold == phrase.bold and (goes_on or (closer and phrase.words[0].box.width > room))
 
-    def _is_boxed(self, row: Row, rows: list[Row], x: float) -> bool:
+    def _is_boxed(self, row: PdfRow, rows: list[PdfRow], x: float) -> bool:
         at = bisect_left(rows, row.y, key=lambda other: other.y)
         near = rows[max(at - 1, 0) : at + 2]
         return len(near) > 1 and all(self.rules.part_rows(upper.y, lower.y, x) for upper, lower in pairwise(near))
 
-    def _section(self, level: Level) -> Row:
-        row = Row(height_of(level), is_section=True)
+    def _section(self, level: Level) -> PdfRow:
+        row = PdfRow(height_of(level), is_section=True)
         if len(level) == 1 and (level[0].columns != range(1)):
             level[0].columns = range(len(self.columns))
         for phrase in level:
             row.put(phrase)
         return row
 
-    def _owners(self, phrase: Phrase, rows: list[Row]) -> list[Row]:
+    def _owners(self, phrase: Phrase, rows: list[PdfRow]) -> list[PdfRow]:
         """The row of a wrapped line, or the two rows that a value stands between."""
         y, column = phrase.box.y, phrase.columns[0]
         near = self._reachable(phrase, rows) or _around(phrase, rows)
@@ -202,7 +202,7 @@ class Body:
             else [upper]
         )
 
-    def _spread(self, rows: list[Row], column: int, phrases: list[Phrase]) -> None:
+    def _spread(self, rows: list[PdfRow], column: int, phrases: list[Phrase]) -> None:
         for row in rows:
             if not row.is_section and column in row.cells and row.cells[column][0].columns[0] == column:
                 phrases += row.cells.pop(column)
@@ -216,7 +216,7 @@ def _goes_on(above: Level, level: Level) -> bool:
     return all(phrase.columns in left_open for phrase in level)
 
 
-def _around(phrase: Phrase, rows: list[Row]) -> list[Row]:
+def _around(phrase: Phrase, rows: list[PdfRow]) -> list[PdfRow]:
     """The row above a phrase and the row below, where there are such."""
     at = bisect_left(rows, phrase.box.y, key=lambda row: row.y)
     return rows[max(at - 1, 0) : at + 1]

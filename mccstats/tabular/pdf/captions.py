@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from mccstats.tabular.pdf.geometry import Box, around
-from mccstats.tabular.pdf.lines import CELL_GAP, Line
+from mccstats.tabular.pdf.lines import CELL_GAP, PdfLine
 from mccstats.tabular.pdf.rules import Rules
 
 TABLE_WORD = r"T ?(?:ABLE|able|ab\.|AB\.|(?i:abl(?:a|eau|o|ica)|abel(?:l?[ae])?|abulka))|(?i:таблица)|表|표"
@@ -25,7 +25,7 @@ class Caption:
     number: str
     text: str
     of_table: bool
-    lines: list[Line]
+    lines: list[PdfLine]
 
     @property
     def box(self) -> Box:
@@ -36,7 +36,7 @@ class Caption:
         return self.lines[0].turn
 
 
-def captions_of(lines: list[Line], rules: Rules) -> list[Caption]:
+def captions_of(lines: list[PdfLine], rules: Rules) -> list[Caption]:
     """The captions among lines of one direction."""
     captions = []
     for at, line in enumerate(lines):
@@ -65,7 +65,7 @@ def joined(lines: list[str]) -> str:
     return text
 
 
-def _opens_a_caption(label: re.Match[str], line: Line) -> bool:
+def _opens_a_caption(label: re.Match[str], line: PdfLine) -> bool:
     """'Table 3 shows' and 'Table 3, where' open sentences."""
     rest = label["rest"]
     if not label["mark"] and line.has_cells and sum(gap > CELL_GAP for gap in line.gaps) > 1:
@@ -76,7 +76,7 @@ def _opens_a_caption(label: re.Match[str], line: Line) -> bool:
     return set_apart or (rest[0].isalnum() and not rest[0].islower())
 
 
-def _runs_on(before: Line, line: Line, label: re.Match[str]) -> bool:
+def _runs_on(before: PdfLine, line: PdfLine, label: re.Match[str]) -> bool:
     """Whether the line is part of a paragraph, as where a sentence ends in 'Table 3.'"""
     if not before.is_prose or before.box.shared_width(line.box) <= 0 or abs(before.size / line.size - 1) > 0.05:
         return False
@@ -85,7 +85,7 @@ def _runs_on(before: Line, line: Line, label: re.Match[str]) -> bool:
     return in_mid_sentence and 0 < leading < 2.2 and abs(before.box.left - line.box.left) < 2 * line.size
 
 
-def _continues(own: list[Line], line: Line, rules: Rules, bare: bool) -> bool:
+def _continues(own: list[PdfLine], line: PdfLine, rules: Rules, bare: bool) -> bool:
     last = own[-1]
     leading = (line.baseline - last.baseline) / max(word.size for one in own for word in one.words)
     if bare and abs(leading) < 0.3:

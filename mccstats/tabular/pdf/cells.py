@@ -7,7 +7,7 @@ from mccstats.tabular.pdf.phrases import Phrase
 
 
 @dataclass(eq=False)
-class Row:
+class PdfRow:
     """`y` is the middle of its main line. A section row has one text for the whole table's width."""
 
     y: float

@@ -11,7 +11,7 @@ import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
-from mccstats.tabular.pdf.fonts import Fonts, Style, sign_of_shape, spelled
+from mccstats.tabular.pdf.fonts import Fonts, FontStyle, sign_of_shape, spelled
 from mccstats.tabular.pdf.geometry import Box
 
 SPACE = 0.14  # the least gap between two words
@@ -36,7 +36,7 @@ class Run(NamedTuple):
     size: float
     turn: int
     spaced: bool  # from the run before
-    style: Style
+    style: FontStyle
 
 
 def runs_of(text_page: Any, count: int, paper: Box) -> list[Run]:

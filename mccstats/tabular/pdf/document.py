@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import count
 from string import ascii_lowercase
 
-from mccstats.tabular.pdf.grid import Grid
+from mccstats.tabular.pdf.grid import PdfGrid
 from mccstats.tabular.pdf.page import Found
 from mccstats.tabular.printed import PrintedTable
 
@@ -45,7 +45,7 @@ def _continues(whole: Found, last: Found, piece: Found) -> bool:
     return last.closes and piece.opens and (headed_alike or not piece.grid.depth)
 
 
-def _append(whole: Grid, piece: Grid) -> None:
+def _append(whole: PdfGrid, piece: PdfGrid) -> None:
     repeated = piece.depth if piece.rows[: piece.depth] == whole.rows[: whole.depth] else 0
     whole.bold |= {(row - repeated + len(whole.rows), column) for row, column in piece.bold if row >= repeated}
     whole.rows += piece.rows[repeated:]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mccstats.tabular.pdf.body import Body
-from mccstats.tabular.pdf.cells import Row
+from mccstats.tabular.pdf.cells import PdfRow
 from mccstats.tabular.pdf.fonts import UNKNOWN
 from mccstats.tabular.pdf.phrases import Phrase
 
@@ -13,7 +13,7 @@ _RUN_TOGETHER = re.compile(r"[0-9]\.[0-9]+[-−]?[0-9]*\.[0-9]|^[-−]?[0-9.]*[0
 _ODD_SIGN = re.compile(rf"{UNKNOWN} ?[0-9.]")
 
 
-def doubts_about(headings: list[Row], rows: list[Row], body: Body) -> list[str]:
+def doubts_about(headings: list[PdfRow], rows: list[PdfRow], body: Body) -> list[str]:
     """The first sign of each kind."""
     kinds = [_in_cells(rows, body), _in_headings(headings, body), _in_columns(rows, body)]
     doubts = [doubt for kind in kinds if (doubt := next(kind, None))]
@@ -26,7 +26,7 @@ def doubts_about(headings: list[Row], rows: list[Row], body: Body) -> list[str]:
     return doubts
 
 
-def _in_cells(rows: list[Row], body: Body) -> Iterator[str]:
+def _in_cells(rows: list[PdfRow], body: Body) -> Iterator[str]:
     for row in rows:
         for column in body.value_columns:
             text = row.text(column)
@@ -41,7 +41,7 @@ def _in_cells(rows: list[Row], body: Body) -> Iterator[str]:
                 yield f"The cell '{text}' may be two cells."
 
 
-def _in_headings(headings: list[Row], body: Body) -> Iterator[str]:
+def _in_headings(headings: list[PdfRow], body: Body) -> Iterator[str]:
     names = {column: tuple(row.text(column) for row in headings) for column in body.value_columns if column}
     for column, name in names.items():
         if headings and not any(name) and column >= body.first_value:
@@ -56,7 +56,7 @@ def _in_headings(headings: list[Row], body: Body) -> Iterator[str]:
             yield f"It is not clear which heading stands over column {column + 1}."
 
 
-def _in_columns(rows: list[Row], body: Body) -> Iterator[str]:
+def _in_columns(rows: list[PdfRow], body: Body) -> Iterator[str]:
     """Two neighbours that no row fills both of may be one column whose cells are not aligned."""
     for column in body.value_columns:
         if column + 1 in body.value_columns:

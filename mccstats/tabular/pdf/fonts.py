@@ -27,7 +27,7 @@ _MATHEMATICAL = re.compile("[\U0001d400-\U0001d7ff]")
 _UNREADABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff]")
 
 
-class Style(NamedTuple):
+class FontStyle(NamedTuple):
     bold: bool = False
     hidden: bool = False  # as is the text that character recognition lays over a scan
     clipped: bool = False
@@ -39,22 +39,22 @@ class Fonts:
     def __init__(self, text_page: Any) -> None:
         self._text_page = text_page
         self._bold: dict[int, bool] = {}
-        self._styles: dict[int, Style] = {}
+        self._styles: dict[int, FontStyle] = {}
 
     def identity(self, index: int) -> int:
         """A number that the characters of one font share."""
         font = pdfium.FPDFTextObj_GetFont(pdfium.FPDFText_GetTextObject(self._text_page, index))
         return ctypes.addressof(font.contents) if font else 0
 
-    def style(self, index: int) -> Style:
+    def style(self, index: int) -> FontStyle:
         text = pdfium.FPDFText_GetTextObject(self._text_page, index)
         if not text:
-            return Style()
+            return FontStyle()
         address = ctypes.addressof(text.contents)
         if address not in self._styles:
             mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
             bold = mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE or self._has_a_bold_font(text)
-            self._styles[address] = Style(bold, mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, is_clipped_away(text))
+            self._styles[address] = FontStyle(bold, mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, is_clipped_away(text))
         return self._styles[address]
 
     def _has_a_bold_font(self, text: Any) -> bool:

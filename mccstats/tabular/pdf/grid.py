@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mccstats.tabular.pdf.body import Body
-from mccstats.tabular.pdf.cells import Row
+from mccstats.tabular.pdf.cells import PdfRow
 from mccstats.tabular.pdf.columns import Columns
 from mccstats.tabular.pdf.doubts import doubts_about
 from mccstats.tabular.pdf.head_depth import head_depth
-from mccstats.tabular.pdf.headings import Headings, with_sideways
+from mccstats.tabular.pdf.headings import PdfHeadings, with_sideways
 from mccstats.tabular.pdf.phrases import Level, Phrase, height_of, levels_of
 from mccstats.tabular.pdf.regions import Region
 from mccstats.tabular.pdf.rules import Rules
@@ -18,7 +18,7 @@ MAX_COLUMNS = 100
 
 
 @dataclass
-class Grid:
+class PdfGrid:
     """The first `depth` rows are headings. `values` counts the numbers beneath them."""
 
     rows: list[tuple[str, ...]]
@@ -42,7 +42,7 @@ class Grid:
         return named and numbers >= max(6, 0.6 * len(rows) * (self.width - 1))
 
 
-def cut(region: Region, page_rules: Rules) -> Grid | None:
+def cut(region: Region, page_rules: Rules) -> PdfGrid | None:
     """None where the region has no columns."""
     rules = page_rules.near(region.box, 2)
     levels, sideways = levels_of(region, rules)
@@ -59,10 +59,10 @@ def cut(region: Region, page_rules: Rules) -> Grid | None:
         return None
     body = Body(data, columns, rules)
     rows = body.rows(turned_labels)
-    headings = Headings(columns, rules, body.first_value).rows(head, floor)
-    everything: list[Row] = [*headings, *rows]
+    headings = PdfHeadings(columns, rules, body.first_value).rows(head, floor)
+    everything: list[PdfRow] = [*headings, *rows]
     places = range(len(columns))
-    return Grid(
+    return PdfGrid(
         rows=[tuple(row.text(column) for column in places) for row in everything],
         bold={(at, column) for at, row in enumerate(everything) for column in places if row.is_bold(column)},
         depth=len(headings),

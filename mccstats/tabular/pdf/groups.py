@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from mccstats.tabular.pdf.cells import Row
+from mccstats.tabular.pdf.cells import PdfRow
 from mccstats.tabular.pdf.geometry import around
 from mccstats.tabular.pdf.phrases import Phrase
 from mccstats.tabular.pdf.rules import Rules
@@ -12,7 +12,7 @@ _LEADING = 1.35  # the widest that the lines of one label have
 _MOST_LINES = 4
 
 
-def spread_labels(rows: list[Row], column: int, phrases: list[Phrase], rules: Rules, x: float) -> bool:
+def spread_labels(rows: list[PdfRow], column: int, phrases: list[Phrase], rules: Rules, x: float) -> bool:
     """Put each label of a column in all the rows of its group. False where the groups are not clear."""
     clear = True
     bands = _bands(rows, rules, x)
@@ -39,7 +39,7 @@ def spread_labels(rows: list[Row], column: int, phrases: list[Phrase], rules: Ru
     return clear
 
 
-def is_centred_in_bands(rows: list[Row], phrases: list[Phrase], rules: Rules, x: float) -> bool:
+def is_centred_in_bands(rows: list[PdfRow], phrases: list[Phrase], rules: Rules, x: float) -> bool:
     """Whether rules part the rows into bands, and each band has one of the phrases in its middle."""
     bands = _bands(rows, rules, x)
     if not 1 < len(bands) == len(phrases):
@@ -47,9 +47,9 @@ def is_centred_in_bands(rows: list[Row], phrases: list[Phrase], rules: Rules, x:
     return all(_centred(band, [[phrase]]) for band, phrase in zip(bands, phrases, strict=True))
 
 
-def _bands(rows: list[Row], rules: Rules, x: float) -> list[list[Row]]:
+def _bands(rows: list[PdfRow], rules: Rules, x: float) -> list[list[PdfRow]]:
     """The rows between one rule or section and the next."""
-    bands: list[list[Row]] = [[]]
+    bands: list[list[PdfRow]] = [[]]
     for before, row in pairwise([rows[0], *rows]):
         if row.is_section or rules.part_rows(before.y, row.y, x):
             bands.append([])
@@ -58,7 +58,7 @@ def _bands(rows: list[Row], rules: Rules, x: float) -> list[list[Row]]:
     return [band for band in bands if band]
 
 
-def _distance(band: list[Row], phrase: Phrase, rules: Rules, x: float) -> tuple[bool, float]:
+def _distance(band: list[PdfRow], phrase: Phrase, rules: Rules, x: float) -> tuple[bool, float]:
     y = phrase.box.y
     closest = min(max(y, band[0].y), band[-1].y)
     return rules.part_rows(min(y, closest), max(y, closest), x), abs(y - closest)
@@ -78,7 +78,7 @@ def _middle(label: Label) -> float:
     return around(phrase.box for phrase in label).y
 
 
-def _groups(band: list[Row], phrases: list[Phrase], ruled: bool) -> tuple[list[Label], list[list[Row]] | None]:
+def _groups(band: list[PdfRow], phrases: list[Phrase], ruled: bool) -> tuple[list[Label], list[list[PdfRow]] | None]:
     """The labels and the rows of each. Lines that follow each other are one label where that makes regular groups."""
     labels, lines = _labels(phrases), [[phrase] for phrase in phrases]
     if len(labels) == 1 and ruled:
@@ -94,7 +94,7 @@ def _groups(band: list[Row], phrases: list[Phrase], ruled: bool) -> tuple[list[L
     return lines, readings[0] if readings else None
 
 
-def _from_the_top(band: list[Row], labels: list[Label]) -> list[list[Row]] | None:
+def _from_the_top(band: list[PdfRow], labels: list[Label]) -> list[list[PdfRow]] | None:
     starts = []
     for first, *_ in labels:
         start = min(range(len(band)), key=lambda at: abs(band[at].y - first.box.y))
@@ -104,7 +104,7 @@ def _from_the_top(band: list[Row], labels: list[Label]) -> list[list[Row]] | Non
     return [band[start:stop] for start, stop in pairwise([*starts, len(band)])] if starts[0] == 0 else None
 
 
-def _centred(band: list[Row], labels: list[Label]) -> list[list[Row]] | None:
+def _centred(band: list[PdfRow], labels: list[Label]) -> list[list[PdfRow]] | None:
     """Each group starts where the last one ended, and reaches as far below its label as above."""
     groups, start = [], 0
     for label in labels:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from mccstats.tabular.pdf.cells import Row
+from mccstats.tabular.pdf.cells import PdfRow
 from mccstats.tabular.pdf.columns import Columns
 from mccstats.tabular.pdf.phrases import WORD_SPACE, Level, Phrase, height_of
 from mccstats.tabular.pdf.rules import Rules
@@ -14,14 +14,14 @@ _OFF_CENTRE = 1.2  # how far a heading may stand from the middle of its columns
 
 
 @dataclass
-class Headings:
+class PdfHeadings:
     """`first_value` is the first column after those that name the rows."""
 
     columns: Columns
     rules: Rules
     first_value: int
 
-    def rows(self, levels: list[Level], floor: float) -> list[Row]:
+    def rows(self, levels: list[Level], floor: float) -> list[PdfRow]:
         """The levels of a table's head as rows. `floor` is the height of the first row beneath them."""
         stacks: list[list[list[Phrase]]] = [[] for _ in range(len(self.columns))]
         for level in reversed(levels):
@@ -33,7 +33,7 @@ class Headings:
                         stack[-1].append(phrase)
                     else:
                         stack.append([phrase])
-        rows = [Row(floor) for _ in range(max(map(len, stacks)))]
+        rows = [PdfRow(floor) for _ in range(max(map(len, stacks)))]
         for column, stack in enumerate(stacks):
             for depth, row in enumerate(rows if stack else []):
                 row.cells[column] = stack[max(len(stack) - 1 - depth, 0)]

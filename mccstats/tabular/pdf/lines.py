@@ -14,7 +14,7 @@ _FEWEST_LINE_NUMBERS = 8
 _SHORTEST_RULER = 40
 
 
-class Line(Words):
+class PdfLine(Words):
     @cached_property
     def size(self) -> float:
         return median(word.size for word in self.words)
@@ -51,14 +51,14 @@ class Line(Words):
         return max(self.gaps) > CELL_GAP or (self.values - spreads > 1 and 2 * self.values >= len(self.words))
 
 
-def lines_of(words: list[Word]) -> list[Line]:
+def lines_of(words: list[Word]) -> list[PdfLine]:
     lines: list[list[Word]] = []
     for word in _without_line_numbers(words):
         if lines and _follows(lines[-1][-1], word):
             lines[-1].append(word)
         else:
             lines.append([word])
-    return [Line(line) for line in lines]
+    return [PdfLine(line) for line in lines]
 
 
 def _follows(last: Word, word: Word) -> bool:

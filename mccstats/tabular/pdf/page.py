@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from mccstats.tabular.pdf.captions import PART_TITLE, Caption, captions_of
 from mccstats.tabular.pdf.geometry import Box, around
-from mccstats.tabular.pdf.grid import Grid, cut
-from mccstats.tabular.pdf.lines import Line
-from mccstats.tabular.pdf.regions import Region, View
+from mccstats.tabular.pdf.grid import PdfGrid, cut
+from mccstats.tabular.pdf.lines import PdfLine
+from mccstats.tabular.pdf.regions import PageView, Region
 from mccstats.tabular.pdf.rules import Rules
 
 _FARTHEST_CAPTION = 6.0
@@ -19,14 +19,14 @@ class Found:
     """A table, or a caption whose table was not found. `opens` and `closes` say that no text comes before or after."""
 
     page: int
-    grid: Grid | None
+    grid: PdfGrid | None
     caption: Caption | None = None
     title: str = ""  # of one part among several under a caption
     opens: bool = False
     closes: bool = False
 
 
-def tables_on_page(number: int, lines: list[Line], strokes: list[Box]) -> list[Found]:
+def tables_on_page(number: int, lines: list[PdfLine], strokes: list[Box]) -> list[Found]:
     """In the order in which they are drawn."""
     turns = [
         turn for turn, count in Counter(line.turn for line in lines for _ in line.words).most_common() if count > 3
@@ -63,7 +63,7 @@ def tables_on_page(number: int, lines: list[Line], strokes: list[Box]) -> list[F
     return [table for _, table in sorted(found, key=lambda pair: pair[0])]
 
 
-def _title(region: Region, lines: list[Line]) -> str:
+def _title(region: Region, lines: list[PdfLine]) -> str:
     """The nearest line over or under a table that starts as '(a) Accuracy' does."""
     titles = [line for line in lines if line.turn == region.turn and PART_TITLE.match(line.text)]
     distances = {line: _distance(region, line.box, line.turn, []) for line in titles}
@@ -71,16 +71,16 @@ def _title(region: Region, lines: list[Line]) -> str:
     return nearest.text if nearest and distances[nearest] < _FARTHEST_PART else ""
 
 
-def _is_left_out(stray: Region, grid: Grid, table: Region) -> bool:
+def _is_left_out(stray: Region, grid: PdfGrid, table: Region) -> bool:
     touches = stray.turn == table.turn and _distance(stray, table.box, table.turn, []) < 1
     return touches and grid.values >= 2 * len(grid.rows) and abs(stray.size / table.size - 1) < 0.1
 
 
-def _grids(lines: list[Line], rules: dict[int, Rules], captions: list[Caption]) -> dict[Region, Grid]:
+def _grids(lines: list[PdfLine], rules: dict[int, Rules], captions: list[Caption]) -> dict[Region, PdfGrid]:
     grids = {}
-    for search in (View.ruled_regions, View.open_regions):
+    for search in (PageView.ruled_regions, PageView.open_regions):
         for turn in rules:
-            view = View(turn, rules[turn], captions, {line: line.box.turned(turn - line.turn) for line in lines})
+            view = PageView(turn, rules[turn], captions, {line: line.box.turned(turn - line.turn) for line in lines})
             for region in search(view):
                 if grid := cut(region, rules[turn]):
                     grids[region] = grid
@@ -95,7 +95,7 @@ def _grids(lines: list[Line], rules: dict[int, Rules], captions: list[Caption]) 
     return grids
 
 
-def _goes_on_in(upper: Region, lower: Region, grids: dict[Region, Grid], captions: list[Caption]) -> bool:
+def _goes_on_in(upper: Region, lower: Region, grids: dict[Region, PdfGrid], captions: list[Caption]) -> bool:
     """Whether rows with no headings are the rest of the table above them, after a blank row."""
     if grids[lower].depth or upper.turn != lower.turn or abs(grids[upper].width - grids[lower].width) > 1:
         return False
@@ -107,7 +107,7 @@ def _goes_on_in(upper: Region, lower: Region, grids: dict[Region, Grid], caption
     )
 
 
-def _distance(region: Region, box: Box, turn: int, prose: list[Line]) -> float:
+def _distance(region: Region, box: Box, turn: int, prose: list[PdfLine]) -> float:
     """In ems, from a region to a box above or below it. Infinite where a paragraph comes between."""
     own = region.box.turned(turn - region.turn)
     if own.shared_width(box) <= 0 and not (box.right < own.left < box.right + 8 * region.size):
@@ -120,7 +120,7 @@ def _distance(region: Region, box: Box, turn: int, prose: list[Line]) -> float:
     return (max(lower.top - upper.bottom, 0) + aside) / region.size
 
 
-def _owners(grids: dict[Region, Grid], captions: list[Caption], prose: list[Line]) -> dict[Region, Caption]:
+def _owners(grids: dict[Region, PdfGrid], captions: list[Caption], prose: list[PdfLine]) -> dict[Region, Caption]:
     """Pair captions with tables. One between two tables goes to the table that has no other."""
     pairs = []
     for region, grid in grids.items():
@@ -145,7 +145,7 @@ def _owners(grids: dict[Region, Grid], captions: list[Caption], prose: list[Line
     return owners
 
 
-def _add_parts(owners: dict[Region, Caption], grids: dict[Region, Grid], prose: list[Line]) -> None:
+def _add_parts(owners: dict[Region, Caption], grids: dict[Region, PdfGrid], prose: list[PdfLine]) -> None:
     """A ruled table with no caption, close to one that has one, is another part of it."""
     waiting = list(owners)
     while waiting:

@@ -8,7 +8,7 @@ from statistics import median
 
 from mccstats.tabular.pdf.captions import PART_TITLE, Caption
 from mccstats.tabular.pdf.geometry import Box, around
-from mccstats.tabular.pdf.lines import SAME_LEVEL, Line
+from mccstats.tabular.pdf.lines import SAME_LEVEL, PdfLine
 from mccstats.tabular.pdf.rules import Rules
 
 _SAME_END = 3.5  # points
@@ -24,7 +24,7 @@ _MOST_TRIES = 200  # on one page
 class Region:
     """The lines of one table, and the box that the reader of direction `turn` sees around them."""
 
-    lines: list[Line]
+    lines: list[PdfLine]
     box: Box
     turn: int
     ruled: bool
@@ -35,14 +35,14 @@ class Region:
 
 
 @dataclass
-class View:
+class PageView:
     """A page as the reader of one direction sees it. `free` has the lines that no table has taken."""
 
     turn: int
     rules: Rules
     captions: list[Caption]
-    free: dict[Line, Box]
-    _captioned: set[Line] = field(init=False)
+    free: dict[PdfLine, Box]
+    _captioned: set[PdfLine] = field(init=False)
 
     def __post_init__(self) -> None:
         self._captioned = {line for caption in self.captions for line in caption.lines}
@@ -66,12 +66,12 @@ class View:
                 regions += self._kept(region)
         return regions
 
-    def _seeds(self) -> Iterator[list[Line]]:
+    def _seeds(self) -> Iterator[list[PdfLine]]:
         """What looks like a row: a line with cells, or cells on one level that were drawn apart."""
         lines = [line for line in self.free if line.turn == self.turn and line not in self._captioned]
         yield from ([line] for line in lines if line.has_cells)
         for level in _levels([line for line in lines if not line.has_cells and not line.is_prose]):
-            rows: list[list[Line]] = []
+            rows: list[list[PdfLine]] = []
             for line in sorted(level, key=lambda line: line.box.left):
                 if not rows or line.box.left - rows[-1][-1].box.right > _WIDEST_GUTTER * line.size:
                     rows.append([])
@@ -85,15 +85,15 @@ class View:
         self.free.update((line, line.box) for line in region.lines)
         return []
 
-    def _take(self, region: Region, lines: list[Line]) -> Region:
+    def _take(self, region: Region, lines: list[PdfLine]) -> Region:
         region.lines += lines
         region.box = around([region.box, *(self.free.pop(line) for line in lines)])
         return region
 
-    def _frames(self, rules: list[Box]) -> Iterator[tuple[Box, list[Line]]]:
+    def _frames(self, rules: list[Box]) -> Iterator[tuple[Box, list[PdfLine]]]:
         """Each stretch of bands between the rules that holds nothing but a table."""
         bands: list[Box] = []
-        held: list[Line] = []
+        held: list[PdfLine] = []
         for upper, lower in pairwise(rules):
             band = around([upper, lower])
             lines = [line for line, box in self.free.items() if band.top < box.y < band.bottom]
@@ -107,7 +107,7 @@ class View:
         if bands:
             yield around(bands), held
 
-    def _is_part_of_a_table(self, band: Box, lines: list[Line]) -> bool:
+    def _is_part_of_a_table(self, band: Box, lines: list[PdfLine]) -> bool:
         if not lines:
             return band.height < 7
         if not self._captioned.isdisjoint(lines):
@@ -136,7 +136,7 @@ class View:
         edge = region.box.bottom if downwards else region.box.top
         beyond = [line for line, box in self.free.items() if line.turn == self.turn and sign * (box.y - edge) > 0]
         beyond = [line for line in beyond if line.box.shared_width(region.box) > 0 and line.size > 0.6 * em]
-        waiting: list[Line] = []
+        waiting: list[PdfLine] = []
         reach = 1.2 if region.ruled else _WIDEST_ROW_GAP
         closed = region.ruled and downwards  # what follows the last rule is a row only if it has a row's numbers
         fewest_values = closed * median(sum(line.values for line in level) for level in _levels(region.lines)) // 2
@@ -153,7 +153,7 @@ class View:
         if waiting and not downwards and self._is_a_heading(region, waiting[0], em):
             self._take(region, waiting[:1])
 
-    def _may_be_a_row(self, region: Region, level: list[Line], em: float) -> bool:
+    def _may_be_a_row(self, region: Region, level: list[PdfLine], em: float) -> bool:
         if not self._captioned.isdisjoint(level) or any(line.is_prose for line in level):
             return False
         if any(line.size > 1.35 * em or _is_a_section_title(line, region) for line in level):
@@ -165,12 +165,12 @@ class View:
             return box.left > region.box.left - em and box.right < region.box.right + em
         return box.shared_width(region.box) > 0.5 * min(box.width, region.box.width)
 
-    def _is_a_heading(self, region: Region, line: Line, em: float) -> bool:
+    def _is_a_heading(self, region: Region, line: PdfLine, em: float) -> bool:
         """Whether a lone line stands close over the columns of values."""
         close = region.box.top - line.box.bottom < 0.8 * em
         return close and not PART_TITLE.match(line.text) and line.box.x > region.box.x + em
 
-    def _column_beside(self, region: Region, side: int) -> list[Line]:
+    def _column_beside(self, region: Region, side: int) -> list[PdfLine]:
         """The next column on the left (-1) or the right (1), where its cells were drawn apart from their rows."""
         em, own = region.size, region.box
         near = {line: box for line, box in self.free.items() if own.top < box.y < own.bottom}
@@ -187,7 +187,7 @@ class View:
         return column if are_labels or (gutter < _WIDEST_GUTTER and level > 0.6 * len(levels)) else []
 
 
-def _parts_two_tables(band: Box, lines: list[Line], above: list[Line]) -> bool:
+def _parts_two_tables(band: Box, lines: list[PdfLine], above: list[PdfLine]) -> bool:
     """Whether a band has just a title such as '(b) Recall', and that is not one of a table's own section rows."""
     if not 0 < len(lines) < 3 or not PART_TITLE.match(lines[0].text) or lines[0].has_cells:
         return False
@@ -196,7 +196,7 @@ def _parts_two_tables(band: Box, lines: list[Line], above: list[Line]) -> bool:
     return band.height > 2.4 * lines[0].size or not is_a_section
 
 
-def _is_a_section_title(line: Line, region: Region) -> bool:
+def _is_a_section_title(line: PdfLine, region: Region) -> bool:
     numbered = _SECTION_NUMBER.match(line.text) is not None and line.values < 2
     return numbered and line.box.y > region.box.y and max(line.gaps[1:], default=0) < 0.9
 
@@ -216,8 +216,8 @@ def _of_one_length(rules: list[Box]) -> list[list[Box]]:
     return sorted((alike for alike in sets if len(alike) > 1), key=lambda alike: -alike[0].width)
 
 
-def _levels(lines: list[Line]) -> list[list[Line]]:
-    levels: list[list[Line]] = []
+def _levels(lines: list[PdfLine]) -> list[list[PdfLine]]:
+    levels: list[list[PdfLine]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
         if not levels or line.baseline - levels[-1][0].baseline > SAME_LEVEL * line.size:
             levels.append([])
@@ -225,5 +225,5 @@ def _levels(lines: list[Line]) -> list[list[Line]]:
     return levels
 
 
-def _has_rows(lines: list[Line]) -> bool:
+def _has_rows(lines: list[PdfLine]) -> bool:
     return any(len(level) > 1 or max(level[0].gaps, default=0) > 0.6 or level[0].has_cells for level in _levels(lines))
