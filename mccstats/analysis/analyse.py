@@ -40,6 +40,7 @@ from mccstats.arrays import Bools
 from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric
 from mccstats.results.dataset_facts import per_dataset
+from mccstats.results.method_selection import with_methods_renamed
 from mccstats.results.model import Results
 from mccstats.stats.moments import count_and_mean
 from mccstats.stats.ties import differences, magnitude, noise_at, snap
@@ -329,6 +330,13 @@ class Analysis:
     def level(self) -> str:
         """The intervals' confidence level, such as '95%'."""
         return percent(1 - self.alpha)
+
+    def with_names(self, names: dict[str, str]) -> "Analysis":
+        """The same comparison, with the methods under these other names."""
+        renamed = [replace(one, methods=one.methods.map(lambda name: names.get(name, name))) for one in self.all_scores]
+        grid = replace(self.paired.grid, results=with_methods_renamed(self.results, names))
+        pairs = replace(self.paired.pairs, reference=self.reference and names[self.reference])
+        return Analysis(replace(self.paired, grid=grid, scores=renamed[0], pairs=pairs), renamed, self.settings)
 
     def label_of(self, metric: str) -> str:
         return next(m.label for m in self.metrics if m.name == metric)

@@ -12,6 +12,7 @@ from mccstats.display.words import count, listing
 from mccstats.reporting import size
 from mccstats.reporting.document import Block, Headline, Items, Panels
 from mccstats.reporting.drawing.figure import Drawing
+from mccstats.reporting.drawing.lettering import labels_for
 from mccstats.reporting.sections.figures.differences import MOST_ROWS
 from mccstats.reporting.sections.figures.imbalance import bins_plot
 from mccstats.reporting.sections.registry import CURVES, figures
@@ -24,6 +25,7 @@ from mccstats.reporting.wording.headline import headline_of
 
 ALL_LIMITS = "All limits"
 _CAVEATS = "Before you rely on this"
+_NAME_ROOM = 150.0  # points, or about 35 letters; a longer name loses its middle
 _MOST_SERIES = 4  # methods in a panel
 
 
@@ -70,6 +72,8 @@ class PageOne:
 
 def page_one(a: Analysis, title: str, *, drawn: bool = True, with_caveats: bool = True) -> PageOne:
     """A format that is not `drawn` has no figures, and no page to fit."""
+    if drawn and (short := labels_for(a.methods, _NAME_ROOM, most_lines=1)) != a.methods:
+        a = a.with_names(dict(zip(a.methods, short, strict=True)))
     doubts, subtitle = caveats(a) if with_caveats else [], short_scope_line(a)
     table_of, figures_of = cache(partial(_table, a, drawn=drawn)), cache(partial(_measurable_figures, a))
     for plan in _plans():
@@ -99,10 +103,10 @@ def _findings(a: Analysis, most: int, *, drawn: bool) -> list[Block]:
 
 def _table(a: Analysis, most: int, *, drawn: bool) -> Table:
     """Long names or numbers leave no room for the classic counts, and then none for the methods' own scores."""
-    table = verdict_table(a, most, clip=drawn)
+    table = verdict_table(a, most)
     for leave_out in ({"classic": False}, {"classic": False, "scores": False}) if drawn and a.procedure else ():
         if not size.has_room_for_names(table):
-            table = verdict_table(a, most, clip=True, **leave_out)
+            table = verdict_table(a, most, **leave_out)
     return table
 
 

@@ -83,14 +83,14 @@ def _rename(results: Results, options: ReadOptions) -> Results:
     names = [new.get(method, method) for method in results.methods]
     if "" in names or len(set(names)) < len(names):
         raise InputError("--rename must leave each method a name of its own.")
-    return _renamed(results, new)
+    return with_methods_renamed(results, new)
 
 
-def _renamed(results: Results, new: dict[str, str]) -> Results:
+def with_methods_renamed(results: Results, new: dict[str, str]) -> Results:
     names = [new.get(method, method) for method in results.methods]
     frame = results.frame.assign(method=categorical(results.frame["method"].cat.codes.to_numpy(), names))
     stated = tuple(replace(s, method=new.get(s.method, s.method)) for s in results.stated)
     bold = frozenset((metric, dataset, new.get(method, method)) for metric, dataset, method in results.bold)
     predictions = {new.get(method, method): own for method, own in results.predictions.items()}
-    levels = {name: _renamed(level, new) for name, level in results.levels.items()}
+    levels = {name: with_methods_renamed(level, new) for name, level in results.levels.items()}
     return replace(results, frame=frame, stated=stated, predictions=predictions, levels=levels, bold=bold)

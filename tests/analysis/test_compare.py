@@ -128,7 +128,7 @@ def test_order_of_rows_and_columns_changes_nothing():
 def test_negated_scores_with_the_direction_flipped():
     frame = make_results(12, "ABCD", step=0.008)
     up, down = ms.compare(frame), ms.compare(frame.assign(mcc=-frame["mcc"]), direction="lower")
-    assert (up.headline, up.findings, up.groups) == (down.headline, down.findings, down.groups)
+    assert (up.headline, up.findings, up.firmness) == (down.headline, down.findings, down.firmness)
     pd.testing.assert_frame_equal(up.win_tie_loss, down.win_tie_loss)
     assert list(up.pairwise["p_adjusted"]) == approx(list(down.pairwise["p_adjusted"]))
     assert list(up.pairwise["estimate"]) == approx(list(-down.pairwise["estimate"]))

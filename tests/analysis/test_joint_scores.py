@@ -8,11 +8,13 @@ import pytest
 
 import mccstats as ms
 from mccstats.analysis.checks.score_bounds import BOUNDS
+from mccstats.comparison import analysis_of
+from mccstats.reporting.wording.caveats import input_remarks_of
 
 
 def found(rows, columns, **options):
     frame = pd.DataFrame(rows, columns=columns).assign(dataset="yeast", method=[f"m{i}" for i in range(len(rows))])
-    remarks = ms.compare(frame, **options).input_checks
+    remarks = input_remarks_of(analysis_of(ms.compare(frame, **options)))
     return {r.severity: r.message for r in remarks if r.kind in ("impossible_together", "no_confusion_matrix")}
 
 

@@ -56,4 +56,4 @@ def test_a_worse_method_does_not_become_as_good():
     shared = frame[frame.duplicated(["dataset", "fold"], keep=False)]
     found = [ms.compare(rows, reference="A", rope=0.015, design="cv:10") for rows in (shared, frame)]
     assert [c.verdicts["equivalent"].item() for c in found] == [True, False]
-    assert [run_gate(c, "as-good").passed for c in found] == [True, False]
+    assert [run_gate(analysis_of(c), "as-good").passed for c in found] == [True, False]

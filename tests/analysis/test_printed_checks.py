@@ -7,6 +7,8 @@ import pytest
 from helpers import wide
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
+from mccstats.reporting.wording.caveats import input_remarks_of
 from mccstats.results.model import Stated
 
 CELLS = {
@@ -18,7 +20,10 @@ NAMES = {name[0]: name for name in CELLS}
 
 
 def found(results, **options):
-    return {(remark.severity, remark.kind): remark.message for remark in ms.compare(results, **options).input_checks}
+    return {
+        (remark.severity, remark.kind): remark.message
+        for remark in input_remarks_of(analysis_of(ms.compare(results, **options)))
+    }
 
 
 def table(metric="accuracy", **cells):

@@ -90,7 +90,7 @@ def test_the_questions_quote_the_table_and_put_faults_first(paper):
 
 def test_a_reference_need_not_be_in_every_table(paper):
     def references(**options):
-        return [table.comparison.reference for table in ms.review(paper, **options).tables if table.comparison]
+        return [table.analysis.reference for table in ms.review(paper, **options).tables if table.comparison]
 
     assert references() == ["Fern (ours)", "Fern"]
     assert references(reference="lynx") == ["Fern (ours)", "Lynx"]
@@ -267,7 +267,7 @@ def close_contest(first, second, third="Lynx"):
 def test_a_lead_over_the_authors_own_variant_is_not_queried(save, names, is_asked):
     review = ms.review(save(close_contest(*names), "paper.md"))
     questions = " ".join(review.questions)
-    assert review.tables[0].comparison.focus == names[0]
+    assert review.tables[0].analysis.focus == names[0]
     assert (f"leads {names[1]} on atoll by 0.0014, with a spread of ± 0.02." in questions) == is_asked
     assert (names[1] in questions) == is_asked
 

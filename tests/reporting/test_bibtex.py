@@ -7,6 +7,7 @@ from helpers import make_results
 
 import mccstats as ms
 from mccstats.analysis.procedures import citations
+from mccstats.comparison import analysis_of
 from mccstats.reporting.formats import bibtex
 from mccstats.reporting.outline import Look
 from mccstats.reporting.wording.methods import methods_text
@@ -15,8 +16,10 @@ from mccstats.reporting.wording.methods import methods_text
 @pytest.mark.parametrize(("n_datasets", "has", "lacks"), [(8, "wilcoxon1945", "rosner"), (1, "nadeau2003", "wilcoxon")])
 def test_the_file_has_just_the_works_that_the_paragraph_cites(n_datasets, has, lacks, tmp_path):
     c = ms.compare(make_results(n_datasets))
-    labels = re.findall(r"@article\{(\w+),", bibtex.of_comparison(c, tmp_path / "refs.bib", Look()).decode("ascii"))
-    years = re.findall(r"(?:, |\()((?:19|20)\d\d)[;)]", methods_text(c, None).paragraph)
+    labels = re.findall(
+        r"@article\{(\w+),", bibtex.of_comparison(analysis_of(c), tmp_path / "refs.bib", Look()).decode("ascii")
+    )
+    years = re.findall(r"(?:, |\()((?:19|20)\d\d)[;)]", methods_text(analysis_of(c), None).paragraph)
     assert {label[-4:] for label in labels} == set(years)
     assert has in labels
     assert lacks not in " ".join(labels)

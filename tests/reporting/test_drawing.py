@@ -14,6 +14,7 @@ from matplotlib.textpath import text_to_path
 from pypdf import PdfReader
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 from mccstats.reporting.drawing.axes import draw_chart, families_for
 from mccstats.reporting.drawing.chart import Axis
 from mccstats.reporting.drawing.lettering import FONT, labels_for, text_width, wrapped
@@ -26,7 +27,7 @@ COLUMN = 3.3 * 72
 
 @pytest.fixture(scope="module")
 def drawings():
-    return all_figures(ms.compare(make_results(14, NAMES)))
+    return all_figures(analysis_of(ms.compare(make_results(14, NAMES))))
 
 
 @pytest.mark.parametrize("name", ["ranks", "matrix", "simplex", "differences-2", "bins", "windows", "trend"])
@@ -86,7 +87,7 @@ def test_a_letter_that_no_font_has_is_named(monkeypatch):
 
 
 def test_in_print_a_hebrew_name_is_left_to_the_text_engine():
-    chart = all_figures(ms.compare(make_results(methods=["יער", "B"])))["ranks"].chart(COLUMN)
+    chart = all_figures(analysis_of(ms.compare(make_results(methods=["יער", "B"]))))["ranks"].chart(COLUMN)
     picture, _, labels = to_svg(chart, for_print=True).partition("</svg>")
     assert ("יער" in picture, "יער" in labels, ">B</text>" in picture) == (False, True, True)
 

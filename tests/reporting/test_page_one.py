@@ -10,6 +10,7 @@ from helpers import DATA, ROOT, make_results
 from pypdf import PdfReader
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 from mccstats.reporting.document import Document, Items, Panels
 from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.formats.pdf import of_document
@@ -67,7 +68,7 @@ def figure_names(page):
 
 @pytest.mark.parametrize(("results", "options", "figures"), CASES.values(), ids=CASES)
 def test_it_fits_and_suits_the_evidence(results, options, figures, tmp_path):
-    page = page_one(ms.compare(results, **options), TITLE)
+    page = page_one(analysis_of(ms.compare(results, **options)), TITLE)
     (tmp_path / "x.pdf").write_bytes(of_document(Document(TITLE, page.subtitle, page.around(page.verdict), []), None))
     (printed,) = PdfReader(tmp_path / "x.pdf").pages
     assert len(printed.extract_text().split()) <= 330
@@ -98,7 +99,7 @@ def test_the_example(tmp_path):
 
 def test_faults_come_first_and_those_left_out_are_counted(tmp_path):
     c = ms.write_report(faulty(), tmp_path / "x.md")
-    page = page_one(c, TITLE)
+    page = page_one(analysis_of(c), TITLE)
     box = page.around(page.verdict)[0]
     assert isinstance(box, Items)
     assert list(box.leads) == ["Fault in the input"] * 3
@@ -112,4 +113,4 @@ def test_a_reversal_is_the_first_thing_said():
     c = ms.compare(frame.assign(f1=frame["mcc"] + 0.01, recall=1 - frame["mcc"]))
     assert c.firmness[0].startswith("The lead of A over B is reversed on recall. ")
     assert "It is also shown by all 3 other tests." in c.firmness[0]
-    assert "The lead of A over B is reversed on recall." in page_one(c, TITLE).caveats[0].items
+    assert "The lead of A over B is reversed on recall." in page_one(analysis_of(c), TITLE).caveats[0].items

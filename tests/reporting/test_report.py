@@ -151,7 +151,7 @@ def test_edge_cases_give_a_clean_report(frame, tmp_path):
 
 
 def test_a_metric_past_the_limit_of_work_gets_its_ranking_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr("mccstats.analysis.other_metric.MOST_WORK", 200)
+    monkeypatch.setattr("mccstats.reporting.interactive.MOST_WORK", 200)
     frame = make_results(metrics=["mcc", "accuracy", "f1"])
     ms.write_report(frame, tmp_path / "r.html", reference="B", alpha=0.1)
     text = " ".join(Page(tmp_path / "r.html").texts)

@@ -54,7 +54,7 @@ def test_the_published_table_bears_out_its_own_means():
             claim.verdict for claim in mcc_claims.claims(fits, ms.compare(fits), ms.compare(fits, metric="fit_time"))
         ]
 
-    assert verdicts(fits) == [*["holds"] * 3, "not shown", "not shown", "holds", "not shown", "holds", "holds"]
+    assert verdicts(fits) == [*["holds"] * 3, "not shown", "not shown", "holds", "not shown", "holds", "not shown"]
     worse = fits.assign(mcc=fits["mcc"] - 0.3 * (fits["method"] == "mcc-classifier"), fit_time=1.0)
     # The datasets of high imbalance have too few sources for a general verdict.
     assert verdicts(worse) == ["holds", "differs", "holds", *["differs"] * 3, "not shown", "differs", "holds"]

@@ -16,7 +16,7 @@ from mccstats.analysis.scores.design import Kind
 from mccstats.display.numbers import ABSENT, decimals_for, fixed, p_cell
 from mccstats.display.table import Column, Range, Shares, Table, text_column
 from mccstats.display.words import capital, count
-from mccstats.reporting.drawing.lettering import labels_for, text_width
+from mccstats.reporting.drawing.lettering import text_width
 from mccstats.reporting.sections.tables.columns import (
     here_note,
     intervals,
@@ -36,7 +36,6 @@ from mccstats.reporting.wording.terms import (
 )
 
 COUNTS = {"corrected": "Corrected t-test", "classic": "Classic t-test", "means": "By means, no test"}
-_NAME_ROOM = 150.0  # points: about 35 letters
 _WIDEST_HEADING = 60.0  # points of the focus's name
 _RECORDS = {"corrected": "Corrected", "classic": "Classic", "means": "By means"}
 
@@ -170,18 +169,13 @@ def overview_tables(a: Analysis, most: int | None = None) -> list[Table]:
     return [ranking_table(a, most), *([counts_table(a, a.shown_verdicts(most))] if counted else [])]
 
 
-def verdict_table(
-    a: Analysis, most: int | None = None, *, clip: bool = False, classic: bool = True, scores: bool = True
-) -> Table:
-    """Each method's score, and the focus against it: the interval and win/tie/loss are drawn.
-
-    With `clip`, a long name loses its middle.
-    """
+def verdict_table(a: Analysis, most: int | None = None, *, classic: bool = True, scores: bool = True) -> Table:
+    """Each method's score, and the focus against it: the interval and win/tie/loss are drawn."""
     rows = shown_ranking(a, most)
     names = rows["method"]
     method = Column(
         "Method",
-        labels_for(list(names), _NAME_ROOM, 1) if clip else list(names),
+        list(names),
         text=True,
         bold=list(names == a.focus),
     )
