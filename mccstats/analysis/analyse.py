@@ -300,6 +300,12 @@ class Analysis:
             equivalent[self.paired.pairs.of_focus] = self.margins.tost(self.family_size)[1] <= self.alpha
         return verdicts.assign(equivalent=equivalent)
 
+    @property
+    def focus_beats_all(self) -> bool:
+        """Whether the focus is shown to be better than each of several rivals by one test, which needs no adjustment."""
+        own = self.focus_verdicts
+        return len(own) > 1 and bool((own["outcome"] == "win").all()) and own["scope"].nunique() == 1
+
     @cached_property
     def opposed_by_mean(self) -> Bools:
         """The pairs in which the method that is typically the better has the worse mean over the datasets."""

@@ -1,4 +1,7 @@
-"""Whether the reference may replace every other method."""
+"""Whether the reference may replace every other method.
+
+The gate passes only if each of its tests does, so they need no adjustment for their number (Berger, 1982).
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,7 +13,6 @@ from mccstats.analysis.checks.registry import checks_of_input
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.scores.pairs import WIN
 from mccstats.errors import InputError
-from mccstats.stats.adjust import holm
 
 
 class Requirement(StrEnum):
@@ -48,7 +50,7 @@ def run_gate(a: Analysis, required: str) -> Gate:
     for procedure in reversed(a.claims.procedures):
         holds = (procedure.outcomes == WIN) & (outcomes == "win") & ~a.opposed_by_mean
         if requirement is Requirement.AS_GOOD and a.margin and (margins := procedure.sure_margins(a.margin)):
-            holds |= possible & (holm(margins.below) <= a.alpha)
+            holds |= possible & (margins.below <= a.alpha)
         shown |= dict.fromkeys(a.verdicts["method_b"][holds], procedure.scope)
     (own, others), failures = a.paired.means, a.paired.failures
     has_gaps = (np.isnan(own) & ~np.isnan(others)).any() or (failures is not None and failures.a.any())

@@ -18,7 +18,7 @@ _TEXT, _TEXTS = str | None, list[str] | None
 # Keyword → type, default, placeholder and help.
 _FLAGS: dict[str, tuple[Any, object, str | None, str]] = {
     "metric": (_TEXT, None, "NAME", "The main metric (MCC where present), or the name of a table's only one."),
-    "reference": (_TEXT, None, "METHOD", "Compare this method with each other one, in place of all pairs."),
+    "reference": (_TEXT, None, "METHOD", "A method chosen beforehand, to compare with each other one."),
     "alpha": (float, 0.05, "LEVEL", "The significance level of every test."),
     "design": (_TEXT, None, "DESIGN", "How the data were split: cv, cv:10, holdout:0.3 or fixed-split."),
     "direction": (_TEXTS, None, "[METRIC=]WAY", "Whether 'higher' or 'lower' is better."),

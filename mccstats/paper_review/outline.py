@@ -27,7 +27,7 @@ _TITLE = "Statistical review"
 _FEWEST_QUESTIONS = 2  # on page one, however many the tables are
 _MOST_PLACES = 20
 _LONGEST_TITLE = 100
-_NO_REFERENCE = "All pairs of methods were tested. Naming the paper's own with --reference gives sharper tests."
+_NO_REFERENCE = "We did not find the paper's own method, so all pairs of methods were tested."
 _KEY = (
     "Verdicts rest on the printed scores alone, at α = {alpha:g}. They allow for the pairs within a table, but are not "
     "adjusted across tables. “Not shown” does not mean equal, and the paper may have evidence that its tables do not. "

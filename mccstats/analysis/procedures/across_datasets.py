@@ -45,7 +45,7 @@ _BY_SOURCE = NamedTest(
     amount="typically",
     of_ranks=True,
     described=f"over the per-dataset means by the signed-rank test ({WILCOXON.key}), with signs flipped for whole "
-    f"sources ({ROSNER.key}) and zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
+    f"sources (after {ROSNER.key}) and zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
     f"({HODGES_LEHMANN.key})",
     citations=(WILCOXON, ROSNER, PRATT, HODGES_LEHMANN),
 )
@@ -88,11 +88,15 @@ def _wilcoxon(n_datasets: int) -> NamedTest:
 
 @dataclass(frozen=True)
 class TooFewDatasets(Check):
-    """Not even a win on each of the `n` units could be significant; that takes `needed`."""
+    """A win on each of the `n` units is too little for Holm's method, which takes `needed`.
+
+    A method that beats every other takes `for_leader`.
+    """
 
     kind = "too_few_datasets"
     n: int
     needed: int
+    for_leader: int
 
 
 @dataclass(frozen=True)
@@ -202,7 +206,9 @@ class AcrossDatasets(Procedure):
     def limits(self) -> Iterator[Check]:
         own = self.rows[self.test].assign(failing=self.lost_by_failing).iloc[self.paired.pairs.of_focus]
         if self.too_few_datasets:
-            yield TooFewDatasets(int(self._n_units.max()), fewest_pairs(self.paired.strictest_level))
+            levels = self.paired.strictest_level, self.paired.alpha
+            if self._n_units.max() < fewest_pairs(self.paired.alpha) or (own["outcome"] != "win").any():
+                yield TooFewDatasets(int(self._n_units.max()), *map(fewest_pairs, levels))
         elif len(swept := own[(own["outcome"] == "tie") & (own["effect_size"].abs() == 1) & ~own["failing"]]):
             yield SweptButUndecided(list(swept["method_b"]))
         if sources := self.paired.sources:

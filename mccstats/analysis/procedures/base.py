@@ -211,7 +211,7 @@ class Procedure(ABC):
 
     @property
     def too_few_datasets(self) -> bool:
-        """Whether even a win on every dataset could not reach significance."""
+        """Whether even a win on every dataset could not pass the first step of Holm's method."""
         return False
 
     def limits(self) -> Iterator[Check]:

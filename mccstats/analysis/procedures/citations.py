@@ -70,6 +70,24 @@ BENAVOLI = Citation(
     number=77,
     pages="1–36",
 )
+BERGER = Citation(
+    authors=("Berger, R. L.",),
+    year=1982,
+    title="Multiparameter hypothesis testing and acceptance sampling",
+    journal="Technometrics",
+    volume=24,
+    number=4,
+    pages="295–300",
+)
+HUNG_FITHIAN = Citation(
+    authors=("Hung, K.", "Fithian, W."),
+    year=2019,
+    title="Rank verification for exponential families",
+    journal="Annals of Statistics",
+    volume=47,
+    number=2,
+    pages="758–782",
+)
 BOUGHORBEL = Citation(
     authors=("Boughorbel, S.", "Jarray, F.", "El-Anbari, M."),
     year=2017,

@@ -1,4 +1,4 @@
-"""From the p-values of many pairs to each pair's outcome, by Holm's method, and to intervals that agree with it."""
+"""From the p-values of many pairs to each pair's outcome, and to intervals that agree with it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -28,9 +28,27 @@ class Decision:
     def of(cls, batch: Batch, sign: int) -> "Decision":
         return cls(batch.p_value.ravel(), sign * batch.effect_size.ravel())
 
+    def adjusted(self, paired: PairedScores) -> Floats:
+        """Adjust the p-values by Holm's method, except for a method that is better than every other.
+
+        That is one claim, whose p is the largest of its pairs'. For a reference it is the intersection–union test
+        (Berger, 1982), and for a leader found in the data it is rank verification (Hung and Fithian, 2019).
+        A secondary test shares its family with the other secondary ones, and has no such exception.
+        """
+        pairs = paired.pairs
+        if paired.secondary is not None:
+            return holm(np.concatenate([self.p, paired.secondary]), pairs.unseen)[: self.p.size]
+        adjusted = holm(self.p, pairs.unseen)
+        shown = (self.p <= paired.alpha) & (self.advantage != 0)
+        winners, k = np.where(self.advantage > 0, pairs.a, pairs.b), len(paired.scores.methods)
+        for leader in np.flatnonzero(np.bincount(winners[shown], minlength=k) == k - 1):
+            own = winners == leader
+            adjusted[own] = np.minimum(adjusted[own], self.p[own].max(initial=0))
+        return adjusted
+
     def outcomes(self, paired: PairedScores) -> Ints:
-        """Each pair's place in `OUTCOMES`, by Holm's method."""
-        return significance_codes(holm(self.p, paired.pairs.unseen), paired.alpha, self.advantage)
+        """Give each pair's place in `OUTCOMES`."""
+        return significance_codes(self.adjusted(paired), paired.alpha, self.advantage)
 
 
 def empty_rows(scores: Scores, pairs: Pairs) -> pd.DataFrame:
@@ -69,7 +87,7 @@ def agreeing(rows: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Tested:
-    """One test's result for each pair, with Holm's p-value and the outcome for method a."""
+    """One test's result for each pair, with its adjusted p-value and the outcome for method a."""
 
     test: str
     batch: Batch
@@ -80,8 +98,9 @@ class Tested:
     @classmethod
     def of(cls, paired: PairedScores, test: str, batch: Batch, scope: str = "") -> "Tested":
         flat = Batch(*map(np.ravel, vars(batch).values()))
-        adjusted, advantage = holm(flat.p_value, paired.pairs.unseen), paired.scores.metric.sign * flat.effect_size
-        return cls(test, flat, adjusted, significance_codes(adjusted, paired.alpha, advantage), scope)
+        decision = Decision.of(flat, paired.scores.metric.sign)
+        adjusted = decision.adjusted(paired)
+        return cls(test, flat, adjusted, significance_codes(adjusted, paired.alpha, decision.advantage), scope)
 
     @property
     def too_narrow(self) -> Bools:
@@ -118,9 +137,6 @@ def run_on(test: SampleTest, sample: Sample, matters: PRange = ANY_P) -> Decisio
     return test(sample, matters)
 
 
-def outcomes_on(paired: PairedScores, test: SampleTest, sample: Sample, upto: float = 1) -> Ints:
-    """Each pair's outcome on a sample of the datasets.
-
-    Only pairs whose own p is at most `upto` can be relied on, which saves working out larger ones exactly.
-    """
-    return run_on(test, sample, (paired.strictest_level, min(upto, paired.alpha))).outcomes(paired)
+def outcomes_on(paired: PairedScores, test: SampleTest, sample: Sample) -> Ints:
+    """Give each pair's outcome on a sample of the datasets."""
+    return run_on(test, sample, (paired.strictest_level, paired.alpha)).outcomes(paired)

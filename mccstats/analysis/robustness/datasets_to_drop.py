@@ -68,8 +68,7 @@ def _most_favourable(
         return bisect_left(range(order.size), True, lo=1, key=falls)
 
     def falls_in_family(n: int) -> bool:
-        p = run_on(test, own.without(order[:n])).p[0]
-        return bool(outcomes_on(paired, test, sample.without(order[:n]), upto=p)[pair] != outcome)
+        return bool(outcomes_on(paired, test, sample.without(order[:n]))[pair] != outcome)
 
     most = fewest_for(paired.alpha)
     least = min(fewest_for(paired.strictest_level), most)

@@ -66,7 +66,8 @@ class PairedScores:
     """`ratios` has each dataset's imbalance ratio. `sources` is None where the datasets are unrelated.
 
     With `leaders`, which is positive for each pair that a leads, the leader's failures count as losses, and
-    the resamples that it omits as its worst.
+    the resamples that it omits as its worst. For a secondary question, such as a trend, `secondary` has the p-values of
+    the other tests in its family.
     """
 
     grid: Grid
@@ -78,6 +79,7 @@ class PairedScores:
     sources: Sources | None
     test_set: TestSet | None
     leaders: Floats | None = None
+    secondary: Floats | None = None
 
     @cached_property
     def within(self) -> DatasetTests:
@@ -153,7 +155,8 @@ class PairedScores:
     @property
     def strictest_level(self) -> float:
         """That of Holm's first step."""
-        return self.alpha / self.pairs.family_size
+        others = 0 if self.secondary is None else np.count_nonzero(~np.isnan(self.secondary))
+        return self.alpha / (self.pairs.family_size + int(others))
 
     def resamples(self) -> Floats:
         """The scores as datasets × methods × resamples, with the methods in the order of `scores`."""

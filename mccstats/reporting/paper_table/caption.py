@@ -117,6 +117,8 @@ def _test_on_a_dataset(a: Analysis) -> str:
 
 
 def _adjusted(a: Analysis) -> list[str]:
+    if a.focus_beats_all:
+        return [f"As {a.focus} beats every method, no p need exceed the largest unadjusted one."]
     return [f"Each p is adjusted for {count(a.family_size, 'pair')} by Holm's method."] if a.family_size > 1 else []
 
 

@@ -20,6 +20,7 @@ from mccstats.reporting.wording.terms import (
     terms,
     unit_name,
 )
+from mccstats.stats.signrank import fewest_pairs
 
 _OTHER_WAY = {WIN: LOSS, LOSS: WIN}
 _MOST_NAMED = 3
@@ -46,7 +47,7 @@ def _answer(a: Analysis) -> str:
     own = a.focus_verdicts
     shown, undecided = _shown(a), list(own["method_b"][~is_decided(own) & ~own["equivalent"]])
     if not shown:
-        if a.procedure.too_few_datasets:
+        if a.procedure.too_few_datasets and len(a.paired.unit_names) < fewest_pairs(a.alpha):
             return f"There are too few {unit_name(a)}s to show that any method is {t.better} in general on {metric}."
         if (a.verdicts["outcome"] == "untested").all():
             return f"No difference on {metric} can be tested with this input. The limits below say why."

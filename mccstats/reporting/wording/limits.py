@@ -3,7 +3,6 @@
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks import agreement, limits
 from mccstats.analysis.procedures import across_datasets, one_test_set, these_datasets
-from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.scores.design import Kind
 from mccstats.display.numbers import p_text
@@ -100,12 +99,15 @@ def _(check: one_test_set.TooFewResamples, a: Analysis) -> str:
 
 @say.register
 def _(check: across_datasets.TooFewDatasets, a: Analysis) -> tuple[str, ...]:
-    unit = unit_name(a)
+    have, unit = count(check.n, unit_name(a)), unit_name(a)
+    if check.n >= check.for_leader:
+        return (
+            f"With {have}, only a method that beats every other can be shown better in general.",
+            f"For any other of the {count(a.family_size, 'pair')}, that takes {check.needed} {unit}s.",
+        )
     return (
-        f"With {count(check.n, unit)} and {count(a.family_size, 'pair')} of methods, even a win on every dataset "
-        f"cannot show a difference in general at α = {a.alpha:g}; that takes {check.needed} {unit}s.",
-        "" if a.scope is Scope.GENERAL else "The findings are about these datasets alone.",
-        "--reference METHOD tests fewer pairs." if a.family_size >= len(a.methods) else "",
+        f"With {have}, even a win on every dataset cannot show a difference in general at α = {a.alpha:g}; "
+        f"that takes {check.for_leader} {unit}s.",
     )
 
 
@@ -121,7 +123,7 @@ def _(check: across_datasets.SweptButUndecided, a: Analysis) -> str:
 def _(check: limits.BestOnly, a: Analysis) -> str:
     return (
         f"{count(len(a.methods), 'method')} are too many to compare in all pairs, so each is compared with the "
-        f"best. As that was picked from these data, the p-values still allow for all {a.family_size:,} pairs."
+        f"best. Unless it beats them all, the p-values still allow for all {a.family_size:,} pairs."
     )
 
 
@@ -188,7 +190,7 @@ def _(check: agreement.RequestedDisagree, a: Analysis) -> str:
     ]
     return (
         f"Of the further tests asked for, {listing(names, 3)} {'gives' if len(names) == 1 else 'give'} another verdict "
-        f"on {count(check.n_pairs, 'pair')}. The findings rest on the {_adjusted(a.procedure.test, 'holm')}."
+        f"on {count(check.n_pairs, 'pair')}. The findings rest on the {a.procedure.test.name}."
     )
 
 

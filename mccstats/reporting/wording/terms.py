@@ -137,3 +137,11 @@ def as_good_as(a: Analysis, rivals: object, pair: int, n: int | None = None) -> 
 def metric_name(a: Analysis) -> str:
     """Name the main metric after the word 'on'."""
     return "this table's scores" if a.metric.name == UNNAMED_METRIC and a.results.caption else a.metric.label
+
+
+def adjustment(a: Analysis) -> str:
+    """Say how the p-values of the focus allow for the number of methods, to follow the name of a test."""
+    if a.focus_beats_all:
+        return ", for each method in turn"
+    chosen = ", with the reference taken as chosen beforehand" if a.reference else ""
+    return f", adjusted for {a.family_size:,} pairs{chosen}" if a.family_size > 1 else ""

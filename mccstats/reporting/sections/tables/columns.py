@@ -111,7 +111,7 @@ def test_columns(a: Analysis, rows: pd.DataFrame, estimate: str, test: NamedTest
         *([numbers(test.statistic, rows["statistic"], test.statistic_decimals)] if test.statistic else []),
         *([numbers("Effect", rows["effect_size"], 2, sign=True)] if test.effect else []),
         p_values(a, "p", rows["p_value"]),
-        p_values(a, "Holm p", rows["p_adjusted"]),
+        p_values(a, "Adjusted p", rows["p_adjusted"]),
     ]
 
 

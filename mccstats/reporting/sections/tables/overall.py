@@ -7,8 +7,9 @@ from itertools import groupby
 import pandas as pd
 
 from mccstats.analysis.analyse import Analysis
-from mccstats.analysis.procedures.base import Scope
+from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.analysis.procedures.citations import NamedTest
+from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.verdicts.requested_tests import Requested
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
@@ -39,9 +40,13 @@ _SHORT_ADJUSTMENTS = {"bh": "BH", "bergmann_hommel": "Bergmann"}
 _RANK_DECIMALS = 3
 
 
+def _has_a_say(a: Analysis, procedure: Procedure) -> bool:
+    return procedure is a.procedure or not procedure.too_few_datasets or bool(is_decided(procedure.verdicts).any())
+
+
 def deciding_tables(a: Analysis) -> Iterator[Table]:
     """One for each scope that could decide anything."""
-    able = [one for one in a.claims.procedures if one is a.procedure or not one.too_few_datasets]
+    able = [one for one in a.claims.procedures if _has_a_say(a, one)]
     for procedure in able:
         claims = "The general findings" if len(able) > 1 and procedure.scope is Scope.GENERAL else "The findings"
         role = f"{claims}{reach(a, procedure.scope)} rest on this test."
@@ -52,7 +57,7 @@ def deciding_tables(a: Analysis) -> Iterator[Table]:
 
 def other_test_tables(a: Analysis) -> Iterator[Table]:
     for procedure in a.claims.procedures:
-        spare = procedure is not a.procedure and procedure.too_few_datasets
+        spare = not _has_a_say(a, procedure)
         for test, rows in list(procedure.rows.items())[0 if spare else 1 :]:
             bold = procedure.usual_test and test != procedure.test
             why = ": it counts related datasets as independent" if bold else ""
@@ -109,7 +114,7 @@ def best_table(a: Analysis) -> Table:
 
 
 def _columns(a: Analysis, rows: pd.DataFrame, levels: list[Column], heading: str) -> list[Column]:
-    numbers = [*gap_columns(a, rows, heading), p_values(a, "Holm p", rows["p_adjusted"])]
+    numbers = [*gap_columns(a, rows, heading), p_values(a, "Adjusted p", rows["p_adjusted"])]
     return [*pair_columns(a, rows), *levels, *numbers, verdict_column(a, rows)]
 
 

@@ -28,6 +28,7 @@ from mccstats.reporting.sections.tables.columns import (
 )
 from mccstats.reporting.wording.design import direction
 from mccstats.reporting.wording.terms import (
+    adjustment,
     interval_cell,
     lead_of,
     size_cell,
@@ -86,12 +87,11 @@ def _on_verdicts(a: Analysis, shown: pd.DataFrame) -> str:
     tests = deciding_tests(a, shown)
     lead = f"{tests[0].typical} lead".lstrip()
     base = ", in percent of that method's score" if a.paired.scores.ratio_scale else ""
-    allows = f", adjusted for {a.family_size:,} pairs (Holm)" if a.family_size > 1 else ""
     widened = widened_note(a.leading.iloc[shown.index[shown["outcome"] == "tie"]])
     narrower = "".join(f" Those rows have the {test.typical} and the {test.name}." for test in tests[1:])
     return (
         f" {terms(a.metric).by}: the {lead} of {a.focus} over the method in the row{base}. "
-        f"p: {tests[0].name}{allows}.{here_note(a, shown)}{narrower}{widened}"
+        f"p: {tests[0].name}{adjustment(a)}.{here_note(a, shown)}{narrower}{widened}"
     )
 
 
@@ -219,10 +219,9 @@ def _records(a: Analysis, names: "pd.Series[str]") -> list[Column]:
 
 def _note(a: Analysis, shown: pd.DataFrame, records: list[Column]) -> str:
     tests = " or ".join(test.short_name or test.name for test in deciding_tests(a, shown))
-    allows = f", adjusted for {a.family_size:,} pairs" if a.family_size > 1 else ""
     notes = [] if a.metric.higher_is_better or a.metric.assumed else [f"Lower {a.metric.label} is better."]
     notes += ["Percentages are of the other method's score."] if a.paired.scores.ratio_scale else []
-    notes.append(f"A verdict needs p≤{a.alpha:g} ({tests}{allows}).")
+    notes.append(f"A verdict needs p≤{a.alpha:g} ({tests}{adjustment(a)}).")
     if any(test.of_ranks for test in deciding_tests(a, shown)):
         notes.append(f"“{terms(a.metric).by}” is the typical gap.")
     notes.append(here_note(a, shown))
