@@ -47,6 +47,7 @@ from .stats.posthoc import friedman_z_test as friedman_z_test
 from .stats.posthoc import nemenyi_test as nemenyi_test
 from .stats.power import datasets_needed as datasets_needed
 from .stats.power import detectable_difference as detectable_difference
+from .stats.power import rows_needed as rows_needed
 from .stats.result import HTest as HTest
 from .stats.sign import sign_test as sign_test
 from .stats.ttest import paired_t_test as paired_t_test

@@ -66,6 +66,7 @@ class Comparison:
     further = _Table("The tests and adjustments that were asked for with `also`.")
     by_level = _Table("With `within`, each pair's verdict at each level.")
     interaction = _Table("With `within`, whether a pair's difference at one level differs from that at another.")
+    subgroup_scores = _Table("With `within` on one test set, each method's own score in each subgroup.")
     datasets = _Table("Each dataset's imbalance ratio, source and ratio of test to training rows.")
     by_imbalance = _Table("Each method's mean in each bin of the imbalance ratio.")
     imbalance_windows = _Table("Each method's mean in sliding windows of the imbalance ratio.")
@@ -124,8 +125,8 @@ class Comparison:
 
     def own_scores(self, methods: Iterable[str] | None = None) -> pd.DataFrame:
         """For predictions: each method's score with its interval."""
-        if not self._analysis.paired.test_set:
-            raise InputError("A model's own interval needs each method's predictions for one test set.")
+        if not self._analysis.one_test_set:
+            raise InputError("A model's own interval needs each method's rows of one test set.")
         return self._analysis.own_scores(self.methods if methods is None else methods)
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -159,6 +160,7 @@ class CompareKeywords(ReadKeywords, total=False):
     also: Names | None
     independent: bool
     class_sizes: Assignments | None
+    test_rows: int | Assignments | None
 
 
 @spelled_out(ReadOptions)
@@ -176,6 +178,7 @@ def compare(
     also: Names | None = None,
     independent: bool = False,
     class_sizes: Assignments | None = None,
+    test_rows: int | Assignments | None = None,
     **reading: Unpack[LayoutKeywords],
 ) -> Comparison:
     """Compare the methods in `results`: a `Results`, or anything that `read_results` takes.
@@ -193,6 +196,7 @@ def compare(
     - `independent`: count every dataset as its own source.
     - `class_sizes`: the positives and negatives of the one test set behind each score, as "54:100" or
       `{"pima": "54:100"}`. The checks then decide whether a confusion matrix gives the scores.
+    - `test_rows`: the size of the test set behind each accuracy, as 872 or `{"sst2": 872}`.
 
     The other keywords are those of `read_results`.
     """
@@ -208,6 +212,7 @@ def compare(
         also=also,
         independent=independent,
         class_sizes=class_sizes,
+        test_rows=test_rows,
     )
     return Comparison(analyse(read_results(results, metric=metric, **reading), options))
 

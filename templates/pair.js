@@ -91,7 +91,7 @@ function pairTable(rows, metric, a, b) {
     numberCell(rounded(gap, decimals, "+"), gap),
     ...tested ? [make("td", { className: "text" }, words[outcome])] : [],
   ));
-  const headings = [["Dataset", "text"], [a, "long"], [b, "long"], ["Difference", ""], ...tested ? [["Corrected t-test", "text"]] : []];
+  const headings = [["Dataset", "text"], [a, "long"], [b, "long"], ["Difference", ""], ...tested ? [[metric.test[0].toUpperCase() + metric.test.slice(1), "text"]] : []];
   const head = make("thead", {}, make("tr", {}, ...headings.map(([text, className]) => make("th", { scope: "col", className }, text))));
   return make(
     "div", { className: "table" },
@@ -106,7 +106,7 @@ function pairSummary(rows, metric, a, b) {
   const means = `${a} has the ${metric.better} mean on ${ahead} of ${shared} datasets, and ${b} on ${behind}.`;
   if (!rows.some(row => row.outcome)) return `${means} These are counts, not tests.`;
   const [wins, ties, losses] = ["win", "tie", "loss"].map(outcome => count(row => row.outcome === outcome));
-  return `${means} By the corrected t-test, the wins/ties/losses of ${a} are ${wins}/${ties}/${losses}. These tests are not adjusted for their number.`;
+  return `${means} By the ${metric.test}, the wins/ties/losses of ${a} are ${wins}/${ties}/${losses}. These tests are not adjusted for their number.`;
 }
 
 // Fills the box, and gives the two choices and a function that draws them for one of the metrics.

@@ -7,23 +7,21 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.options import ClassSizes, Options, choose_metrics, class_sizes_of
+from mccstats.analysis.options import ClassSizes, Options, choose_metrics, class_sizes_of, test_rows_of
 from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.analysis.procedures.margins import Margins
-from mccstats.analysis.procedures.registry import choose_procedures
 from mccstats.analysis.procedures.these_datasets import cv5x2_table
 from mccstats.analysis.scores.design import Design, Kind, find_design
 from mccstats.analysis.scores.grid import Grid, make_grid, surplus_rows
 from mccstats.analysis.scores.means import Scores, make_scores
 from mccstats.analysis.scores.paired import PairedScores
-from mccstats.analysis.scores.pairs import MAX_METHODS_ALL_PAIRS, choose_pairs
+from mccstats.analysis.scores.pairs import choose_pairs
 from mccstats.analysis.scores.sources import Sources, find_sources
-from mccstats.analysis.scores.test_rows import shared_test_set
 from mccstats.analysis.scores.units import default_rope, gap_of
 from mccstats.analysis.scores.within_datasets import per_dataset_table, win_tie_loss_table
 from mccstats.analysis.summaries.imbalance import bins_table, windows_table
 from mccstats.analysis.summaries.metrics import agreement_table, stacked_by_metric, winners_table
-from mccstats.analysis.summaries.own_scores import Curves, curves_by_method, own_scores_table
+from mccstats.analysis.summaries.own_scores import Curves, curves_by_method, own_scores_table, subgroup_scores_table
 from mccstats.analysis.summaries.ranks import (
     omnibus_table,
     rank_intervals_table,
@@ -32,9 +30,8 @@ from mccstats.analysis.summaries.ranks import (
     undecided_groups,
 )
 from mccstats.analysis.verdicts.equivalence import Equivalence, equivalence_of
-from mccstats.analysis.verdicts.levels import Levels, find_levels
 from mccstats.analysis.verdicts.requested_tests import Requested, run_requested
-from mccstats.analysis.verdicts.trend import trend_table
+from mccstats.analysis.verdicts.secondary import Levels, Secondary, ask_secondary
 from mccstats.analysis.verdicts.widest_claim import WidestClaims, widest_claims
 from mccstats.arrays import Bools
 from mccstats.display.numbers import decimals_for, percent
@@ -90,8 +87,12 @@ class Analysis:
         return run_requested(self.paired, self.procedure, self.settings.asked)
 
     @cached_property
+    def secondary(self) -> Secondary:
+        return ask_secondary(self.paired)
+
+    @property
     def levels(self) -> Levels | None:
-        return find_levels(self.paired)
+        return self.secondary.levels if "within" in self.results.options else None
 
     @cached_property
     def datasets(self) -> pd.DataFrame:
@@ -147,9 +148,9 @@ class Analysis:
     def imbalance_windows(self) -> pd.DataFrame:
         return windows_table(self.paired)
 
-    @cached_property
+    @property
     def imbalance_trend(self) -> pd.DataFrame:
-        return trend_table(self.paired)
+        return self.secondary.trend
 
     @cached_property
     def by_metric(self) -> pd.DataFrame:
@@ -184,6 +185,11 @@ class Analysis:
     @cached_property
     def curves(self) -> dict[str, Curves]:
         return curves_by_method(self.paired)
+
+    @cached_property
+    def subgroup_scores(self) -> pd.DataFrame:
+        names = self.levels.names if self.levels and self.levels.subgroups and self.one_test_set else []
+        return subgroup_scores_table(self.paired, names)
 
     def own_scores(self, methods: Iterable[str]) -> pd.DataFrame:
         return own_scores_table(self.paired, list(methods))
@@ -287,6 +293,16 @@ class Analysis:
         return self.design.resampled
 
     @property
+    def tested_within(self) -> bool:
+        """Whether the pairs are tested within each dataset too."""
+        return "corrected" in self.paired.within.outcomes
+
+    @property
+    def one_test_set(self) -> bool:
+        """Whether the evidence is the rows of a single test set."""
+        return self.design.kind is Kind.TEST_SET and len(self.datasets) == 1
+
+    @property
     def all_pairs(self) -> bool:
         k = len(self.methods)
         return len(self.verdicts) == k * (k - 1) // 2
@@ -302,7 +318,7 @@ class Analysis:
 
     @property
     def focus_beats_all(self) -> bool:
-        """Whether the focus is shown to be better than each of several rivals by one test, which needs no adjustment."""
+        """Whether one test shows the focus to be better than each of several rivals, which needs no adjustment."""
         own = self.focus_verdicts
         return len(own) > 1 and bool((own["outcome"] == "win").all()) and own["scope"].nunique() == 1
 
@@ -364,10 +380,11 @@ def analyse(results: Results, options: Options) -> Analysis:
     grid = make_grid(results)
     metrics = choose_metrics(results, options.metric, options.direction)
     surplus = surplus_rows(grid, metrics[0].name)
-    repeated = tuple(results.frame["dataset"][surplus].unique())
+    repeated = () if results.test_sets else tuple(results.frame["dataset"][surplus].unique())
     if repeated:
         grid = make_grid(replace(results, frame=results.frame[~surplus]))
-    design = replace(find_design(grid, metrics[0].name, options.design), repeated=repeated)
+    test_rows = test_rows_of(options.test_rows, results.datasets)
+    design = replace(find_design(grid, metrics[0], options.design, test_rows), repeated=repeated)
     all_scores = [make_scores(grid, metric, design) for metric in metrics]
     paired = _set_up(grid, all_scores[0], design, options)
     analysis = Analysis(paired, all_scores, options)
@@ -377,11 +394,7 @@ def analyse(results: Results, options: Options) -> Analysis:
 
 def _set_up(grid: Grid, scores: Scores, design: Design, options: Options) -> PairedScores:
     results = grid.results
-    if test_set := shared_test_set(results, scores):
-        n_subjects = 0 if test_set.subjects is None else int(test_set.subjects.max()) + 1
-        design = replace(design, kind=Kind.TEST_SET, n_rows=test_set.truth.size, n_subjects=n_subjects)
-    most = min((chosen.most_methods for chosen in choose_procedures(scores, design)), default=MAX_METHODS_ALL_PAIRS)
-    pairs = choose_pairs(scores, options.reference, grid.shape[2] * grid.shape[3], results.methods, most)
+    pairs = choose_pairs(scores, options.reference, grid.shape[2] * grid.shape[3], results.methods)
     ratios = per_dataset(results, "imbalance_ratio").to_numpy(dtype=float)
     sources = None if options.independent else find_sources(scores.datasets, per_dataset(results, "group"))
-    return PairedScores(grid, scores, pairs, design, options.alpha, ratios, sources, test_set)
+    return PairedScores(grid, scores, pairs, design, options.alpha, ratios, sources)

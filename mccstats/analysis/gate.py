@@ -21,6 +21,15 @@ class Requirement(StrEnum):
 
 
 @dataclass(frozen=True)
+class Shortfall:
+    """The gate would likely pass with so many `times` the present `n` of this `unit`, if the estimates are right."""
+
+    times: float
+    n: float
+    unit: str
+
+
+@dataclass(frozen=True)
 class Gate:
     """For each other method, the widest scope in which the requirement is shown against it, or None.
 
@@ -32,6 +41,7 @@ class Gate:
     shown: dict[str, Scope | None]
     has_gaps: bool
     n_faults: int
+    shortfall: Shortfall | None
 
     @property
     def passed(self) -> bool:
@@ -54,7 +64,21 @@ def run_gate(a: Analysis, required: str) -> Gate:
         shown |= dict.fromkeys(a.verdicts["method_b"][holds], procedure.scope)
     (own, others), failures = a.paired.means, a.paired.failures
     has_gaps = (np.isnan(own) & ~np.isnan(others)).any() or (failures is not None and failures.a.any())
-    return Gate(requirement, shown, bool(has_gaps), sum(check.severity == "fault" for check in checks_of_input(a)))
+    n_faults = sum(check.severity == "fault" for check in checks_of_input(a))
+    unshown = [pair for pair, rival in enumerate(a.verdicts["method_b"]) if not shown[rival]]
+    slack = a.margin if requirement is Requirement.AS_GOOD else 0.0
+    return Gate(requirement, shown, bool(has_gaps), n_faults, _shortfall(a, unshown, slack or 0.0))
+
+
+def _shortfall(a: Analysis, pairs: list[int], slack: float) -> Shortfall | None:
+    """Find the quickest way to show every one of these pairs; None where an estimate itself falls short."""
+    found = []
+    for procedure in a.claims.procedures if pairs else ():
+        leads = a.metric.sign * procedure.decided.batch.estimate
+        times = np.max([procedure.times_needed(pair, leads[pair] + slack) for pair in pairs])
+        if 1 < times < np.inf:
+            found.append(Shortfall(float(times), *procedure.evidence))
+    return min(found, key=lambda shortfall: shortfall.times, default=None)
 
 
 def _check(a: Analysis, requirement: Requirement) -> None:

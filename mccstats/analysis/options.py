@@ -1,7 +1,7 @@
 """The options of a comparison, checked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import isfinite
@@ -19,6 +19,7 @@ DEFAULT_IR_BINS = (1.0, 3.0, 9.0, 20.0, 50.0)
 _LEAST_ALPHA, _MOST_ALPHA = 1e-9, 0.5
 ClassSizes = dict[str, tuple[int, int]]  # dataset → positives and negatives
 _SIZES_FORM = "POSITIVES:NEGATIVES or DATASET=POSITIVES:NEGATIVES, such as pima=54:100"
+_ROWS_FORM = "N or DATASET=N, such as sst2=872"
 _EVERY = "*"
 
 
@@ -37,6 +38,7 @@ class Options:
     also: Names | None = None
     independent: bool = False
     class_sizes: Assignments | None = None
+    test_rows: int | Assignments | None = None
     edges: tuple[float, ...] = field(init=False)
     asked: list[str] = field(init=False)
 
@@ -54,7 +56,10 @@ class Options:
 
     def recorded(self, metric: str, reference: str | None) -> dict[str, object]:
         """What the provenance shows: the options that always apply, and those that were given."""
-        given = {name: getattr(self, name) for name in ("design", "direction", "rope", "detect", "also", "class_sizes")}
+        given = {
+            name: getattr(self, name)
+            for name in ("design", "direction", "rope", "detect", "also", "class_sizes", "test_rows")
+        }
         chosen = {name: value for name, value in {"reference": reference, **given}.items() if value or value == 0}
         chosen |= {"independent": True} if self.independent else {}
         return {"metric": metric, "alpha": self.alpha, "ir_bins": list(self.edges), **chosen}
@@ -125,17 +130,31 @@ def _directions(direction: Assignments, main: str, results: Results) -> dict[str
     return given
 
 
-def class_sizes_of(given: Assignments | None, datasets: Sequence[str]) -> ClassSizes:
-    """Sizes without a dataset are those of every dataset that has none of its own."""
-    if isinstance(given, str | list | tuple):
-        items = map(str, [given] if isinstance(given, str) else given)
+def _by_dataset(given: object, datasets: Sequence[str], flag: str, form: str) -> dict[str, str]:
+    """Read VALUE or DATASET=VALUE. A value without a dataset is that of every dataset that has none of its own."""
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        items = map(str, given if isinstance(given, list | tuple) else [given])
         given = [item if "=" in item else f"{_EVERY}={item}" for item in items]
+    values = dict(as_assignments(given, flag, form))
+    if unknown := [dataset for dataset in values if dataset != _EVERY and dataset not in datasets]:
+        raise InputError(f"{flag}: there is no dataset '{unknown[0]}'. {choices(unknown[0], datasets)}")
+    return dict.fromkeys(datasets, values.pop(_EVERY)) | values if _EVERY in values else values
+
+
+def class_sizes_of(given: Assignments | None, datasets: Sequence[str]) -> ClassSizes:
     sizes = {}
-    for dataset, text in as_assignments(given or (), "--class-sizes", _SIZES_FORM):
+    for dataset, text in _by_dataset(given, datasets, "--class-sizes", _SIZES_FORM).items():
         if not (numbers := re.fullmatch(r"([0-9]{1,18}):([0-9]{1,18})", text)):
             raise InputError(f"--class-sizes takes {_SIZES_FORM}; got '{text}'.")
-        if dataset != _EVERY and dataset not in datasets:
-            raise InputError(f"--class-sizes: there is no dataset '{dataset}'. {choices(dataset, datasets)}")
         sizes[dataset] = int(numbers[1]), int(numbers[2])
         check_class_sizes(*sizes[dataset])
-    return dict.fromkeys(datasets, sizes.pop(_EVERY)) | sizes if _EVERY in sizes else sizes
+    return sizes
+
+
+def test_rows_of(given: int | Assignments | None, datasets: Sequence[str]) -> dict[str, int]:
+    sizes = _by_dataset(given, datasets, "--test-rows", _ROWS_FORM)
+    if wrong := [text for text in sizes.values() if not re.fullmatch(r"0*[1-9][0-9]{0,17}", text)]:
+        raise InputError(f"--test-rows takes {_ROWS_FORM}; got '{wrong[0]}'.")
+    return {dataset: int(text) for dataset, text in sizes.items()}

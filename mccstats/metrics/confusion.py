@@ -15,6 +15,8 @@ from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import FROM_SCORES, describe_metric
 
+_NUDGE = 0.01  # of a row, for a metric's slope
+
 
 @dataclass(frozen=True)
 class Confusion:
@@ -197,3 +199,16 @@ def undefined_labels(c: Confusion) -> tuple[np.ndarray, list[str]]:
     bits = np.asarray(sum(np.asarray(where) * (1 << i) for i, where in enumerate(found.values())))
     patterns, codes = np.unique(bits, return_inverse=True)
     return codes, [" ".join(name for i, name in enumerate(found) if pattern >> i & 1) for pattern in patterns]
+
+
+def standard_errors(formula: Formula, counts: Floats) -> Floats:
+    """Give the standard error of a metric by the delta method, from TP, FP, FN and TN along the first axis.
+
+    Half a row is added to each cell first, so that a perfect score has an error too. For accuracy that is the
+    adjustment of Agresti and Caffo (2000).
+    """
+    cells, variance = counts + 0.5, np.zeros(counts.shape[1:])
+    for cell, one in enumerate(np.eye(len(cells))[..., None]):
+        more, fewer = (formula(Confusion.of_counts(*(cells + side * _NUDGE * one))) for side in (1, -1))
+        variance = variance + cells[cell] * ((more - fewer) / (2 * _NUDGE)) ** 2
+    return np.sqrt(variance)

@@ -12,15 +12,12 @@ from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.pairs import OUTCOMES
 from mccstats.display.numbers import decimals_for
 from mccstats.metrics.catalog import Metric
-from mccstats.metrics.confusion import FORMULAS
 from mccstats.reporting.wording.terms import terms
 
 # Work is counted in tests of one pair on one dataset, so that the same input gives the same report on any machine.
 MOST_WORK = 300_000
-_PER_KIND_OF_ROW, _PER_ROW = 500, 50  # a pair's bootstrap of labels, and of scores
-_ROWS_TO_A_TEST = 5  # predictions that can be paired in that time
+_ROWS_TO_A_TEST = 20  # predictions that can be scored in that time
 _PER_SCORE = 5  # to show it
-_NO_BOOTSTRAP = ("accuracy", "roc_auc")
 _KEPT_OPTIONS = ("reference", "alpha", "ir_bins", "design", "independent")
 MOST_CELLS = 400_000  # means, over all metrics
 
@@ -30,7 +27,7 @@ def on_each_metric(a: Analysis) -> Iterator[tuple[Metric, Analysis | None]]:
     left = MOST_WORK
     kept: dict[str, Any] = {name: a.options[name] for name in _KEPT_OPTIONS if name in a.options}
     for scores in a.all_scores[1:]:
-        metric, work = scores.metric, _work(a, scores.metric)
+        metric, work = scores.metric, _work(a)
         if work > left or (a.reference and a.reference not in scores.methods):
             yield metric, None
             continue
@@ -40,16 +37,11 @@ def on_each_metric(a: Analysis) -> Iterator[tuple[Metric, Analysis | None]]:
         yield metric, analyse(results, Options(metric=metric.name, **kept))
 
 
-def _work(a: Analysis, metric: Metric) -> int:
-    n_pairs, rows = len(a.paired.pairs), a.paired.test_set
-    if rows is None:
-        return len(a.datasets) * (n_pairs * (1 + len(a.results.levels) ** 2) + _PER_SCORE * len(a.methods))
-    of_labels = _PER_KIND_OF_ROW * min((int(rows.truth.max()) + 1) ** 3, rows.truth.size)
-    of_labels += _PER_ROW * a.design.n_subjects
-    pairing = rows.truth.size * len(a.methods) // _ROWS_TO_A_TEST
-    if metric.key in _NO_BOOTSTRAP:
-        return pairing + of_labels
-    return pairing + n_pairs * (of_labels if metric.key in FORMULAS else _PER_ROW * rows.truth.size)
+def _work(a: Analysis) -> int:
+    n_levels = len(a.levels.names) if a.levels else 0
+    rows = sum(own.n_rows * len(runs) for own in a.results.test_sets for runs in own.runs.values())
+    tests = len(a.datasets) * (len(a.paired.pairs) * (1 + n_levels**2) + _PER_SCORE * len(a.methods))
+    return tests + rows // _ROWS_TO_A_TEST
 
 
 def side_by_side(a: Analysis, views: Mapping[Metric, Analysis | None]) -> dict[str, Any]:
@@ -78,7 +70,8 @@ def _of_metric(scores: Scores, view: Analysis | None) -> dict[str, Any]:
         "methods": list(scores.methods),
         "means": np.ascontiguousarray(scores.mean.T.round(kept)),
         "sds": np.ascontiguousarray(scores.sd.T.round(kept)),
-        "tests": _tests(view) if view and view.resampled else {},
+        "tests": _tests(view) if view and view.tested_within else {},
+        "test": view.design.test_within if view else "",
     }
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.findings import clearest_trend
-from mccstats.analysis.scores.design import Kind
 from mccstats.display.table import Table
 from mccstats.display.words import capital
 from mccstats.metrics.catalog import Metric
@@ -67,7 +66,12 @@ def summary(a: Analysis) -> list[Table | Items]:
     faults = [remark.as_limit for remark in remarks_of(a) if remark.severity == "fault"]
     limits = [limit for limit in limits_of(a) if limit not in faults]
     lists = [Items(firmness_of(a), title=_FIRMNESS), Items(limits, title=_LIMITS), Items(how_read(a), title=_READ)]
-    shown = [*overview_tables(a, _MOST_PRINTED), *tables(a, "by_level"), *tables(a, "further")]
+    shown = [
+        *overview_tables(a, _MOST_PRINTED),
+        *tables(a, "subgroup_scores"),
+        *tables(a, "by_level"),
+        *tables(a, "further"),
+    ]
     return [Items([*faults, *findings_of(a)], title=headline_of(a)), *shown, *(items for items in lists if items.items)]
 
 
@@ -94,7 +98,9 @@ class Outline:
         return {
             "How firm are the findings?": self._firmness(),
             "All methods": self._tables("ranking", 2) if self._front.n_methods < len(a.methods) else [],
-            "Level by level": self._each(chain(tables(a, "by_level"), tables(a, "interaction")), 0.7),
+            "Level by level": self._each(
+                chain(tables(a, "subgroup_scores"), tables(a, "by_level"), tables(a, "interaction")), 0.7
+            ),
             "The metrics compared": self._tables("metrics_compared", 1),
             "Dataset by dataset": self._by_dataset(),
             "Further tests": self._each(tables(a, "further"), 1.2),
@@ -109,7 +115,9 @@ class Outline:
             "Two methods side by side": self._side_by_side(),
             "How firm are the findings?": self._firmness(),
             "Across datasets" if len(a.datasets) > 1 else "All methods": self._across(),
-            "Level by level": self._each(chain(tables(a, "by_level"), tables(a, "interaction")), 1.5),
+            "Level by level": self._each(
+                chain(tables(a, "subgroup_scores"), tables(a, "by_level"), tables(a, "interaction")), 1.5
+            ),
             "Curves": [figure for name in CURVES for figure in self._figures(name)],
             "Is it as good?": [*self._tables("equivalence", 1), *self._figures("simplex")],
             "Differences on each dataset": self._differences(),
@@ -160,7 +168,7 @@ class Outline:
     def _across(self) -> Iterator[Block]:
         a = self.a
         yield from self._tables("ranking", 2.5)
-        if a.design.kind is not Kind.TEST_SET:
+        if not a.one_test_set:
             yield from self._tables("win_tie_loss", 1.5)
         yield from self._tables("best", 2)
         yield from tables(a, "omnibus")

@@ -15,7 +15,7 @@ from mccstats.errors import InputError
 from mccstats.limits import MAX_DATASETS, MAX_METHODS, MAX_METRICS, MAX_ROWS, within
 from mccstats.metrics.catalog import match_metric
 from mccstats.results.keys import KEYS, describe_key, repeated_keys
-from mccstats.results.model import ANNOTATIONS, UNNAMED_DATASET, Results, Stated, sd_column
+from mccstats.results.model import ANNOTATIONS, UNNAMED_DATASET, Results, Stated, sd_column, se_column
 from mccstats.results.names import RESAMPLE
 from mccstats.results.sheet_results import Part
 from mccstats.tabular.cells import categorical, constant
@@ -42,7 +42,9 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
         same = {own: other for own, other in matches.items() if other and other not in part.metrics}
         named_in = dict.fromkeys(part.metrics, part.sheet.name) | named_in
         metrics += [metric for metric in part.metrics if metric not in same and metric not in metrics]
-        frames.append(part.frame.rename(columns=same | {sd_column(a): sd_column(b) for a, b in same.items()}))
+        frames.append(
+            part.frame.rename(columns=same | {of(a): of(b) for a, b in same.items() for of in (sd_column, se_column)})
+        )
     frame = frames[0] if len(frames) == 1 else _merge(frames, parts)
     frame = frame[[*(key for key in KEYS if key in frame), *(c for c in frame.columns if c not in KEYS)]]
     within(len(frame["method"].cat.categories), MAX_METHODS, "methods", name, "Check --method-col, or use --where.")
@@ -56,7 +58,7 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
         tuple(_stated(parts, metrics)),
         tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
         parts[0].unnamed if len({part.unnamed for part in parts}) == 1 else None,
-        {method: own for part in parts for method, own in part.predictions.items()},
+        tuple(own for part in parts for own in part.test_sets),
         directions={metric: up for part in parts for metric, up in part.directions.items() if metric in metrics},
         design=parts[0].design if len({part.design for part in parts}) == 1 else None,
         bold=frozenset().union(*(part.bold for part in parts)),
@@ -131,6 +133,9 @@ def keyed_by_file(parts: Sequence[Part]) -> Sequence[Part]:
             part,
             frame=part.frame.drop(columns=stale, errors="ignore").assign(
                 **{role: constant(part.sheet.stem, len(part.frame))}
+            ),
+            test_sets=tuple(
+                replace(own, dataset=part.sheet.stem) if role == "dataset" else own for own in part.test_sets
             ),
             notes=[*part.notes, f"Each file is taken as a {role}, under the file's name."],
         )

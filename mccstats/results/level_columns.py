@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
-from mccstats.limits import within
+from mccstats.limits import MAX_LEVELS, within
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
 from mccstats.results.keys import KEYS
+from mccstats.results.layouts.items import item_column
 from mccstats.results.layouts.prediction_columns import find_outputs
 from mccstats.results.layouts.remarks import without_summaries
+from mccstats.results.layouts.test_rows import id_column
 from mccstats.results.layouts.view import View
 from mccstats.results.names import is_generic, is_setting
 from mccstats.results.options import ReadOptions
@@ -18,8 +21,6 @@ from mccstats.tabular.cells import is_text, read_labels
 from mccstats.tabular.headings import is_unnamed, role_of
 from mccstats.tabular.sheet import Sheet, distinct_cells
 from mccstats.tabular.subject_names import names_subjects
-
-MAX_LEVELS = 50
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,26 @@ def split_by_level(sheet: Sheet, name: str, options: ReadOptions) -> LevelSheets
         raise sheet.refuse(problem, column, blank)
     check_level_count(len(levels.categories), sheet.name, column)
     rest = replace(sheet, cells=sheet.cells.drop(columns=column))
-    options = replace(options, where=())
+    options = replace(options, where=(), within=None)
     if not options.method_col and (method := _method_column(View(rest, find_roles(rest, options)), levels, options)):
         options = replace(options, method_col=[method])
     sheets = {level: rest.rows(levels.codes == code) for code, level in enumerate(levels.categories)}
     return LevelSheets(sheets, options, notes)
+
+
+def names_subgroups(sheet: Sheet, options: ReadOptions) -> bool:
+    """Whether --within divides test rows, as 'sex' does. A factor such as the classifier has them all at each level."""
+    view = View(sheet, find_roles(sheet, options))
+    column = find_free_column(sheet, str(options.within), "--within", named_roles(sheet, options))
+    view = view.dropping([column])
+    outputs = None if options.truth_col else find_outputs(view)
+    truth = outputs[0] if outputs else options.truth_col
+    marks = item_column(view, options) or (truth and (id_column(view) or sheet.find(truth, "--truth-col")))
+    if not marks:
+        return False
+    levels, rows = read_labels(sheet, [column]).codes, distinct_cells(sheet.cells[marks])[0]
+    first, *others = (rows[levels == level] for level in range(max(levels.max(), 0) + 1))
+    return not all(np.array_equal(np.sort(first), np.sort(other)) for other in others)
 
 
 def check_level_count(n: int, source: str, column: str) -> None:

@@ -12,8 +12,6 @@ from mccstats.errors import InputError
 from mccstats.results.keys import KEYS
 from mccstats.results.level_columns import check_level_count
 from mccstats.results.model import ANNOTATIONS, Results
-from mccstats.results.options import ReadOptions
-from mccstats.results.single_split import as_single_split
 from mccstats.tabular.cells import categorical
 
 _KEPT = ["n_train", "n_test", "imbalance_ratio", *ANNOTATIONS]
@@ -50,16 +48,9 @@ def across_levels(levels: dict[str, Results], column: str) -> Results:
         warnings=tuple(dict.fromkeys(warning for level in each for warning in level.warnings)),
         stated=(),
         unnamed=first.unnamed if first.unnamed in metrics else None,
-        predictions={},
+        test_sets=(),
         levels=levels,
     )
-
-
-def with_single_splits(results: Results, options: ReadOptions) -> Results:
-    """Settle each level's predictions. The mean has no repeat or fold where no level has."""
-    levels = {name: as_single_split(level, options) for name, level in results.levels.items()}
-    idle = [key for key in KEYS if not any(key in level.frame for level in levels.values())]
-    return replace(results, frame=results.frame.drop(columns=idle, errors="ignore"), levels=levels)
 
 
 def refuse_absent_methods(results: Results, column: str) -> None:

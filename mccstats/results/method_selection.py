@@ -1,16 +1,19 @@
 """The options that act on a finished table: which methods, under which names, and the metric's name."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import describe_metric, match_metric
 from mccstats.results.dataset_facts import with_dataset_file
 from mccstats.results.lines.vetting import KEEP_ALL, without_rows
-from mccstats.results.model import Results, rename_metric
+from mccstats.results.model import Results, RunOutput, TestSet, rename_metric
 from mccstats.results.options import Names, ReadOptions, as_assignments, split_names
 from mccstats.tabular.cells import categorical, rows_labelled
 from mccstats.tabular.sheet import clean_text
+
+T = TypeVar("T")
 
 
 def refine(results: Results, options: ReadOptions) -> Results:
@@ -40,7 +43,16 @@ def _name_metric(results: Results, old: str, new: str) -> Results:
         )
     levels = {name: _name_metric(level, old, new) for name, level in results.levels.items()}
     bold = frozenset((new if own == old else own, dataset, method) for own, dataset, method in results.bold)
-    return replace(results, frame=frame, metrics=metrics, notes=notes, unnamed=None, levels=levels, bold=bold)
+    test_sets = tuple(_with_metric_renamed(own, {old: new}) for own in results.test_sets)
+    results = replace(results, frame=frame, metrics=metrics, notes=notes, unnamed=None, levels=levels, bold=bold)
+    return replace(results, test_sets=test_sets)
+
+
+def _with_metric_renamed(test_set: TestSet, new: dict[str, str]) -> TestSet:
+    def renamed(run: RunOutput) -> RunOutput:
+        return replace(run, item_scores=_with_keys(run.item_scores, new))
+
+    return replace(test_set, runs={method: list(map(renamed, runs)) for method, runs in test_set.runs.items()})
 
 
 def _named(names: Names, known: list[str], flag: str, role: str) -> set[str]:
@@ -91,6 +103,10 @@ def with_methods_renamed(results: Results, new: dict[str, str]) -> Results:
     frame = results.frame.assign(method=categorical(results.frame["method"].cat.codes.to_numpy(), names))
     stated = tuple(replace(s, method=new.get(s.method, s.method)) for s in results.stated)
     bold = frozenset((metric, dataset, new.get(method, method)) for metric, dataset, method in results.bold)
-    predictions = {new.get(method, method): own for method, own in results.predictions.items()}
+    test_sets = tuple(replace(own, runs=_with_keys(own.runs, new)) for own in results.test_sets)
     levels = {name: with_methods_renamed(level, new) for name, level in results.levels.items()}
-    return replace(results, frame=frame, stated=stated, predictions=predictions, levels=levels, bold=bold)
+    return replace(results, frame=frame, stated=stated, test_sets=test_sets, levels=levels, bold=bold)
+
+
+def _with_keys(values: dict[str, T], new: dict[str, str]) -> dict[str, T]:
+    return {new.get(key, key): value for key, value in values.items()}

@@ -25,10 +25,15 @@ def sd_column(metric: str) -> str:
     return f"{metric}_sd"
 
 
+def se_column(metric: str) -> str:
+    """The column that holds the standard error of each of a metric's scores, over its test rows."""
+    return f"{metric}_se"
+
+
 def rename_metric(frame: pd.DataFrame, old: str, new: str) -> pd.DataFrame:
     if new in (*KEYS, *FACTS, *ANNOTATIONS):
         raise InputError(f"'{new}' cannot be the name of a metric. Give a name such as 'mcc'.")
-    return frame.rename(columns={old: new, sd_column(old): sd_column(new)})
+    return frame.rename(columns={old: new, sd_column(old): sd_column(new), se_column(old): se_column(new)})
 
 
 @dataclass(frozen=True)
@@ -49,24 +54,52 @@ class Stated:
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
-    """One method's output on a single test set. `scores` and `probabilities` are those of the class `positive`.
+class RunOutput:
+    """What one run of a method gave for each test row.
 
-    `subjects` has each row's label in the column `subject_column`, where some subject has several rows.
+    `predicted` has places in the test set's classes. `scores` and `probabilities` are those of its positive class.
+    `item_scores` has, by metric, the scores that the input itself gives each row, such as 0 or 1 for an answer.
     """
 
-    truth: np.ndarray
-    predicted: np.ndarray
-    ids: np.ndarray | None = None
+    predicted: np.ndarray | None = None
     scores: np.ndarray | None = None
-    positive: str | None = None
+    probabilities: np.ndarray | None = None
+    item_scores: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def take(self, rows: np.ndarray) -> "RunOutput":
+        item_scores = {metric: values[rows] for metric, values in self.item_scores.items()}
+        return replace(self, item_scores=item_scores, **_taken(self, rows))
+
+
+@dataclass(frozen=True, eq=False)
+class TestSet:
+    """The test rows of a dataset, and each method's `runs` on them.
+
+    `truth` and `positive` are places in `classes`; rows that come with their own scores have none. `subjects` has
+    each row's label in the column `subject_column`, where some subject has several rows, and `subgroups` its level.
+    """
+
+    __test__ = False  # for pytest
+
+    dataset: str
+    n_rows: int
+    runs: dict[str, list[RunOutput]]
+    ids: np.ndarray | None = None
+    classes: tuple[str, ...] = ()
+    truth: np.ndarray | None = None
+    positive: int | None = None
     subjects: np.ndarray | None = None
     subject_column: str | None = None
-    probabilities: np.ndarray | None = None
+    subgroups: np.ndarray | None = None
 
-    def take(self, rows: np.ndarray) -> "Predictions":
-        by_row: dict[str, Any] = {name: v[rows] for name, v in vars(self).items() if isinstance(v, np.ndarray)}
-        return replace(self, **by_row)
+    def take(self, rows: np.ndarray) -> "TestSet":
+        """The rows with these numbers, in this order."""
+        runs = {method: [run.take(rows) for run in own] for method, own in self.runs.items()}
+        return replace(self, n_rows=rows.size, runs=runs, **_taken(self, rows))
+
+
+def _taken(owner: object, rows: np.ndarray) -> dict[str, Any]:
+    return {name: values[rows] for name, values in vars(owner).items() if isinstance(values, np.ndarray)}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -86,6 +119,9 @@ class Results:
     rounding may have moved an SD that was worked out from another spread. With a second factor, `levels` has the
     results at each of its levels, and `frame` their mean. `bold` has the metric, dataset and method of each score
     that a paper prints in bold, and `caption` is that of its table.
+
+    Where all methods and runs share each dataset's test rows, `test_sets` has those rows. `splits_differ` where the
+    rows' IDs show that they do not. Without rows, a column `<metric>_se` may give each score's standard error.
     """
 
     frame: pd.DataFrame
@@ -95,7 +131,7 @@ class Results:
     stated: tuple[Stated, ...] = ()
     warnings: tuple[str, ...] = ()
     unnamed: str | None = None
-    predictions: dict[str, Predictions] = field(default_factory=dict)
+    test_sets: tuple[TestSet, ...] = ()
     preferred: str | None = None
     options: dict[str, object] = field(default_factory=dict)
     directions: dict[str, bool] = field(default_factory=dict)
@@ -103,6 +139,7 @@ class Results:
     levels: dict[str, "Results"] = field(default_factory=dict)
     bold: frozenset[tuple[str, str, str]] = frozenset()
     caption: str = ""
+    splits_differ: bool = False
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, metrics: str | Sequence[str]) -> "Results":
@@ -125,7 +162,9 @@ class Results:
                 raise sheet.refuse(
                     f"the {column} is missing.", column, labels.isna(), mend="Fill it in, or delete the row."
                 )
-        numbers = [c for c in (*metrics, *map(sd_column, metrics), *FACTS) if c in sheet.columns]
+        numbers = [
+            c for c in (*metrics, *map(sd_column, metrics), *map(se_column, metrics), *FACTS) if c in sheet.columns
+        ]
         table = pd.DataFrame(columns | {column: read_numbers(sheet, [column]).values for column in numbers})
         if (same := repeated_keys(table)) is not None:
             raise sheet.refuse(f"{describe_key(table, same)} occurs twice.", at=same, mend="Give each row its own key.")

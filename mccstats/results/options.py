@@ -27,6 +27,7 @@ class ReadOptions:
     fold_col: Names = ()
     ir_col: str | None = None
     truth_col: str | None = None
+    item_col: str | None = None
     cluster_col: str | None = None
     within: str | None = None
     runs: int | None = None
@@ -82,6 +83,7 @@ class LayoutKeywords(TypedDict, total=False):
     fold_col: Names
     ir_col: str | None
     truth_col: str | None
+    item_col: str | None
     cluster_col: str | None
     within: str | None
     runs: int | None

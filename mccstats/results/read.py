@@ -17,8 +17,8 @@ from mccstats.metrics.catalog import match_metric
 from mccstats.results.combine import checksum, combine, keyed_by_file
 from mccstats.results.inputs import list_sources
 from mccstats.results.layouts.detect import read_layout
-from mccstats.results.level_columns import split_by_level
-from mccstats.results.levels import across_levels, refuse_absent_methods, with_single_splits
+from mccstats.results.level_columns import names_subgroups, split_by_level
+from mccstats.results.levels import across_levels, refuse_absent_methods
 from mccstats.results.method_selection import refine
 from mccstats.results.model import Results
 from mccstats.results.options import ReadKeywords, ReadOptions
@@ -27,7 +27,7 @@ from mccstats.results.readings import read_or_offer
 from mccstats.results.roles import text_columns
 from mccstats.results.scorer_directions import with_scorer_directions
 from mccstats.results.sheet_results import Part
-from mccstats.results.single_split import as_single_split
+from mccstats.results.test_sets import with_rows_paired
 from mccstats.tabular.sheet import Sheet, clean_text
 from mccstats.tabular.sources import Origin, Source, open_source
 
@@ -48,7 +48,8 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
     - `method_col`, `dataset_col`, `repeat_col`, `fold_col`, `ir_col` name columns;
     - `layout` ("long" or "wide") and `transpose` settle the shape, `sheet` picks one of a workbook,
       and `table` one of a paper;
-    - `truth_col` and `positive` name the true class and the positive class of per-row predictions;
+    - `truth_col` and `positive` name the true class and the positive class of per-row predictions, and
+      `item_col` the test item that a row scores;
     - `cluster_col` names the subject of each predicted row, and `within` a second factor;
     - `runs` and `spread` ("sd", "se" or "ci95") say what stands behind a ±;
     - `where={"split": "test"}` selects rows;
@@ -93,9 +94,22 @@ class _Inputs:
 
 def _read(inputs: _Inputs, options: ReadOptions) -> Results:
     if options.within:
-        return _read_levels(inputs, options.within, options)
+        return _read_subgroups(inputs, options) or _read_levels(inputs, options.within, options)
+    return _read_whole(inputs, options)
+
+
+def _read_whole(inputs: _Inputs, options: ReadOptions) -> Results:
     parts, origins = _read_sources(inputs, options, partial(read_layout, options=options))
-    return as_single_split(refine(_combined(inputs.given, parts, origins), options), options)
+    return with_rows_paired(refine(_combined(inputs.given, parts, origins), options), options)
+
+
+def _read_subgroups(inputs: _Inputs, options: ReadOptions) -> Results | None:
+    """Read --within as subgroups of the test rows. None where it is a factor, whose levels each have their own runs."""
+    sheet = inputs.opened(0).sheet(partial(text_columns, options=options), worksheet=options.sheet, table=options.table)
+    if not names_subgroups(sheet, options):
+        return None
+    results = _read_whole(inputs, options)
+    return results if results.test_sets else None
 
 
 def _read_levels(inputs: _Inputs, column: str, options: ReadOptions) -> Results:
@@ -110,10 +124,10 @@ def _read_levels(inputs: _Inputs, column: str, options: ReadOptions) -> Results:
         return parts
 
     origins = _read_sources(inputs, options, read)[1]
-    levels = {name: _combined(inputs.given, parts, origins) for name, parts in by_level.items()}
+    levels = {name: replace(_combined(inputs.given, parts, origins), test_sets=()) for name, parts in by_level.items()}
     results = refine(across_levels(levels, column), options)
     refuse_absent_methods(results, column)
-    return with_single_splits(results, options)
+    return results
 
 
 def _read_sources(

@@ -89,12 +89,12 @@ def _search(read: Callable[[Keywords], Results], given: Keywords, ways: Sequence
 
 
 def _compares_something(results: Results) -> bool:
-    return len(results.methods) > 1 or bool(results.predictions)
+    return len(results.methods) > 1 or bool(results.test_sets)
 
 
 def _outcome(results: Results) -> object:
     """Readings that give the same numbers in the same places are one, under whatever names."""
     frame = results.frame
     places = [pd.factorize(frame[role])[0].tobytes() for role in ("dataset", "method")]
-    subjects = {own.subject_column for own in results.predictions.values()}
+    subjects = {own.subject_column for own in results.test_sets}
     return results.metrics, frozenset(subjects), *places, frame[results.metrics[0]].to_numpy().tobytes()

@@ -35,6 +35,8 @@ def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
     if name := named_subject_column(options):
         roles[SUBJECT] = [find_free_column(sheet, name, "--cluster-col", roles)]
         taken.update(roles[SUBJECT])
+    if options.item_col:
+        taken.add(find_free_column(sheet, options.item_col, "--item-col", roles))
     for role, spellings in SPELLINGS.items():
         fitting = [c for c in sheet.columns if c not in taken and role_of(c) == role]
         fitting = [c for c in fitting if _bears_out(sheet, c, role)]

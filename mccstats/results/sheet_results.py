@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from mccstats.display.words import listing
-from mccstats.results.model import ANNOTATIONS, Predictions, Stated, rename_metric
+from mccstats.results.model import ANNOTATIONS, Stated, TestSet, rename_metric
 from mccstats.results.roles import HEADER, Roles
 from mccstats.tabular.sheet import Sheet
 
@@ -24,7 +24,7 @@ class Part:
     warnings: tuple[str, ...] = ()
     stated: list[Stated] = field(default_factory=list)
     unnamed: str | None = None
-    predictions: dict[str, Predictions] = field(default_factory=dict)
+    test_sets: tuple[TestSet, ...] = ()  # one for each run, as they are not yet paired
     directions: dict[str, bool] = field(default_factory=dict)
     design: str | None = None
     idle_flag: str | None = None  # a flag that speaks of a ±, where this part has none

@@ -20,11 +20,12 @@ _BLOCK = 2**20  # classes × units at a time
 
 @dataclass(frozen=True)
 class Contributions:
-    """`of_units` has one for each unit: a subject, or else a row.
+    """A model's `score`, and what each unit contributes to it. A unit is a subject, or else a row.
 
     `step` is the most that one more right answer in place of a wrong one would move the score; 0 for graded scores.
     """
 
+    score: float
     of_units: Floats
     step: float = 0.0
 
@@ -33,9 +34,9 @@ def of_mean(values: Floats, subjects: Ints | None) -> Contributions:
     """For the mean of a score that each row has. Without subjects, the variance is s²/n."""
     step = 1 / values.size if np.isin(values, (0, 1)).all() else 0.0
     if subjects is None:
-        return Contributions(_jackknife((values.sum() - values) / max(values.size - 1, 1)), step)
+        return Contributions(float(values.mean()), _jackknife((values.sum() - values) / max(values.size - 1, 1)), step)
     without = ratio(values.sum() - np.bincount(subjects, values), values.size - 1.0 * np.bincount(subjects))
-    return Contributions(_jackknife(without), step)
+    return Contributions(float(values.mean()), _jackknife(without), step)
 
 
 def of_labels(
@@ -61,9 +62,8 @@ def of_labels(
     scores = np.concatenate(without)
     classes = np.flatnonzero(whole[1])
     hit, miss = (score(_margins(classes, said, np.arange(classes.size), k)) for said in (classes, (classes + 1) % k))
-    return Contributions(
-        _jackknife(scores[unit_of_row] if subjects is None else scores), float(np.abs(hit - miss).max())
-    )
+    of_units = _jackknife(scores[unit_of_row] if subjects is None else scores)
+    return Contributions(float(score(np.zeros(1))[0]), of_units, float(np.abs(hit - miss).max()))
 
 
 def _margins(truth: Ints, predicted: Ints, units: Ints, k: int) -> Floats:
@@ -84,10 +84,11 @@ def _jackknife(without_each: Floats) -> Floats:
 def of_roc_auc(positive: Bools, scores: Floats, subjects: Ints | None) -> Contributions:
     """These give DeLong's variance, and with subjects that of Obuchowski (1997)."""
     of_rows = placements(positive, scores)
+    area = float(of_rows[positive].mean())
     for rows in (positive, ~positive):
         n_units = np.count_nonzero(rows if subjects is None else np.bincount(subjects[rows]))
         of_rows[rows] = (of_rows[rows] - of_rows[rows].mean()) / rows.sum() * math.sqrt(n_units / (n_units - 1))
-    return _by_subject(of_rows, subjects)
+    return Contributions(area, _by_subject(of_rows, subjects))
 
 
 def of_average_precision(positive: Bools, scores: Floats, subjects: Ints | None) -> Contributions:
@@ -103,11 +104,11 @@ def of_average_precision(positive: Bools, scores: Floats, subjects: Ints | None)
         rows = positive == is_hit
         without[rows] = ((above + from_here) / (hits[-1] - is_hit))[cut[rows]]
     of_rows = _jackknife(without)
-    return _by_subject(of_rows, subjects)
+    return Contributions(float(terms.sum() / hits[-1]), _by_subject(of_rows, subjects))
 
 
-def _by_subject(of_rows: Floats, subjects: Ints | None) -> Contributions:
-    return Contributions(of_rows if subjects is None else np.asarray(np.bincount(subjects, of_rows), float))
+def _by_subject(of_rows: Floats, subjects: Ints | None) -> Floats:
+    return of_rows if subjects is None else np.asarray(np.bincount(subjects, of_rows), float)
 
 
 def wilson_interval(share: float, n: float, df: float, conf_level: float) -> tuple[float, float]:

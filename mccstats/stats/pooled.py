@@ -28,6 +28,11 @@ class Estimates:
     df: Floats
     slack: Floats
 
+    @classmethod
+    def stacked(cls, each: Sequence["Estimates"], axis: int = 0) -> "Estimates":
+        """Join several along a new axis."""
+        return cls(*(np.stack(fields, axis) for fields in zip(*(vars(own).values() for own in each), strict=True)))
+
     def test(self, n: Floats, conf_level: float) -> Batch:
         """Run a t-test of each difference, with its rounding at the least favourable. It is its own effect size."""
         sure = np.sign(self.difference) * np.maximum(np.abs(self.difference) - self.slack, 0)

@@ -165,3 +165,55 @@ def datasets_needed(
     while most < _MOST_DATASETS and not enough(most):
         least, most = most, min(4 * most, _MOST_DATASETS)
     return bisect_left(range(most), True, lo=least, key=enough)
+
+
+def rows_needed(
+    difference: float,
+    *,
+    disagreement: float | None = None,
+    sd: float | None = None,
+    alpha: float = 0.05,
+    power: float = POWER,
+) -> int:
+    """Find how many test rows it takes to show a true difference between two models, before the experiment.
+
+    With the normal quantiles z₁ for α/2 and z₂ for the power, and s the SD of a row's difference in score,
+
+        n = (z₁·s₀ + z₂·s)² / difference²
+
+    For accuracy, s₀² is the `disagreement` and s² is that less difference², which is Connor's (1987) size for McNemar's
+    test. For any other score, s₀ and s are both `sd`. With several rows to a subject, multiply n by the design effect.
+
+    Parameters
+    ----------
+    difference : float
+        The true difference in the mean score that should be found, above 0.
+    disagreement : float, optional
+        For accuracy: the share of rows that only one of the two models gets right.
+    sd : float, optional
+        For any other metric: the SD of a row's difference. From a pilot, it is the standard error times √rows.
+    alpha, power : float
+        The level of the two-sided test, and the chance with which it should find the difference.
+
+    Returns
+    -------
+    int
+        The number of test rows, which both models must share.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> ms.rows_needed(0.02, disagreement=0.1)  # two points of accuracy
+    1960
+    """
+    check_share("alpha", alpha)
+    check_share("power", power)
+    if not 0 < difference < math.inf:
+        raise InputError(f"difference must be above 0; got {difference!r}.")
+    if disagreement is not None and sd is None and difference <= disagreement <= 1:
+        null_sd, sd = math.sqrt(disagreement), math.sqrt(disagreement - difference**2)
+    elif sd is not None and disagreement is None and 0 < sd < math.inf:
+        null_sd = sd
+    else:
+        raise InputError("Give either a disagreement, from the difference up to 1, or an sd above 0.")
+    return math.ceil(((special.ndtri(1 - alpha / 2) * null_sd + special.ndtri(power) * sd) / difference) ** 2)

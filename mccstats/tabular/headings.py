@@ -43,6 +43,7 @@ _STATISTICS = {
     "other": "min max amin amax var sem se sum first last rank ci",
 }
 _STATISTIC_OF = {spelling: kind for kind, spellings in _STATISTICS.items() for spelling in spellings.split()}
+_STANDARD_ERROR = re.compile(r"\b(stderr|sterr|standard error|sem|se)\b")
 _UNIT = re.compile(r"[(\[][^\d()\[\]]{1,8}[)\]]|[%↑↓ ]+|m?s|sec|[kmg]b?", re.IGNORECASE)
 
 
@@ -69,6 +70,12 @@ def is_unnamed(name: str) -> bool:
 
 def is_spread(name: str) -> bool:
     return bool(SPREAD_WORDS.intersection(words_of(name)))
+
+
+def without_error_words(name: str) -> str | None:
+    """For the heading of a standard error, such as 'acc_stderr', give the rest of it: 'acc'. None for any other."""
+    rest, found = _STANDARD_ERROR.subn("", " ".join(words_of(name)))
+    return " ".join(rest.split()) if found else None
 
 
 def statistic_of(name: str) -> str | None:

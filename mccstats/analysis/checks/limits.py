@@ -126,7 +126,7 @@ def _of_design(a: Analysis) -> Iterator[Check]:
         yield FixedSplit()
     elif design.kind is Kind.MEANS and a.procedure:
         yield MeansOnly()
-    elif design.kind is Kind.MEANS and a.results.predictions:
+    elif design.kind is Kind.MEANS and a.results.test_sets:
         yield UnpairedPredictions()
 
 

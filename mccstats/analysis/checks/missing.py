@@ -156,7 +156,7 @@ def _partial_cells(a: Analysis) -> Iterator[Check]:
 
 
 def _unpaired(a: Analysis) -> Iterator[Check]:
-    rows = a.per_dataset[a.per_dataset["n"] < 2] if a.paired.scores.resampled else a.per_dataset[:0]
+    rows = a.per_dataset[a.per_dataset["n"] < 2] if a.resampled and a.paired.scores.resampled else a.per_dataset[:0]
     if len(rows := rows[rows["test"] == "corrected"]):
         yield UnpairedResamples(list(rows["dataset"]), (rows["method_a"].iloc[0], rows["method_b"].iloc[0]))
 

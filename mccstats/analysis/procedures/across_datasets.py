@@ -178,6 +178,14 @@ class AcrossDatasets(Procedure):
         needed = datasets_needed(detect, sd, alpha=level) if detect else math.nan
         return Power(detectable_difference(sd, int(gaps.n), alpha=level), needed)
 
+    @property
+    def evidence(self) -> tuple[float, str]:
+        return float(self._n_units.max()), "source" if self.paired.sources else "dataset"
+
+    def times_needed(self, pair: int, gap: float) -> float:
+        sd = float(moments(self._gaps[0][pair]).sd)
+        return datasets_needed(gap, sd, alpha=self.paired.alpha) / self.evidence[0] if gap > 0 and sd > 0 else math.nan
+
     def margins(self, rope: float) -> Margins:
         """The deciding test, on the differences moved by the rope. So it speaks of the typical difference too.
 

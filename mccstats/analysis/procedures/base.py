@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -18,7 +17,7 @@ from mccstats.analysis.procedures.multiplicity import Decision, SampleTest, Test
 from mccstats.analysis.scores.design import Design
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.paired import PairedScores, Sample
-from mccstats.analysis.scores.pairs import MAX_METHODS_ALL_PAIRS, TIE
+from mccstats.analysis.scores.pairs import TIE
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.power import detectable_from_interval
 from mccstats.stats.result import Batch
@@ -42,13 +41,9 @@ class Power:
 
 
 class Procedure(ABC):
-    """How one kind of evidence is judged. A subclass gives `scope`, `applies` and `run`; the rest is optional.
-
-    `most_methods` are compared in all pairs.
-    """
+    """How one kind of evidence is judged. A subclass gives `scope`, `applies` and `run`; the rest is optional."""
 
     scope: Scope
-    most_methods: ClassVar[int] = MAX_METHODS_ALL_PAIRS
 
     def __init__(self, paired: PairedScores) -> None:
         self.paired = paired
@@ -177,6 +172,19 @@ class Procedure(ABC):
         batch = self.results[self.test]
         width = float(batch.conf_high.flat[pair] - batch.conf_low.flat[pair])
         return power_from_interval(width, float(batch.df.flat[pair]), self.paired)
+
+    @property
+    def evidence(self) -> tuple[float, str]:
+        """How much there is of what would narrow the intervals, or NaN, and what it is called."""
+        return math.nan, "test row"
+
+    def times_needed(self, pair: int, gap: float) -> float:
+        """Find how many times as much `evidence` would show a true difference of this size, 80% of the time."""
+        batch, alpha = self.results[self.test], self.paired.alpha
+        width = float(batch.conf_high.flat[pair] - batch.conf_low.flat[pair])
+        if not (gap > 0 and 0 < width < math.inf):
+            return math.nan
+        return (detectable_from_interval(width, float(batch.df.flat[pair]), alpha, alpha) / gap) ** 2
 
     @property
     def usual_test(self) -> NamedTest | None:

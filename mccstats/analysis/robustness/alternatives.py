@@ -96,16 +96,18 @@ def _trend(a: Analysis) -> Iterator[Finding]:
     if (finding := clearest_trend(a)) is None:
         return
 
+    family = a.secondary.of_trend
+
     def decide(paired: PairedScores) -> tuple[Ints, Ints]:
-        outcomes = outcomes_on(paired, decide_trend, paired.sample)
+        outcomes = outcomes_on(replace(paired, secondary=family.secondary), decide_trend, paired.sample)
         return outcomes, np.zeros_like(outcomes)
 
     finding = _with_alternatives(finding, _by_metric(on_other_metrics(a, decide)))
     if finding.decided:
-        yield _resting_on(a, finding, trend_rests_on(a.paired, finding.pair, _code(finding)))
+        yield _resting_on(a, finding, trend_rests_on(family, finding.pair, _code(finding)))
     else:
         df = float(a.imbalance_trend["df"].iloc[int(a.imbalance_trend["p_value"].argmin())])
-        yield replace(finding, power=power_from_interval(finding.high - finding.low, df, a.paired))
+        yield replace(finding, power=power_from_interval(finding.high - finding.low, df, family))
 
 
 def _first_place(a: Analysis) -> Iterator[Finding]:

@@ -1,16 +1,18 @@
 """How the data were split, which sets the correction of the t-test."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 
 import numpy as np
 
 from mccstats.analysis.scores.grid import Grid
+from mccstats.analysis.scores.test_rows import can_score_rows, known_errors, units_of
 from mccstats.arrays import Bools, Floats
 from mccstats.errors import InputError
+from mccstats.metrics.catalog import Metric
 from mccstats.results.dataset_facts import per_dataset
-from mccstats.results.model import sd_column
+from mccstats.results.model import Results, TestSet, sd_column
 from mccstats.stats.moments import count_and_mean, divide
 
 _ASSUMED_RATIO = 1.0  # half-and-half splits, the most cautious usual ones
@@ -26,6 +28,7 @@ class Kind(StrEnum):
     ASSUMED = "assumed"
     MEANS = "means"
     TEST_SET = "test-set"
+    ERRORS = "standard-errors"
 
 
 class Basis(Enum):
@@ -65,7 +68,9 @@ class Splits:
 
 @dataclass(frozen=True)
 class Design:
-    """`ratio` is each dataset's n_test / n_train. `n_rows` and `n_subjects` count a single test set.
+    """`ratio` is each dataset's n_test / n_train. `test_rows` has each dataset's number of test rows, or NaN.
+
+    With known test rows, `n_subjects` counts their subjects, and `n_runs` is the most seeds that a method has.
 
     Where it is `summarised`, the input has the mean and SD of each cell's resamples, and not the resamples.
     `repeated` names the datasets whose resamples were given several times over, and count once.
@@ -74,8 +79,9 @@ class Design:
     kind: Kind
     ratio: Floats
     splits: tuple[Splits, ...] = ()
-    n_rows: int = 0
+    test_rows: Floats = field(default_factory=lambda: np.full(1, np.nan))
     n_subjects: int = 0
+    n_runs: int = 1
     summarised: bool = False
     repeated: tuple[str, ...] = ()
 
@@ -85,10 +91,59 @@ class Design:
 
     @property
     def resampled(self) -> bool:
-        return self.kind not in (Kind.MEANS, Kind.TEST_SET)
+        return self.kind is not Kind.MEANS and not self.of_test_rows
+
+    @property
+    def of_test_rows(self) -> bool:
+        """Whether the error of a score comes from its test rows, and not from resamples."""
+        return self.kind in (Kind.TEST_SET, Kind.ERRORS)
+
+    @property
+    def one_split(self) -> bool:
+        """Whether all runs on a dataset share one split, so that each counts whatever its label."""
+        return self.kind is Kind.FIXED_SPLIT or self.of_test_rows
+
+    @property
+    def test_within(self) -> str:
+        """The name of the test within a dataset; empty where there is none."""
+        names = {Kind.MEANS: "", Kind.TEST_SET: "t-test of the test rows", Kind.ERRORS: "test of the standard errors"}
+        return names.get(self.kind, "corrected t-test")
 
 
-def find_design(grid: Grid, metric: str, given: str | None) -> Design:
+def find_design(grid: Grid, metric: Metric, given: str | None, test_rows: dict[str, int]) -> Design:
+    """Use the test rows where the runs share them, or else each score's known error, or else the resamples."""
+    results = grid.results
+    design = _of_resamples(grid, metric.name, given)
+    if design.kind is Kind.FIXED_SPLIT and results.splits_differ:
+        raise InputError(
+            "the rows' IDs show that the runs have different test rows.", "Drop --design fixed-split.", [results.name]
+        )
+    n_runs = int(np.count_nonzero(~np.isnan(grid.flat(metric.name)), axis=-1).max())
+    none = np.zeros(grid.shape[0])
+    if can_score_rows(results.test_sets, metric):
+        test_sets = test_sets_in_order(results)
+        n_subjects = sum(int(units_of(own).max()) + 1 for own in test_sets if own.subjects is not None)
+        return Design(Kind.TEST_SET, none, (), np.array([1.0 * own.n_rows for own in test_sets]), n_subjects, n_runs)
+    sizes = np.array([test_rows.get(name, np.nan) for name in results.datasets])
+    if design.kind is Kind.MEANS and "n_test" in results.frame:
+        stated = np.fmin.reduce(grid.spread("n_test").reshape(grid.shape[0], -1), axis=1)
+        sizes = np.where(np.isnan(sizes) & (stated > 1), stated, sizes)
+    if design.kind in (Kind.MEANS, Kind.ASSUMED, Kind.FIXED_SPLIT) and known_errors(grid, metric, sizes) is not None:
+        return Design(Kind.ERRORS, none, (), sizes, n_runs=n_runs, summarised=design.summarised)
+    if test_rows:
+        raise InputError(
+            "--test-rows gives the error of an accuracy or an error rate on one test set, which this is not.",
+            "Drop it, or give the predictions, the confusion counts or a column of standard errors.",
+        )
+    return design
+
+
+def test_sets_in_order(results: Results) -> list[TestSet]:
+    by_name = {own.dataset: own for own in results.test_sets}
+    return [by_name[name] for name in results.datasets]
+
+
+def _of_resamples(grid: Grid, metric: str, given: str | None) -> Design:
     """From --design, else from what the input says, from n_train and n_test, or from the folds; else assumed."""
     resampled = np.count_nonzero(~np.isnan(grid.flat(metric)), axis=-1).max() > 1
     runs = None if resampled else summarised_runs(grid, metric)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.scores.design import Design, Kind
+from mccstats.analysis.scores.design import Design
 from mccstats.analysis.scores.grid import Grid
 from mccstats.analysis.scores.units import RatioScale, ratio_scale
 from mccstats.arrays import Bools, Floats, Ints
@@ -87,7 +87,7 @@ def make_scores(grid: Grid, metric: Metric, design: Design) -> Scores:
     values = grid.flat(metric.name)
     scored = ~np.isnan(values)
     had = scored.sum(axis=-1).astype(float)
-    if design.kind is not Kind.FIXED_SPLIT and (had < grid.n_resamples[:, None]).any():
+    if not design.one_split and (had < grid.n_resamples[:, None]).any():
         values = np.where(_shared(scored), values, np.nan)
     cell, noise = moments(values), noise_at(magnitude(values))
     sd = snap(cell.sd, noise)

@@ -12,7 +12,6 @@ from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.missing_runs import Failures, Omissions, find_failures, find_omissions
 from mccstats.analysis.scores.pairs import Pairs
 from mccstats.analysis.scores.sources import Sources
-from mccstats.analysis.scores.test_rows import TestSet
 from mccstats.analysis.scores.within_datasets import DatasetTests, run_dataset_tests
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.clusters import cluster_means
@@ -77,7 +76,6 @@ class PairedScores:
     alpha: float
     ratios: Floats
     sources: Sources | None
-    test_set: TestSet | None
     leaders: Floats | None = None
     secondary: Floats | None = None
 

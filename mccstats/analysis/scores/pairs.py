@@ -49,14 +49,12 @@ class Pairs:
         return {"method_a": methods[np.tile(self.a, times)], "method_b": methods[np.tile(self.b, times)]}
 
 
-def choose_pairs(
-    scores: Scores, reference: str | None, n_resamples: int, all_methods: list[str], most_methods: int
-) -> Pairs:
+def choose_pairs(scores: Scores, reference: str | None, n_resamples: int, all_methods: list[str]) -> Pairs:
     """All pairs; or those of the reference; or, where all are too many, those of the best method."""
     n_datasets, k = scores.n.shape
     most = min(MAX_PAIR_CELLS // n_datasets, MAX_PAIR_SCORES // (n_datasets * n_resamples))
     n_pairs = k * (k - 1) // 2
-    if reference is None and k <= most_methods and n_pairs <= most:
+    if reference is None and k <= MAX_METHODS_ALL_PAIRS and n_pairs <= most:
         return Pairs(*np.triu_indices(k, 1), None)
     within(k - 1, most, "pairs of methods", f"With {n_datasets:,} datasets", "Choose methods with --include.")
     if reference is None:

@@ -1,70 +1,171 @@
-"""The predictions that several methods made for one test set, paired row by row."""
+"""How uncertain a score is because of its test rows and its seeds: from the rows, or from a known standard error.
 
-from collections.abc import Iterable
+Where seeds share their rows, the variance of a difference is that of the rows, for the difference averaged over the
+seeds, plus each method's variance between seeds over their number.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.grid import Grid
+from mccstats.analysis.scores.units import PERCENT
 from mccstats.arrays import Floats, Ints
-from mccstats.metrics.catalog import FROM_SCORES
+from mccstats.metrics.catalog import Metric, words_of
 from mccstats.metrics.confusion import FORMULAS
-from mccstats.results.model import Results
-from mccstats.stats.clusters import as_clusters
-from mccstats.stats.contributions import Contributions, of_average_precision, of_labels, of_mean, of_roc_auc
-from mccstats.stats.one_test_set import fewest_units
+from mccstats.results.model import RunOutput, TestSet, se_column
+from mccstats.stats import contributions
+from mccstats.stats.contributions import Contributions
+from mccstats.stats.moments import count_and_mean, divide, moments
+from mccstats.stats.pooled import Estimates
+
+MANY_DF = 1e6  # for a standard error that is taken as known
+_OF_SCORES = {"roc_auc": contributions.of_roc_auc, "average_precision": contributions.of_average_precision}
+_SHARE_OF_ROWS = {"acc", "accuracy", "match", "pass"}  # words in the name of such a metric
 
 
-@dataclass(frozen=True)
-class TestSet:
-    """Class numbers for the same rows, in the order of `Scores.methods`."""
+@dataclass(frozen=True, eq=False)
+class RowScores:
+    """Some methods' scores on some rows of one test set. NaN marks a score that these rows cannot give.
 
-    truth: Ints
-    predicted: list[Ints]
-    scores: list[Floats | None]
-    positive: int | None
-    subjects: Ints | None
-    probabilities: list[Floats | None]
+    `of_runs` is methods × runs. `of_units` is methods × `units`, with the contributions averaged over the runs.
+    `unseen` has the variance that one more row would add, on which a method differed from the others.
+    `n_informative` counts the units that say most about the score, such as those outside the largest class.
+    """
 
-    def contributions(self, method: int, metric: str) -> Contributions:
-        """How much each row, or subject, moves this method's score."""
-        if metric == "accuracy":
-            return of_mean(1.0 * (self.truth == self.predicted[method]), self.subjects)
-        if metric in FORMULAS:
-            return of_labels(FORMULAS[metric], self.truth, self.predicted[method], self.positive, self.subjects)
-        of_scores = of_roc_auc if metric == "roc_auc" else of_average_precision
-        return of_scores(self.truth == self.positive, np.asarray(self.scores[method]), self.subjects)
+    of_runs: Floats
+    of_units: Floats
+    units: Ints
+    unseen: Floats
+    n_informative: int
 
-    def n_kinds(self, methods: Iterable[int]) -> int:
-        """How many combinations of the truth and these methods' predictions occur."""
-        kinds = self.truth
-        for method in methods:
-            kinds = pd.factorize(kinds * (self.predicted[method].max() + 1) + self.predicted[method])[0]
-        return int(kinds.max()) + 1
+    def __sub__(self, other: "RowScores") -> "RowScores":
+        """The scores on these rows less those on the others. A subject may have rows among both."""
+        units = np.union1d(self.units, other.units)
+        of_units = np.zeros((len(self.of_units), units.size))
+        of_units[:, np.searchsorted(units, self.units)] += self.of_units
+        of_units[:, np.searchsorted(units, other.units)] -= other.of_units
+        n_informative = min(self.n_informative, other.n_informative)
+        return RowScores(self.of_runs - other.of_runs, of_units, units, self.unseen + other.unseen, n_informative)
+
+    @cached_property
+    def means(self) -> Floats:
+        return count_and_mean(self.of_runs)[1]
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """Of the methods' scores, over other test rows like these."""
+        return self.of_units @ self.of_units.T
+
+    @cached_property
+    def seeds(self) -> tuple[Floats, Floats]:
+        """Each method's variance of the mean over its runs, and the number of runs."""
+        runs = moments(self.of_runs)
+        return np.nan_to_num(divide(runs.sd**2, runs.n)), runs.n
+
+    def differences(self, a: Ints, b: Ints) -> Estimates:
+        """Estimate a − b for each pair of methods."""
+        of_rows = self.covariance[a, a] + self.covariance[b, b] - 2 * self.covariance[a, b]
+        of_rows = np.maximum(of_rows, 0) + self.unseen[a] + self.unseen[b]
+        seeds, n_runs = self.seeds
+        parts = [(of_rows, np.array(self.n_informative - 1.0)), (seeds[a], n_runs[a] - 1), (seeds[b], n_runs[b] - 1)]
+        return _with_variances(self.means[a] - self.means[b], parts, np.zeros(a.size))
 
 
-def shared_test_set(results: Results, scores: Scores) -> TestSet | None:
-    """None unless every method predicts the same rows: by ID where all have one, else in the same order."""
-    key, single = scores.metric.key, len(scores.datasets) == 1 and not scores.resampled
-    if len(scores.methods) < 2 or not single or not set(scores.methods) <= results.predictions.keys():
+def _with_variances(difference: Floats, parts: Sequence[tuple[Floats, Floats]], slack: Floats) -> Estimates:
+    """Add independent variances, each with its df, as Satterthwaite does."""
+    variance = np.sum([part for part, _ in parts], axis=0)
+    df = divide(variance**2, np.sum([divide(part**2, own, 0.0) for part, own in parts], axis=0), MANY_DF)
+    untestable = np.isnan(difference) | ((variance == 0) & (difference != 0))
+    return Estimates(difference, np.where(untestable, np.nan, np.sqrt(variance)), df, slack)
+
+
+def units_of(test_set: TestSet) -> Ints:
+    """Number each row's subject, or else the row itself."""
+    return np.arange(test_set.n_rows) if test_set.subjects is None else pd.factorize(test_set.subjects)[0]
+
+
+def row_scores(test_set: TestSet, metric: Metric, methods: Sequence[str], rows: Ints | None = None) -> RowScores:
+    """Score the methods on a test set, or on some of its `rows`."""
+    unit_of_row = units_of(test_set)
+    if rows is not None:
+        test_set, unit_of_row = test_set.take(rows), unit_of_row[rows]
+    units, subjects = unit_of_row, None
+    if test_set.subjects is not None:
+        units, subjects = np.unique(unit_of_row, return_inverse=True)
+    n_informative = _n_informative(test_set, metric, unit_of_row)
+    of_runs = np.full((len(methods), max(map(len, test_set.runs.values()))), np.nan)
+    of_units, unseen = np.zeros((len(methods), units.size)), np.zeros(len(methods))
+    for i, method in enumerate(methods if n_informative > 1 else ()):
+        runs = (_contributions(test_set, run, metric, subjects) for run in test_set.runs.get(method, ()))
+        if own := [run for run in runs if run]:
+            of_runs[i, : len(own)] = [run.score for run in own]
+            of_units[i] = sum(run.of_units for run in own) / len(own)
+            unseen[i] = (max(run.step for run in own) / len(own)) ** 2
+    return RowScores(of_runs, of_units, units, unseen, n_informative)
+
+
+def _n_informative(test_set: TestSet, metric: Metric, unit_of_row: Ints) -> int:
+    """Count all units for a mean over the rows, and else those that have a row outside the largest class."""
+    if test_set.truth is None or metric.key == "accuracy":
+        return int(np.count_nonzero(np.bincount(unit_of_row)))
+    largest = test_set.truth == np.bincount(test_set.truth).argmax()
+    return min(int(np.count_nonzero(np.bincount(unit_of_row[rows]))) for rows in (largest, ~largest))
+
+
+def _contributions(test_set: TestSet, run: RunOutput, metric: Metric, subjects: Ints | None) -> Contributions | None:
+    truth = test_set.truth
+    if metric.name in run.item_scores:
+        return contributions.of_mean(run.item_scores[metric.name], subjects)
+    if truth is None or run.predicted is None:
         return None
-    own = [results.predictions[method] for method in scores.methods]
-    first = own[0]
-    if first.ids is not None and all(p.ids is not None for p in own):
-        places = [pd.Index(np.asarray(p.ids)).get_indexer(pd.Index(first.ids)) for p in own]
-        if any(p.truth.size != first.truth.size or (rows < 0).any() for p, rows in zip(own, places, strict=True)):
-            return None
-        own = [p.take(rows) for p, rows in zip(own, places, strict=True)]
-    if not all(np.array_equal(p.truth, first.truth) for p in own):
-        return None
-    codes, classes = pd.factorize(np.concatenate([first.truth, *(p.predicted for p in own)]), sort=True)
-    truth, *predicted = codes.reshape(len(own) + 1, -1)
-    labels = next((p.subjects for p in own if p.subjects is not None), None)
-    subjects = None if labels is None else as_clusters("subjects", labels, truth.size)
-    rankable = len(classes) == 2 and np.bincount(truth).min() > 1 and fewest_units(truth, subjects) > 1
-    given = [p.scores if rankable else None for p in own]
-    if key not in FORMULAS and (key not in FROM_SCORES or any(s is None for s in given)):
-        return None
-    positive = None if first.positive is None else list(classes).index(first.positive)
-    return TestSet(truth, predicted, given, positive, subjects, [p.probabilities for p in own])
+    if metric.key == "accuracy":
+        return contributions.of_mean(1.0 * (truth == run.predicted), subjects)
+    if metric.key in FORMULAS:
+        return contributions.of_labels(FORMULAS[metric.key], truth, run.predicted, test_set.positive, subjects)
+    if metric.key in _OF_SCORES and run.scores is not None and len(test_set.classes) == 2:
+        return _OF_SCORES[metric.key](truth == test_set.positive, run.scores, subjects)
+    return None
+
+
+def can_score_rows(test_sets: Sequence[TestSet], metric: Metric) -> bool:
+    """Whether each row's contribution to this metric can be worked out."""
+    given = any(metric.name in run.item_scores for own in test_sets for runs in own.runs.values() for run in runs)
+    two_classes = all(len(own.classes) == 2 for own in test_sets)
+    return bool(test_sets) and (given or metric.key in FORMULAS or (metric.key in _OF_SCORES and two_classes))
+
+
+def is_share_of_rows(metric: Metric) -> bool:
+    """Whether the metric is the share of test rows that are right, or wrong, so that it is binomial."""
+    words = set(words_of(metric.name))
+    return metric.key in ("accuracy", "error_rate") or (not metric.key and bool(words & _SHARE_OF_ROWS))
+
+
+def known_errors(grid: Grid, metric: Metric, test_rows: Floats) -> Floats | None:
+    """Give each score's standard error over its test rows as datasets × methods, or None where none is known.
+
+    It is in a column of its own, or follows from an accuracy and each dataset's number of `test_rows`. One right and
+    one wrong row are added to those first (Agresti and Caffo, 2000), so that a perfect score has an error too.
+    """
+    errors = np.full(grid.shape[:2], np.nan)
+    if se_column(metric.name) in grid.results.frame:
+        errors = np.sqrt(count_and_mean(grid.flat(se_column(metric.name)) ** 2)[1])
+    if is_share_of_rows(metric) and not np.isnan(test_rows).all():
+        means, n = count_and_mean(grid.flat(metric.name))[1], test_rows[:, None]
+        scale = PERCENT if np.nanmax(means) > 1 else 1
+        share = (np.clip(means / scale, 0, 1) * n + 1) / (n + 2)
+        errors = np.where(np.isnan(errors), scale * np.sqrt(share * (1 - share) / (n + 2)), errors)
+    return None if np.isnan(errors).all() else errors
+
+
+def unpaired_differences(
+    means: Floats, errors: Floats, seeds: tuple[Floats, Floats], a: Ints, b: Ints, rounding: float
+) -> Estimates:
+    """Estimate a − b as datasets × pairs, with no rows to pair. Adding the two variances is then cautious."""
+    variances, n_runs = seeds
+    parts: list[tuple[Floats, Floats]] = [(errors[:, a] ** 2 + errors[:, b] ** 2, np.array(MANY_DF))]
+    parts += [(variances[:, side], n_runs[:, side] - 1) for side in (a, b)]
+    return _with_variances(means[:, a] - means[:, b], parts, np.full((len(means), a.size), 2 * rounding))

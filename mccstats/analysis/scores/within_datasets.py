@@ -1,17 +1,18 @@
-"""Paired t-tests within each dataset, and the win/tie/loss counts."""
+"""The tests within each dataset, on its resamples or its test rows, and the win/tie/loss counts."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.scores.design import Design, Kind, summarised_runs
+from mccstats.analysis.scores.design import Design, Kind, summarised_runs, test_sets_in_order
 from mccstats.analysis.scores.grid import Grid
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.pairs import OUTCOMES, UNTESTED, Pairs, outcome_codes, significance_codes
+from mccstats.analysis.scores.test_rows import can_score_rows, known_errors, row_scores, unpaired_differences
 from mccstats.arrays import Floats, Ints
 from mccstats.display.numbers import rounding_of
-from mccstats.stats.moments import Moments, count_and_mean, moments
+from mccstats.stats.moments import Moments, count_and_mean, divide, moments
 from mccstats.stats.pooled import Estimates, paired_estimates, unpaired_estimates
 from mccstats.stats.result import Batch
 from mccstats.stats.ties import differences, snap
@@ -25,7 +26,7 @@ class DatasetTests:
     """Test → results and outcomes, as arrays of datasets × pairs.
 
     `a` and `b` are the pair's means, moved so that a − b is the difference on the resamples that both have.
-    `estimates` are those of the corrected test, where there is one.
+    The test to rely on is called "corrected", whatever the design, and `estimates` are its own.
     """
 
     a: Floats
@@ -42,6 +43,10 @@ def run_dataset_tests(grid: Grid, scores: Scores, pairs: Pairs, design: Design, 
         shared = batches["corrected"].n
         uneven = (shared > 0) & ((shared != scores.n[:, pairs.a]) | (shared != scores.n[:, pairs.b]))
         b = np.where(uneven, a - estimates.difference, b)
+    elif (found := _of_test_rows(grid, scores, pairs, design)) is not None:
+        estimates = found
+        n = np.where(np.isnan(found.error), 0, np.nan_to_num(design.test_rows, nan=1)[:, None])
+        batches = {"corrected": replace(found.test(n, 1 - alpha), effect_size=np.full_like(found.error, np.nan))}
     elif design.summarised and (runs := summarised_runs(grid, scores.metric.name)) is not None:
         estimates, batches = _of_summaries(grid, scores, pairs, runs[:, scores.columns], design, 1 - alpha)
     else:
@@ -51,6 +56,19 @@ def run_dataset_tests(grid: Grid, scores: Scores, pairs: Pairs, design: Design, 
         return DatasetTests(a, b, {"means": batch}, {"means": outcome})
     outcomes = {test: significance_codes(t.p_value, alpha, sign * t.estimate) for test, t in batches.items()}
     return DatasetTests(a, b, batches, outcomes | {"means": _by_means(a, b, sign)[1]}, estimates)
+
+
+def _of_test_rows(grid: Grid, scores: Scores, pairs: Pairs, design: Design) -> Estimates | None:
+    if design.kind is Kind.TEST_SET and can_score_rows(grid.results.test_sets, scores.metric):
+        each = (row_scores(own, scores.metric, list(scores.methods)) for own in test_sets_in_order(grid.results))
+        return Estimates.stacked([own.differences(pairs.a, pairs.b) for own in each])
+    if design.kind is not Kind.ERRORS or (errors := known_errors(grid, scores.metric, design.test_rows)) is None:
+        return None
+    summarised = summarised_runs(grid, scores.metric.name) if design.summarised else None
+    runs = scores.n if summarised is None else np.nan_to_num(summarised[:, scores.columns], nan=1)
+    seeds = np.where(runs > 1, np.nan_to_num(divide(scores.sd**2, runs)), 0), runs
+    rounding = 0.0 if scores.resampled else rounding_of(scores.mean)
+    return unpaired_differences(scores.mean, errors[:, scores.columns], seeds, pairs.a, pairs.b, rounding)
 
 
 def _of_resamples(

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
+from mccstats.analysis.scores.design import test_sets_in_order
 from mccstats.analysis.scores.paired import PairedScores
+from mccstats.analysis.scores.test_rows import row_scores
+from mccstats.analysis.scores.units import scale_of
 from mccstats.arrays import Bools, Floats, Ints
+from mccstats.metrics.catalog import bounds_of
 from mccstats.metrics.confusion import FORMULAS
 from mccstats.metrics.sweep import sweep
 from mccstats.stats.contributions import wilson_interval
-from mccstats.stats.one_test_set import fewest_units
 
 N_BINS, FEWEST_IN_BIN = 10, 5
 _MOST_POINTS = 300  # of a curve
@@ -69,25 +73,49 @@ def _calibration(positive: Bools, scores: Floats) -> Curve:
 
 
 def curves_by_method(paired: PairedScores) -> dict[str, Curves]:
-    """Of the methods that gave scores, best first."""
-    if not (rows := paired.test_set):
+    """Draw the curves of each method that gave scores for a single test set, the best first. Seeds are pooled."""
+    if len(paired.scores.datasets) > 1 or not paired.grid.results.test_sets:
         return {}
-    given = zip(paired.scores.methods, rows.scores, rows.probabilities, strict=True)
-    positive = rows.truth == rows.positive
-    return {method: curves_of(positive, scores, own) for method, scores, own in given if scores is not None}
+    (rows,), found = test_sets_in_order(paired.grid.results), {}
+    for method in paired.scores.methods if len(rows.classes) == 2 else ():
+        scores, probabilities = (
+            [getattr(run, name) for run in rows.runs[method]] for name in ("scores", "probabilities")
+        )
+        if all(own is not None for own in scores):
+            positive = np.tile(np.asarray(rows.truth) == rows.positive, len(scores))
+            bounded = all(own is not None for own in probabilities)
+            found[method] = curves_of(
+                positive, np.concatenate(scores), np.concatenate(probabilities) if bounded else None
+            )
+    return found
 
 
-def own_scores_table(paired: PairedScores, methods: list[str]) -> pd.DataFrame:
-    """The intervals are Wilson's, for as many trials as would give a share the score's own variance."""
-    rows, metric, found = paired.test_set, paired.scores.metric, []
-    assert rows
-    n_units = fewest_units(rows.truth * (metric.key != "accuracy"), rows.subjects)
-    df, width = np.inf if rows.subjects is None else max(n_units - 1, 1), metric.high - metric.low
-    for method in methods:
-        place = list(paired.scores.methods).index(method)
-        score, own = float(paired.scores.mean[0, place]), rows.contributions(place, metric.key)
-        share, variance = (score - metric.low) / width, max(float(own.of_units @ own.of_units), own.step**2) / width**2
-        n = 1 + share * (1 - share) / variance if variance and 0 < share < 1 else n_units
-        low, high = wilson_interval(share, n, df, 1 - paired.alpha)
-        found.append((method, score, metric.low + width * low, metric.low + width * high))
+def own_scores_table(paired: PairedScores, methods: list[str], rows: Ints | None = None) -> pd.DataFrame:
+    """Give each method's score with its interval, on a single test set or on some of its `rows`.
+
+    For a bounded metric the interval is Wilson's, for as many trials as would give a share the score's own variance.
+    """
+    (test_set,), metric, level = test_sets_in_order(paired.grid.results), paired.scores.metric, 1 - paired.alpha
+    own, bounds, found = row_scores(test_set, metric, methods, rows), bounds_of(metric), []
+    variances = np.maximum(np.diag(own.covariance), own.unseen) + own.seeds[0]
+    graded = not own.unseen.any() and test_set.truth is None
+    df = max(own.n_informative - 1, 1) if graded or test_set.subjects is not None else np.inf
+    scale = scale_of(metric, own.means)
+    low, width = scale * bounds.low, scale * (bounds.high - bounds.low)
+    for method, score, variance in zip(methods, own.means.tolist(), variances.tolist(), strict=True):
+        if math.isfinite(width) and 0 <= (share := (score - low) / width) <= 1:
+            n = 1 + share * (1 - share) * width**2 / variance if variance and 0 < share < 1 else own.n_informative
+            ends = [low + width * end for end in wilson_interval(share, n, df, level)]
+        else:
+            ends = [score + side * special.stdtrit(df, (1 + level) / 2) * math.sqrt(variance) for side in (-1, 1)]
+        found.append((method, score, *ends))
     return pd.DataFrame(found, columns=["method", "score", "conf_low", "conf_high"])
+
+
+def subgroup_scores_table(paired: PairedScores, names: list[str]) -> pd.DataFrame:
+    """Give each method's own score in these subgroups of a single test set, each of `n` rows."""
+    columns, tables = ["level", "n", "method", "score", "conf_low", "conf_high"], []
+    for name in names:
+        rows = np.flatnonzero(test_sets_in_order(paired.grid.results)[0].subgroups == name)
+        tables.append(own_scores_table(paired, list(paired.scores.methods), rows).assign(level=name, n=rows.size))
+    return pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)

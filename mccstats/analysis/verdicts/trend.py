@@ -28,10 +28,14 @@ def decide_trend(sample: Sample, matters: PRange = ANY_P) -> Decision:
     return Decision(fit.p_value, fit.estimate)
 
 
-def trend_table(paired: PairedScores) -> pd.DataFrame:
-    """The slope of a − b on log₂ IR, so the change for each doubling. A win: a gains as imbalance grows."""
+def trend_batch(paired: PairedScores) -> Batch:
+    """Fit the slope of a − b on log₂ IR, which is the change for each doubling."""
+    return _fit_trends(differences(*paired.means)[0], paired.sample, paired.alpha)
+
+
+def trend_table(paired: PairedScores, fit: Batch) -> pd.DataFrame:
+    """List the pairs whose trend could be tested. A win means that method a gains as imbalance grows."""
     gaps, ratios = differences(*paired.means)[0], paired.ratios
-    fit = _fit_trends(gaps, paired.sample, paired.alpha)
     intercept = count_and_mean(gaps - fit.estimate[:, None] * np.log2(ratios))[1]
     table = tidy_rows([Tested.of(paired, SLOPE.key, fit)], paired.scores, paired.pairs, intercept=intercept)
     untested = np.isnan(fit.p_value)

@@ -47,8 +47,8 @@ def of_datasets(a: Analysis, *, with_sd: bool) -> str:
 
 def of_one_dataset(a: Analysis, shown: list[Scores], *, with_sd: bool) -> str:
     subject = f"{capital(a.metric.label)} ({direction(a.metric)})" if len(shown) == 1 else "Scores"
-    if a.design.kind is Kind.TEST_SET:
-        sentences = [f"{subject} of the {describe_design(a.design)}."]
+    if a.design.of_test_rows:
+        sentences = [f"{subject}: the {describe_design(a.design)}."]
     else:
         sentences = [f"{subject}{_spread(a, shown, with_sd)}."]
     sentences += [*_directions(shown), *_levels(a), *_bold(a, shown)]
@@ -63,7 +63,8 @@ def _spread(a: Analysis, shown: list[Scores], with_sd: bool) -> str:
     what = "mean ± SD" if with_sd and not all(np.isnan(scores.sd).all() for scores in shown) else "mean"
     if a.resampled:
         return f": {what} over {describe_design(replace(a.design, summarised=False), with_basis=False)}"
-    return "" if what == "mean" else f": {what}"
+    seeds = f" over {a.design.n_runs} seeds" if a.design.n_runs > 1 else ""
+    return f": {what}{seeds}" if seeds or what != "mean" else ""
 
 
 def _directions(shown: list[Scores]) -> list[str]:
@@ -77,7 +78,7 @@ def _directions(shown: list[Scores]) -> list[str]:
 
 
 def _levels(a: Analysis) -> list[str]:
-    if not a.levels:
+    if not a.results.levels:
         return []
     return [f"Each score is the mean over {count(len(a.results.levels), 'level')} of “{a.results.options['within']}”."]
 
@@ -107,6 +108,8 @@ def _tests(a: Analysis) -> list[str]:
 
 
 def _test_on_a_dataset(a: Analysis) -> str:
+    if a.design.of_test_rows:
+        return f"the {a.design.test_within}"
     fixed_split = a.design.kind is Kind.FIXED_SPLIT
     if a.design.summarised:
         return ("Welch's" if fixed_split else "a corrected") + " t-test from the means and SDs"
@@ -124,7 +127,7 @@ def _adjusted(a: Analysis) -> list[str]:
 
 def _overall_p(a: Analysis) -> list[str]:
     def named(procedure: Procedure) -> str:
-        here = procedure.scope is Scope.THESE_DATASETS
+        here = procedure.scope is not Scope.GENERAL
         return f"the {procedure.test.name}" + (", which speaks of the mean over these datasets alone" if here else "")
 
     usual, *others = procedures_used(a)
@@ -150,7 +153,7 @@ def _gaps(a: Analysis, shown: list[Scores]) -> list[str]:
         sentences.append(f"Averages and ranks use the {count(a.n_ranked, 'dataset')} that every method has.")
     if not a.n_ranked:
         sentences.append("No dataset has every method, so there are no averages or ranks.")
-    if scores.resampled and scores.partial(a.paired.grid).any() and a.design.kind is not Kind.FIXED_SPLIT:
+    if scores.resampled and scores.partial(a.paired.grid).any() and not a.design.one_split:
         sentences.append(
             "Where resamples are missing, means use those that all methods have, and tests those that both have."
         )

@@ -125,7 +125,7 @@ def _decimals(a: Analysis, scores: Scores, options: TableOptions) -> list[int]:
     """For each dataset."""
     if options.decimals is not None:
         return [options.decimals] * len(scores.datasets)
-    if len(scores.datasets) == 1 and a.results.predictions:
+    if len(scores.datasets) == 1 and a.results.test_sets:
         return [decimals_for(scores.mean)]
     return row_decimals(a, scores.mean.T, scores.sd.T)
 

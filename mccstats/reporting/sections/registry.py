@@ -43,6 +43,7 @@ TABLES = {
     "pairwise": TableSection(overall.deciding_tables, lambda a: a.procedure),
     "other_tests": TableSection(overall.other_test_tables, lambda a: a.procedure),
     "by_level": TableSection(overall.by_level_table, lambda a: a.levels),
+    "subgroup_scores": TableSection(overall.subgroup_scores_table, lambda a: len(a.subgroup_scores)),
     "interaction": TableSection(overall.interaction_table, lambda a: a.levels),
     "robustness": TableSection(firmness.robustness_table),
     "exceptions": TableSection(firmness.exceptions_table),

@@ -68,7 +68,6 @@ _KINDS = {
     Weight.WEAKENS: {
         "too_few_datasets": "Too few datasets",
         "few_test_rows": "Few test rows",
-        "too_few_resamples": "Too many pairs",
         "assumed_design": "Unknown splits",
         "lead_within_spread": "A small lead",
         "tests_disagree": "The test matters",
@@ -76,9 +75,10 @@ _KINDS = {
     },
     Weight.NARROWS: {
         "one_dataset": "One dataset",
-        "one_test_set": "One test set",
+        "one_test_set": "One training",
         "fixed_split": "One split",
         "best_only": "Many methods",
+        "unpaired_errors": "Not paired",
         "means_only": "Means only",
         "missing_spread": "Missing SDs",
     },

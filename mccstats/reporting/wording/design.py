@@ -1,5 +1,7 @@
 """What was compared and how it was split, in words."""
 
+import numpy as np
+
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.scores.design import Basis, Design, Kind, Span, Splits
 from mccstats.analysis.scores.sources import Sources
@@ -19,8 +21,8 @@ def scope_line(a: Analysis) -> str:
 def short_scope_line(a: Analysis) -> str:
     """For page one, where the notes give α."""
     size = count(len(a.methods), "method")
-    size += "" if a.design.kind is Kind.TEST_SET else f", {count(len(a.datasets), 'dataset')}"
-    size += f" from {count(len(a.sources.names), 'source')}" if a.sources else ""
+    size += "" if a.design.of_test_rows else f", {count(len(a.datasets), 'dataset')}"
+    size += f" from {count(len(a.sources.names), 'source')}" if a.sources and not a.design.of_test_rows else ""
     return f"{a.results.name}: {size}, {describe_design(a.design, with_basis=False)}."
 
 
@@ -46,15 +48,23 @@ def describe_design(design: Design, *, with_basis: bool = True) -> str:
     """`with_basis` adds where that knowledge comes from."""
     if design.kind is Kind.MEANS:
         return "one value for each method and dataset"
-    if design.kind is Kind.TEST_SET:
-        subjects = f" from {count(design.n_subjects, 'subject')}" if design.n_subjects else ""
-        return f"predictions for one test set of {design.n_rows:,} rows{subjects}"
+    if design.of_test_rows:
+        return _test_rows(design)
     parts = []
     for splits in design.splits:
         basis = _BASES.get(splits.basis, "") if with_basis else ""
         share = f" ({count(splits.n_datasets, 'dataset')})" if len(design.splits) > 1 else ""
         parts.append(_splits(design.kind, splits) + basis + share)
     return "means and SDs of " * design.summarised + listing(parts)
+
+
+def _test_rows(design: Design) -> str:
+    rows = design.test_rows[~np.isnan(design.test_rows)]
+    text = "one test set" if design.ratio.size == 1 else count(design.ratio.size, "test set")
+    text += f" of {span(Span.of(rows), ',.0f')} rows" if rows.size else ""
+    text += f" from {count(design.n_subjects, 'subject')}" if design.n_subjects else ""
+    text += f", over {design.n_runs:,} seeds" if design.n_runs > 1 else ""
+    return f"{'predictions' if design.kind is Kind.TEST_SET else 'scores with standard errors'} for {text}"
 
 
 def _splits(kind: Kind, splits: Splits) -> str:

@@ -40,7 +40,7 @@ def _findings(a: Analysis) -> Iterator[str]:
     rest = a.verdicts[a.verdicts["method_a"] != a.focus]
     if len(rest) > 1:
         yield _other_pairs(a, rest)
-    if a.resampled and len(a.datasets) > 1:
+    if a.tested_within and len(a.datasets) > 1:
         yield _counts_sentence(a, a.rivals[0])
     if trend := clearest_trend(a):
         yield trend_sentence(a, trend)
@@ -78,7 +78,7 @@ def description(a: Analysis) -> str:
         )
     return (
         f"The {a.metric.label} runs from {value} ({top['method']}) to {fixed(bottom['mean'], a.decimals)} "
-        f"({bottom['method']}). A test needs several datasets, scores for each fold, or SDs with --runs."
+        f"({bottom['method']}). A test needs several datasets, folds, predictions, standard errors or --test-rows."
     )
 
 
@@ -104,7 +104,7 @@ def trend_sentence(a: Analysis, trend: Finding) -> str:
     gaining, other = trend.winner_first
     size = size_of(a, trend.estimate)
     return (
-        f"As imbalance grows, {gaining} gains on {other}: by {size} for each "
+        f"As a secondary finding, with growing imbalance {gaining} gains on {other}: by {size} for each "
         f"doubling of the imbalance ratio ({p}).{more}"
     )
 
@@ -149,14 +149,22 @@ def level_sentences(a: Analysis) -> Iterator[str]:
     own = a.by_level[(a.by_level["method_a"] == a.focus) & (a.by_level["method_b"] == rival)]
     parts = []
     for (outcome, scope), rows in own[is_decided(own)].groupby(["outcome", "scope"], sort=False):
-        parts.append(f"{terms(a.metric).of(str(outcome))}{reach(a, str(scope), rows['n'])} with {_levels(rows)}")
+        parts.append(f"{terms(a.metric).of(str(outcome))}{reach(a, str(scope), rows['n'])} {_at(a)} {_levels(rows)}")
     shown = f"{a.focus} is {' and '.join(parts)}" if parts else ""
     rest = own[~is_decided(own)]
-    unshown = f"no difference is shown with {_levels(rest, 'or')}" if len(rest) else ""
+    unshown = f"no difference is shown {_at(a)} {_levels(rest, 'or')}" if len(rest) else ""
     told = "; ".join(filter(None, [shown, unshown]))
-    yield f"These findings average over '{factor}'. Taken one at a time against {rival}, {told}."
+    assert a.levels
+    if a.levels.subgroups:
+        yield f"In the subgroups by '{factor}', against {rival}, {told}. These tests are secondary."
+    else:
+        yield f"These findings average over '{factor}'. In secondary tests at each level against {rival}, {told}."
     if len(tested := a.interaction[a.interaction["outcome"] != "untested"]):
         yield _interaction(a, tested, str(factor))
+
+
+def _at(a: Analysis) -> str:
+    return "for" if a.levels and a.levels.subgroups else "with"
 
 
 def _levels(rows: pd.DataFrame, last: str = "and") -> str:
@@ -172,6 +180,7 @@ def _interaction(a: Analysis, tested: pd.DataFrame, factor: str) -> str:
     more, less = (row["level_a"], row["level_b"])[:: 1 if row["outcome"] == "win" else -1]
     where = reach(a, row["scope"], row["n"])
     return (
-        f"The difference depends on '{factor}'{where}: against {row['method_b']}, {row['method_a']} "
-        f"comes out {terms(a.metric).better} with {more} than with {less} ({p_text(row['p_adjusted'], a.alpha)})."
+        f"As a secondary finding, the difference depends on '{factor}'{where}. Against {row['method_b']}, "
+        f"{row['method_a']} comes out {terms(a.metric).better} {_at(a)} {more} than {_at(a)} {less} "
+        f"({p_text(row['p_adjusted'], a.alpha)})."
     )

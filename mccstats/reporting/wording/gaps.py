@@ -4,12 +4,11 @@ import shlex
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks import missing
-from mccstats.analysis.scores.design import Kind
 from mccstats.display.words import count, listing
 from mccstats.reporting.wording.remark import Place, places, say
 
 _MOST_TALLIED = 3  # methods
-_ALL_RERUNS = "On a fixed split every run counts, and Welch's test compares those that are not all shared."
+_ALL_RERUNS = "As the runs share one split, each of them counts, whether or not the other methods have it."
 
 
 @say.register
@@ -52,7 +51,7 @@ def _(check: missing.PatchyMethod, a: Analysis) -> list[Place]:
 @say.register
 def _(check: missing.PartialCells, a: Analysis) -> tuple[str, ...]:
     gist = f"Some resamples are missing for {listing([f'{m} on {d}' for d, m in check.cells], 3)}."
-    if a.design.kind is Kind.FIXED_SPLIT:
+    if a.design.one_split:
         return gist, _ALL_RERUNS
     n = a.paired.scores.n
     patchiest = min(check.cells, key=lambda cell: check.cells[cell]).method

@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.analyse import Analysis
-from mccstats.analysis.gate import Gate, Requirement
+from mccstats.analysis.gate import Gate, Requirement, Shortfall
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import is_decided
-from mccstats.analysis.scores.design import Kind, Span
+from mccstats.analysis.scores.design import Span
 from mccstats.analysis.scores.pairs import LOSS, WIN
 from mccstats.display.words import count, listing
 from mccstats.once import once
 from mccstats.reporting.wording.design import span
+from mccstats.reporting.wording.firmness import rounded
 from mccstats.reporting.wording.terms import (
     as_good_as,
     metric_name,
@@ -30,12 +31,20 @@ _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 @once
 def headline_of(a: Analysis) -> str:
-    sentences, own = [_answer(a)], a.focus_verdicts
-    if (is_decided(a.interaction) & (a.interaction["method_a"] == a.focus)).any():
-        sentences.append(f"The difference depends on '{a.results.options['within']}'.")
-    if ((is_decided(own) | own["equivalent"]) & (own["scope"] == Scope.THIS_SPLIT)).any():
-        sentences.append("That allows for seed noise, but not for other test rows.")
-    return " ".join(sentences)
+    own = a.focus_verdicts
+    scopes = set(own["scope"][is_decided(own) | own["equivalent"]])
+    return " ".join(filter(None, [_answer(a), _what_it_is_about(a, scopes)]))
+
+
+def _what_it_is_about(a: Analysis, scopes: set[str]) -> str:
+    """A limit that narrows a claim is part of the claim."""
+    if Scope.THIS_SPLIT in scopes:
+        return "That allows for seed noise, but not for other test rows."
+    if Scope.TEST_SET in scopes and (a.design.n_runs > 1 or a.design.summarised):
+        return "That holds for new test rows like these, and for new seeds."
+    if Scope.TEST_SET in scopes:
+        return "That holds for new test rows like these, with the models as trained."
+    return ""
 
 
 def _answer(a: Analysis) -> str:
@@ -80,12 +89,11 @@ def _shown(a: Analysis) -> list[str]:
 
 
 def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
-    """One for each scope. A general claim says so where a narrower one stands beside it."""
-    mixed = a.focus_verdicts["scope"][is_decided(a.focus_verdicts)].nunique() > 1
+    """Make one claim for each scope, which says how far it reaches."""
     word, opposed, claims = terms(a.metric).of(outcome), a.opposed_by_mean[rows.index], []
     for scope in Scope:
         if len(own := rows[(rows["scope"] == scope) & ~opposed]):
-            where = " in general" if mixed and scope is Scope.GENERAL else _narrowly(a, own, scope)
+            where = " on datasets like these" if scope is Scope.GENERAL else _narrowly(a, own, scope)
             claims.append(f"{word} than {_names(a, list(own['method_b']))}{where}")
     if opposed.any():
         opposite = terms(a.metric).of("loss" if outcome == "win" else "win")
@@ -97,7 +105,7 @@ def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
 def _narrowly(a: Analysis, rows: pd.DataFrame, scope: Scope) -> str:
     """A claim about these datasets is about their mean, which matters where some go the other way."""
     if not (where := reach(a, scope, rows["n"])):
-        return ""
+        return " on this dataset" if scope is Scope.THESE_DATASETS else ""
     by_means, way = a.paired.within.outcomes["means"][:, rows.index], WIN if rows["outcome"].iloc[0] == "win" else LOSS
     along, against = (by_means == way).sum(axis=0), (by_means == _OTHER_WAY[way]).sum(axis=0)
     if (against > along).any():
@@ -110,7 +118,7 @@ def _rests_on(a: Analysis) -> str:
     shared = np.count_nonzero(~np.isnan(np.subtract(*a.paired.means)[a.paired.pairs.of_focus]), axis=1)
     if shared.min() == len(a.datasets):
         patchy = a.paired.scores.partial(a.paired.grid)[:, a.methods.index(a.focus)].sum()
-        claims = (a.focus_verdicts["outcome"] == "win").any() and a.design.kind is not Kind.FIXED_SPLIT
+        claims = (a.focus_verdicts["outcome"] == "win").any() and not a.design.one_split
         return f". It lacks some resamples on {count(patchy, 'dataset')}" if patchy and claims else ""
     return f". For lack of scores, this rests on {span(Span.of(shared))} of the {count(len(a.datasets), 'dataset')}"
 
@@ -144,9 +152,18 @@ def gate_sentence(a: Analysis, gate: Gate) -> str:
     ):
         return f"Failed: {a.focus} is worse than {listing(opposed, 4)} on average."
     if not gate.passed:
-        return f"Failed: {a.focus} is not shown to be {claim}."
+        return f"Failed: {a.focus} is not shown to be {claim}.{_more_needed(gate.shortfall)}"
     narrowest = max(filter(None, gate.shown.values()), key=list(Scope).index)
     where = reach(a, narrowest, a.verdicts["n"])
     if gate.requirement is Requirement.AS_GOOD and len(a.datasets) > 1:
         where = f" on average{where}" if where else " on a typical dataset"
     return f"Passed: {a.focus} is shown to be {claim}{where}."
+
+
+def _more_needed(shortfall: Shortfall | None) -> str:
+    if shortfall is None:
+        return ""
+    amount = f"{rounded(10 * shortfall.times) / 10:g} times as many {shortfall.unit}s"
+    if not np.isnan(shortfall.n):
+        amount = f"{count(rounded(shortfall.times * shortfall.n), shortfall.unit)} in place of {shortfall.n:,.0f}"
+    return f" If the difference is what it seems, showing it takes about {amount}."

@@ -2,7 +2,7 @@
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks import agreement, limits
-from mccstats.analysis.procedures import across_datasets, one_test_set, these_datasets
+from mccstats.analysis.procedures import across_datasets, test_rows, these_datasets
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.scores.design import Kind
 from mccstats.display.numbers import p_text
@@ -61,10 +61,7 @@ def _(check: limits.RepeatedResamples, a: Analysis) -> str:
 
 @say.register
 def _(check: limits.UnpairedPredictions, a: Analysis) -> str:
-    return (
-        "The predictions cannot be tested in pairs. That needs the same rows for all methods, under the same IDs "
-        "or in the same order, and a metric of the labels or of two-class scores."
-    )
+    return f"With more than two classes, {a.metric.label} cannot be tested on the rows. Choose a metric of the labels."
 
 
 @say.register
@@ -82,19 +79,19 @@ def _(check: these_datasets.OnlyOneDataset, a: Analysis) -> str:
 
 
 @say.register
-def _(check: one_test_set.OnlyTheseModels, a: Analysis) -> str:
-    return "The findings are about these fitted models, on data like this test set. Training again may change them."
+def _(check: test_rows.OnlyTheseModels, a: Analysis) -> str:
+    return "The findings are about these fitted models. Training again may change them."
 
 
 @say.register
-def _(check: one_test_set.FewTestRows, a: Analysis) -> str:
+def _(check: test_rows.FewTestRows, a: Analysis) -> str:
     unit = "subject" if a.design.n_subjects else "test row"
     return f"The rarest class has only {count(check.n, unit)}, so only a large difference can be shown."
 
 
 @say.register
-def _(check: one_test_set.TooFewResamples, a: Analysis) -> str:
-    return "The bootstrap cannot give p-values small enough for so many pairs. Use --reference, or a larger --alpha."
+def _(check: test_rows.NoRowsToPair, a: Analysis) -> str:
+    return "The scores come without their rows, so the test cannot pair them. Predictions would give a sharper one."
 
 
 @say.register

@@ -38,7 +38,7 @@ def results_paragraph(a: Analysis) -> str:
     ]
     over = f" over {count(a.n_ranked, 'dataset')}" if a.n_ranked > 1 else ""
     told = a.procedure and a.n_ranked and not a.paired.scores.ratio_scale
-    opening = [f"The {'mean ' * (not a.paired.test_set)}{a.metric.label}{over} is {listing(means)}."] if told else []
+    opening = [f"The {'mean ' * (not a.one_test_set)}{a.metric.label}{over} is {listing(means)}."] if told else []
     return " ".join([*opening, headline_of(a), *findings_of(a)])
 
 

@@ -14,6 +14,7 @@ from mccstats.display.words import count
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import UNNAMED_METRIC
 
+_NARROW_UNITS: dict[str, str] = {Scope.THIS_SPLIT: "fixed split", Scope.TEST_SET: "test set"}
 _PERCENT_DECIMALS = 1
 
 
@@ -105,9 +106,9 @@ def reach(a: Analysis, scope: str, n: "int | pd.Series[int] | None" = None) -> s
     """' on these 4 datasets', for a claim that reaches no further. `n` counts the datasets behind each claim."""
     if scope == Scope.THIS_SPLIT and len(a.datasets) == 1:
         return " on this split"
-    if scope not in (Scope.THESE_DATASETS, Scope.THIS_SPLIT) or len(a.datasets) == 1:
+    if scope == Scope.GENERAL or len(a.datasets) == 1:
         return ""
-    noun = "fixed split" if scope == Scope.THIS_SPLIT else "dataset"
+    noun = _NARROW_UNITS.get(scope, "dataset")
     if n is None or np.all(n == len(a.datasets)):
         return f" on these {count(len(a.datasets), noun)}"
     return f" on the {noun}s tested" if np.ptp(n) else f" on the {count(int(np.max(n)), noun)} tested"

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from mccstats.metrics.catalog import describe_metric
-from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
+from mccstats.metrics.confusion import FORMULAS, Confusion, standard_errors, undefined_labels
 from mccstats.results.layouts.remarks import without_summaries
 from mccstats.results.layouts.view import View
 from mccstats.results.options import ReadOptions
@@ -13,6 +13,7 @@ from mccstats.results.sheet_results import quoted
 from mccstats.tabular.cells import categorical, read_labels, read_numbers
 from mccstats.tabular.headings import squash
 
+_CELLS = ("tp", "fp", "fn", "tn")
 _COUNT = re.compile(r"(?:n|num|test)?(?:(t|f)(p|n)s?|(true|false)(pos|neg)(?:itives?|atives?)?)")
 
 
@@ -20,7 +21,7 @@ def confusion_counts(view: View, options: ReadOptions) -> View:
     matches = {column: _COUNT.fullmatch(squash(column)) for column in view.others}
     columns = {"".join(word[0] for word in match.groups() if word): c for c, match in matches.items() if match}
     if "undefined" in view.roles:  # the runner's own file, which has every metric already
-        return view.without(columns.values())
+        return _with_errors(view, columns).without(columns.values())
     if len(columns) < 4:
         if len(columns) == 3 and not any(describe_metric(column).key for column in view.others):
             lacking = min({"tp", "fp", "fn", "tn"} - columns.keys())
@@ -56,4 +57,20 @@ def confusion_counts(view: View, options: ReadOptions) -> View:
     view = view.with_roles(undefined=["undefined"]).noting(
         f"Metrics follow from the counts {quoted(list(columns.values()))}."
     )
-    return view.without(columns.values())
+    return _with_errors(view, columns).without(columns.values())
+
+
+def _with_errors(view: View, columns: dict[str, str]) -> View:
+    """Add each metric's standard error, where the counts are those of one test set for each dataset."""
+    resamples = [column for role in ("repeat", "fold") for column in view.roles.get(role, [])]
+    if len(columns) < len(_CELLS) or any(view.sheet.cells[column].nunique() > 1 for column in resamples):
+        return view
+    counts = np.array([read_numbers(view.sheet, [columns[cell]]).values for cell in _CELLS])
+    if (counts % 1 > 0).any():  # they are means over runs, or shares
+        return view
+    errors = {}
+    for column in view.others:
+        if formula := FORMULAS.get(describe_metric(column).key):
+            in_percent = (read_numbers(view.sheet, [column]).values > 1).any()
+            errors[f"{column} stderr"] = standard_errors(formula, counts) * (100 if in_percent else 1)
+    return view.with_columns(errors)

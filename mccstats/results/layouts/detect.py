@@ -9,6 +9,7 @@ from mccstats.results.layouts.by_metric import find_metric_column, read_by_metri
 from mccstats.results.layouts.counts import confusion_counts
 from mccstats.results.layouts.header_levels import with_letters_spelled_out, with_one_header_row
 from mccstats.results.layouts.in_header import metrics_in_header, resamples_in_header
+from mccstats.results.layouts.items import item_column, read_items
 from mccstats.results.layouts.labels.choice import with_label_roles, with_row_order
 from mccstats.results.layouts.long import metric_columns, read_long
 from mccstats.results.layouts.other_tools import TOOLS
@@ -36,6 +37,8 @@ def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
     sheet, notes = select_rows(sheet.with_floats(), options)
     roles = find_roles(sheet, options)
     view = View(sheet.with_labels([column for key in KEYS for column in roles.get(key, [])]), roles, tuple(notes))
+    if items := item_column(view, options):
+        return [replace(read_items(view, items, options), idle_flag=options.spread_flag)]
     if found := find_predictions(view, options):
         view, truth, outputs = found
         refuse_training_rows(view, {truth, *(output.label or truth for output in outputs.values())}, options)

@@ -12,12 +12,12 @@ from mccstats.results.key_columns import read_keys
 from mccstats.results.layouts.remarks import without_summaries
 from mccstats.results.layouts.score_columns import number_columns, score_columns
 from mccstats.results.layouts.view import View, failure_column, may_be_a_label
-from mccstats.results.model import sd_column
+from mccstats.results.model import sd_column, se_column
 from mccstats.results.names import is_generic, is_setting, method_in, metric_in, stem_of
 from mccstats.results.options import ReadOptions
 from mccstats.results.sheet_results import AS_PRINTED, OTHER_BRACKETS, Part, describe_roles, quoted
 from mccstats.tabular.cells import Numbers, constant, is_text, read_numbers
-from mccstats.tabular.headings import is_spread, statistic_of
+from mccstats.tabular.headings import RUN_COUNTS, is_spread, squash, statistic_of, without_error_words
 from mccstats.tabular.sheet import Sheet
 
 _SAMPLE = 100_000  # rows
@@ -40,7 +40,8 @@ def _asked(view: View, options: ReadOptions) -> str | None:
 
 
 def read_long(view: View, options: ReadOptions) -> Part:
-    asked = _asked(view, options)
+    asked, errors = _asked(view, options), _error_columns(view)
+    view = view.without(errors.values())
     candidates = [
         c for c in view.others if c == asked or (view.headers and not is_spread(c)) or _may_be_metric(view.sheet, c)
     ]
@@ -62,11 +63,18 @@ def read_long(view: View, options: ReadOptions) -> Part:
         sds = read_numbers(sheet, [spreads[metric]]).values if metric in spreads else numbers.sds
         if sds is not None:
             columns[sd_column(metric)] = sds
+        if metric in errors:
+            columns[se_column(metric)] = read_numbers(sheet, [errors[metric]]).values
         if sheet.printed:
             printed = metric + AS_PRINTED
             columns[printed] = sheet.cells[printed if printed in sheet.cells else metric].to_numpy(dtype=object)
     layout = _describe(view, list(scores), any(sd_column(metric) in columns for metric in scores))
-    notes = [*view.notes, layout, *filter(None, mixed.values()), *view.unused_note([*scores, *spreads.values()])]
+    notes = [
+        *view.notes,
+        layout,
+        *filter(None, mixed.values()),
+        *view.unused_note([*scores, *spreads.values(), *errors.values()]),
+    ]
     notes += [OTHER_BRACKETS] * any(numbers.other_brackets for numbers in scores.values())
     failed = failure_column(keys, [sheet.failures[c] for c in scores if c in sheet.failures])
     frame = pd.DataFrame(keys | columns | failed, index=sheet.cells.index, copy=False)
@@ -76,6 +84,20 @@ def read_long(view: View, options: ReadOptions) -> Part:
         hint = metric_in(sheet.stem) if len(scores) == 1 else None
         return part.renaming(main[0], hint or main[0], unnamed=True)
     return part
+
+
+def _error_columns(view: View) -> dict[str, str]:
+    """Map each column of scores to that of its standard errors. One beside a number of runs is no test set's."""
+    if any(squash(column) in (*RUN_COUNTS, "n") for column in view.sheet.columns):
+        return {}
+    stems = {column: stem for column in view.others if (stem := without_error_words(column)) is not None}
+    scores = [c for c in view.others if c not in stems and (is_generic(c) or names_a_metric(c))]
+    found = {}
+    for column, stem in stems.items():
+        owners = [score for score in scores if stem_of(score) == stem_of(stem)] if stem else scores
+        if len(owners) == 1 and not is_text(view.sheet, column):
+            found[owners[0]] = column
+    return found
 
 
 def _is_other_statistic(column: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mccstats.metrics.catalog import known_metric, words_of
-from mccstats.results.layouts.prediction_subjects import subject_columns
+from mccstats.results.layouts.test_rows import subject_columns
 from mccstats.results.layouts.view import View
 from mccstats.results.names import is_setting
 from mccstats.results.sheet_results import quoted

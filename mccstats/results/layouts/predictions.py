@@ -1,35 +1,36 @@
 """A row for each prediction, from which the metrics and the imbalance ratio follow."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mccstats.arrays import Bools, Floats, Ints
+from mccstats.arrays import Floats, Ints
 from mccstats.display.words import listing
 from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import FROM_SCORES
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 from mccstats.metrics.labels import positive_class
 from mccstats.metrics.sweep import score_metrics
-from mccstats.results.key_columns import read_keys
-from mccstats.results.keys import KEYS
 from mccstats.results.layouts.prediction_columns import Output
-from mccstats.results.layouts.prediction_subjects import Subjects, find_subjects, refuse_unused_groups
+from mccstats.results.layouts.test_rows import (
+    above_their_mean,
+    id_column,
+    read_row_keys,
+    read_scores,
+    refuse_unused_groups,
+    rows_of_each,
+)
 from mccstats.results.layouts.view import View
-from mccstats.results.model import Predictions
-from mccstats.results.names import method_in
+from mccstats.results.model import RunOutput, TestSet
 from mccstats.results.options import ReadOptions
-from mccstats.results.roles import SUBJECT
 from mccstats.results.sheet_results import Part, describe_roles
-from mccstats.tabular.cells import categorical, class_label, constant, read_labels, read_numbers
+from mccstats.tabular.cells import categorical, class_label, read_labels
 from mccstats.tabular.headings import squash
 from mccstats.tabular.sheet import Sheet
 
 PLAINLY_POSITIVE = {"1", "true", "yes", "y", "pos", "positive"}
-_ROW_IDS = {"id", "rowid", "rowids", "row", "rowindex", "index", "sampleid", "sample", "instance", "instanceid"}
 
 
 @dataclass(frozen=True)
@@ -47,29 +48,19 @@ class _ClassScores:
 
 
 def read_predictions(view: View, truth: str, outputs: dict[str, Output], options: ReadOptions) -> Part:
-    sheet = view.sheet
-    keys = pd.DataFrame(read_keys(sheet, view.roles))
-    keys["method"] = keys["method"] if "method" in keys else constant(method_in(sheet.stem), len(keys))
-    key_names = [key for key in KEYS if key in keys]
-    group = np.asarray(keys.groupby(key_names, observed=True).ngroup(), dtype=np.intp)
-    actual = _labels(sheet, truth)
-    subjects, choice = find_subjects(view, set(actual.categories), group, options)
-    ids = _row_ids(view, group, subjects)
-    one_test_set = all(len(keys[key].cat.categories) == 1 for key in key_names if key != "method")
-    about_rows: dict[str, Any] = {"ids": ids}
-    if one_test_set and subjects:
-        about_rows |= {"subjects": subjects.names(group, ids), "subject_column": subjects.column}
-        view = view.with_roles(subject=[subjects.column])
-    view = view.noting(*choice) if one_test_set else view
-    frames, kept, method_codes = [], dict[str, Predictions](), np.asarray(keys["method"].cat.codes, np.intp)
-    hard, surprises = list[str](), np.zeros(len(keys))
+    sheet, actual = view.sheet, _labels(view.sheet, truth)
+    ids_in = sheet.find(options.item_col, "--item-col") if options.item_col else id_column(view)
+    lines = read_row_keys(view, set(actual.categories), ids_in, options)
+    keys, fits, method_codes = lines.keys, lines.fits, np.asarray(lines.keys["method"].cat.codes, np.intp)
+    frames, test_sets, hard, surprises = [], list[TestSet](), list[str](), np.zeros(len(keys))
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None
         columns = output.by_class | ({"": output.score} if output.score else {})
-        optional = group if output.label else None
-        scores = {label: _scores(sheet, column, optional) for label, column in columns.items()}
+        scores = {
+            label: read_scores(sheet, column, fits if output.label else None) for label, column in columns.items()
+        }
         hard += [name or method for method in _with_hard_scores(scores, keys["method"])]
-        for rows in _runs(keys["dataset"].cat.codes.to_numpy()):
+        for rows in rows_of_each(keys["dataset"].cat.codes.to_numpy()):
             y, classes = _classes(sheet, truth, actual[rows], None if called is None else called[rows])
             stated = _stated_positive(sheet, rows)
             positive = _positive(sheet, classes, y, stated if options.positive is None else options.positive)
@@ -80,27 +71,25 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
                 if scored is None:
                     raise sheet.refuse(f"{len(classes)} classes need predicted labels, or a score column for each.")
                 predicted = scored.likeliest()
-            members, right = list(_runs(group[rows])), pd.Series(1.0 * (y == predicted))
-            surprises[rows] += right - right.groupby(group[rows] * len(classes) + y).transform("mean")
+            members = list(rows_of_each(fits[rows]))
+            surprises[rows] += above_their_mean(1.0 * (y == predicted), fits[rows] * len(classes) + y)
             frame = keys.iloc[[rows[member[0]] for member in members]]
             measured = _metrics(y, predicted, scored.ranking if scored else None, members, len(classes), positive)
             frame = frame.assign(**{column: values for column, values in measured.items() if column not in keys})
             frames.append(frame.assign(method=name) if name else frame)
-            if one_test_set:
-                label = None if positive is None else classes[positive]
-                whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], positive=label, **about_rows)
-                for method, member in zip(frames[-1]["method"], members, strict=True):
-                    kept[method] = _with_scores(whole.take(member), scored, member, positive)
+            for method, member in zip(frames[-1]["method"], members, strict=True):
+                run = _with_scores(RunOutput(predicted[member]), scored, member, positive)
+                test_set = lines.test_set(rows[member], method, run)
+                test_sets.append(replace(test_set, classes=tuple(classes), truth=y[member], positive=positive))
     used = [c for output in outputs.values() for c in (output.label, output.score, *output.by_class.values()) if c]
-    if one_test_set and not subjects and not options.cluster_col:
-        unused = [column for column in sheet.columns if column not in {truth, *used, *view.taken}]
-        refuse_unused_groups(view, unused, group, surprises, len(actual.categories))
-    part = _part(view, pd.concat(frames), truth, used, kept, labelled=all(one.label for one in outputs.values()))
+    if not options.cluster_col:
+        refuse_unused_groups(lines, [truth, *used], surprises, len(actual.categories))
+    part = _part(lines.view, pd.concat(frames), truth, used, labelled=all(one.label for one in outputs.values()))
     warning = (
         f"The scores of {listing(hard, 3)} are only 0 and 1, so they are labels. ROC AUC and average precision "
         "need graded scores, and understate such a model."
     )
-    return replace(part, warnings=(warning,)) if hard else part
+    return replace(part, test_sets=tuple(test_sets), warnings=(warning,) if hard else ())
 
 
 def _with_hard_scores(scores: dict[str, Floats], methods: "pd.Series[str]") -> list[str]:
@@ -111,7 +100,7 @@ def _with_hard_scores(scores: dict[str, Floats], methods: "pd.Series[str]") -> l
     return list(methods.cat.categories[np.bincount(methods.cat.codes, graded) == 0])
 
 
-def _with_scores(own: Predictions, scored: _ClassScores | None, rows: Ints, positive: int | None) -> Predictions:
+def _with_scores(own: RunOutput, scored: _ClassScores | None, rows: Ints, positive: int | None) -> RunOutput:
     if scored is None or positive is None:
         return own
     scores, probabilities = scored.ranking[rows, positive], scored.probabilities[rows, positive]
@@ -120,9 +109,7 @@ def _with_scores(own: Predictions, scored: _ClassScores | None, rows: Ints, posi
     return replace(own, scores=scores, probabilities=None if np.isnan(probabilities).any() else probabilities)
 
 
-def _part(
-    view: View, frame: pd.DataFrame, truth: str, used: list[str], kept: dict[str, Predictions], *, labelled: bool
-) -> Part:
+def _part(view: View, frame: pd.DataFrame, truth: str, used: list[str], *, labelled: bool) -> Part:
     for column in ("method", "undefined"):
         codes, labels = pd.factorize(frame[column].astype(str))
         frame[column] = categorical(codes, list(labels))
@@ -136,18 +123,8 @@ def _part(
         notes.append("Labels follow from the scores: the likeliest class for probabilities, else the sign.")
     frame = frame.set_axis(view.sheet.cells.index[frame.index])
     return Part(
-        view.sheet,
-        frame,
-        metrics,
-        [*notes, *view.unused_note([truth, *used, _positive_column(view.sheet) or truth])],
-        predictions=kept,
+        view.sheet, frame, metrics, [*notes, *view.unused_note([truth, *used, _positive_column(view.sheet) or truth])]
     )
-
-
-def _runs(codes: np.ndarray) -> Iterator[Ints]:
-    """The rows of each code."""
-    order = np.argsort(codes, kind="stable")
-    return iter(np.split(order, np.flatnonzero(np.diff(codes[order])) + 1))
 
 
 def _labels(sheet: Sheet, column: str) -> pd.Categorical:
@@ -155,17 +132,6 @@ def _labels(sheet: Sheet, column: str) -> pd.Categorical:
     if (blank := labels.codes < 0).any():
         raise sheet.refuse("the label is missing.", column, blank, mend="Fill it in, or delete the row.")
     return labels
-
-
-def _scores(sheet: Sheet, column: str, fits: np.ndarray | None) -> Floats:
-    """Where there are labels too, one of the `fits` may have no scores at all."""
-    scores = read_numbers(sheet, [column]).values
-    blank = np.isnan(scores)
-    if fits is not None and blank.any():
-        blank &= np.isin(fits, fits[~blank])
-    if blank.any():
-        raise sheet.refuse("the score is missing.", column, blank, mend="Fill it in, or delete the row.")
-    return scores
 
 
 def _stated_positive(sheet: Sheet, rows: Ints) -> str | None:
@@ -180,27 +146,6 @@ def _stated_positive(sheet: Sheet, rows: Ints) -> str | None:
 
 def _positive_column(sheet: Sheet) -> str | None:
     return next((column for column in sheet.columns if squash(column) == "positiveclass"), None)
-
-
-def _row_ids(view: View, group: np.ndarray, subjects: Subjects | None) -> np.ndarray | None:
-    """The column that tells which test row a prediction is for. A row that is predicted twice is refused."""
-    sheet = view.sheet
-    column = next((c for c in sheet.columns if squash(c) in _ROW_IDS and c not in view.roles.get(SUBJECT, [])), None)
-    if column is None:
-        return None
-    ids = sheet.cells[column].to_numpy()
-    if subjects and _repeated(group, ids).any():  # the rows may be numbered within each subject
-        ids = np.asarray(read_labels(sheet, [subjects.column, column]), dtype=object)
-    if (again := _repeated(group, ids)).any():
-        problem = (
-            "this row is predicted twice. Name what tells them apart with --method-col or --repeat-col, or use --where."
-        )
-        raise sheet.refuse(f"{problem} If the column names subjects, add --cluster-col '{column}'.", column, again)
-    return ids
-
-
-def _repeated(group: np.ndarray, ids: np.ndarray) -> Bools:
-    return pd.DataFrame({"group": group, "id": ids}).duplicated().to_numpy()
 
 
 def _classes(sheet: Sheet, truth: str, actual: pd.Categorical, called: pd.Categorical | None) -> tuple[Ints, pd.Index]:

@@ -41,7 +41,7 @@ def difference_chart(a: Analysis, rival: str, width: float) -> Chart:
     if len(rows) <= MOST_ROWS:
         rows = rows[::-1]
         x = lead_axis(a, values, width)
-        dots = outcome_dots(rows["lead"], places, rows["outcome"], _names(a, rows), tested=a.resampled, size=5.5)
+        dots = outcome_dots(rows["lead"], places, rows["outcome"], _names(a, rows), tested=a.tested_within, size=5.5)
         lines = interval_lines(rows["low"], rows["high"], x)
         return row_chart(width, list(rows["dataset"]), [zero_line(len(rows)), lines, *dots], x)
     size = min(max(1.2 * width / len(rows), 2.8), 4.5)
@@ -49,7 +49,7 @@ def difference_chart(a: Analysis, rival: str, width: float) -> Chart:
     marks: list[Mark] = [
         segments(places, rows["low"], places, rows["high"], Pen(PALE, round(size / 5, 2))),
         Line([x.start, x.end], [0, 0], Pen(width=0.6)),
-        *outcome_dots(places, rows["lead"], rows["outcome"], _names(a, rows), tested=a.resampled, size=size),
+        *outcome_dots(places, rows["lead"], rows["outcome"], _names(a, rows), tested=a.tested_within, size=size),
     ]
     y = Axis.around(values, terms(a.metric).by, unit=lead_unit(a))
     return Chart(width, _HEIGHT, marks, (x, y))
@@ -57,13 +57,13 @@ def difference_chart(a: Analysis, rival: str, width: float) -> Chart:
 
 def _marks_note(a: Analysis) -> str:
     t = terms(a.metric)
-    if a.resampled:
+    if a.tested_within:
         return "▲ significant win, ▼ loss."
     return f"△ {t.better} mean, ▽ {t.worse} mean. Untested."
 
 
 def difference_plots(a: Analysis, most: int | None) -> Iterator[Drawing]:
-    note = f"{_marks_note(a)} Lines are {a.level} intervals." if a.resampled else _marks_note(a)
+    note = f"{_marks_note(a)} Lines are {a.level} intervals." if a.tested_within else _marks_note(a)
     for rival in a.rivals[:_MOST_RIVALS] if len(a.datasets) > 1 else ():
         if len(dataset_leads(a, rival)):
             name, title = f"differences-{a.methods.index(rival) + 1}", f"{a.focus} against {rival}, by dataset"
@@ -78,7 +78,9 @@ def source_chart(a: Analysis, rival: str, width: float) -> Chart:
     names = [*map(str, named.index), *([f"{len(sizes) - len(named)} others"] if len(named) < len(sizes) else [])]
     places = named.index.get_indexer(pd.Index(rows["source"])) % len(names)
     scatter = 0.56 * (np.arange(len(rows)) * _GOLDEN % 1 - 0.5)
-    dots = outcome_dots(rows["lead"], places + scatter, rows["outcome"], _names(a, rows), tested=a.resampled, size=4)
+    dots = outcome_dots(
+        rows["lead"], places + scatter, rows["outcome"], _names(a, rows), tested=a.tested_within, size=4
+    )
     x = lead_axis(a, rows["lead"], width)
     return row_chart(width, names, [zero_line(len(names)), *dots], x, _HEIGHT)
 

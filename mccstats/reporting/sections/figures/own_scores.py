@@ -93,7 +93,7 @@ def own_chart(a: Analysis, methods: list[str], width: float) -> Chart:
     scores, places = a.paired.scores, [a.methods.index(method) for method in methods]
     means, rows = scores.mean[0, places], np.arange(len(methods))
     low, high = means - scores.sd[0, places], means + scores.sd[0, places]
-    if a.paired.test_set:
+    if a.one_test_set:
         low, high = a.own_scores(methods)[["conf_low", "conf_high"]].to_numpy().T
     each = a.paired.resamples()[0, places, :_MOST_DOTS] if scores.resampled else np.empty((len(methods), 0))
     x = value_axis([*means, *low, *high, *each.ravel()], capital(a.metric.label), width)
@@ -108,7 +108,7 @@ def own_chart(a: Analysis, methods: list[str], width: float) -> Chart:
 
 def own_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
     note = "Mean ± SD." if a.summary["sd"].notna().any() else ""
-    if a.paired.test_set:
+    if a.one_test_set:
         note = f"Lines are {a.level} intervals. Their overlap is no test."
     elif a.paired.scores.resampled:
         note += " A small dot is a resample."

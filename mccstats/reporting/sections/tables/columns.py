@@ -92,6 +92,8 @@ def here_note(a: Analysis, rows: pd.DataFrame) -> str:
     """What `verdict_cell` adds, if it does."""
     if not narrower_claims(a, rows):
         return ""
+    if a.design.of_test_rows:
+        return " “Here”: on average over these test sets, not in general."
     if a.design.kind is Kind.FIXED_SPLIT:
         return " “Here”: beyond seed noise on these very test rows, not in general."
     return " “Here”: on average over these datasets, not in general."

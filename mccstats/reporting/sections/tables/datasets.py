@@ -12,7 +12,7 @@ from mccstats.display.numbers import decimals_for, fixed, typed_decimals
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
 from mccstats.reporting.sections.tables.columns import MARKS, blocks, intervals, numbers, p_values, two_in_a_cell
-from mccstats.reporting.sections.tables.overview import COUNTS
+from mccstats.reporting.sections.tables.overview import count_names
 from mccstats.reporting.wording.terms import (
     terms,
 )
@@ -45,9 +45,9 @@ def score_tables(a: Analysis, most: int | None = None, *, split: bool = True) ->
     decimals, with_sd = row_decimals(a, means, sds), not np.isnan(sds).all()
     note = f"Bold: the {t.best} mean, however small its lead."
     marks: list[list[str]] = [[]] * len(methods)
-    if a.resampled and a.procedure:
+    if a.tested_within and a.procedure:
         note += f" ▲ significantly {t.better} than {a.focus}, ▼ significantly {t.worse} "
-        note += f"(corrected t-test, α = {a.alpha:g})."
+        note += f"({a.design.test_within}, α = {a.alpha:g})."
         outcomes = a.paired.within.outcomes["corrected"][rows][:, _pairs_with(a, methods[1:])].T
         marks = [[], *np.select([outcomes == LOSS, outcomes == WIN], ["▲", "▼"], "").tolist()]
     if a.procedure:
@@ -75,7 +75,7 @@ def _pairs_with(a: Analysis, rivals: list[str]) -> list[int]:
 def _records(a: Analysis, methods: list[str], n_names: int) -> list[list[str]]:
     """For each test, a row with the focus's wins, ties and losses against each method."""
     counts, footer = a.win_tie_loss[a.win_tie_loss["method_a"] == a.focus], []
-    for test, name in COUNTS.items() if a.procedure else ():
+    for test, name in count_names(a).items() if a.procedure else ():
         own = counts[counts["test"] == test][["method_b", "wins", "ties", "losses"]]
         if records := {method: "/".join(map(str, record)) for method, *record in own.itertuples(False)}:
             footer.append([name, *[""] * (n_names - 1), *(records.get(method, "") for method in methods)])
@@ -87,7 +87,7 @@ def difference_tables(a: Analysis) -> Iterator[Table]:
     tests = a.focus_per_dataset.groupby(["method_b", "test"], sort=False)
     rivals = [method for method in a.methods if (method, "corrected") in tests.groups]
     note = (
-        "Intervals and p are from the corrected t-test, and are not adjusted for the number of datasets. "
+        f"Intervals and p are from the {a.design.test_within}, and are not adjusted for the number of datasets. "
         "▲ significant win, ▼ significant loss."
     )
     for block, part in blocks(rivals, 2):

@@ -17,6 +17,7 @@ from mccstats.reporting.sections.tables.columns import (
     MARKS,
     gap_columns,
     here_note,
+    intervals,
     numbers,
     p_values,
     pair_columns,
@@ -29,6 +30,7 @@ from mccstats.reporting.wording.terms import (
     terms,
 )
 
+_SECONDARY = "p is adjusted for all secondary tests together."
 _OMNIBUS_NAMES = {
     "friedman": "Friedman χ²",
     "iman_davenport": "Iman–Davenport F",
@@ -120,10 +122,22 @@ def _columns(a: Analysis, rows: pd.DataFrame, levels: list[Column], heading: str
 
 def by_level_table(a: Analysis) -> Table:
     rows, factor = a.by_level, a.results.options["within"]
-    note = f"The first method minus the second. p is adjusted for all {len(rows):,} rows.{here_note(a, rows)}"
+    note = f"The first method minus the second. {_SECONDARY}{here_note(a, rows)}"
     return Table(
         f"At each level of '{factor}'", _columns(a, rows, [text_column("With", rows["level"])], "Difference"), note
     )
+
+
+def subgroup_scores_table(a: Analysis) -> Table:
+    rows = a.subgroup_scores
+    columns = [
+        text_column("Subgroup", rows["level"]),
+        numbers("Rows", rows["n"], 0),
+        text_column("Method", rows["method"]),
+        numbers(capital(a.metric.label), rows["score"], a.decimals),
+        intervals(a, rows, a.decimals, sign=False),
+    ]
+    return Table(f"Each method's own score by '{a.results.options['within']}'", columns, "Overlap is no test.")
 
 
 def interaction_table(a: Analysis) -> Table:
@@ -131,7 +145,7 @@ def interaction_table(a: Analysis) -> Table:
     levels = [text_column("With", rows["level_a"]), text_column("Than with", rows["level_b"])]
     note = (
         "How much larger the first method minus the second is with one level than with the other. "
-        f"p is adjusted for all {len(rows):,} rows.{here_note(a, rows)}"
+        f"{_SECONDARY}{here_note(a, rows)}"
     )
     return Table(f"Whether a difference depends on '{factor}'", _columns(a, rows, levels, "Change"), note)
 

@@ -36,9 +36,13 @@ from mccstats.reporting.wording.terms import (
     terms,
 )
 
-COUNTS = {"corrected": "Corrected t-test", "classic": "Classic t-test", "means": "By means, no test"}
 _WIDEST_HEADING = 60.0  # points of the focus's name
 _RECORDS = {"corrected": "Corrected", "classic": "Classic", "means": "By means"}
+
+
+def count_names(a: Analysis) -> dict[str, str]:
+    """Name each way of counting wins."""
+    return {"corrected": capital(a.design.test_within), "classic": "Classic t-test", "means": "By means, no test"}
 
 
 def ranking_table(a: Analysis, most: int | None = None) -> Table:
@@ -63,7 +67,10 @@ def score_columns(a: Analysis, rows: pd.DataFrame) -> tuple[list[Column], str]:
     if len(a.datasets) == 1:
         sds = scores.sd[0, rows.index]
         spread = [] if np.isnan(sds).all() else [numbers("SD", sds, a.decimals)]
-        return [mean, *spread], "Mean and SD over the resamples." if a.resampled else ""
+        return [
+            mean,
+            *spread,
+        ], f"Mean and SD over the {'resamples' if a.resampled else 'seeds'}." if spread and a.tested_within else ""
     if not a.n_ranked:
         return [
             mean
@@ -132,7 +139,7 @@ def lead_columns(a: Analysis, methods: "pd.Series[str]") -> list[Column]:
 def counts_table(a: Analysis, pairs: pd.DataFrame, title: str = "Wins, ties and losses") -> Table:
     """Win/tie/loss for the given pairs. Where all share method a, it is named in the title."""
     counts = a.win_tie_loss.merge(pairs[["method_a", "method_b"]])
-    tests = {test: counts[counts["test"] == test] for test in COUNTS if (counts["test"] == test).any()}
+    tests = {test: counts[counts["test"] == test] for test in count_names(a) if (counts["test"] == test).any()}
     first = tests["means"]
     if first["method_a"].nunique() == 1:
         columns, title = ([text_column("Against", first["method_b"])], f"{title} of {first['method_a'].iloc[0]}")
@@ -140,17 +147,21 @@ def counts_table(a: Analysis, pairs: pd.DataFrame, title: str = "Wins, ties and 
         columns = pair_columns(a, first)
     for test, rows in tests.items():
         for heading, column in (("Win", "wins"), ("Tie", "ties"), ("Loss", "losses")):
-            columns.append(Column(heading, [str(n) for n in rows[column]], group=COUNTS[test]))
+            columns.append(Column(heading, [str(n) for n in rows[column]], group=count_names(a)[test]))
         if test == next(iter(tests)):
             decimals = 1 if np.all(rows["chance_wins"] >= 0.1) or test == "means" else 3
-            columns.append(Column("Chance", [fixed(n, decimals) for n in rows["chance_wins"]], group=COUNTS[test]))
+            columns.append(
+                Column("Chance", [fixed(n, decimals) for n in rows["chance_wins"]], group=count_names(a)[test])
+            )
         if test == "corrected" and rows["untested"].any() and a.n_ranked == len(a.datasets):
-            columns.append(Column("No test", [str(n) for n in rows["untested"]], group=COUNTS[test]))
+            columns.append(Column("No test", [str(n) for n in rows["untested"]], group=count_names(a)[test]))
     note = "Counts of datasets. Chance: the wins that two equally good methods would give, on average."
     if a.metric.assumed:
         note += f" A win is a {terms(a.metric).better} score."
     if a.design.kind is Kind.FIXED_SPLIT:
         note += " A tie means no significant difference. Reruns on one split need no correction."
+    elif a.design.of_test_rows:
+        note += " A tie means no significant difference, before any adjustment."
     elif a.design.summarised:
         note += " A tie means no significant difference, before any adjustment. The test is from the means and SDs."
     elif a.resampled:
@@ -165,7 +176,7 @@ def counts_table(a: Analysis, pairs: pd.DataFrame, title: str = "Wins, ties and 
 
 
 def overview_tables(a: Analysis, most: int | None = None) -> list[Table]:
-    counted = a.procedure and a.design.kind is not Kind.TEST_SET
+    counted = a.procedure and not a.one_test_set
     return [ranking_table(a, most), *([counts_table(a, a.shown_verdicts(most))] if counted else [])]
 
 
@@ -195,7 +206,7 @@ def verdict_table(a: Analysis, most: int | None = None, *, classic: bool = True,
 
 def _scores(a: Analysis, rows: pd.DataFrame) -> list[Column]:
     mean, *rest = score_columns(a, rows)[0]
-    if a.paired.test_set:
+    if a.one_test_set:
         own = intervals(a, a.own_scores(rows["method"]), a.decimals, sign=False)
         return [replace(mean, heading="Score"), replace(own, heading="Own interval")]
     if rest and rest[0].heading == "SD" and ABSENT not in rest[0].cells:
@@ -213,7 +224,14 @@ def _records(a: Analysis, names: "pd.Series[str]") -> list[Column]:
         by_rival = {rival: Shares(*record) for rival, *record in own.itertuples(False)}
         shares = [by_rival.get(name) for name in names]
         cells = [f"{one.wins}/{one.ties}/{one.losses}" if one else "" for one in shares]
-        columns.append(Column(_RECORDS[test], cells, group="Wins/ties/losses", drawn=() if columns else shares))
+        columns.append(
+            Column(
+                _RECORDS[test] if a.resampled or test == "means" else "By test",
+                cells,
+                group="Wins/ties/losses",
+                drawn=() if columns else shares,
+            )
+        )
     return columns
 
 
@@ -225,7 +243,7 @@ def _note(a: Analysis, shown: pd.DataFrame, records: list[Column]) -> str:
     if any(test.of_ranks for test in deciding_tests(a, shown)):
         notes.append(f"“{terms(a.metric).by}” is the typical gap.")
     notes.append(here_note(a, shown))
-    if records and a.resampled:
+    if records and a.tested_within:
         notes.append("A win is a dataset with a significant t-test.")
         notes += ["The classic test overcounts."] if len(records) > 1 else []
     return " ".join(filter(None, map(str.strip, notes)))
