@@ -12,8 +12,9 @@ Format 1 has the same lines, with other fingerprints and no "plan".
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -55,26 +56,37 @@ def checkpoint_path(output: Path) -> Path:
 @contextmanager
 def open_checkpoint(output: Path) -> Iterator["Checkpoint"]:
     """Locked against every other run, until the block ends."""
+    path, unused = checkpoint_path(output), False
+    try:
+        with ExitStack() as stack:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                file = _open_locked(path, output, stack)
+            except OSError as error:
+                raise _unwritable(path, error) from error
+            try:
+                yield Checkpoint(output, file)
+            finally:
+                unused = _is_open_as(path, file) and not path.stat().st_size
+    finally:
+        if unused:
+            path.unlink(missing_ok=True)
+
+
+def _open_locked(path: Path, output: Path, stack: ExitStack) -> IO[bytes]:
+    """Some network file systems have no locks. A run goes on there, since each fit is stored with its own plan."""
     import portalocker
 
-    path = checkpoint_path(output)
     lock = portalocker.Lock(path, "a+b", timeout=_LOCK_SECONDS, check_interval=_LOCK_SECONDS / 10)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = lock.acquire()
-    except portalocker.LockException:
+        return stack.enter_context(lock)
+    except portalocker.AlreadyLocked:
         raise InputError(
             f"Another run is writing {output}. Wait for it, stop it, or choose another file with -o."
         ) from None
-    except OSError as error:
-        raise _unwritable(path, error) from error
-    try:
-        yield Checkpoint(output, file)
-    finally:
-        unused = _is_open_as(path, file) and not path.stat().st_size
-        lock.release()
-        if unused:
-            path.unlink(missing_ok=True)
+    except portalocker.LockException:
+        warnings.warn(f"This file system cannot lock {path}. Start no other run that writes {output}.", stacklevel=2)
+        return stack.enter_context(path.open("a+b"))
 
 
 def _is_open_as(path: Path, file: IO[bytes]) -> bool:

@@ -1,3 +1,4 @@
+import errno
 import importlib
 import json
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import portalocker
 import pytest
 from helpers import DATA
 from runs import FRAME, QUIET, X, Y, scores
@@ -300,3 +302,13 @@ def test_two_runs_cannot_mix(cli, under_way, tmp_path):
 )
 def test_code_that_looks_names_up_is_never_taken_for_the_same(within):
     assert identify(without_file(0, "W = 1", within)).digest is None
+
+
+def test_a_file_system_without_locks_still_runs_and_resumes(output, monkeypatch):
+    def refuse(*_):
+        raise portalocker.LockException(OSError(errno.ENOLCK, "No locks available"))
+
+    monkeypatch.setattr("portalocker.portalocker.lock", refuse)
+    with pytest.warns(UserWarning, match="cannot lock"):
+        results = ms.run(FRAME, "logistic,tree", output=output, **QUIET)
+    assert (results.methods, n_fits(output)) == (["logistic", "tree"], 6)
