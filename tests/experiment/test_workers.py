@@ -10,9 +10,12 @@ import time
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from distributed import LocalCluster
 from runs import FRAME, QUIET, scores
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_info
 
 import mccstats as ms
@@ -130,3 +133,21 @@ def test_a_fits_own_processes_end_with_it():
     methods = {how: Unruly(f"{how} with a child") for how in ("quit", "hang")}
     with pytest.raises(ms.OutputError, match=r"(?s)quit: .* exited with code 3.*hang: .* Timeout"):
         ms.run(FRAME, methods, timeout=3, **QUIET | {"holdout": 0.3})
+
+
+class NeedsFrames(GaussianNB):
+    def fit(self, X, y):
+        return super().fit(X.iloc[:, :], y)
+
+
+@pytest.mark.parametrize("forked", [True, False])
+def test_workers_get_the_callers_settings(forked, request):
+    if not forked:
+        request.getfixturevalue("new_interpreters")
+    table = FRAME.assign(a=FRAME["a"].mask(FRAME["a"] > 1), b=np.where(FRAME["b"] > 0, "high", "low"))
+    methods = {"frames": make_pipeline(StandardScaler(), NeedsFrames())}
+    with sklearn.config_context(transform_output="pandas"):
+        frame = ms.run(table, methods, **QUIET).frame
+    assert list(frame["mcc"]) == list(
+        ms.run(table, make_pipeline(StandardScaler(), GaussianNB()), **QUIET).frame["mcc"]
+    )

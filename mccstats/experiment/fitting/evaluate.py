@@ -6,11 +6,12 @@ import re
 import time
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import sklearn
 
 from mccstats.arrays import Floats, Ints
 from mccstats.classifiers.groups import following_rows
@@ -30,11 +31,15 @@ _FITTED_PARTS = ("best_estimator_", "estimator_", "final_estimator_")
 
 @dataclass(frozen=True)
 class FitOptions:
-    """`timeout` is in seconds, for a fit and its predictions."""
+    """`timeout` is in seconds, for a fit and its predictions.
+
+    `sklearn_config` is the caller's. scikit-learn keeps it for each thread, so no worker has it otherwise.
+    """
 
     preprocess: bool = True
     predictions: bool = False
     timeout: float | None = None
+    sklearn_config: dict[str, Any] = field(default_factory=sklearn.get_config)
 
 
 class Features:
@@ -57,7 +62,8 @@ class Features:
 
     def _prepare(self) -> tuple[Any, Any]:
         if self._options.preprocess:
-            return prepare(self._dataset, self._split)
+            with sklearn.config_context(transform_output="default"):
+                return prepare(self._dataset, self._split)
         table = self._dataset.frame()
         return table.take(self._split.train), table.take(self._split.test)
 
@@ -66,6 +72,8 @@ def attempt(dataset: Dataset, split: Split, method: Method, features: Features, 
     """The fit's measures, with its first warning. It seeds the global generators, and so needs a process of its own."""
     random.seed(split.seed)
     np.random.seed(split.seed)  # noqa: NPY002 - for learners that draw from numpy's global generator
+    known = sklearn.get_config()  # a Dask worker may have another release
+    sklearn.set_config(**{name: value for name, value in options.sklearn_config.items() if name in known})
     with warnings.catch_warnings(record=True, action="always") as caught:
         record = _fit_and_score(dataset, split, method, features, options)
     return record | ({"warning": one_line(caught[0].message)} if caught else {})
