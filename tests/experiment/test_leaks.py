@@ -9,16 +9,17 @@ import pytest
 from helpers import DATA
 from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.pipeline import make_pipeline
-from imblearn.under_sampling import RandomUnderSampler
+from imblearn.under_sampling import InstanceHardnessThreshold, RandomUnderSampler
 from pytest import approx
 from runs import FRAME, QUIET, X, Y
+from sklearn import config_context
 from sklearn import model_selection as selection
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, StackingClassifier
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import GaussianNB
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler, TargetEncoder
 
 import mccstats as ms
 from mccstats.classifiers import ImbalancedSVC, MCCClassifier
@@ -337,3 +338,18 @@ def test_copies_are_found_among_few_values_too(n_values, n_columns, times):
     rows = np.random.default_rng(0).integers(n_values, size=(100, n_columns))
     groups = ms.load_datasets((np.tile(rows, (times, 1)), np.arange(100 * times) % 2))[0].groups
     assert list(groups[:100]) == list(groups[-100:])
+
+
+def test_a_part_whose_cv_takes_only_a_number_runs_and_the_search_around_it_stays_grouped(spied):
+    def method(spy):
+        return search(make_pipeline(InstanceHardnessThreshold(estimator=GaussianNB()), spy), cv=2)
+
+    pairs = spied(method=method, holdout=0.3)[1]
+    assert (len(pairs), shared_patients(pairs)) == (3, 0)
+
+
+def test_routing_of_metadata_works_on_grouped_rows():
+    methods = {"encoded": make_pipeline(TargetEncoder(), GaussianNB()), "search": search(GaussianNB())}
+    with config_context(enable_metadata_routing=True):
+        routed = ms.run(PATIENTS, methods, **QUIET).frame
+    assert list(routed["roc_auc"]) == list(ms.run(PATIENTS, methods, **QUIET).frame["roc_auc"])

@@ -5,8 +5,8 @@ import random
 import re
 import time
 import warnings
-from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ import sklearn
 from mccstats.arrays import Floats, Ints
 from mccstats.classifiers.groups import following_rows
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.fitting.inner_splits import keep_groups_whole
+from mccstats.experiment.fitting.inner_splits import keep_groups_whole, unproven_parts
 from mccstats.experiment.fitting.preparation import prepare
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Record, packed_predictions
@@ -85,7 +85,7 @@ def one_line(problem: object) -> str:
 
 def _fit_and_score(dataset: Dataset, split: Split, method: Method, features: Features, options: FitOptions) -> Record:
     truth, k = dataset.y[split.test], len(dataset.classes)
-    fitted = _fit_on_usable_labels(dataset, split, method, features)
+    fitted = _fit_somehow(dataset, split, method, features)
     model, labels, test = fitted.model, fitted.labels, fitted.test
     rows, start = test.copy(), time.perf_counter()
     called = np.ravel(model.predict(rows))
@@ -115,23 +115,32 @@ class _Fitted:
     seconds: float
 
 
-def _fit_on_usable_labels(dataset: Dataset, split: Split, method: Method, features: Features) -> _Fitted:
-    """On the user's labels. A learner that refuses them, as XGBoost does, gets 0, 1, … if no parameter names one."""
-    try:
-        return _fit(dataset, split, method, features, dataset.labels)
-    except ValueError:
-        numbers = np.arange(len(dataset.classes))
-        if not method.names_labels and dataset.labels.tolist() != numbers.tolist():
-            with suppress(ValueError):
-                return _fit(dataset, split, method, features, numbers)
-        raise
+def _fit_somehow(dataset: Dataset, split: Split, method: Method, features: Features) -> _Fitted:
+    """On the user's labels and with grouped inner splits, or as near to that as the learner allows.
+
+    One that refuses the labels, as XGBoost does, gets 0, 1, … if no parameter names one. A part that refuses a splitter
+    keeps its own `cv`. If nothing helps, the first error stands.
+    """
+    codings, numbers = [dataset.labels], np.arange(len(dataset.classes))
+    if not method.names_labels and dataset.labels.tolist() != numbers.tolist():
+        codings.append(numbers)
+    may_refuse_splitter = dataset.groups is not None and unproven_parts(method.estimator)
+    errors = []
+    for unproven, labels in product([True, False] if may_refuse_splitter else [True], codings):
+        try:
+            return _fit(dataset, split, method, features, labels, unproven=unproven)
+        except (TypeError, ValueError) as error:
+            errors.append(error)
+    raise errors[0]
 
 
-def _fit(dataset: Dataset, split: Split, method: Method, features: Features, labels: np.ndarray) -> _Fitted:
+def _fit(
+    dataset: Dataset, split: Split, method: Method, features: Features, labels: np.ndarray, *, unproven: bool
+) -> _Fitted:
     (train, test), y = features.take(), labels[dataset.y[split.train]]
     model = method.fresh(split.seed)
     if dataset.groups is not None:
-        keep_groups_whole(model)
+        keep_groups_whole(model, unproven=unproven)
     start = time.perf_counter()
     with following_rows(y, None if dataset.groups is None else dataset.groups[split.train]):
         model.fit(train, y)

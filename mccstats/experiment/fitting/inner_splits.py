@@ -4,13 +4,14 @@ import inspect
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import wraps
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
+from sklearn import get_config
+from sklearn.model_selection import BaseCrossValidator, StratifiedKFold, StratifiedShuffleSplit
+from sklearn.utils.metadata_routing import get_routing_for_object
 
 from mccstats.arrays import Ints
 from mccstats.classifiers.base import Classifier
@@ -21,20 +22,40 @@ _DEFAULT_FOLDS = 5  # scikit-learn's
 _LOST = "An inner split could not keep the groups whole, so the tuning may overfit. The test scores are not affected."
 
 
-def keep_groups_whole(model: Any) -> None:
-    """Change a fresh copy of a method, so that within `following_rows` each of its parts splits by group."""
+def keep_groups_whole(model: Any, *, unproven: bool) -> None:
+    """Change a fresh copy of a method, so that within `following_rows` each of its parts splits by group.
+
+    `unproven` says whether the `unproven_parts` get a splitter too.
+    """
     parts = list(parts_of(model))
-    splitting = [part for part in parts if _takes_splitter(part)]
+    spared = [] if unproven else unproven_parts(model)
+    if spared:
+        warnings.warn(_LOST, stacklevel=2)
+    splitting = [part for part in parts if _takes_splitter(part) and part not in spared]
     asking = [part for part in parts if "groups" in inspect.signature(part.fit).parameters]
     for part in splitting:
         part.cv = _GroupSplitter(part.cv)
+        if _routes_groups(part, "fit_transform"):
+            part.__class__ = _given_groups(type(part), "fit_transform")
     for part in asking:
-        part.__class__ = _given_groups(type(part))
+        part.__class__ = _given_groups(type(part), "fit")
     for part in parts if splitting or asking else ():
         if hasattr(part, "fit_resample"):
             part.__class__ = _remembering(type(part))
         if hasattr(part, "steps") and hasattr(part, "memory"):
             part.memory = None  # a cached step would not run, and so would not tell its rows
+
+
+def unproven_parts(model: Any) -> list[Any]:
+    """The parts whose `cv` may take only a number. scikit-learn's own declare truly what theirs takes."""
+    foreign = [part for part in parts_of(model) if not type(part).__module__.startswith("sklearn.")]
+    return [part for part in foreign if _takes_splitter(part)]
+
+
+def _routes_groups(part: Any, method: str) -> bool:
+    """Whether metadata routing is on, and this method expects the groups for its splitter."""
+    routed = get_config()["enable_metadata_routing"] and hasattr(part, method)
+    return bool(routed and get_routing_for_object(part).consumes(method, ["groups"]))
 
 
 def _takes_splitter(part: Any) -> bool:
@@ -51,11 +72,13 @@ def _groups_of(y: Any) -> Ints | None:
     return groups
 
 
-@dataclass(frozen=True)
-class _GroupSplitter:
+class _GroupSplitter(BaseCrossValidator):  # type: ignore[misc]
     """What a `cv` parameter asks for, dealt out by whole groups."""
 
-    cv: Any
+    __metadata_request__split: ClassVar = {"groups": True}
+
+    def __init__(self, cv: Any) -> None:
+        self.cv = cv
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
         known = _groups_of(y)
@@ -73,16 +96,17 @@ class _GroupSplitter:
         return StratifiedShuffleSplit(1, test_size=self.cv, random_state=0) if isinstance(self.cv, Real) else self.cv
 
 
-def _given_groups(kind: Any) -> type:
-    """The same estimator, but its `fit` is told the groups. A class outlasts the clones that a search makes."""
+def _given_groups(kind: Any, method: str) -> type:
+    """The same estimator, but this method is told the groups. A class outlasts the clones that a search makes."""
+    original = getattr(kind, method)
 
-    @wraps(kind.fit)
-    def fit(self: Any, X: Any, y: Any = None, *args: Any, **params: Any) -> Any:
+    @wraps(original)
+    def with_groups(self: Any, X: Any, y: Any = None, *args: Any, **params: Any) -> Any:
         if not args and params.get("groups") is None:
             params["groups"] = _groups_of(y)
-        return kind.fit(self, X, y, *args, **params)
+        return original(self, X, y, *args, **params)
 
-    return type(kind.__name__, (kind,), {"fit": fit})
+    return type(kind.__name__, (kind,), {method: with_groups})
 
 
 def _remembering(kind: Any) -> type:
