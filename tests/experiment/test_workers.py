@@ -151,3 +151,28 @@ def test_workers_get_the_callers_settings(forked, request):
     assert list(frame["mcc"]) == list(
         ms.run(table, make_pipeline(StandardScaler(), GaussianNB()), **QUIET).frame["mcc"]
     )
+
+
+ORPHANED = """
+import os, time
+import numpy as np
+from sklearn.naive_bayes import GaussianNB
+import mccstats as ms
+
+class Endless(GaussianNB):
+    def fit(self, X, y):
+        print(os.getpid(), flush=True)
+        time.sleep(99)
+
+run = os.getpid()
+os.getppid = lambda: run  # as on Windows, where it outlasts the parent
+ms.run((np.arange(20.0)[:, None], np.arange(20) % 2), Endless(), jobs=2, progress=False)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a fork inherits the replaced getppid")
+def test_workers_end_with_a_killed_run():
+    with subprocess.Popen([sys.executable, "-c", ORPHANED], stdout=subprocess.PIPE) as run:
+        assert len({run.stdout.readline() for _ in range(2)}) == 2
+        run.kill()
+        assert run.communicate(timeout=60)[0] == b""  # the output ends once no worker holds it open

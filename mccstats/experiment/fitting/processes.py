@@ -49,7 +49,7 @@ class Fork:
 
     def __init__(self, held: Holdings) -> None:
         self._code: int | None = None
-        parent, openmp = os.getpid(), _thread_pools(len(sys.modules)).select(user_api="openmp")
+        openmp = _thread_pools(len(sys.modules)).select(user_api="openmp")
         with _starting:
             requests, answers = os.pipe(), os.pipe()
             for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
@@ -57,10 +57,11 @@ class Fork:
             self.pid = os.fork()
             if not self.pid:
                 os.setsid()
+                os.close(requests[1])
                 gc.freeze()
                 openmp.limit(limits=1)  # each thread has its own limit, and any may fork
                 sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__  # not those of a progress bar or a notebook
-                serve(os.fdopen(requests[0], "rb"), os.fdopen(answers[1], "wb"), held, parent)
+                serve(os.fdopen(requests[0], "rb"), os.fdopen(answers[1], "wb"), held)
             os.close(requests[0])
             os.close(answers[1])
         self.stdin, self.stdout = os.fdopen(requests[1], "wb"), os.fdopen(answers[0], "rb")

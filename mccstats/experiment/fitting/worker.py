@@ -8,16 +8,14 @@ import pickle
 import signal
 import sys
 import threading
-import time
 from dataclasses import dataclass, field
+from queue import SimpleQueue
 from typing import IO, NoReturn
 
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.fitting.evaluate import Features, FitOptions, attempt, one_line
 from mccstats.experiment.methods import Method
 from mccstats.experiment.splits.scheme import Split
-
-_WATCH_SECONDS = 0.2
 
 
 @dataclass
@@ -48,15 +46,16 @@ def send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings, parent: int) -> NoReturn:
+def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
-        threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+        waiting: SimpleQueue[Request] = SimpleQueue()
+        threading.Thread(target=_listen, args=[requests, waiting], daemon=True).start()
         if sys.platform != "win32":  # a fit's own processes must not hold the pipe open after a crash
             os.register_at_fork(after_in_child=lambda: os.dup2(os.open(os.devnull, os.O_WRONLY), answers.fileno()))
         while True:
-            _answer(pickle.load(requests), answers, held)
-    except (EOFError, BrokenPipeError):
+            _answer(waiting.get(), answers, held)
+    except BrokenPipeError:
         os._exit(0)
     except BaseException:
         sys.excepthook(*sys.exc_info())
@@ -64,9 +63,15 @@ def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings, parent: int) 
         os._exit(1)
 
 
-def _leave_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_WATCH_SECONDS)
+def _listen(requests: IO[bytes], waiting: SimpleQueue[Request]) -> NoReturn:
+    """Pass the requests on. The pipe closes when the run dies, on every system, and that ends even a fit under way."""
+    try:
+        while True:
+            waiting.put(pickle.load(requests))
+    except EOFError:
+        pass
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
     if sys.platform != "win32":
         os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(1)
@@ -96,4 +101,4 @@ def main() -> NoReturn:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    serve(requests, answers, Holdings(), os.getppid())
+    serve(requests, answers, Holdings())
