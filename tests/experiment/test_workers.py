@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -176,3 +177,10 @@ def test_workers_end_with_a_killed_run():
         assert len({run.stdout.readline() for _ in range(2)}) == 2
         run.kill()
         assert run.communicate(timeout=60)[0] == b""  # the output ends once no worker holds it open
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="earlier releases do not warn")
+def test_a_fork_beside_other_threads_gives_no_warning():
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        ms.run(FRAME, {"tree": "tree", "quit": Unruly("quit")}, **QUIET)  # a waiting thread replaces each worker
+    assert [warning.category for warning in caught] == [UserWarning]

@@ -6,10 +6,11 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, TextIO
 
 from threadpoolctl import ThreadpoolController
 
@@ -45,7 +46,11 @@ def can_fork(methods: Iterable[Method]) -> bool:
 
 
 class Fork:
-    """A worker that inherits what it holds, with as much of `Popen`'s interface as a sandbox uses."""
+    """A worker that inherits what it holds, with as much of `Popen`'s interface as a sandbox uses.
+
+    Python warns of a fork beside other threads, since the child may need a lock that one of them held. This child uses
+    only the libraries that are safe to fork, and opens its own pipes and output streams.
+    """
 
     def __init__(self, held: Holdings) -> None:
         self._code: int | None = None
@@ -54,13 +59,14 @@ class Fork:
             requests, answers = os.pipe(), os.pipe()
             for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
                 stream.flush()
+            warnings.filterwarnings("ignore", ".* is multi-threaded", DeprecationWarning, module=__name__)
             self.pid = os.fork()
             if not self.pid:
                 os.setsid()
                 os.close(requests[1])
                 gc.freeze()
                 openmp.limit(limits=1)  # each thread has its own limit, and any may fork
-                sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__  # not those of a progress bar or a notebook
+                sys.stdout, sys.stderr = map(_own_stream, (sys.__stdout__, sys.__stderr__))
                 serve(os.fdopen(requests[0], "rb"), os.fdopen(answers[1], "wb"), held)
             os.close(requests[0])
             os.close(answers[1])
@@ -74,6 +80,12 @@ class Fork:
         if self._code is None:
             self._code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         return self._code
+
+
+def _own_stream(inherited: TextIO | None) -> TextIO | None:
+    if inherited is None:
+        return None
+    return os.fdopen(inherited.fileno(), "w", 1, inherited.encoding, inherited.errors, closefd=False)
 
 
 def spawn() -> "subprocess.Popen[bytes]":
