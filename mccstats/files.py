@@ -1,11 +1,16 @@
-"""Writing files so that a failure loses nothing."""
+"""Writing files so that a failure loses nothing, and commands so that the user's shell runs them."""
 
 import os
+import re
+import shlex
+import sys
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
 from mccstats.errors import InputError, OutputError
+
+_PLAIN_TO_CMD = re.compile(r"[\w.:/\\+-]+")
 
 
 def check_target(path: Path, inputs: Iterable[Path]) -> None:
@@ -31,3 +36,17 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OutputError(f"Cannot write {path}: {error.strerror}. Choose another place with -o.") from error
+
+
+def command_line(*words: object) -> str:
+    """The words as they are typed on this system. cmd.exe knows only double quotes."""
+    quote = _quoted_for_cmd if sys.platform == "win32" else shlex.quote
+    return " ".join(quote(str(word)) for word in words)
+
+
+def _quoted_for_cmd(word: str) -> str:
+    """`subprocess.list2cmdline` would leave '&', '<' and '|' bare, for cmd.exe to act on."""
+    if _PLAIN_TO_CMD.fullmatch(word):
+        return word
+    escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')  # backslashes count only before a quote
+    return f'"{escaped}"'

@@ -1,10 +1,10 @@
 """The readings that an unclear file leaves open, as whole commands."""
 
-import shlex
 import sys
 
 from mccstats.display.words import printable
 from mccstats.errors import InputError
+from mccstats.files import command_line
 from mccstats.results.offers import ChoiceNeededError
 
 
@@ -13,7 +13,7 @@ def offer_readings(error: InputError, args: list[str]) -> list[str] | None:
     assert isinstance(error, ChoiceNeededError)
     end = args.index("--") if "--" in args else len(args)
     commands = [[*args[:end], *choice.flags, *args[end:]] for choice in error.choices]
-    message = printable(error.with_commands([shlex.join(["mccstats", *command]) for command in commands]))
+    message = printable(error.with_commands([command_line("mccstats", *command) for command in commands]))
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) or "-" in args:
         print(f"Error: {message}", file=sys.stderr)
         return None

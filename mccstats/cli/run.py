@@ -1,6 +1,5 @@
 """`mccstats run`."""
 
-import shlex
 import sys
 import warnings
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from mccstats.cli.report import announce
 from mccstats.cli.report import report as write_reports
 from mccstats.display.words import printable
 from mccstats.errors import InputError
+from mccstats.files import command_line
 
 Jobs = Annotated[int | None, Option(metavar="N", help="Processes.  [default: all cores]")]
 Seed = Annotated[int | None, Option(metavar="N", help="The scores depend on this alone.  [default: 0]")]
@@ -87,4 +87,4 @@ def run(
     if report:
         write_reports([settings["output"]])
     else:
-        print(f"Next: mccstats report {printable(shlex.quote(str(settings['output'])))}")
+        print(f"Next: {printable(command_line('mccstats', 'report', settings['output']))}")

@@ -19,6 +19,7 @@ from mccstats.experiment.fitting.preparation import coded_by_shares
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Key, Record, key_of
 from mccstats.experiment.splits.scheme import Scheme, Split
+from mccstats.files import command_line
 
 _MOST_DESCRIBED = 12
 _SECONDS_BETWEEN_LINES = 10
@@ -59,7 +60,7 @@ def _may_lack_a_class(dataset: Dataset, split: Split) -> bool:
 def giveaway_notes(datasets: Sequence[Dataset]) -> list[str]:
     return [
         f"{dataset.name}: the feature {listing(map(repr, found), last='or')} alone all but gives the class away. "
-        f"If it is not known before the class is, leave it out with --drop '{found[0]}'."
+        f"If it is not known before the class is, leave it out with {command_line('--drop', found[0])}."
         for dataset in datasets
         if (found := giveaways(dataset))
     ]

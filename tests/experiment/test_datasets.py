@@ -156,8 +156,8 @@ def test_a_guessed_class_is_called_a_guess(save):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("class_not_last.csv", "doubtful guess.*--target 'Churned' or --target 'port'"),
-        ("mixed_codes.csv", "'K/0 300' is not a number.*--drop 'voucher'"),
+        ("class_not_last.csv", "doubtful guess.*--target Churned or --target port"),
+        ("mixed_codes.csv", "'K/0 300' is not a number.*--drop voucher"),
         ("dates_and_text.csv", r"Left out: joined \(dates\) and note \(free text\)"),
     ],
 )

@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import mccstats as ms
+from mccstats.files import command_line
 
 
 @pytest.mark.parametrize(
@@ -257,3 +258,15 @@ def test_a_toml_table_can_weight_whole_number_labels():
     methods = {"a": {"use": "logistic", "class_weight": {"1": 9}}, "b": "logistic(class_weight={1: 9})"}
     recalls = ms.run(FRAME, methods, **QUIET).frame["recall"]
     assert list(recalls[:3]) == list(recalls[3:])
+
+
+@pytest.mark.parametrize(
+    ("platform", "line"),
+    [
+        ("linux", "run 'my data' 'R&D' 'a\\b c\\' '5\" disk' ''"),
+        ("win32", r'run "my data" "R&D" "a\b c\\" "5"" disk" ""'),  # by Microsoft's rules for a C program's arguments
+    ],
+)
+def test_offered_commands_suit_the_shell(platform, line, monkeypatch):
+    monkeypatch.setattr("sys.platform", platform)
+    assert command_line("run", "my data", "R&D", "a\\b c\\", '5" disk', "") == line

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Ints
+from mccstats.files import command_line
 from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import words_of
 from mccstats.tabular.cells import class_label, read_labels
@@ -88,7 +89,8 @@ def refuse_doubtful(sheet: Sheet, column: ClassColumn, features: Sequence[str]) 
     if rivals:
         raise sheet.refuse(
             f"no column is named 'class', and the last one, '{column.name}', is a doubtful guess: the class may as "
-            f"well be '{rivals[0]}'. Say which, with --target '{rivals[0]}' or --target '{column.name}'."
+            f"well be '{rivals[0]}'. Say which, with {command_line('--target', rivals[0])} or "
+            f"{command_line('--target', column.name)}."
         )
 
 

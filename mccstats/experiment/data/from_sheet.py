@@ -23,6 +23,7 @@ from mccstats.experiment.data.dates import read_times
 from mccstats.experiment.data.grouping import find_grouping
 from mccstats.experiment.data.options import DataOptions
 from mccstats.experiment.data.subjects import find_subjects
+from mccstats.files import command_line
 from mccstats.metrics.labels import positive_class
 from mccstats.tabular.cells import class_label, mostly_numbers, read_labels, read_numbers
 from mccstats.tabular.numbers import is_missing
@@ -105,7 +106,7 @@ def _read_features(sheet: Sheet, features: Sequence[str]) -> tuple[Floats, dict[
             values = read_labels(sheet, [feature], unless_declared(sheet, feature, _category))
             X[:, j], categories[feature] = np.where(values.codes < 0, np.nan, values.codes), list(values.categories)
         else:
-            mend = f"Mend it, or leave the column out with --drop '{feature}'."
+            mend = f"Mend it, or leave the column out with {command_line('--drop', feature)}."
             X[:, j] = read_numbers(sheet, [feature], mend=mend).values
     return X, categories
 
