@@ -3,7 +3,8 @@
 A checkpoint is JSON Lines beside the results file. Lines are only ever added, and each is one of:
 
 - {"format": 2, "settings": {…}, "datasets": {name: fingerprint}, "methods": {name: fingerprint}}: a run began;
-- {"dataset", "method", "repeat", "fold", "plan", …}: a fit, where "plan" is a digest of all that it depends on;
+- {"dataset", "method", "repeat", "fold", "plan", …}: a fit, where "plan" is a digest of all that it depends on,
+  and "read" has the digest of each file that it may have read;
 - {"wrote": SHA-256}: a file that this run made, and so may replace.
 
 Format 1 has the same lines, with other fingerprints and no "plan".
@@ -21,6 +22,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from mccstats.errors import InputError, OutputError
+from mccstats.experiment.fitting.opened_files import changed_files
 from mccstats.experiment.format_1 import Format1
 from mccstats.experiment.records import Key, Record, key_of
 from mccstats.files import write_atomically
@@ -157,7 +159,10 @@ class Checkpoint:
         return f"it is about other data, such as '{next(iter(last['datasets']))}'"
 
     def finished(self, plan: Plan) -> dict[Key, Record]:
-        return {key_of(record): record for record in self.records if record["plan"] == plan.of(record)}
+        """The fits of this plan, but for those that read a file which has changed since."""
+        records = [record for record in self.records if record["plan"] == plan.of(record)]
+        changed = changed_files(record.get("read", {}) for record in records)
+        return {key_of(record): record for record in records if changed.isdisjoint(record.get("read", {}).items())}
 
     def refuse_foreign(self, path: Path) -> None:
         if self._is_foreign(path):

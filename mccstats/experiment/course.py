@@ -117,8 +117,11 @@ class Experiment:
             arriving = on_cluster(tasks, self.methods, scheduler)
         else:
             arriving = on_cores(tasks, self.datasets, self.methods, jobs)
+        may_read = {method.name for method in self.methods if method.identity.may_read_files}
         with progress_bar(len(records), total, self.progress) as advance, closing(arriving):
             for record in arriving:
+                if record["method"] not in may_read:  # a worker tells of the files that any of its methods read
+                    record.pop("read", None)
                 records[key_of(record)] = record
                 if self.checkpoint:
                     self.checkpoint.add([record | {"plan": self._plan.of(record)}])

@@ -21,6 +21,7 @@ from sklearn.base import clone
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...), type(NotImplemented))
 _KNOWN_BY_VERSION = {"numpy", "scipy", "sklearn", "pandas"}  # no user edits and reinstalls these
+_READ_NO_FILES = {*_KNOWN_BY_VERSION, "mccstats", "imblearn"}
 _WITHOUT_EFFECT = {"n_jobs", "verbose", "memory", "_random_state"}  # of a library's objects; a search seeds the last
 _BOOKKEEPING = {"__dict__", "__weakref__", "__doc__", "__module__", "__slotnames__", "__firstlineno__", "_abc_impl"}
 _BOOKKEEPING |= {"__annotations__", "__annotate_func__", "__annotations_cache__", "__static_attributes__"}
@@ -33,11 +34,17 @@ class Identity:
     """`digest` is None where some part cannot be looked into, such as an open file.
 
     `libraries` are the installed packages that the estimator uses, and `modules` the user's own modules.
+    `own_code` says whether any of its code is the user's, in a module or not.
     """
 
     digest: str | None
     libraries: frozenset[str]
     modules: frozenset[str]
+    own_code: bool
+
+    @property
+    def may_read_files(self) -> bool:
+        return self.own_code or not self.libraries <= _READ_NO_FILES
 
 
 def identify(estimator: Any) -> Identity:
@@ -46,7 +53,9 @@ def identify(estimator: Any) -> Identity:
         digest = walk.digest(clone(estimator))
     except Exception:  # the user's own code runs in a clone
         digest, walk.complete = "", False
-    return Identity(digest if walk.complete else None, frozenset(walk.libraries), frozenset(walk.modules))
+    return Identity(
+        digest if walk.complete else None, frozenset(walk.libraries), frozenset(walk.modules), walk.own_code
+    )
 
 
 def is_library(module: str | None) -> bool:
@@ -121,6 +130,7 @@ class _Walk:
         self.libraries: set[str] = set()
         self.modules: set[str] = set()
         self.complete = True
+        self.own_code = False
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each object, so that its id is not used again
 
     def digest(self, value: Any) -> str:
@@ -174,6 +184,7 @@ class _Walk:
 
     def _own_module(self, name: str | None) -> bytes:
         """Note a module of the user's. A compiled one counts by its file, since its code cannot be walked."""
+        self.own_code |= not is_library(name)
         if name not in sys.modules or is_library(name):
             return b""
         self.modules.add(str(name))

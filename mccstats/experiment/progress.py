@@ -73,7 +73,7 @@ def changes(earlier: Sequence[Record], kept: Mapping[Key, Record], plan: Plan, m
     again = [name for name in dict.fromkeys(r["method"] for r in unused if plan.of(r)) if name not in opaque]
     gone = [r[kind] for r in unused for kind in ("dataset", "method") if r[kind] not in getattr(plan, f"{kind}s")]
     lines = {
-        "Fitted again, since the method, a library, the data or the need for predictions has changed: {}.": again,
+        "Fitted again, since the method, what it uses, the data or the need for predictions has changed: {}.": again,
         "Fitted again by every run, since a part such as an open file cannot be shown to be the same: {}.": opaque,
         "Not in this run, and so not in its results; the checkpoint keeps the fits: {}.": list(dict.fromkeys(gone)),
     }

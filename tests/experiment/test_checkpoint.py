@@ -1,4 +1,5 @@
 import errno
+import functools
 import importlib
 import json
 import os
@@ -312,3 +313,36 @@ def test_a_file_system_without_locks_still_runs_and_resumes(output, monkeypatch)
     with pytest.warns(UserWarning, match="cannot lock"):
         results = ms.run(FRAME, "logistic,tree", output=output, **QUIET)
     assert (results.methods, n_fits(output)) == (["logistic", "tree"], 6)
+
+
+def width_in(path):
+    try:
+        return int(Path(path).read_text())
+    except FileNotFoundError:
+        return 1
+
+
+def logged_width_in(path):
+    log = Path(path).with_suffix(".log")
+    with log.open("a") as file:
+        print("fitted", file=file)
+    return width_in(path) if log.read_text() else 0
+
+
+@pytest.mark.parametrize("read", [width_in, functools.cache(width_in), logged_width_in])
+@pytest.mark.parametrize("at_first", ["1", None])
+def test_a_method_is_fitted_again_when_a_file_that_it_read_has_changed(read, at_first, output):
+    settings = output.with_name("settings.txt")
+    name = str(settings)
+    method = make_pipeline(FunctionTransformer(lambda rows: rows[:, : read(name)]), LogisticRegression())
+
+    def run(method, **options):
+        return scores(ms.run(FRAME, {"m": method, "tree": "tree"}, **QUIET, **options))
+
+    if at_first:
+        settings.write_text(at_first)
+    run(method, output=output), run(method, output=output)
+    assert n_fits(output) == 3 + 6
+    settings.write_text("4")
+    pd.testing.assert_frame_equal(run(method, output=output), run(closure(4)))
+    assert n_fits(output) == 3 + 6 + 3

@@ -17,6 +17,7 @@ from mccstats.arrays import Floats, Ints
 from mccstats.classifiers.groups import following_rows
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.fitting.inner_splits import keep_groups_whole, unproven_parts
+from mccstats.experiment.fitting.opened_files import opened_files
 from mccstats.experiment.fitting.preparation import prepare
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Record, packed_predictions
@@ -74,8 +75,10 @@ def attempt(dataset: Dataset, split: Split, method: Method, features: Features, 
     np.random.seed(split.seed)  # noqa: NPY002 - for learners that draw from numpy's global generator
     known = sklearn.get_config()  # a Dask worker may have another release
     sklearn.set_config(**{name: value for name, value in options.sklearn_config.items() if name in known})
-    with warnings.catch_warnings(record=True, action="always") as caught:
+    with warnings.catch_warnings(record=True, action="always") as caught, opened_files().watching():
         record = _fit_and_score(dataset, split, method, features, options)
+    if read := opened_files().digests:
+        record["read"] = dict(read)
     return record | ({"warning": one_line(caught[0].message)} if caught else {})
 
 
