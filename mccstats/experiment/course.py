@@ -21,7 +21,7 @@ from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.duration import slow_fits
 from mccstats.experiment.fitting.cluster import on_cluster
 from mccstats.experiment.fitting.cores import on_cores
-from mccstats.experiment.fitting.evaluate import FitOptions
+from mccstats.experiment.fitting.evaluate import FitOptions, has_margins_and_probabilities
 from mccstats.experiment.fitting.sandbox import Task
 from mccstats.experiment.methods import Method
 from mccstats.experiment.predictions import predictions_csv
@@ -83,7 +83,14 @@ class Experiment:
         checkpoint.begin(self._plan)
         records = {key_of(record): record for record in older.sound_records(self.datasets, self.methods)}
         records |= checkpoint.finished(self._plan)
-        return {key: record for key, record in records.items() if "predictions" in record or not self.predictions}
+        return {key: record for key, record in records.items() if not self.predictions or self._has_predictions(record)}
+
+    def _has_predictions(self, record: Record) -> bool:
+        """Earlier releases saved margins where there were probabilities too."""
+        if "prefers_probabilities" in record:
+            return True
+        method = next(method for method in self.methods if method.name == record["method"])
+        return "predictions" in record and not has_margins_and_probabilities(method.estimator)
 
     def _introduce(self, records: dict[Key, Record], firsts: dict[Dataset, Split], notes: list[str]) -> None:
         lines = [*introduction(firsts, len(self.methods), self.scheme, len(records), self.options.preprocess), *notes]

@@ -346,3 +346,13 @@ def test_a_method_is_fitted_again_when_a_file_that_it_read_has_changed(read, at_
     settings.write_text("4")
     pd.testing.assert_frame_equal(run(method, output=output), run(closure(4)))
     assert n_fits(output) == 3 + 6 + 3
+
+
+def test_margins_that_an_earlier_release_saved_are_replaced(tmp_path):
+    options = {"output": tmp_path / "r.csv", "predictions": tmp_path / "p.csv", **QUIET}
+    ms.run(FRAME, "logistic,svm,tree", **options)
+    path = tmp_path / "r.csv.checkpoint"
+    path.write_text(path.read_text().replace('"prefers_probabilities": true, ', ""))
+    for _ in range(2):
+        ms.run(FRAME, "logistic,svm,tree", **options)
+    assert (n_fits(options["output"]), path.read_text().count('"method": "logistic"')) == (12, 6)

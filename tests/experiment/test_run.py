@@ -270,3 +270,27 @@ def test_a_toml_table_can_weight_whole_number_labels():
 def test_offered_commands_suit_the_shell(platform, line, monkeypatch):
     monkeypatch.setattr("sys.platform", platform)
     assert command_line("run", "my data", "R&D", "a\\b c\\", '5" disk', "") == line
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_saved_scores_are_probabilities_where_there_are_any(positive, tmp_path):
+    options = {"cv": [(range(80), range(80, 120))], "positive": positive, "progress": False}
+    ms.run(FRAME, "logistic,svm", predictions=tmp_path / "p.csv", **options)
+    saved = pd.read_csv(tmp_path / "p.csv").groupby("method")["y_score"]
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(X[:80], Y[:80])
+    assert list(saved.get_group("logistic")) == approx(list(model.predict_proba(X[80:])[:, positive]))
+    assert saved.min()["svm"] < 0
+
+
+class Overconfident(LogisticRegression):
+    def decision_function(self, X):
+        return 1e6 * super().decision_function(X)
+
+
+def test_probabilities_of_0_and_1_keep_the_order_of_their_margins(tmp_path):
+    ms.run(FRAME, {"sure": Overconfident(), "plain": LogisticRegression()}, predictions=tmp_path / "p.csv", **QUIET)
+    areas = ms.read_results(tmp_path / "p.csv").frame.groupby("method", observed=True)["roc_auc"]
+    assert list(areas.get_group("sure")) == approx(list(areas.get_group("plain")))
+    saved = pd.read_csv(tmp_path / "p.csv").query("method == 'sure'")
+    assert saved["y_score"].between(0, 1).all()
+    assert list(saved["y_score"]) == approx(list(saved["y_pred"]), abs=1e-11)

@@ -27,6 +27,7 @@ from mccstats.metrics.sweep import score_metrics
 from mccstats.tabular.sheet import clean_text
 
 _LONGEST_MESSAGE = 300
+_RANK_STEP = 2.0**-46  # 64 times the gap between floats at 1, which any reader of CSV tells apart
 _FITTED_PARTS = ("best_estimator_", "estimator_", "final_estimator_")
 
 
@@ -103,8 +104,10 @@ def _fit_and_score(dataset: Dataset, split: Split, method: Method, features: Fea
     if chosen := _chosen_parameters(model):
         record["best_params"] = json.dumps(chosen, default=_plain, ensure_ascii=False)
     if options.predictions:
-        kept = scores if scores is None or k > 2 else scores[:, dataset.positive]
-        record["predictions"] = packed_predictions(split.test, predicted, kept)
+        if scores is not None and dataset.positive is not None and k == 2:
+            scores = _as_probabilities(fitted, dataset.positive, scores[:, dataset.positive])
+        record["predictions"] = packed_predictions(split.test, predicted, scores)
+        record["prefers_probabilities"] = True
     return record
 
 
@@ -164,6 +167,29 @@ def _scores(model: Any, labels: np.ndarray, test: Any) -> Floats | None:
         return None
     places = _places(labels, model.classes_)
     return scores[:, np.argsort(places)] if (places >= 0).all() else None
+
+
+def _as_probabilities(fitted: _Fitted, positive: int, scores: Floats) -> Floats:
+    """The positive class's probabilities in place of its margins, where the model has both.
+
+    Far from the boundary, different margins round to one probability, such as 1. Such ties would lower the ROC AUC, so
+    a tiny part of each probability is replaced by its margin's rank.
+    """
+    model = fitted.model
+    if not has_margins_and_probabilities(model):
+        return scores
+    column = _places(fitted.labels, model.classes_).tolist().index(positive)
+    probabilities = np.asarray(model.predict_proba(fitted.test.copy()), dtype=float)[:, column]
+    if np.isnan(probabilities).any():
+        return scores
+    margins, ranks = np.unique(scores, return_inverse=True)
+    if np.unique(probabilities).size >= margins.size:
+        return probabilities
+    return np.asarray(probabilities * (1 - _RANK_STEP * margins.size) + _RANK_STEP * ranks)
+
+
+def has_margins_and_probabilities(model: Any) -> bool:
+    return hasattr(model, "decision_function") and hasattr(model, "predict_proba")
 
 
 def _chosen_parameters(model: Any) -> dict[str, Any]:
