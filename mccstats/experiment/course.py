@@ -1,7 +1,6 @@
 """The course of a run: what can be resumed, the fits that are due, and the files at the end."""
 
 import io
-import math
 import sys
 import warnings
 from collections import Counter
@@ -25,7 +24,7 @@ from mccstats.experiment.fitting.evaluate import FitOptions, has_margins_and_pro
 from mccstats.experiment.fitting.sandbox import Task
 from mccstats.experiment.methods import Method
 from mccstats.experiment.predictions import predictions_csv
-from mccstats.experiment.progress import changes, giveaway_notes, introduction, problems, progress_bar
+from mccstats.experiment.progress import changes, giveaway_notes, introduction, problems, progress_bar, repeated_splits
 from mccstats.experiment.records import Key, Record, key_of
 from mccstats.experiment.splits.scheme import Scheme, Split
 from mccstats.experiment.table import as_csv, results_table
@@ -57,8 +56,12 @@ class Experiment:
         )
 
     @cached_property
+    def _split_keys(self) -> dict[str, set[tuple[int, int]]]:
+        return {dataset.name: self.scheme.keys(dataset) for dataset in self.datasets}
+
+    @cached_property
     def _n_splits(self) -> dict[Dataset, int]:
-        return {dataset: math.prod(self.scheme.shape(dataset)) for dataset in self.datasets}
+        return {dataset: len(self._split_keys[dataset.name]) for dataset in self.datasets}
 
     def run(self, jobs: int, scheduler: str | None) -> Results:
         firsts = {dataset: self.scheme.first_split(dataset) for dataset in self.datasets}
@@ -83,6 +86,7 @@ class Experiment:
         checkpoint.begin(self._plan)
         records = {key_of(record): record for record in older.sound_records(self.datasets, self.methods)}
         records |= checkpoint.finished(self._plan)
+        records = {key: record for key, record in records.items() if key[2:] in self._split_keys[key[0]]}
         return {key: record for key, record in records.items() if not self.predictions or self._has_predictions(record)}
 
     def _has_predictions(self, record: Record) -> bool:
@@ -94,6 +98,7 @@ class Experiment:
 
     def _introduce(self, records: dict[Key, Record], firsts: dict[Dataset, Split], notes: list[str]) -> None:
         lines = [*introduction(firsts, len(self.methods), self.scheme, len(records), self.options.preprocess), *notes]
+        lines += repeated_splits(self._n_splits, self.scheme)
         if self.checkpoint:
             earlier = [*self.checkpoint.format_1.records, *self.checkpoint.records]
             lines += changes(earlier, records, self._plan, self.methods)

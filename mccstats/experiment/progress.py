@@ -1,5 +1,6 @@
 """What a run tells the person who waits for it."""
 
+import math
 import sys
 import time
 from collections import Counter
@@ -55,6 +56,14 @@ def _in_brief(datasets: Sequence[Dataset]) -> Iterator[str]:
 def _may_lack_a_class(dataset: Dataset, split: Split) -> bool:
     expected = groups_by_class(dataset.y, dataset.groups).min() * split.test.size / dataset.y.size
     return bool(expected < 1 or np.unique(dataset.y[split.test]).size < len(dataset.classes))
+
+
+def repeated_splits(n_splits: Mapping[Dataset, int], scheme: Scheme) -> list[str]:
+    return [
+        f"{dataset.name}: only {n:,} of the {asked:,} splits differ, and each is fitted once."
+        for dataset, n in n_splits.items()
+        if n < (asked := math.prod(scheme.shape(dataset)))
+    ]
 
 
 def giveaway_notes(datasets: Sequence[Dataset]) -> list[str]:

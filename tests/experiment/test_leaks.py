@@ -353,3 +353,29 @@ def test_routing_of_metadata_works_on_grouped_rows():
     with config_context(enable_metadata_routing=True):
         routed = ms.run(PATIENTS, methods, **QUIET).frame
     assert list(routed["roc_auc"]) == list(ms.run(PATIENTS, methods, **QUIET).frame["roc_auc"])
+
+
+def test_five_subjects_give_five_splits_however_often_they_are_dealt(cli):
+    def run(cv):
+        args = ["--groups", "patient", "--cv", cv, "-m", "logistic,tree", "-o", f"{cv}.csv"]
+        return cli("run", CASES / "five_subjects.csv", *args)[2], pd.read_csv(f"{cv}.csv")
+
+    err, repeated = run("10x5")
+    assert "only 5 of the 50 splits differ" in err
+    assert list(repeated["mcc"]) == list(run("1x5")[1]["mcc"])
+    assert Path("10x5.csv.checkpoint").read_text().count("fit_time") == 10
+
+
+@pytest.mark.parametrize(
+    ("design", "n_distinct"),
+    [
+        ({"holdout": "200x0.4"}, 10),  # two of five subjects
+        (
+            {"cv": [(range(100), range(100, 200)), (range(99, -1, -1), range(100, 200)), (range(50), range(100, 200))]},
+            2,
+        ),
+    ],
+)
+def test_any_identical_splits_are_fitted_once(design, n_distinct):
+    table = pd.DataFrame({"x": np.arange(250) + 0.5, "patient": np.arange(250) // 50, "y": np.arange(250) % 2})
+    assert len(ms.run(table, "majority", **design, **PLAIN).frame) == n_distinct

@@ -9,6 +9,8 @@ from mccstats.classifiers.groups import split_groups
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.splits.scheme import Pair, Scheme
 
+_MANY_GROUPS = 30  # on each side of a split, which can then be drawn in over 10¹⁶ ways
+
 
 @dataclass(frozen=True)
 class RandomSplits(Scheme):
@@ -26,6 +28,11 @@ class RandomSplits(Scheme):
 
     def shape(self, dataset: Dataset) -> tuple[int, int]:
         return self.repeats, self.folds
+
+    def may_repeat(self, dataset: Dataset) -> bool:
+        n_groups = dataset.y.size if dataset.groups is None else int(dataset.groups.max()) + 1
+        share = self.test_share or 1 / self.folds
+        return self.repeats > 1 and n_groups * min(share, 1 - share) < _MANY_GROUPS
 
     def pairs(self, dataset: Dataset) -> Iterator[Pair]:
         if self.test_share:

@@ -1,9 +1,11 @@
 """What every way of splitting shares."""
 
+import hashlib
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -54,11 +56,28 @@ class Scheme(ABC):
         """Files are often sorted, which would mislead a learner's own unshuffled cross-validation."""
         return dataset.timeline is None
 
+    def may_repeat(self, dataset: Dataset) -> bool:
+        """Whether two of the splits could be the same."""
+        return True
+
+    def keys(self, dataset: Dataset) -> set[tuple[int, int]]:
+        """The repeat and the fold of each of the `splits`."""
+        if self.may_repeat(dataset):
+            return {(split.repeat, split.fold) for split in self.splits(dataset)}
+        repeats, folds = self.shape(dataset)
+        return set(product(range(1, repeats + 1), range(1, folds + 1)))
+
     def splits(self, dataset: Dataset) -> Iterator[Split]:
+        """Each split once. The same rows again, as with few subjects, would look like more evidence and be none."""
         (repeats, folds), pairs = self.shape(dataset), self.pairs(dataset)
+        may_repeat, seen = self.may_repeat(dataset), set()
         for i in range(repeats * folds):
             with warnings.catch_warnings(action="ignore"):  # of classes smaller than the folds; the runner says so once
                 train, test = next(pairs)
+            if may_repeat:
+                if (digest := _digest_of_rows(train, test)) in seen:
+                    continue
+                seen.add(digest)
             rng = np.random.default_rng([self.seed, i])
             train = rng.permutation(train) if self.shuffles(dataset) else train
             yield Split(i // folds + 1, i % folds + 1, train, test, int(rng.integers(2**31)))
@@ -79,6 +98,10 @@ class Scheme(ABC):
             raise InputError(
                 f"{dataset.name}{kept} is too small for {self} ({error}) Use fewer folds or another share."
             ) from None
+
+
+def _digest_of_rows(train: Ints, test: Ints) -> bytes:
+    return hashlib.sha256(np.r_[np.sort(train), -1, np.sort(test)].tobytes()).digest()
 
 
 def without_test_groups(groups: Ints, train: Ints, test: Ints) -> Pair:
