@@ -229,3 +229,8 @@ def test_dates_as_numbers_are_left_out_and_versions_are_not():
 def test_months_order_the_rows():
     table = pd.DataFrame({"when": ["Mar 2020", "Jan 2021", "Apr 2020"] * 2, "x": np.arange(6) / 7, "y": [0, 1] * 3})
     assert list(ms.load_datasets(table, time="when")[0].timeline.values[:3]) == [1, 3, 2]
+
+
+def test_a_declared_id_is_no_feature_and_hides_no_copies():
+    (dataset,) = ms.load_datasets(CASES / "declared_id.arff")
+    assert (dataset.left_out, dataset.groups.max() + 1) == ({"Instance_name": "an ID"}, 100)

@@ -80,7 +80,9 @@ def label_codes(cells: "pd.Series[Any]") -> Ints:
 def describe_column(sheet: Sheet, name: str) -> Column:
     cells = sheet.cells[name]
     if name in sheet.nominal or names_subjects(name):
-        return _named(name, label_codes(cells))
+        column = _named(name, label_codes(cells))
+        distinct = column.kind is Kind.FEATURE and column.nearly_unique and column.n_values > _FEWEST_ROWS
+        return replace(column, kind=Kind.ID) if distinct else column
     if holds_dates(cells):
         return Column(name, Kind.DATES)
     return _of_numbers(sheet, name) if mostly_numbers(sheet, name) else _of_text(name, cells)
