@@ -234,3 +234,12 @@ def test_months_order_the_rows():
 def test_a_declared_id_is_no_feature_and_hides_no_copies():
     (dataset,) = ms.load_datasets(CASES / "declared_id.arff")
     assert (dataset.left_out, dataset.groups.max() + 1) == ({"Instance_name": "an ID"}, 100)
+
+
+def test_empty_columns_are_neither_the_class_nor_features(save):
+    (dataset,) = ms.load_datasets(CASES / "empty_last_columns.csv", target="Valley")
+    assert (dataset.features, dataset.left_out) == (["u", "v"], {"Spare1": "empty", "Spare2": "empty"})
+    with pytest.raises(ms.InputError, match="--target Valley or --target v"):
+        ms.load_datasets(CASES / "empty_last_columns.csv")
+    (dataset,) = ms.load_datasets(save("x,gap,region,notes\n1.5,?,AS,\n2.5,?,EU,\n3.5,,EU,\n4.5,?,AS,\n"))
+    assert (dataset.target, dataset.features) == ("region", ["x"])

@@ -14,7 +14,8 @@ from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import words_of
 from mccstats.tabular.cells import class_label, read_labels
 from mccstats.tabular.headings import squash
-from mccstats.tabular.sheet import Sheet, distinct_cells
+from mccstats.tabular.numbers import is_missing
+from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 _TARGETS = ["class", "target", "label", "y", "outcome", "classlabel"]
 _FEW_CLASSES = 10
@@ -37,10 +38,24 @@ def target_place(header: Sequence[str], wanted: str | None) -> int:
     return next((names.index(name) for name in known if name in names), len(names) - 1)
 
 
+def filled_columns(sheet: Sheet) -> list[str]:
+    """The columns that hold any value."""
+    return [column for column in sheet.columns if _is_filled(sheet, column)]
+
+
+def _is_filled(sheet: Sheet, column: str) -> bool:
+    cells = sheet.cells[column]
+    if pd.api.types.is_numeric_dtype(cells):
+        return bool(cells.notna().any())
+    declared = set(sheet.nominal.get(column, ())) - {"?"}
+    return any(text in declared or not is_missing(text) for text in map(clean_text, cells.dropna()))
+
+
 def find_class(sheet: Sheet, target: str | None) -> ClassColumn:
     if not target and sheet.output:
         return ClassColumn(sheet.output, False)
-    column = sheet.columns[target_place(sheet.columns, target)]
+    columns = sheet.columns if target else filled_columns(sheet) or sheet.columns
+    column = columns[target_place(columns, target)]
     if not target:
         return ClassColumn(column, not _sounds_like_class(column))
     if target in sheet.columns or squash(column) not in map(squash, target.split(",")):

@@ -11,6 +11,7 @@ from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.experiment.data.class_column import (
     ClassColumn,
+    filled_columns,
     find_class,
     own_labels,
     read_classes,
@@ -65,6 +66,8 @@ def _left_out(sheet: Sheet, others: Sequence[str], columns: Sequence[Column], op
         ids = {column.name for column in columns if column.kind is Kind.ID and column.nearly_unique}
         reasons = {column: why for column, why in reasons.items() if column in ids or column not in sheet.inputs}
         reasons |= {c: "not among the file's inputs" for c in others if c not in sheet.inputs and c != sheet.output}
+    if not sheet.bare:
+        reasons |= dict.fromkeys(set(others) - set(filled_columns(sheet)), "empty")
     kept = options.columns("keep", others)
     reasons = {column: why for column, why in reasons.items() if column not in kept}
     reasons |= dict.fromkeys(options.columns("drop", others), "as asked")
