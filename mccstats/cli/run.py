@@ -62,6 +62,7 @@ def run(
     positive: Annotated[str | None, Option(metavar="LABEL", help="The positive class.  [default: minority]")] = None,
     drop: Annotated[list[str] | None, Option(metavar="COLUMNS", help="Columns that are not features.")] = None,
     keep: Annotated[list[str] | None, Option(metavar="COLUMNS", help="Features that look like IDs or dates.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     raw: Annotated[bool, Option("--no-preprocess", help="Do not impute, scale or encode the features.")] = False,
 ) -> None:
     """Run classifiers on datasets and write a results file. The same command resumes a stopped run."""
@@ -75,7 +76,13 @@ def run(
     if cv or holdout:
         settings |= {"cv": cv, "holdout": holdout}
     flags: dict[str, Any] = {"methods": methods, "seed": seed, "output": output, "jobs": jobs, "scheduler": scheduler}
-    flags |= {"target": target, "positive": positive, "drop": drop, "preprocess": False if raw else None}
+    flags |= {
+        "target": target,
+        "positive": positive,
+        "drop": drop,
+        "sheet": sheet,
+        "preprocess": False if raw else None,
+    }
     flags |= {"groups": groups, "time": time, "keep": keep, "timeout": timeout, "predictions": predictions}
     settings |= {name: value for name, value in flags.items() if value is not None}
     if not settings.keys() & {"methods", "factors"}:

@@ -27,6 +27,7 @@ _KEYS: dict[str, tuple[type, ...]] = {
     "positive": (str, int),
     "drop": (str, list),
     "keep": (str, list),
+    "sheet": (str,),
     "preprocess": (bool,),
 }
 _TOML_NAMES = {

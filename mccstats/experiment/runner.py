@@ -43,6 +43,7 @@ def run(
     positive: Any = None,
     drop: Names = (),
     keep: Names = (),
+    sheet: str | None = None,
     preprocess: bool = True,
     progress: bool = True,
 ) -> Results:
@@ -69,7 +70,7 @@ def run(
     _check_limits(jobs, timeout)
     output, predictions = (None if path is None else Path(path) for path in (output, predictions))
     _check_outputs(output, predictions, input_files(data))
-    reading = DataOptions(target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time)
+    reading = DataOptions(target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time, sheet=sheet)
     with open_checkpoint(output) if output else nullcontext() as checkpoint:
         older = checkpoint.format_1 if checkpoint else Format1()
         datasets = [older.as_begun(dataset, reading) for dataset in read_datasets(data, reading, older.read)]

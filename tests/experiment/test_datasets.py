@@ -243,3 +243,11 @@ def test_empty_columns_are_neither_the_class_nor_features(save):
         ms.load_datasets(CASES / "empty_last_columns.csv")
     (dataset,) = ms.load_datasets(save("x,gap,region,notes\n1.5,?,AS,\n2.5,?,EU,\n3.5,,EU,\n4.5,?,AS,\n"))
     assert (dataset.target, dataset.features) == ("region", ["x"])
+
+
+def test_a_workbooks_sheet_can_be_chosen(cli):
+    path = CASES / "two_sheets.xlsx"
+    assert "--sheet" in cli("run", path, "-m", "tree")[2]
+    code, _, err = cli("run", path, "-m", "tree", "--sheet", "autumn")
+    assert (code, "class in 'label'" in err) == (0, True)
+    assert ms.load_datasets(path, sheet="Spring")[0].features == ["u", "v"]

@@ -12,7 +12,7 @@ import pandas as pd
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
-from mccstats.experiment.data.class_column import target_place
+from mccstats.experiment.data.class_column import filled_columns, target_place
 from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.from_sheet import dataset_of_sheet, with_structure
@@ -33,6 +33,7 @@ def load_datasets(
     keep: Names = (),
     groups: Any = None,
     time: Any = None,
+    sheet: str | None = None,
 ) -> list[Dataset]:
     """Load a file, a folder, a collection's name, a DataFrame, an (X, y) pair, or a list or dict of these.
 
@@ -40,8 +41,9 @@ def load_datasets(
     - `drop` names columns that are no features, and `keep` those that are, though they look like IDs or dates.
     - `groups` names the column of subjects, or gives each row's; "none" lets every row stand alone.
     - `time` names the column that orders the rows, or gives each row's time.
+    - `sheet` names the worksheet of a workbook.
     """
-    options = DataOptions(target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time)
+    options = DataOptions(target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time, sheet=sheet)
     return read_datasets(data, options, dataset_of_sheet)
 
 
@@ -90,7 +92,7 @@ def _sheets(data: Any, name: str | None, options: DataOptions) -> Iterator[tuple
     elif isinstance(data, pd.DataFrame):
         yield name or "data", replace(sheet_of_frame(_without_index(data, options), name or "DataFrame"), typed=True)
     elif isinstance(data, str | PathLike):
-        yield from _files(data, name, options.target)
+        yield from _files(data, name, options)
     elif isinstance(data, Mapping) and {"data", "target"} <= data.keys():  # scikit-learn's Bunch
         yield from _sheets((data["data"], data["target"]), name, options)
     elif isinstance(data, Mapping):
@@ -128,23 +130,35 @@ def _pair(X: Any, y: Any, name: str, options: DataOptions) -> Sheet:
     return replace(sheet, output="(y)", typed=True, bare=not isinstance(X, pd.DataFrame))
 
 
-def _files(source: str | PathLike[str], name: str | None, target: str | None) -> Iterator[tuple[str, Sheet]]:
+def _files(source: str | PathLike[str], name: str | None, options: DataOptions) -> Iterator[tuple[str, Sheet]]:
     path = Path(source)
     if source in COLLECTIONS and not path.exists():
         for member in members(str(source)):
-            sheets = [_open(file, member.target) for file in member.files]
+            sheets = [_open(file, member.target, None) for file in member.files]
             cells = pd.concat([sheet.cells for sheet in sheets])
             output = member.target or sheets[0].output or sheets[0].columns[-1]
             inputs = frozenset(sheets[0].columns) - {output}
             yield member.name, replace(sheets[0], cells=cells, inputs=inputs, output=output, stem="")
     elif path.is_dir():
-        yield from ((clean_text(stem_of_path(file)), _open(file, target)) for file in files_in(path))
+        yield from (
+            (clean_text(stem_of_path(file)), _open(file, options.target, options.sheet)) for file in files_in(path)
+        )
     else:
-        yield name or clean_text(stem_of_path(path)), _open(path, target)
+        yield name or clean_text(stem_of_path(path)), _open(path, options.target, options.sheet)
 
 
-def _open(path: Path, target: str | None) -> Sheet:
-    return open_source(path, is_dataset=True).sheet(lambda header: {target_place(header, target)}, header_optional=True)
+def _open(path: Path, target: str | None, worksheet: str | None) -> Sheet:
+    """The class column is read as text, so that a label such as 'NA' or '01' stays as typed."""
+    source = open_source(path, is_dataset=True)
+
+    def read(wanted: str | None) -> Sheet:
+        return source.sheet(lambda header: {target_place(header, wanted)}, header_optional=True, worksheet=worksheet)
+
+    sheet = read(target)
+    filled = filled_columns(sheet)
+    if not target and filled and filled[-1] != sheet.columns[-1]:
+        return read(filled[target_place(filled, None)])
+    return sheet
 
 
 def input_files(data: Any) -> list[Path]:

@@ -24,6 +24,7 @@ class DataOptions:
     keep: Any = ()
     groups: Any = None
     time: Any = None
+    sheet: str | None = None
 
     @property
     def plain(self) -> bool:
