@@ -10,9 +10,15 @@ from mccstats.results.offers import ChoiceNeededError
 
 def offer_readings(error: InputError, args: list[str]) -> list[str] | None:
     """Print each as the user's own command with more flags. In a terminal, return the one that is picked."""
-    assert isinstance(error, ChoiceNeededError)
+    if isinstance(error, ChoiceNeededError):
+        flags = [choice.flags for choice in error.choices]
+    else:
+        from mccstats.experiment.data.leaks import UnclearLinksError  # slow to import, and only a run raises it
+
+        assert isinstance(error, UnclearLinksError)
+        flags = error.flags
     end = args.index("--") if "--" in args else len(args)
-    commands = [[*args[:end], *choice.flags, *args[end:]] for choice in error.choices]
+    commands = [[*args[:end], *own, *args[end:]] for own in flags]
     message = printable(error.with_commands([command_line("mccstats", *command) for command in commands]))
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) or "-" in args:
         print(f"Error: {message}", file=sys.stderr)

@@ -17,6 +17,7 @@ import pandas as pd
 from mccstats.errors import OutputError
 from mccstats.experiment.checkpoint import Checkpoint, Plan
 from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.data.leaks import refuse_unclear
 from mccstats.experiment.duration import slow_fits
 from mccstats.experiment.fitting.cluster import on_cluster
 from mccstats.experiment.fitting.cores import on_cores
@@ -65,6 +66,8 @@ class Experiment:
 
     def run(self, jobs: int, scheduler: str | None) -> Results:
         firsts = {dataset: self.scheme.first_split(dataset) for dataset in self.datasets}
+        for dataset in self.datasets:
+            refuse_unclear(dataset, self.scheme.ignored_links(dataset))
         if self.predictions:
             rows = len(self.methods) * sum(self._n_splits[d] * split.test.size for d, split in firsts.items())
             within(rows, MAX_ROWS, "predictions", "--predictions", "Use fewer repeats, datasets or methods.")

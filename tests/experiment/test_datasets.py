@@ -180,7 +180,7 @@ def test_an_id_without_a_heading_is_left_out_and_named(save):
 def test_dates_are_no_features_and_can_order_the_rows(form, save):
     days = np.random.default_rng(0).integers(400, size=60)
     when = (pd.Timestamp("2020-01-03") + pd.to_timedelta(days, "D")).strftime(form)
-    path = save(pd.DataFrame({"seen": when, "x": days / 7, "class": days % 2}).to_csv(index=False))
+    path = save(pd.DataFrame({"seen": when, "x": np.arange(60) ** 0.5, "class": days % 2}).to_csv(index=False))
     assert ms.load_datasets(path)[0].left_out == {"seen": "dates"}
     times = ms.load_datasets(path, time="seen")[0].timeline.values
     assert list(times) == list(pd.Series(days).rank(method="dense"))

@@ -92,20 +92,21 @@ def test_subjects_are_found_as_text_or_numbers(name, values):
 
 
 @pytest.mark.parametrize(
-    ("columns", "flags"),
+    ("columns", "offered"),
     [
-        ({"Proband": PATIENTS["patient_id"]}, "--groups 'Proband', or"),
-        ({"k": np.arange(300) // 5}, "--groups 'k', or"),
-        ({"user": np.arange(300) // 5, "item_id": np.arange(300) % 23}, "--groups 'user' or --groups 'item_id'"),
-        ({"item_id": np.arange(300) % 23}, "--groups 'item_id', or"),
+        ({"Proband": PATIENTS["patient_id"]}, ["Proband"]),
+        ({"k": np.arange(300) // 5}, ["k"]),
+        ({"user": np.arange(300) % 23, "item_id": np.arange(300) // 5}, ["item_id", "user"]),
+        ({"user": np.arange(300) % 23, "patient": np.arange(300) // 5}, ["patient", "user"]),
     ],
 )
-def test_an_unclear_subject_stops_the_run(columns, flags):
+def test_an_unclear_subject_stops_the_run(columns, offered):
     table = PATIENTS.drop(columns="patient_id").assign(**columns)
-    with pytest.raises(ms.InputError, match=f"{flags}.*--groups none"):
+    with pytest.raises(ms.InputError, match=f"(?s)--groups {offered[0]}.*--groups none") as stop:
         ms.load_datasets(table)
-    first = next(iter(columns))
-    assert ms.load_datasets(table, groups=first)[0].grouping.name == first
+    assert stop.value.readings == [{"groups": name} for name in (*offered, "none")]
+    for name in offered:
+        assert ms.load_datasets(table, groups=name)[0].grouping.name == name
     assert ms.load_datasets(table, groups="none")[0].grouping is None
 
 
@@ -327,7 +328,7 @@ def test_a_subject_in_the_index_or_kept_as_a_feature_still_groups():
 @pytest.mark.parametrize(("name", "values"), [("member", np.arange(300) % 3), ("name", [f"A B. Sm{i}" for i in PLACE])])
 def test_what_may_be_a_subject_is_asked_about(name, values):
     table = PATIENTS.drop(columns="patient_id").assign(**{name: values}).iloc[::2]
-    with pytest.raises(ms.InputError, match=f"--groups '{name}'"):
+    with pytest.raises(ms.InputError, match=f"--groups {name}"):
         ms.load_datasets(table)
     assert (name in ms.load_datasets(table, groups="none")[0].features) == (name == "member")
 

@@ -1,7 +1,7 @@
 """What a column's name and values say about it: a feature, an ID, dates or free text."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -18,7 +18,7 @@ from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 from mccstats.tabular.subject_names import CODE_WORDS, ID_WORDS, is_subject_word, names_subjects
 
 FEWEST_IDS = 10  # a column with fewer values is a category, even if it is called 'region_id'
-_FEWEST_SUBJECTS = 3  # a column 'patient' with two values says yes or no
+FEWEST_SUBJECTS = 3  # a column 'patient' with two values says yes or no
 _FEWEST_ROWS = 20  # to judge a column by its values
 _NEARLY_ALL = 0.9
 _LONG_CODE = 10_000
@@ -47,21 +47,20 @@ class Column:
 
     name: str
     kind: Kind
-    codes: Ints | None = None
-    suspect: bool = False  # a feature with a subject's name and few values, such as 'speaker' or 'member'
+    codes: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
 
     @property
     def n_values(self) -> int:
-        return 0 if self.codes is None else int(self.codes.max()) + 1
+        return int(self.codes.max(initial=-1)) + 1
 
     @property
     def in_runs(self) -> bool:
         """Whether the rows with one value stand together."""
-        return self.codes is not None and _NEARLY_ALL * int(np.count_nonzero(np.diff(self.codes))) <= self.n_values
+        return _NEARLY_ALL * int(np.count_nonzero(np.diff(self.codes))) <= self.n_values
 
     @property
     def nearly_unique(self) -> bool:
-        return self.codes is not None and self.n_values >= _NEARLY_ALL * int(np.count_nonzero(self.codes >= 0))
+        return self.n_values >= _NEARLY_ALL * int(np.count_nonzero(self.codes >= 0)) > 0
 
 
 def is_row_id(name: str) -> bool:
@@ -131,9 +130,9 @@ def _whole(numbers: Floats) -> bool:
 def _named(name: str, codes: Ints) -> Column:
     """The column, of the kind that its name says."""
     column, words = Column(name, Kind.FEATURE, codes), words_of(name)
-    if names_subjects(name) and column.n_values >= _FEWEST_SUBJECTS:
+    if names_subjects(name) and column.n_values >= FEWEST_SUBJECTS:
         sure = column.n_values >= FEWEST_IDS or column.in_runs or not is_subject_word(name)
-        return replace(column, kind=Kind.SUBJECT) if sure else replace(column, suspect=True)
+        return replace(column, kind=Kind.SUBJECT) if sure else column
     tagged = ID_WORDS.intersection(words[-1:]) or words[:1] == ["id"]
     numbered = CODE_WORDS.intersection(words[-1:]) and (column.nearly_unique or any(map(is_subject_word, words)))
     is_id = is_row_id(name) or ((tagged or numbered) and column.n_values >= FEWEST_IDS)

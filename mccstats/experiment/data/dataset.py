@@ -9,7 +9,7 @@ import pandas as pd
 
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.display.words import count, listing
-from mccstats.experiment.data.grouping import Grouping
+from mccstats.experiment.data.grouping import Grouping, Link
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +44,9 @@ class Dataset:
     grouping: Grouping | None = None
     timeline: Timeline | None = None
     weighted: bool = False
+    links: tuple[Link, ...] = ()
+    groups_chosen: bool = False
+    n_test: int = 0
 
     @cached_property
     def counts(self) -> Ints:
@@ -56,6 +59,12 @@ class Dataset:
     @property
     def groups(self) -> Ints | None:
         return self.grouping.groups if self.grouping else None
+
+    @cached_property
+    def loose_links(self) -> list[Link]:
+        """The links that neither the groups nor the time take care of."""
+        kept = Link("groups", np.arange(self.y.size) if self.groups is None else self.groups)
+        return [link for link in self.links if not (self.timeline if link.in_time else link.within(kept))]
 
     @cached_property
     def categorical(self) -> Bools:

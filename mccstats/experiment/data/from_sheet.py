@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Floats
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.experiment.data.class_column import (
@@ -21,9 +21,9 @@ from mccstats.experiment.data.class_column import (
 from mccstats.experiment.data.column_kinds import Column, Kind, describe_column, label_codes
 from mccstats.experiment.data.dataset import Dataset, Timeline
 from mccstats.experiment.data.dates import read_times
-from mccstats.experiment.data.grouping import find_grouping
+from mccstats.experiment.data.grouping import COPIES, Link, group_rows, repeats
+from mccstats.experiment.data.leaks import with_links
 from mccstats.experiment.data.options import DataOptions
-from mccstats.experiment.data.subjects import find_subjects
 from mccstats.files import command_line
 from mccstats.metrics.labels import positive_class
 from mccstats.tabular.cells import class_label, mostly_numbers, read_labels, read_numbers
@@ -47,14 +47,16 @@ def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions) -> Dataset:
         raise sheet.refuse(f"no feature is left beside the class. Left out: {reasons}. --keep COLUMN uses one anyway.")
     refuse_doubtful(sheet, target, features)
     dataset = replace(read_dataset(sheet, name, target, features, options), left_out=left_out)
-    subjects = {column: label_codes(sheet.cells[column]) for column in options.columns("groups", others)}
-    if not subjects and not options.plain and options.values("groups") is None:
-        kept, times = options.columns("keep", others), options.columns("time", others)
-        open_columns = [c for c in columns if c.name not in times and (c.name not in kept or c.kind is Kind.SUBJECT)]
-        subjects = find_subjects(sheet, open_columns, dataset.X, features, dataset.y)
     if times := options.columns("time", others):
         dataset = replace(dataset, timeline=Timeline(times[0], read_times(sheet, times[0])))
-    return with_structure(dataset, options, subjects)
+    given = [Link(column, label_codes(sheet.cells[column])) for column in options.columns("groups", others)]
+    given += _given_groups(dataset, options)
+    kept = options.columns("keep", others)
+    open_columns = [c for c in columns if c.name not in times and (c.name not in kept or c.kind is Kind.SUBJECT)]
+    dataset = with_links(_with_times(dataset, options), sheet, open_columns, given)
+    if options.plain:
+        dataset = replace(dataset, grouping=None)
+    return replace(dataset, groups_chosen=options.plain or bool(given))
 
 
 def _left_out(sheet: Sheet, others: Sequence[str], columns: Sequence[Column], options: DataOptions) -> dict[str, str]:
@@ -118,18 +120,37 @@ def _category(text: str) -> str:
     return "" if is_missing(text) else text
 
 
-def with_structure(dataset: Dataset, options: DataOptions, subjects: dict[str, Ints]) -> Dataset:
-    """With the groups of these subjects and of any copies, and with the groups and times given as values."""
-    given = {option: values for option in ("groups", "time") if (values := options.values(option)) is not None}
-    for option, values in given.items():
-        if values.shape != dataset.y.shape:
-            raise InputError(
-                f"{dataset.name}: {option} must name a column, or give a value for each of the {dataset.y.size:,} "
-                f"rows; got the shape {values.shape}."
-            )
-    if "time" in given:
-        times = make_sheet(dataset.name, "", ["time", "row"], pd.DataFrame({0: given["time"], 1: dataset.y}))
-        dataset = replace(dataset, timeline=Timeline("time", read_times(times, "time")))
-    if "groups" in given:
-        subjects = {_GIVEN: label_codes(pd.Series(given["groups"]))}
-    return replace(dataset, grouping=None if options.plain else find_grouping(dataset.X, subjects))
+def _row_values(dataset: Dataset, options: DataOptions, option: str) -> np.ndarray | None:
+    values = options.values(option)
+    if values is not None and values.shape != dataset.y.shape:
+        raise InputError(
+            f"{dataset.name}: {option} must name a column, or give a value for each of the {dataset.y.size:,} "
+            f"rows; got the shape {values.shape}."
+        )
+    return values
+
+
+def _given_groups(dataset: Dataset, options: DataOptions) -> list[Link]:
+    """The subjects, if `groups` gives one for each row."""
+    values = _row_values(dataset, options, "groups")
+    return [] if values is None else [Link(_GIVEN, label_codes(pd.Series(values)))]
+
+
+def _with_times(dataset: Dataset, options: DataOptions) -> Dataset:
+    """With a timeline, if `time` gives a value for each row."""
+    if (values := _row_values(dataset, options, "time")) is None:
+        return dataset
+    times = make_sheet(dataset.name, "", ["time", "row"], pd.DataFrame({0: values, 1: dataset.y}))
+    return replace(dataset, timeline=Timeline("time", read_times(times, "time")))
+
+
+def regrouped(dataset: Dataset, options: DataOptions) -> Dataset:
+    """A loaded dataset keeps its groups, unless they are turned off or given anew."""
+    dataset = _with_times(dataset, options)
+    if options.plain:
+        return replace(dataset, grouping=None, groups_chosen=True)
+    if given := _given_groups(dataset, options):
+        copies = next((link for link in dataset.links if link.column == COPIES), None)
+        subjects = [link for link in given if repeats(link.codes)]
+        return replace(dataset, grouping=group_rows(subjects, copies), groups_chosen=True)
+    return dataset

@@ -1,6 +1,6 @@
 """The rows that must stay on one side of a split: those of one subject, and copies of one row."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,41 @@ _RARE = 0.05  # a row is rare if chance would give it this many times in the dat
 _FLUKE = 0.01  # the chance under which so many repeats of rare rows are no fluke
 _UNEVEN_SDS = 5
 _MANY_RARE = 0.15  # the share of rare rows that repeat, beyond what related columns explain
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """What ties rows together: a column, part of its values, or being `COPIES`.
+
+    Rows with the same code are linked, and −1 links to none. With `in_time` the codes are the rows' order in time.
+    """
+
+    column: str
+    codes: Ints
+    is_part: bool = False
+    in_time: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"part of {self.column}" if self.is_part else self.column
+
+    @property
+    def n_codes(self) -> int:
+        return int(self.codes.max()) + 1
+
+    def within(self, outer: "Link") -> bool:
+        """Whether rows that share this code always share the other, as a patient's visits share the patient."""
+        known = (self.codes >= 0) & (outer.codes >= 0)
+        outer_code = np.empty(self.n_codes, dtype=np.intp)
+        outer_code[self.codes[known]] = outer.codes[known]
+        return bool((outer_code[self.codes[known]] == outer.codes[known]).all())
+
+    def crosses(self, train: Ints, test: Ints) -> bool:
+        """Whether a split parts linked rows, or learns from rows later than those it tests."""
+        learnt, tested = self.codes[train], self.codes[test]
+        if self.in_time:
+            return bool(learnt.max() > tested.min())
+        return bool(np.isin(tested[tested >= 0], learnt).any())
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,29 +78,38 @@ class Grouping:
         return said
 
 
-def find_grouping(X: Floats, subjects: Mapping[str, Ints]) -> Grouping | None:
-    """`subjects` has the codes of each subject column, with −1 for a row that names none."""
-    repeating = {column: codes for column, codes in subjects.items() if repeats(codes)}
-    copies = find_copies(X)
-    links = [*repeating.values(), *([] if copies is None else [copies])]
+def group_rows(subjects: Sequence[Link], copies: Link | None) -> Grouping | None:
+    links = [link for link in (*subjects, copies) if link]
     if not links:
         return None
-    n_copies = 0 if copies is None else int(np.count_nonzero(copies >= 0)) - np.unique(copies[copies >= 0]).size
-    return Grouping(_joined(links), _joined(list(repeating.values())) if repeating else None, (*repeating,), n_copies)
+    n_rows = links[0].codes.size
+    n_copies = n_rows - np.unique(joined([copies], n_rows)).size if copies else 0
+    of_subjects = joined(subjects, n_rows) if subjects else None
+    return Grouping(joined(links, n_rows), of_subjects, tuple(dict.fromkeys(link.label for link in subjects)), n_copies)
 
 
 def repeats(codes: Ints) -> bool:
     return bool(np.bincount(codes[codes >= 0]).max(initial=0) > 1)
 
 
-def _joined(links: list[Ints]) -> Ints:
-    """Rows that share a code in any of the arrays, directly or through other rows, get one number."""
-    n = links[0].size
-    rows = [np.flatnonzero(codes >= 0) for codes in links]
-    nodes = [n * (i + 1) + codes[own] for i, (codes, own) in enumerate(zip(links, rows, strict=True))]
-    edges, size = (np.concatenate(rows), np.concatenate(nodes)), n * (len(links) + 1)
-    graph = sparse.coo_array((np.ones(edges[0].size), edges), shape=(size, size))
-    return numbered(connected_components(graph, directed=False)[1][:n])
+def joined(links: Sequence[Link], n_rows: int) -> Ints:
+    """Rows that share a code in any of the links, directly or through other rows, get one number."""
+    if not links:
+        return np.arange(n_rows)
+    rows, partners = [], []
+    for codes in (link.codes for link in links):
+        linked = np.flatnonzero(codes >= 0)
+        one_row_of = np.empty(codes.max() + 1, dtype=np.intp)
+        one_row_of[codes[linked]] = linked
+        rows.append(linked)
+        partners.append(one_row_of[codes[linked]])
+    return connected(n_rows, np.concatenate(rows), np.concatenate(partners))
+
+
+def connected(n_rows: int, rows: Ints, partners: Ints) -> Ints:
+    """One number for each set of rows that these pairs connect."""
+    graph = sparse.coo_array((np.ones(rows.size), (rows, partners)), shape=(n_rows, n_rows))
+    return numbered(connected_components(graph, directed=False)[1])
 
 
 def row_patterns(X: Floats) -> Ints:
@@ -73,7 +117,7 @@ def row_patterns(X: Floats) -> Ints:
     return numbered(pd.util.hash_pandas_object(pd.DataFrame(X + 0.0, copy=False), index=False))  # −0 + 0 is 0
 
 
-def find_copies(X: Floats) -> Ints | None:
+def exact_copies(X: Floats) -> Ints | None:
     """A code for each set of copies and −1 for other rows; None where chance explains the repeats.
 
     Chance gives a row n·Πfⱼ times, where fⱼ is how common its value in column j is. Related columns make some rare

@@ -15,7 +15,8 @@ from mccstats.errors import InputError
 from mccstats.experiment.data.class_column import filled_columns, target_place
 from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.data.from_sheet import dataset_of_sheet, with_structure
+from mccstats.experiment.data.from_sheet import dataset_of_sheet, regrouped
+from mccstats.experiment.data.leaks import refuse_unclear
 from mccstats.experiment.data.options import DataOptions
 from mccstats.results.options import Names
 from mccstats.tabular.headings import squash
@@ -44,7 +45,10 @@ def load_datasets(
     - `sheet` names the worksheet of a workbook.
     """
     options = DataOptions(target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time, sheet=sheet)
-    return read_datasets(data, options, dataset_of_sheet)
+    datasets = read_datasets(data, options, dataset_of_sheet)
+    for dataset in datasets:
+        refuse_unclear(dataset, dataset.loose_links)
+    return datasets
 
 
 def read_datasets(data: Any, options: DataOptions, read: Callable[[Sheet, str, DataOptions], Dataset]) -> list[Dataset]:
@@ -59,7 +63,7 @@ def read_datasets(data: Any, options: DataOptions, read: Callable[[Sheet, str, D
     datasets = []
     for name, found in tables:
         if isinstance(found, Dataset):
-            datasets.append(_regrouped(replace(found, name=name), options))
+            datasets.append(regrouped(replace(found, name=name), options))
         else:
             settled = found.output and not found.stem  # a pair, or a member of a collection
             dataset = read(found, name, replace(options, target=None) if settled else options)
@@ -78,12 +82,6 @@ def _check_names(options: DataOptions, sheets: Sequence[Sheet]) -> None:
     for sheet in sheets if options.names("time") else ():
         if len(options.columns("time", sheet.columns)) != 1:
             raise sheet.refuse("--time must name one of its columns. For files that differ, give several with commas.")
-
-
-def _regrouped(dataset: Dataset, options: DataOptions) -> Dataset:
-    """A loaded dataset keeps its groups, unless they are turned off or given anew."""
-    timed = with_structure(dataset, options, {})
-    return timed if options.groups is not None else replace(timed, grouping=dataset.grouping)
 
 
 def _sheets(data: Any, name: str | None, options: DataOptions) -> Iterator[tuple[str, Sheet | Dataset]]:

@@ -13,6 +13,7 @@ from mccstats.arrays import Ints
 from mccstats.classifiers.groups import groups_by_class
 from mccstats.errors import InputError
 from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.data.grouping import Link
 
 MAX_SPLITS = 10_000
 
@@ -81,6 +82,14 @@ class Scheme(ABC):
             rng = np.random.default_rng([self.seed, i])
             train = rng.permutation(train) if self.shuffles(dataset) else train
             yield Split(i // folds + 1, i % folds + 1, train, test, int(rng.integers(2**31)))
+
+    def ignored_links(self, dataset: Dataset) -> list[Link]:
+        """The links between rows that some split takes no heed of."""
+        return [
+            link
+            for link in dataset.loose_links
+            if any(link.crosses(split.train, split.test) for split in self.splits(dataset))
+        ]
 
     def first_split(self, dataset: Dataset) -> Split:
         """Refuses a dataset that cannot be split so, before anything is fitted."""
