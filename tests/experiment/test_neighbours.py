@@ -140,3 +140,13 @@ def test_a_users_splits_are_questioned_only_if_they_ignore_the_time():
     assert len(ms.run(CASES / "rows_in_time.csv", "tree", cv=TimeSeriesSplit(3), progress=False).frame) == 3
     with pytest.raises(ms.InputError, match="--time timestamp"):
         ms.run(CASES / "rows_in_time.csv", "tree", cv=KFold(3), progress=False)
+
+
+def test_a_declared_input_is_a_feature_and_is_not_asked_about(save):
+    table = subjects(0.4, make=SUBJECT)
+    attributes = "".join(f"@attribute {column} real\n" for column in table)
+    rows = "@data\n" + table.to_csv(header=False, index=False)
+    with pytest.raises(ms.InputError, match="--groups make"):
+        ms.load_datasets(save(f"@relation r\n{attributes}{rows}", "d.dat"))
+    inputs = f"@inputs {', '.join(table.columns[:-1])}\n"
+    assert "make" in ms.load_datasets(save(f"@relation r\n{attributes}{inputs}{rows}", "d.dat"))[0].features

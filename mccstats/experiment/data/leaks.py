@@ -67,7 +67,8 @@ def with_links(dataset: Dataset, sheet: Sheet, columns: Sequence[Column], given:
 
     # Grouping by a feature, or splitting by time, changes the question that a run answers. That is for the user to do.
     groups = joined([*subjects, *copies], n_rows)
-    for link in _feature_links(columns):
+    undeclared = [column for column in columns if column.name not in sheet.inputs or names_subjects(column.name)]
+    for link in _feature_links(undeclared):
         surrounds = any(subject.within(link) for subject in subjects)  # as a clinic does its patients
         if not surrounds and (names_subjects(link.column) or _leaks(link, dataset, groups)):
             unclear.append(link)
