@@ -6,7 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
@@ -17,6 +17,7 @@ import pandas as pd
 from mccstats.errors import OutputError
 from mccstats.experiment.checkpoint import Checkpoint, Plan
 from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.data.doubts import RunDoubts, find_doubts
 from mccstats.experiment.data.leaks import refuse_unclear
 from mccstats.experiment.duration import slow_fits
 from mccstats.experiment.fitting.cluster import on_cluster
@@ -25,7 +26,7 @@ from mccstats.experiment.fitting.evaluate import FitOptions, has_margins_and_pro
 from mccstats.experiment.fitting.sandbox import Task
 from mccstats.experiment.methods import Method
 from mccstats.experiment.predictions import predictions_csv
-from mccstats.experiment.progress import changes, giveaway_notes, introduction, problems, progress_bar, repeated_splits
+from mccstats.experiment.progress import changes, doubt_lines, introduction, problems, progress_bar, repeated_splits
 from mccstats.experiment.records import Key, Record, key_of
 from mccstats.experiment.splits.scheme import Scheme, Split
 from mccstats.experiment.table import as_csv, results_table
@@ -66,17 +67,19 @@ class Experiment:
 
     def run(self, jobs: int, scheduler: str | None) -> Results:
         firsts = {dataset: self.scheme.first_split(dataset) for dataset in self.datasets}
+        doubts = {}
         for dataset in self.datasets:
-            refuse_unclear(dataset, self.scheme.ignored_links(dataset))
+            ignored = self.scheme.ignored_links(dataset)
+            refuse_unclear(dataset, ignored)
+            doubts[dataset.name] = find_doubts(dataset, ignored)
         if self.predictions:
             rows = len(self.methods) * sum(self._n_splits[d] * split.test.size for d, split in firsts.items())
             within(rows, MAX_ROWS, "predictions", "--predictions", "Use fewer repeats, datasets or methods.")
-        records, notes = self._resume(), giveaway_notes(self.datasets)
+        records = self._resume()
         if self.progress:
-            self._introduce(records, firsts, notes)
+            self._introduce(records, firsts, doubts)
         self._fit(records, jobs, scheduler)
-        results = self._finish(records)
-        return replace(results, notes=(*results.notes, *notes))
+        return self._finish(records, doubts)
 
     def _resume(self) -> dict[Key, Record]:
         """The fits that still stand."""
@@ -99,8 +102,11 @@ class Experiment:
         method = next(method for method in self.methods if method.name == record["method"])
         return "predictions" in record and not has_margins_and_probabilities(method.estimator)
 
-    def _introduce(self, records: dict[Key, Record], firsts: dict[Dataset, Split], notes: list[str]) -> None:
-        lines = [*introduction(firsts, len(self.methods), self.scheme, len(records), self.options.preprocess), *notes]
+    def _introduce(
+        self, records: dict[Key, Record], firsts: dict[Dataset, Split], doubts: dict[str, RunDoubts]
+    ) -> None:
+        lines = [*introduction(firsts, len(self.methods), self.scheme, len(records), self.options.preprocess)]
+        lines += doubt_lines(doubts)
         lines += repeated_splits(self._n_splits, self.scheme)
         if self.checkpoint:
             earlier = [*self.checkpoint.format_1.records, *self.checkpoint.records]
@@ -142,14 +148,14 @@ class Experiment:
                     self.checkpoint.add([record | {"plan": self._plan.of(record)}])
                 advance()
 
-    def _finish(self, records: dict[Key, Record]) -> Results:
+    def _finish(self, records: dict[Key, Record], doubts: dict[str, RunDoubts]) -> Results:
         datasets = {dataset.name: i for i, dataset in enumerate(self.datasets)}
         methods = {method.name: i for i, method in enumerate(self.methods)}
         ordered = [records[key] for key in sorted(records, key=lambda k: (datasets[k[0]], methods[k[1]], *k[2:]))]
         failures = "\n".join(problems(ordered, "failure"))
         if all("failure" in record for record in ordered):
             raise OutputError(f"Every fit failed.\n{failures}")
-        table = results_table(self.datasets, self.methods, self.scheme, ordered)
+        table = results_table(self.datasets, self.methods, self.scheme, doubts, ordered)
         content = as_csv(table)
         write = self.checkpoint.publish if self.checkpoint else write_atomically
         if self.checkpoint:

@@ -10,7 +10,7 @@ from mccstats.experiment.records import Record, unpacked_predictions
 from mccstats.experiment.table import as_csv, guarded
 from mccstats.results.keys import KEYS
 
-_FACTS = ["n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together"]
+_FACTS = ["n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together", "run_doubts"]
 
 
 def predictions_csv(datasets: Sequence[Dataset], records: Sequence[Record], results: pd.DataFrame) -> bytes:

@@ -15,7 +15,7 @@ from mccstats.classifiers.groups import groups_by_class
 from mccstats.display.words import count, listing
 from mccstats.experiment.checkpoint import Plan
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.data.giveaway import giveaways
+from mccstats.experiment.data.doubts import RunDoubts
 from mccstats.experiment.fitting.preparation import coded_by_shares
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Key, Record, key_of
@@ -66,13 +66,17 @@ def repeated_splits(n_splits: Mapping[Dataset, int], scheme: Scheme) -> list[str
     ]
 
 
-def giveaway_notes(datasets: Sequence[Dataset]) -> list[str]:
-    return [
-        f"{dataset.name}: the feature {listing(map(repr, found), last='or')} alone all but gives the class away. "
-        f"If it is not known before the class is, leave it out with {command_line('--drop', found[0])}."
-        for dataset in datasets
-        if (found := giveaways(dataset))
-    ]
+def doubt_lines(doubts: Mapping[str, RunDoubts]) -> Iterator[str]:
+    """`doubts` are by dataset. A dataset's own description says whether its class is a guess."""
+    for name, own in doubts.items():
+        if own.giveaway:
+            features, flag = listing(map(repr, own.giveaway), last="or"), command_line("--drop", own.giveaway[0])
+            yield (
+                f"{name}: the feature {features} alone all but gives the class away. "
+                f"If it is not known before the class is, leave it out with {flag}."
+            )
+    if linked := [f"{name} ({listing(own.ungrouped)})" for name, own in doubts.items() if own.ungrouped]:
+        yield f"The splits ignore rows that belong together, so scores may be too high: {listing(linked, 4)}."
 
 
 def changes(earlier: Sequence[Record], kept: Mapping[Key, Record], plan: Plan, methods: Sequence[Method]) -> list[str]:

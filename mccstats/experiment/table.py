@@ -1,7 +1,7 @@
 """The canonical results file, from the records of the fits."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.experiment.data.dataset import Dataset
+from mccstats.experiment.data.doubts import RunDoubts
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Record
 from mccstats.experiment.splits.scheme import Scheme
@@ -19,18 +20,23 @@ _COUNTS = ["tp", "fp", "fn", "tn"]
 _TIMES = ["fit_time", "predict_time"]
 COLUMNS = ["dataset", "method", "repeat", "fold", *FORMULAS, "roc_auc", "average_precision", *_COUNTS, "confusion"]
 COLUMNS += [*_TIMES, "n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together", "best_params"]
-COLUMNS += ["undefined", "failure"]
-_OPTIONAL = ["confusion", "group", "kept_together", "best_params", "failure", *_COUNTS]
+COLUMNS += ["undefined", "failure", "run_doubts"]
+_OPTIONAL = ["confusion", "group", "kept_together", "best_params", "failure", "run_doubts", *_COUNTS]
 
 
 def results_table(
-    datasets: Sequence[Dataset], methods: Sequence[Method], scheme: Scheme, records: Sequence[Record]
+    datasets: Sequence[Dataset],
+    methods: Sequence[Method],
+    scheme: Scheme,
+    doubts: Mapping[str, RunDoubts],
+    records: Sequence[Record],
 ) -> pd.DataFrame:
     """A row for each record. They stand in the order of the datasets."""
     by_dataset = [list(own) for _, own in groupby(records, key=itemgetter("dataset"))]
     parts = [_rows(dataset, scheme, own) for dataset, own in zip(datasets, by_dataset, strict=True)]
     table = pd.concat(parts, ignore_index=True).reindex(columns=COLUMNS)
     table = table.astype(dict.fromkeys(_COUNTS, "Int64")).round(dict.fromkeys(_TIMES, 7))
+    table["run_doubts"] = table["dataset"].map({name: own.as_json() for name, own in doubts.items()})
     factors = list(dict.fromkeys(factor for method in methods for factor in method.levels))
     for place, factor in enumerate(factors, start=COLUMNS.index("method") + 1):
         table.insert(place, factor, table["method"].map({m.name: m.levels.get(factor, "") for m in methods}))
