@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import product, zip_longest
 from pathlib import Path
 from uuid import uuid4
 
@@ -89,11 +89,21 @@ class Experiment:
         checkpoint.refuse_other_experiment(self._plan, continued=any(map(older.is_plain, self.datasets)))
         for path in filter(None, (checkpoint.output, self.predictions)):
             checkpoint.refuse_foreign(path)
-        checkpoint.begin(self._plan)
         records = {key_of(record): record for record in older.sound_records(self.datasets, self.methods)}
         records |= checkpoint.finished(self._plan)
         records = {key: record for key, record in records.items() if key[2:] in self._split_keys[key[0]]}
-        return {key: record for key, record in records.items() if not self.predictions or self._has_predictions(record)}
+        records = {key: own for key, own in records.items() if not self.predictions or self._has_predictions(own)}
+        for dataset, method in self._unfinished(records):
+            older.refuse_new_method(dataset.name, method)
+        checkpoint.begin(self._plan)
+        return records
+
+    def _unfinished(self, records: dict[Key, Record]) -> list[tuple[Dataset, Method]]:
+        done = Counter(key[:2] for key in records)
+        pairs = product(self.datasets, self.methods)
+        return [
+            (dataset, method) for dataset, method in pairs if done[dataset.name, method.name] < self._n_splits[dataset]
+        ]
 
     def _has_predictions(self, record: Record) -> bool:
         """Earlier releases saved margins where there were probabilities too."""

@@ -28,11 +28,15 @@ _FEWEST_NAMES = 20  # rows, above which a column of distinct texts was left out
 
 @dataclass
 class Format1:
-    """What the lines of format 1 hold: fingerprints by name, and the fits."""
+    """What the lines of format 1 hold: fingerprints by name, and the fits.
+
+    `leaky` names the datasets that are read as they were then, though today they would get other splits or features.
+    """
 
     datasets: dict[str, str] = field(default_factory=dict)
     methods: dict[str, str] = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)
+    leaky: set[str] = field(default_factory=set)
 
     def read(self, sheet: Sheet, name: str, options: DataOptions) -> Dataset:
         """As `dataset_of_sheet`, but a dataset that was begun in format 1, and is unchanged, is read as it was then."""
@@ -46,19 +50,35 @@ class Format1:
             return dataset_of_sheet(sheet, name, options)
         with suppress(InputError):
             today = dataset_of_sheet(sheet, name, options)
-            if today.features == features and today.grouping is None:
+            if today.features == features:
                 return today
-        warnings.warn(
-            f"{name} keeps the plain splits and the features that this run began with. They may leak subjects, copies "
-            "or IDs, which makes scores too high. For sound scores, run again into a new file with -o.",
-            stacklevel=2,
-        )
+            begun = replace(begun, links=today.links)
+        self.leaky.add(name)
         return begun
 
     def as_begun(self, dataset: Dataset, options: DataOptions) -> Dataset:
-        """A dataset that came ready loaded goes back to plain splits too."""
-        asked = options.time is not None or options.groups is not None
-        return replace(dataset, grouping=None) if self.has(dataset) and not asked else dataset
+        """On the plain splits of format 1, with a warning where they leak, unless the user asks for other splits."""
+        if not self.has(dataset) or dataset.timeline or not (options.groups is None or options.plain):
+            return dataset
+        if dataset.links and not options.plain:
+            self.leaky.add(dataset.name)
+        if dataset.name in self.leaky:
+            warnings.warn(
+                f"{dataset.name} keeps the plain splits and the features that this run began with. They may leak "
+                "subjects, copies or IDs, which makes scores too high. For sound scores, run again into a new file "
+                "with -o.",
+                stacklevel=3,
+            )
+        return replace(dataset, grouping=None, groups_chosen=True)
+
+    def refuse_new_method(self, dataset: str, method: Method) -> None:
+        """A run that leaks may finish its own methods, and takes no other."""
+        began_with_it = method.name in self.methods and _fingerprint(method) in (self.methods[method.name], None)
+        if dataset in self.leaky and not began_with_it:
+            raise InputError(
+                f"{dataset} was begun on plain splits that may leak subjects, copies or IDs, so the method "
+                f"'{method.name}' is not added to them. Run all the methods into a new file with -o."
+            )
 
     def has(self, dataset: Dataset) -> bool:
         return self.datasets.get(dataset.name) == dataset.values_digest

@@ -237,6 +237,24 @@ class TestStoredFormats:
         assert list(resumed["mcc"][:3]) == list(stored["mcc"][:3])
         assert list(resumed["fit_time"][:3] == stored["fit_time"][:3]) == [True, True, False]
         assert resumed["recall"][3:].mean() > stored["recall"][3:].mean()  # format 1 weighted the wrong class
+        assert {*resumed["run_doubts"]} == {'{"ungrouped": ["patient"]}'}
+
+    @pytest.mark.parametrize("methods", ["tree,knn", "tree=tree(max_depth=2)"])
+    def test_format_1_takes_no_new_method_on_splits_that_leak(self, methods):
+        files = {path: path.read_bytes() for path in Path("format-1-subjects").iterdir()}
+        with pytest.warns(UserWarning, match="plain splits"), pytest.raises(ms.InputError, match="is not added"):
+            ms.run("format-1-subjects/patients.csv", methods, cv=3, output="format-1-subjects/results.csv")
+        assert {path: path.read_bytes() for path in files} == files
+
+    def test_format_1_takes_none_for_a_loaded_dataset_either(self, tmp_path):
+        (dataset,) = ms.load_datasets(DATA / "cases" / "datasets" / "copied_rows.csv")
+        settings = {"design": "holdout 3x0.3", "seed": 0, "preprocessing": True}
+        began = {"format": 1, "settings": settings, "datasets": {dataset.name: dataset.values_digest}, "methods": {}}
+        (tmp_path / "r.csv.checkpoint").write_text(json.dumps(began))
+        with pytest.warns(UserWarning, match="plain splits"), pytest.raises(ms.InputError, match="'tree' is not added"):
+            ms.run(dataset, "tree", output="r.csv", **QUIET)
+        asked_for = ms.run(dataset, "tree", output="r.csv", groups="none", **QUIET).frame
+        assert {*asked_for["run_doubts"]} == {'{"ungrouped": ["copies"]}'}
 
     def test_format_1_cannot_go_on_with_other_splits(self):
         with pytest.raises(ms.InputError, match="another experiment"):
