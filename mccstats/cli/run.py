@@ -23,6 +23,7 @@ Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Da
 
 _DATA_HELP = "Files, folders, the collections keel64, medical or multiclass, or one experiment.toml."
 _GROUPS_HELP = "Keep rows with the same value on one side of each split.  [default: subjects and copies, if found]"
+_TEST_HELP = "Train on all the data, and test on this file. Its predictions are saved, for the report."
 _METHODS_HELP = (
     "With commas: mcc-classifier, mcc-bayes, svm-imba, kernel-mcc, mcs-acc, mcs-oaerp, mcs-oarp, mcs-mcc, majority, "
     "logistic, naive-bayes, knn, svm, "
@@ -49,6 +50,7 @@ def run(
     holdout: Annotated[
         str | None, Option(metavar="RxS", help="R splits that test a share S.  [default: 10x0.3]")
     ] = None,
+    test: Annotated[Path | None, Option(metavar="FILE", help=_TEST_HELP)] = None,
     groups: Annotated[str | None, Option(metavar="COLUMN|none", help=_GROUPS_HELP)] = None,
     time: Annotated[str | None, Option(metavar="COLUMN", help="Train on the past and test on the future.")] = None,
     seed: Seed = None,
@@ -73,8 +75,8 @@ def run(
                 f"{experiments[0]} describes a whole experiment. Give it alone, with the data named in it."
             )
         settings |= {"data": []} | ms.read_experiment(data[0])
-    if cv or holdout:
-        settings |= {"cv": cv, "holdout": holdout}
+    if cv or holdout or test:
+        settings |= {"cv": cv, "holdout": holdout, "test": test}
     flags: dict[str, Any] = {"methods": methods, "seed": seed, "output": output, "jobs": jobs, "scheduler": scheduler}
     flags |= {
         "target": target,
@@ -87,11 +89,14 @@ def run(
     settings |= {name: value for name, value in flags.items() if value is not None}
     if not settings.keys() & {"methods", "factors"}:
         raise InputError("Say which classifiers to run, as in --methods mcc-classifier,svm-imba. --help lists them.")
+    to_report = settings["output"]
+    if settings.get("test"):  # one score for each method cannot be tested, but the rows behind it can
+        to_report = settings.setdefault("predictions", to_report.with_name(f"{to_report.stem}-predictions.csv"))
     with resumable():
         ms.run(**settings)
     for written in filter(None, (settings["output"], settings.get("predictions"))):
         announce(written)
     if report:
-        write_reports([settings["output"]])
+        write_reports([to_report])
     else:
-        print(f"Next: {printable(command_line('mccstats', 'report', settings['output']))}")
+        print(f"Next: {printable(command_line('mccstats', 'report', to_report))}")

@@ -15,6 +15,7 @@ _KEYS: dict[str, tuple[type, ...]] = {
     "factors": (dict,),
     "cv": (str, int),
     "holdout": (str, float),
+    "test": (str,),
     "groups": (str,),
     "time": (str,),
     "seed": (int,),
@@ -63,4 +64,6 @@ def read_experiment(path: str | Path) -> dict[str, Any]:
         return item if item in COLLECTIONS else path.parent / str(item)
 
     sys.path.append(str(path.parent.resolve()))
-    return settings | {key: beside(settings[key]) for key in ("data", "output", "predictions") if key in settings}
+    return settings | {
+        key: beside(settings[key]) for key in ("data", "test", "output", "predictions") if key in settings
+    }

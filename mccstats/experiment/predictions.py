@@ -25,8 +25,9 @@ def predictions_csv(datasets: Sequence[Dataset], records: Sequence[Record], resu
 
 def _columns(dataset: Dataset, record: Record) -> Iterator[tuple[str, object]]:
     rows, predicted, scores = unpacked_predictions(record["predictions"])
+    first_row = dataset.y.size - dataset.n_test if dataset.n_test else 0  # a test set counts its own rows
     classes = np.array([name if name[1:].isdecimal() else guarded(name) for name in dataset.classes], dtype=object)
-    yield from {"row": rows, "y_true": classes[dataset.y[rows]], "y_pred": classes[predicted]}.items()
+    yield from {"row": rows - first_row, "y_true": classes[dataset.y[rows]], "y_pred": classes[predicted]}.items()
     names = ["y_score"] if len(classes) == 2 else [f"score_{name}" for name in dataset.classes]
     yield from zip(names, scores.T, strict=False)
     if dataset.positive is not None:

@@ -35,6 +35,9 @@ def introduction(
     for dataset in datasets if preprocess else ():
         if shared := coded_by_shares(dataset):
             yield f"{dataset.name}: to save memory, each category of {listing(shared)} is coded by its classes' shares."
+    for dataset, split in firsts.items():
+        if dataset.n_test and (n := dataset.y.size - dataset.n_test - split.train.size):
+            yield f"{dataset.name}: the test set has copies, so the training leaves out {count(n, 'row')}."
     resumed = f" Resuming after {count(done, 'finished fit')}." if done else ""
     yield f"{count(len(datasets), 'dataset')} × {count(n_methods, 'method')}, {scheme}, seed {scheme.seed}.{resumed}"
     if small := [dataset.name for dataset, split in firsts.items() if _may_lack_a_class(dataset, split)]:

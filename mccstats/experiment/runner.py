@@ -9,7 +9,6 @@ from typing import Any
 from mccstats.errors import InputError
 from mccstats.experiment.checkpoint import open_checkpoint
 from mccstats.experiment.course import Experiment
-from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.loading import input_files, read_datasets
 from mccstats.experiment.data.options import DataOptions
 from mccstats.experiment.factors import crossed_methods
@@ -31,6 +30,7 @@ def run(
     factors: Any = None,
     cv: Any = None,
     holdout: str | float | None = None,
+    test: Any = None,
     groups: Any = None,
     time: Any = None,
     seed: int = 0,
@@ -69,12 +69,14 @@ def run(
     learners = checked_methods([*([] if factors is None else crossed_methods(factors)), *resolve_methods(methods)])
     _check_limits(jobs, timeout)
     output, predictions = (None if path is None else Path(path) for path in (output, predictions))
-    _check_outputs(output, predictions, input_files(data))
-    reading = DataOptions(target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time, sheet=sheet)
+    _check_outputs(output, predictions, input_files(data) + input_files(test))
+    reading = DataOptions(
+        target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time, sheet=sheet, test=test
+    )
     with open_checkpoint(output) if output else nullcontext() as checkpoint:
         older = checkpoint.format_1 if checkpoint else Format1()
         datasets = [older.as_begun(dataset, reading) for dataset in read_datasets(data, reading, older.read)]
-        scheme = parse_scheme(cv, holdout, seed, by_time=_by_time(datasets))
+        scheme = parse_scheme(cv, holdout, seed, datasets)
         options = FitOptions(preprocess, predictions is not None, timeout)
         return Experiment(datasets, learners, scheme, options, checkpoint, predictions, progress).run(jobs, scheduler)
 
@@ -101,10 +103,3 @@ def _check_outputs(output: Path | None, predictions: Path | None, inputs: list[P
             )
     if predictions and not output and predictions.exists():
         raise InputError(f"{predictions} exists. Choose another file, or give an output, with which a run can resume.")
-
-
-def _by_time(datasets: list[Dataset]) -> bool:
-    untimed = [dataset.name for dataset in datasets if dataset.timeline is None]
-    if 0 < len(untimed) < len(datasets):
-        raise InputError(f"{untimed[0]} has no time, but other datasets have one. Run the two kinds apart.")
-    return not untimed

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Ints
+from mccstats.display.words import listing
 from mccstats.files import command_line
 from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import words_of
@@ -89,6 +90,20 @@ def read_classes(sheet: Sheet, column: ClassColumn) -> tuple[list[str], Ints]:
         problem = f"class '{classes[counts.argmin()]}' has only this row, and cannot be both learnt and tested."
         raise sheet.refuse(f"{problem} Mend or delete it.{guess}", column.name, y == counts.argmin())
     return classes, y
+
+
+def read_test_classes(test: Sheet, column: str, classes: list[str]) -> Ints:
+    """Each test row's place among the classes of the training rows."""
+    labels = read_labels(test, [column], lambda text: text if text in classes else class_label(text))
+    if (blank := labels.codes < 0).any():
+        raise test.refuse("the class is missing. Fill it in, or delete the row.", column, blank)
+    y = pd.Index(classes).get_indexer(labels.categories)[labels.codes]
+    if (unknown := y < 0).any():
+        problem = f"'{labels[int(unknown.argmax())]}' is none of the training rows' classes, {listing(classes)}."
+        raise test.refuse(f"{problem} Spell both alike, or delete the row.", column, unknown)
+    if len(labels.categories) < 2:
+        raise test.refuse(f"every row has the class '{labels[0]}'. A test set needs two classes or more.", column)
+    return y
 
 
 def refuse_doubtful(sheet: Sheet, column: ClassColumn, features: Sequence[str]) -> None:

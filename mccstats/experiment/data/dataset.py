@@ -106,6 +106,8 @@ class Dataset:
         if self.left_out:
             columns = listing([f"{column} ({why})" for column, why in self.left_out.items()], 12)
             said.append(f"Not used as features: {columns}.")
+        if self.n_test:
+            said.append(f"Of these rows, {self.n_test:,} are the test set.")
         if self.weighted:
             said.append("The file's row weights are not used: each row counts once.")
         return said + (self.grouping.remarks() if self.grouping else [])

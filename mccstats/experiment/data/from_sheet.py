@@ -1,6 +1,6 @@
 """A table as a `Dataset`: its class, its features, and the rows that belong together."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from mccstats.experiment.data.class_column import (
     find_class,
     own_labels,
     read_classes,
+    read_test_classes,
     refuse_doubtful,
     unless_declared,
 )
@@ -27,13 +28,15 @@ from mccstats.experiment.data.options import DataOptions
 from mccstats.files import command_line
 from mccstats.metrics.labels import positive_class
 from mccstats.tabular.cells import class_label, mostly_numbers, read_labels, read_numbers
+from mccstats.tabular.headings import squash
 from mccstats.tabular.numbers import is_missing
 from mccstats.tabular.sheet import Sheet, make_sheet
 
 _GIVEN = "given group"
 
 
-def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions) -> Dataset:
+def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions, test: Sheet | None = None) -> Dataset:
+    """With the rows of `test` at its end. What each column is for is settled on the training rows alone."""
     target = find_class(sheet, options.target)
     for option in ("groups", "time"):
         if target.name in options.columns(option, sheet.columns):
@@ -47,6 +50,11 @@ def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions) -> Dataset:
         raise sheet.refuse(f"no feature is left beside the class. Left out: {reasons}. --keep COLUMN uses one anyway.")
     refuse_doubtful(sheet, target, features)
     dataset = replace(read_dataset(sheet, name, target, features, options), left_out=left_out)
+    if test:
+        asked = options.columns("groups", others) + options.columns("time", others)
+        test = _with_columns_of(dataset, asked, sheet, test)
+        dataset, sheet = _with_test_rows(dataset, test), _stacked(sheet, test)
+        columns = [replace(c, codes=label_codes(sheet.cells[c.name])) if c.codes.size else c for c in columns]
     if times := options.columns("time", others):
         dataset = replace(dataset, timeline=Timeline(times[0], read_times(sheet, times[0])))
     given = [Link(column, label_codes(sheet.cells[column])) for column in options.columns("groups", others)]
@@ -87,7 +95,7 @@ def read_dataset(sheet: Sheet, name: str, target: ClassColumn, features: list[st
     except InputError as error:
         raise sheet.refuse(f"{error} Set --positive to one of them.", target.name) from None
     labels = own_labels(sheet.cells[target.name], classes, y, typed=sheet.typed)
-    X, categories = _read_features(sheet, features)
+    X, categories = _read_features(sheet, features, {name for name in features if _is_categorical(sheet, name)})
     return Dataset(
         name,
         X,
@@ -103,11 +111,17 @@ def read_dataset(sheet: Sheet, name: str, target: ClassColumn, features: list[st
     )
 
 
-def _read_features(sheet: Sheet, features: Sequence[str]) -> tuple[Floats, dict[str, list[str]]]:
+def _is_categorical(sheet: Sheet, column: str) -> bool:
+    declared = column in sheet.nominal or isinstance(sheet.cells[column].dtype, pd.CategoricalDtype)
+    return declared or not mostly_numbers(sheet, column)
+
+
+def _read_features(
+    sheet: Sheet, features: Sequence[str], categorical: Collection[str]
+) -> tuple[Floats, dict[str, list[str]]]:
     X, categories = np.empty((len(sheet.cells), len(features))), {}
     for j, feature in enumerate(features):
-        declared = feature in sheet.nominal or isinstance(sheet.cells[feature].dtype, pd.CategoricalDtype)
-        if declared or not mostly_numbers(sheet, feature):
+        if feature in categorical:
             values = read_labels(sheet, [feature], unless_declared(sheet, feature, _category))
             X[:, j], categories[feature] = np.where(values.codes < 0, np.nan, values.codes), list(values.categories)
         else:
@@ -118,6 +132,37 @@ def _read_features(sheet: Sheet, features: Sequence[str]) -> tuple[Floats, dict[
 
 def _category(text: str) -> str:
     return "" if is_missing(text) else text
+
+
+def _with_columns_of(dataset: Dataset, also: Sequence[str], train: Sheet, test: Sheet) -> Sheet:
+    """The test table under the training table's headings. It must have the class, the features and those in `also`."""
+    spellings = {squash(column): column for column in train.columns if column not in test.columns}
+    names = {column: spellings.get(squash(column), column) for column in test.columns if column not in train.columns}
+    if test.output and dataset.target not in (*test.columns, *names.values()):
+        names[test.output] = dataset.target
+    test = replace(test, cells=test.cells.rename(columns=names))
+    if lacking := [column for column in (*dataset.features, dataset.target, *also) if column not in test.columns]:
+        raise test.refuse(
+            f"the test set lacks {listing(map(repr, lacking))}, which {train.name} has. "
+            "Give both the same columns, or leave a feature out with --drop."
+        )
+    return test
+
+
+def _with_test_rows(dataset: Dataset, test: Sheet) -> Dataset:
+    y = read_test_classes(test, dataset.target, dataset.classes)
+    X, found = _read_features(test, dataset.features, dataset.categories)
+    categories = {feature: list(dict.fromkeys(own + found[feature])) for feature, own in dataset.categories.items()}
+    for feature, labels in categories.items():
+        j = dataset.features.index(feature)
+        places = np.append(pd.Index(labels).get_indexer(pd.Index(found[feature])), np.nan)
+        X[:, j] = places[np.nan_to_num(X[:, j], nan=-1).astype(np.intp)]
+    return replace(dataset, X=np.vstack([dataset.X, X]), y=np.r_[dataset.y, y], categories=categories, n_test=y.size)
+
+
+def _stacked(train: Sheet, test: Sheet) -> Sheet:
+    rows = test.cells.reindex(columns=train.columns).rename(index=lambda row: f"{row} of {test.name}")
+    return replace(train, cells=pd.concat([train.cells, rows]))
 
 
 def _row_values(dataset: Dataset, options: DataOptions, option: str) -> np.ndarray | None:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
-from mccstats.experiment.data.class_column import filled_columns, target_place
+from mccstats.experiment.data.class_column import filled_columns, find_class, target_place
 from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.from_sheet import dataset_of_sheet, regrouped
@@ -35,6 +35,7 @@ def load_datasets(
     groups: Any = None,
     time: Any = None,
     sheet: str | None = None,
+    test: Any = None,
 ) -> list[Dataset]:
     """Load a file, a folder, a collection's name, a DataFrame, an (X, y) pair, or a list or dict of these.
 
@@ -44,10 +45,13 @@ def load_datasets(
     - `time` names the column that orders the rows, or gives each row's time.
     - `sheet` names the worksheet of a workbook.
     """
-    options = DataOptions(target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time, sheet=sheet)
+    options = DataOptions(
+        target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time, sheet=sheet, test=test
+    )
     datasets = read_datasets(data, options, dataset_of_sheet)
     for dataset in datasets:
-        refuse_unclear(dataset, dataset.loose_links)
+        if not dataset.n_test:  # what a test set shares with the training rows is for the run to say
+            refuse_unclear(dataset, dataset.loose_links)
     return datasets
 
 
@@ -60,15 +64,32 @@ def read_datasets(data: Any, options: DataOptions, read: Callable[[Sheet, str, D
     if twice := [name for name, n in Counter(name for name, _ in tables).items() if n > 1]:
         raise InputError(f"Two datasets are named '{twice[0]}'. Rename one of the files, or give it only once.")
     _check_names(options, [found for _, found in tables if isinstance(found, Sheet)])
+    if options.test is not None and (len(tables) > 1 or isinstance(tables[0][1], Dataset)):
+        raise InputError(
+            "--test goes with one table of training rows. In Python, give each test set to its own load_datasets, "
+            "and run the list of them."
+        )
     datasets = []
     for name, found in tables:
         if isinstance(found, Dataset):
             datasets.append(regrouped(replace(found, name=name), options))
         else:
             settled = found.output and not found.stem  # a pair, or a member of a collection
-            dataset = read(found, name, replace(options, target=None) if settled else options)
+            own = replace(options, target=None) if settled else options
+            if options.test is None:
+                dataset = read(found, name, own)
+            else:
+                dataset = dataset_of_sheet(found, name, own, _test_sheet(found, own))
             datasets.append(replace(dataset, group=source_of(name)))
     return datasets
+
+
+def _test_sheet(train: Sheet, options: DataOptions) -> Sheet:
+    reading = replace(options, target=find_class(train, options.target).name)
+    found = [table for _, table in _sheets(options.test, "test", reading)]
+    if len(found) != 1 or not isinstance(found[0], Sheet):
+        raise InputError("--test takes one file, DataFrame or (X, y) pair.")
+    return found[0]
 
 
 def _check_names(options: DataOptions, sheets: Sequence[Sheet]) -> None:

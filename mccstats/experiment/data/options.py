@@ -25,6 +25,7 @@ class DataOptions:
     groups: Any = None
     time: Any = None
     sheet: str | None = None
+    test: Any = None
 
     @property
     def plain(self) -> bool:
