@@ -26,7 +26,15 @@ from mccstats.experiment.fitting.evaluate import FitOptions, has_margins_and_pro
 from mccstats.experiment.fitting.sandbox import Task
 from mccstats.experiment.methods import Method
 from mccstats.experiment.predictions import predictions_csv
-from mccstats.experiment.progress import changes, doubt_lines, introduction, problems, progress_bar, repeated_splits
+from mccstats.experiment.progress import (
+    changes,
+    doubt_lines,
+    introduction,
+    method_lines,
+    problems,
+    progress_bar,
+    repeated_splits,
+)
 from mccstats.experiment.records import Key, Record, key_of
 from mccstats.experiment.splits.scheme import Scheme, Split
 from mccstats.experiment.table import as_csv, results_table
@@ -117,6 +125,7 @@ class Experiment:
     ) -> None:
         lines = [*introduction(firsts, len(self.methods), self.scheme, len(records), self.options.preprocess)]
         lines += doubt_lines(doubts)
+        lines += method_lines(self._unfinished(records), self.options.preprocess)
         lines += repeated_splits(self._n_splits, self.scheme)
         if self.checkpoint:
             earlier = [*self.checkpoint.format_1.records, *self.checkpoint.records]

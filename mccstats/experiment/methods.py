@@ -13,8 +13,9 @@ from pkgutil import resolve_name
 from typing import Any
 
 import cloudpickle
-from sklearn.base import ClassifierMixin, clone, is_regressor
+from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_regressor
 from sklearn.frozen import FrozenEstimator
+from sklearn.utils import Tags, get_tags
 
 from mccstats.display.words import choices
 from mccstats.errors import InputError
@@ -77,6 +78,11 @@ class Method:
         finally:
             for module in own:
                 cloudpickle.unregister_pickle_by_value(module)
+
+    @cached_property
+    def tags(self) -> Tags | None:
+        """What the estimator tells scikit-learn that it can take, if it tells."""
+        return get_tags(self.estimator) if isinstance(self.estimator, BaseEstimator) else None
 
     @cached_property
     def names_labels(self) -> bool:

@@ -3,7 +3,7 @@
 import math
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
@@ -17,7 +17,7 @@ from mccstats.experiment.checkpoint import Plan
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.doubts import RunDoubts
 from mccstats.experiment.fitting.preparation import coded_by_shares
-from mccstats.experiment.methods import Method
+from mccstats.experiment.methods import Method, parts_of
 from mccstats.experiment.records import Key, Record, key_of
 from mccstats.experiment.splits.scheme import Scheme, Split
 from mccstats.files import command_line
@@ -80,6 +80,33 @@ def doubt_lines(doubts: Mapping[str, RunDoubts]) -> Iterator[str]:
             )
     if linked := [f"{name} ({listing(own.ungrouped)})" for name, own in doubts.items() if own.ungrouped]:
         yield f"The splits ignore rows that belong together, so scores may be too high: {listing(linked, 4)}."
+
+
+def method_lines(due: Sequence[tuple[Dataset, Method]], preprocess: bool) -> Iterator[str]:
+    """The methods that will fail on some datasets. They are still tried, since a tag may be wrong."""
+    unfit = defaultdict(list)
+    for dataset, method in due:
+        if reason := _why_unfit(method, dataset, preprocess):
+            unfit[method.name, reason].append(dataset.name)
+    for (name, reason), datasets in unfit.items():
+        yield f"{name} cannot take {listing(datasets, 4)}, and its fits there will fail: {reason}."
+
+
+def _why_unfit(method: Method, dataset: Dataset, preprocess: bool) -> str | None:
+    """By scikit-learn's tags."""
+    if (tags := method.tags) is None:
+        return None
+    if len(dataset.classes) > 2 and tags.classifier_tags and not tags.classifier_tags.multi_class:
+        return "it takes only two classes. Wrap it in OneVsRestClassifier"
+    if tags.input_tags.positive_only and preprocess and not dataset.categorical.all():
+        return "it takes no negative numbers, which scaling makes. Use --no-preprocess, or a MinMaxScaler before it"
+    if tags.input_tags.positive_only and (dataset.X < 0).any():
+        return "it takes no negative numbers. Put a MinMaxScaler before it"
+    # This tag is off by default, so it says nothing of a pipeline or of the user's own class.
+    declared = not method.identity.own_code and len(list(parts_of(method.estimator))) == 1
+    if declared and not tags.input_tags.allow_nan and not preprocess and dataset.has_missing_numbers:
+        return "it takes no missing values. Leave out --no-preprocess, or put an imputer before it"
+    return None
 
 
 def changes(earlier: Sequence[Record], kept: Mapping[Key, Record], plan: Plan, methods: Sequence[Method]) -> list[str]:

@@ -8,10 +8,18 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline as make_sampling_pipeline
 from pytest import approx
 from runs import FRAME, QUIET, X, Y, scores
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer, recall_score
-from sklearn.model_selection import GridSearchCV, KFold, RepeatedStratifiedKFold, StratifiedShuffleSplit, cross_validate
-from sklearn.naive_bayes import GaussianNB
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    GridSearchCV,
+    KFold,
+    RepeatedStratifiedKFold,
+    StratifiedShuffleSplit,
+    cross_validate,
+)
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -294,3 +302,30 @@ def test_probabilities_of_0_and_1_keep_the_order_of_their_margins(tmp_path):
     saved = pd.read_csv(tmp_path / "p.csv").query("method == 'sure'")
     assert saved["y_score"].between(0, 1).all()
     assert list(saved["y_score"]) == approx(list(saved["y_pred"]), abs=1e-11)
+
+
+POSITIVE = FRAME.abs()
+GAPS = FRAME.assign(a=FRAME["a"].mask(FRAME["a"] > 1))
+THREE = FRAME.assign(label=np.arange(120) % 3)
+
+
+@pytest.mark.parametrize(
+    ("method", "unfit", "preprocess", "reason"),
+    [
+        (FixedThresholdClassifier(GaussianNB()), THREE, True, "only two classes"),
+        (make_pipeline(StandardScaler(), FixedThresholdClassifier(GaussianNB())), THREE, False, "only two classes"),
+        (MultinomialNB(), FRAME, False, "no negative numbers"),
+        (GaussianNB(), GAPS, False, "no missing values"),
+    ],
+)
+def test_a_method_that_cannot_take_a_dataset_is_named_first(method, unfit, preprocess, reason, capsys):
+    methods = {"m": method, "able": make_pipeline(SimpleImputer(), GaussianNB())}
+    with pytest.warns(UserWarning, match="m: 1 fit failed, first on bad"):
+        ms.run({"good": POSITIVE, "bad": unfit}, methods, holdout=0.3, preprocess=preprocess)
+    (line,) = [line for line in capsys.readouterr().err.splitlines() if "cannot take" in line]
+    assert re.match(f"m cannot take bad, .*{reason}", line)
+
+
+def test_scaling_is_named_as_the_cause_of_negative_numbers(cli, save):
+    err = cli("run", save(POSITIVE.to_csv(index=False), "d.csv"), "-m", "sklearn.naive_bayes.MultinomialNB")[2]
+    assert re.search("(?s)MultinomialNB cannot take d.*--no-preprocess.*Every fit failed", err)
