@@ -19,7 +19,6 @@ from mccstats.experiment.checkpoint import Checkpoint, Plan
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.doubts import RunDoubts, find_doubts
 from mccstats.experiment.data.leaks import refuse_unclear
-from mccstats.experiment.duration import slow_fits
 from mccstats.experiment.fitting.cluster import on_cluster
 from mccstats.experiment.fitting.cores import on_cores
 from mccstats.experiment.fitting.evaluate import FitOptions, has_margins_and_probabilities
@@ -131,11 +130,6 @@ class Experiment:
             earlier = [*self.checkpoint.format_1.records, *self.checkpoint.records]
             lines += changes(earlier, records, self._plan, self.methods)
         print(*lines, sep="\n", file=sys.stderr)
-        done = Counter(key[:2] for key in records)
-        for dataset, split in firsts.items():
-            due = [method for method in self.methods if done[dataset.name, method.name] < self._n_splits[dataset]]
-            for line in slow_fits(dataset, split, self._n_splits[dataset], due, self.options):
-                print(line, file=sys.stderr)
 
     def _tasks(self, done: frozenset[Key]) -> Iterator[Task]:
         """One split of each dataset in turn, so that the early fits tell how long the rest will take."""

@@ -10,7 +10,9 @@ from contextlib import contextmanager
 import numpy as np
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from sklearn.svm import SVC, NuSVC
 
+from mccstats.classifiers import ImbalancedSVC
 from mccstats.classifiers.groups import groups_by_class
 from mccstats.display.words import count, listing
 from mccstats.experiment.checkpoint import Plan
@@ -23,6 +25,7 @@ from mccstats.experiment.splits.scheme import Scheme, Split
 from mccstats.files import command_line
 
 _MOST_DESCRIBED = 12
+_MANY_FOR_AN_SVM = 15_000  # rows
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -83,13 +86,23 @@ def doubt_lines(doubts: Mapping[str, RunDoubts]) -> Iterator[str]:
 
 
 def method_lines(due: Sequence[tuple[Dataset, Method]], preprocess: bool) -> Iterator[str]:
-    """The methods that will fail on some datasets. They are still tried, since a tag may be wrong."""
+    """The methods that will fail on some datasets, or be slow. The former are still tried, as a tag may be wrong."""
     unfit = defaultdict(list)
     for dataset, method in due:
         if reason := _why_unfit(method, dataset, preprocess):
             unfit[method.name, reason].append(dataset.name)
     for (name, reason), datasets in unfit.items():
         yield f"{name} cannot take {listing(datasets, 4)}, and its fits there will fail: {reason}."
+    if slow := [f"{method.name} on {dataset.name}" for dataset, method in due if _is_slow(method, dataset)]:
+        yield (
+            f"An SVM's time grows with the square of the rows or faster, so each fit of {listing(slow, 4)} may take "
+            "minutes or more. kernel-mcc takes seconds."
+        )
+
+
+def _is_slow(method: Method, dataset: Dataset) -> bool:
+    is_svm = any(isinstance(part, SVC | NuSVC | ImbalancedSVC) for part in parts_of(method.estimator))
+    return is_svm and dataset.y.size >= _MANY_FOR_AN_SVM
 
 
 def _why_unfit(method: Method, dataset: Dataset, preprocess: bool) -> str | None:

@@ -248,11 +248,9 @@ def test_saved_predictions_keep_a_stated_positive_class(tmp_path):
 
 
 def test_a_slow_svm_is_announced_first(cli, save, monkeypatch):
-    monkeypatch.setattr("mccstats.experiment.duration._MANY_ROWS", 50)
-    monkeypatch.setattr("mccstats.experiment.duration._WORTH_A_WORD", 0)
+    monkeypatch.setattr("mccstats.experiment.progress._MANY_FOR_AN_SVM", 50)
     err = cli("run", save(FRAME.to_csv(index=False), "d.csv"), "-m", "tree,svm-imba", "--holdout", "0.3")[2]
-    assert re.search(r"svm-imba on d will take roughly \d+ seconds for each split.* kernel-mcc takes seconds", err)
-    assert "tree on d" not in err
+    assert "each fit of svm-imba on d may take minutes" in err
 
 
 def test_numbers_stand_in_for_labels_only_where_no_parameter_names_one():
