@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mccstats.arrays import Floats, Ints
-from mccstats.classifiers.base import Classifier, is_count, is_cv
+from mccstats.classifiers.base import ScoringClassifier, is_count, is_cv
 from mccstats.classifiers.groups import checked_groups, groups_by_class, split_groups
 from mccstats.metrics.confusion import mcc
 from mccstats.metrics.labels import count_confusion
@@ -20,24 +20,38 @@ _MOST_ROWS_PRECOMPUTED = 8_000  # the distances and a fold's kernel then take un
 _GAMMAS = np.array([0.1, 1, 10])
 
 
-class ImbalancedSVC(Classifier):
-    """An RBF SVM whose penalty for each class is inverse to its size, with C and γ tuned for MCC.
+class ImbalancedSVC(ScoringClassifier):
+    """An RBF support vector machine with class weights, tuned for MCC: SVM-imba of Boughorbel et al. (2017).
 
-    The search is a cross-validation on the training rows, and picks what `GridSearchCV` would. It is quicker
-    because each kernel matrix is computed once for all C, and a C that no longer binds is not fitted again.
+    Of K classes and n rows, a class with nₖ rows has the penalty C·n / (K·nₖ). C and the kernel's γ come from a
+    cross-validation on the training rows, which picks what `GridSearchCV` would. It is quicker because each kernel
+    matrix is computed once for all C, and a C that no longer binds is not fitted again.
 
     Parameters
     ----------
-    Cs : the penalties to try.
-    gammas : the kernel widths to try; by default 0.1, 1 and 10 over (features × the variance of X).
-    cv : stratified folds, which shrink to the size of the smallest class; or a splitter. With a class of
-        one row nothing can be tuned, and the middle of the grid is used.
+    Cs : sequence of float, default (0.1, 1, 10, 100)
+        The penalties to try.
+    gammas : sequence of float, optional
+        The kernel widths to try. By default 0.1, 1 and 10 over (features × the variance of X).
+    cv : int or splitter, default 3
+        Stratified folds, which shrink to the size of the smallest class. With a class of one row nothing can be
+        tuned, and the middle of the grid is used.
 
     Attributes
     ----------
-    best_params_, best_score_ : the chosen C and γ, and their mean MCC.
-    cv_scores_ : the mean MCC of each C (rows, rising) and γ (columns).
-    estimator_ : the `SVC`, refitted on all rows.
+    best_params_, best_score_ : dict, float
+        The chosen C and γ, and their mean MCC.
+    cv_scores_ : ndarray
+        The mean MCC of each C (rows, rising) and γ (columns).
+    estimator_ : SVC
+        The machine, refitted on all rows.
+
+    Examples
+    --------
+    >>> X, y = [[0]] * 9 + [[1]] * 3, ["well"] * 9 + ["ill"] * 3
+    >>> model = ImbalancedSVC().fit(X, y)
+    >>> model.best_score_, model.predict([[0], [1]]).tolist()
+    (1.0, ['well', 'ill'])
     """
 
     def __init__(
@@ -48,7 +62,10 @@ class ImbalancedSVC(Classifier):
         self.cv = cv
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """With `groups`, such as each row's patient, the folds of the search keep each group whole."""
+        """Fit on the rows X and their labels y, and return the classifier.
+
+        With `groups`, such as each row's patient, the folds of the search keep each group whole.
+        """
         self._require("Cs", lambda values: min(values) > 0, "a list of positive numbers")
         self._require("gammas", lambda values: values is None or min(values) > 0, "None or a list of positive numbers")
         self._require("cv", is_cv, "2 or more folds, or a splitter")
@@ -57,6 +74,8 @@ class ImbalancedSVC(Classifier):
         penalties = np.sort(np.array(self.Cs, dtype=float))
         gammas = _GAMMAS / (X.shape[1] * (X.var() or 1)) if self.gammas is None else np.array(self.gammas, dtype=float)
         groups = checked_groups(groups, codes)
+        if groups_by_class(codes, groups).min() < 2:
+            groups = None  # the search needs every class in every fold
         smallest = int(groups_by_class(codes, groups).min())
         self.cv_scores_ = np.full((penalties.size, gammas.size), np.nan)
         best = (penalties.size - 1) // 2, (gammas.size - 1) // 2
@@ -75,10 +94,6 @@ class ImbalancedSVC(Classifier):
     def decision_function(self, X: Any) -> Floats:
         check_is_fitted(self)
         return np.asarray(self.estimator_.decision_function(validate_data(self, X, dtype=np.float64, reset=False)))
-
-    def predict(self, X: Any) -> np.ndarray:
-        scores = self.decision_function(X)
-        return np.asarray(self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)])
 
 
 def _fold_scores(X: Floats, codes: Ints, train: Ints, test: Ints, penalties: Floats, gammas: Floats) -> Floats:

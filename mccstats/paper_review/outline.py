@@ -1,25 +1,30 @@
 """What a review holds, and in which order."""
 
+import shlex
 import textwrap
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from mccstats.comparison import Comparison
+from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Table, text_column
-from mccstats.display.words import capital, count
+from mccstats.display.words import capital, count, printable
 from mccstats.paper_review.cells import cells_as_cut, cells_as_read
-from mccstats.paper_review.commands import command_text
 from mccstats.paper_review.lines import faults, topics, verdict
 from mccstats.paper_review.questions import asked_about, questions, tables_named, topic_of
-from mccstats.paper_review.room import room_for
 from mccstats.paper_review.tables import ReviewedTable
+from mccstats.reporting import size
 from mccstats.reporting.document import Block, Document, Headline, Items, Section
+from mccstats.reporting.wording.caveats import remarks_of
 from mccstats.reporting.wording.design import scope_line
+from mccstats.reporting.wording.findings import findings_of
 from mccstats.reporting.wording.remark import places
 from mccstats.results.offers import Offer
 
+_TITLE = "Statistical review"
+_FEWEST_QUESTIONS = 2  # on page one, however many the tables are
 _MOST_PLACES = 20
 _LONGEST_TITLE = 100
 _NO_REFERENCE = "All pairs of methods were tested. Naming the paper's own with --reference gives sharper tests."
@@ -29,10 +34,11 @@ _KEY = (
     "A fault is a figure or a mark that the table's own cells contradict; a query may have an innocent cause. The "
     "tables were read by a program: before you send a question, hold its cells against the page."
 )
+_COMMAND_WIDTH = 88  # letters across a page
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Outline:
+class ReviewOutline:
     """`source` is the paper's path as it was given."""
 
     source: str
@@ -46,7 +52,7 @@ class Outline:
 
     @cached_property
     def _listed(self) -> list[ReviewedTable]:
-        return [table for table in self.tables if table.comparison or table.unsure]
+        return [table for table in self.tables if table.analysis or table.unsure]
 
     @cached_property
     def _lines(self) -> list[tuple[ReviewedTable, str]]:
@@ -55,13 +61,13 @@ class Outline:
         lines = []
         for table in self._listed:
             first = told.setdefault(line := verdict(table), table)
-            lines.append((table, line if table.comparison or first is table else f"No verdict, as for {first.name}."))
+            lines.append((table, line if table.analysis or first is table else f"No verdict, as for {first.name}."))
         return lines
 
     @property
     def headline(self) -> str:
         """How many tables were checked, and how many have a fault."""
-        compared = [table for table in self.tables if table.comparison]
+        compared = [table for table in self.tables if table.analysis]
         unsure = len(self._listed) - len(compared)
         if not self._listed:
             return "We found no table of results that we could read, so nothing was checked."
@@ -97,33 +103,45 @@ class Outline:
 
     def document(self, *, paged: bool) -> Document:
         """Where it is `paged`, what does not fit on page one follows it."""
+        subtitle = f"{self._file}: {count(len(self.tables), 'table')} found."
         n_tables, n_questions = len(self._listed), len(self.questions)
-        if paged:
-            verdicts, found = [line for _, line in self._lines], list(map(faults, self._listed))
-            n_tables, n_questions = room_for(verdicts, found, self.questions)
+
+        def fits(tables: int, questions: int) -> bool:
+            return size.height(_TITLE, subtitle, self._front(tables, questions)) <= size.HEIGHT
+
+        if paged and self._listed:
+            n_tables = max(_most(n_tables, lambda n: fits(n, min(n_questions, _FEWEST_QUESTIONS))), 1)
+            n_questions = _most(n_questions, lambda n: fits(n_tables, n))
+        rest, others = self._lines[n_tables:], self._others
+        sections = [
+            Section("Further questions for the authors", self.questions[n_questions:]),
+            Section("Further tables of results", [self._overview(rest)] if rest else []),
+            *(Section(_title(table), list(self._details(table, paged=paged))) for table in self._listed),
+            Section("Tables that were not checked", self._unchecked(others, paged=paged) if others else []),
+        ]
+        filled = [section for section in sections if section.blocks]
+        return Document(_TITLE, subtitle, self._front(n_tables, n_questions), filled, numbered=False)
+
+    @property
+    def _others(self) -> list[ReviewedTable]:
+        return [table for table in self.tables if not (table.analysis or table.unsure)]
+
+    def _front(self, n_tables: int, n_questions: int) -> list[Block]:
+        """Page one, with the first so many tables and questions."""
         front: list[Block] = [Headline(self.headline)]
         front += [self._overview(self._lines[:n_tables])] if self._listed else []
         if rest := self._lines[n_tables:]:
             front.append(f"The lines for {count(len(rest), 'more table')} follow on the next page.")
-        if others := [table for table in self.tables if not (table.comparison or table.unsure)]:
-            front.append(f"Not read as a comparison of methods, and not checked: {tables_named(others)}.")
-        compared = [table.comparison for table in self.tables if table.comparison]
-        if compared and not any(c.reference for c in compared):
+        if self._others:
+            front.append(f"Not read as a comparison of methods, and not checked: {tables_named(self._others)}.")
+        compared = [table.analysis for table in self.tables if table.analysis]
+        if compared and not any(a.reference for a in compared):
             front.append(_NO_REFERENCE)
         if self.questions:
             front += [Items([], title="Questions for the authors"), *self.questions[:n_questions]]
         if later := self.questions[n_questions:]:
             front.append(f"The next page has {count(len(later), 'more question')}.")
-        front.append(Items([_KEY.format(alpha=self.alpha)], "key"))
-        sections = [
-            Section("Further questions for the authors", later),
-            Section("Further tables of results", [self._overview(rest)] if rest else []),
-            *(Section(_title(table), list(self._details(table, paged=paged))) for table in self._listed),
-            Section("Tables that were not checked", self._unchecked(others, paged=paged) if others else []),
-        ]
-        subtitle = f"{self._file}: {count(len(self.tables), 'table')} found."
-        filled = [section for section in sections if section.blocks]
-        return Document("Statistical review", subtitle, front, filled, numbered=False)
+        return [*front, Items([_KEY.format(alpha=self.alpha)], "key")]
 
     @property
     def _file(self) -> str:
@@ -137,7 +155,7 @@ class Outline:
         number = table.printed.number
         if table.printed.caption:
             yield f"“{table.printed.caption}”"
-        if not (c := table.comparison):
+        if not (a := table.analysis):
             yield f"No verdict. {table.reason}" if table.readings else verdict(table)
             if table.readings:
                 commands = [self._command(number, one.flags, paged=paged) for one in table.readings]
@@ -146,12 +164,12 @@ class Outline:
             yield from cells_as_cut(table.printed)
             return
         yield Headline(verdict(table))
-        yield Items(c.findings, "findings")
-        yield from _checks(c)
-        yield from cells_as_read(c, table.printed)
-        yield Items([scope_line(c), *c.results.notes], "key")
+        yield Items(findings_of(a), "findings")
+        yield from _checks(a)
+        yield from cells_as_read(a, table.printed)
+        yield Items([scope_line(a), *a.results.notes], "key")
         flags = [
-            word for key in ("reference", "direction") if key in c.options for word in (f"--{key}", str(c.options[key]))
+            word for key in ("reference", "direction") if key in a.options for word in (f"--{key}", str(a.options[key]))
         ]
         yield Items([self._command(number, flags, paged=paged)], "commands", leads=["For all tests and options"])
 
@@ -163,13 +181,18 @@ class Outline:
         ]
 
 
+def _most(n: int, fits: Callable[[int], bool]) -> int:
+    """Find the largest number up to n that fits, or 0."""
+    return bisect_left(range(1, n + 1), True, key=lambda number: not fits(number))
+
+
 def _reading(offer: Offer) -> str:
     way = offer.added.get("direction")
     return f"{offer.compares}, where {way} is better" if isinstance(way, str) else offer.compares
 
 
 def _faults_cell(table: ReviewedTable) -> str:
-    return faults(table) or ("None found" if table.comparison else "Not checked")
+    return faults(table) or ("None found" if table.analysis else "Not checked")
 
 
 def _title(table: ReviewedTable) -> str:
@@ -181,13 +204,34 @@ def _not_checked(table: ReviewedTable) -> str:
     return f"{_title(table)}{caption if table.printed.caption else ''}. {table.reason}"
 
 
-def _checks(c: Comparison) -> Iterator[Block]:
+def _checks(a: Analysis) -> Iterator[Block]:
     """Every remark, and under one about the input each cell that it counts."""
-    if c.remarks:
-        lines = [f"{capital(remark.severity)}: {remark.message}" for remark in c.remarks]
-        stressed = [line for line, remark in zip(lines, c.remarks, strict=True) if remark.severity == "fault"]
+    if remarks_of(a):
+        lines = [f"{capital(remark.severity)}: {remark.message}" for remark in remarks_of(a)]
+        stressed = [line for line, remark in zip(lines, remarks_of(a), strict=True) if remark.severity == "fault"]
         yield Items(lines, "limits", "Checks and limits", stressed)
-    for check in asked_about(c):
-        if len(facts := list(dict.fromkeys(place.message for place in places(check, c)))) > 1:
+    for check in asked_about(a):
+        if len(facts := list(dict.fromkeys(place.message for place in places(check, a)))) > 1:
             more = [f"And {len(facts) - _MOST_PLACES:,} more."] if len(facts) > _MOST_PLACES else []
             yield Items([*facts[:_MOST_PLACES], *more], title=f"Each case: {topic_of(check)}")
+
+
+def command_text(words: Sequence[str], *, paged: bool) -> str:
+    """On a page, a long command goes on after a backslash, before a flag.
+
+    An empty value is written `--flag=`, since two quotes in print look like one.
+    """
+    parts: list[str] = []
+    for word in words:
+        quoted = printable(shlex.quote(word))
+        if word.startswith("--") or not parts:
+            parts.append(quoted)
+        else:
+            parts[-1] += f" {quoted}" if word else "="
+    lines = parts[:1]
+    for part in parts[1:]:
+        if paged and len(lines[-1]) + len(part) > _COMMAND_WIDTH:
+            lines.append(part)
+        else:
+            lines[-1] += f" {part}"
+    return " \\\n  ".join(lines)

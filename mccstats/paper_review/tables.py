@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from mccstats.analysis.analyse import Analysis, analyse
 from mccstats.analysis.checks import bold
-from mccstats.comparison import Comparison, compare
+from mccstats.analysis.options import Options
+from mccstats.comparison import Comparison
 from mccstats.display.words import capital, choices
-from mccstats.errors import InputError
+from mccstats.errors import InputError, located
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.paper_review import own_method
 from mccstats.paper_review.doubts import doubt_about
@@ -18,7 +21,6 @@ from mccstats.tabular.numbers import looks_like_a_score
 from mccstats.tabular.printed import PrintedTable
 
 _OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|scores?|ablations?|evaluat\w+)\b", re.IGNORECASE)
-_FIRST_SENTENCE = re.compile(r"(?>(?<!\w)'.*?'(?!\w)|.)*?\.(?= [A-Z]|$)")  # a cell may hold a stop
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,14 @@ class ReviewedTable:
     """
 
     printed: PrintedTable
-    comparison: Comparison | None = None
+    analysis: Analysis | None = None
     unsure: bool = False
     reason: str = ""
     readings: Sequence[Offer] = ()
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        return Comparison(self.analysis) if self.analysis else None
 
     @property
     def name(self) -> str:
@@ -59,7 +65,7 @@ def _read(table: PrintedTable) -> Results | ReviewedTable:
     try:
         results = read_results(table)
     except ChoiceNeededError as error:
-        return ReviewedTable(table, unsure=True, reason=_without_name(error.problem), readings=error.choices)
+        return ReviewedTable(table, unsure=True, reason=_problem(error.cause), readings=error.choices)
     except InputError as error:
         return ReviewedTable(table, reason=_problem(error))
     except Exception as error:  # a paper's tables come in every shape, and one must not cost the whole review
@@ -75,31 +81,26 @@ def _may_hold_results(table: PrintedTable) -> bool:
 
 
 def _problem(error: InputError) -> str:
-    """Its first sentence. The rest is the mend, which is for whoever can edit the table."""
-    first = _FIRST_SENTENCE.match(message := _without_name(str(error)))
-    return first[0] if first else message
-
-
-def _without_name(message: str) -> str:
-    return capital(re.sub(r"^Table \S+[:,] ", "", message))
+    """Leave out the table's name, which the review gives, and the mend, which is for whoever can edit the table."""
+    return capital(located(error.problem, error.place[1:]))
 
 
 def _compared(table: PrintedTable, results: Results, reference: str | None, alpha: float) -> ReviewedTable:
     try:
-        c = compare(results, reference=reference, alpha=alpha)
+        a = analyse(results, Options(reference=reference, alpha=alpha))
     except InputError as error:
         return ReviewedTable(table, unsure=True, reason=_problem(error))
-    if len(c.methods) == 1:
+    if len(a.methods) == 1:
         return ReviewedTable(table, reason="We found only one method in it.")
-    if c.metric.assumed and (higher := bold.direction_by_bold(c)) is not None:
+    if a.metric.assumed and (higher := bold.direction_by_bold(a)) is not None:
         way = "higher" if higher else "lower"
         noted = replace(results, notes=(*results.notes, f"The bold shows that {way} is better."))
-        c = compare(noted, reference=reference, alpha=alpha, direction=way)
-    if doubt := doubt_about(c, table):
-        likeliest_first = ("higher", "lower")[:: c.metric.sign]
-        ways = [{"direction": way} for way in likeliest_first] if c.metric.assumed else [{}]
+        a = analyse(noted, Options(reference=reference, alpha=alpha, direction=way))
+    if doubt := doubt_about(a, table):
+        likeliest_first = ("higher", "lower")[:: a.metric.sign]
+        ways = [{"direction": way} for way in likeliest_first] if a.metric.assumed else [{}]
         return ReviewedTable(table, unsure=True, reason=doubt, readings=[Offer(way, results) for way in ways])
-    return ReviewedTable(table, c)
+    return ReviewedTable(table, a)
 
 
 def _check_references(references: Sequence[str], readable: list[Results]) -> None:

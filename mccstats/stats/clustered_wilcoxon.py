@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.clusters import as_clusters, cluster_sizes, cluster_sums
-from mccstats.stats.inputs import as_floats, as_pairs, check_share
+from mccstats.stats.inputs import as_floats, as_pairs, check_share, in_order_of
 from mccstats.stats.moments import divide
 from mccstats.stats.result import Batch, HTest
 from mccstats.stats.shifted_ranks import ShiftedRanks
@@ -21,18 +21,43 @@ _HALVINGS = 20  # of the range of the differences, which finds an end to a milli
 
 
 def clustered_wilcoxon_test(a: ArrayLike, b: ArrayLike, *, sources: ArrayLike, conf_level: float = 0.95) -> HTest:
-    """Test whether d = a − b is symmetric about zero, where the datasets of one source may be alike.
+    """Test whether a tends to score above or below b, where the datasets of one source may be alike.
 
-        T = Σ over sources of (the source's signed ranks) / √(its size)
+        T = Σ over sources of (the sum of the source's signed ranks of a − b) / √(its size)
 
-    The two-sided p comes from flipping the signs of whole sources: exactly for up to 22, else by a saddlepoint
-    approximation. Zeros are ranked and then dropped. The estimate is the shift of d at which T is 0, and the interval
-    holds the shifts that the test does not reject. With one dataset to a source, this is `wilcoxon_test`.
+    The test is after Rosner, Glynn and Lee (2006), but the weight 1/√size is not theirs. The two-sided p comes from
+    flipping the signs of whole sources: exactly for up to 22, else by a saddlepoint approximation. Zeros are ranked
+    and then dropped. With one dataset to a source, this is `wilcoxon_test`. Base R has no such test.
+
+    Parameters
+    ----------
+    a, b : array_like
+        One score for each dataset. Pairs with a NaN are left out. Series with the same labels are paired by label.
+    sources : array_like
+        A label for each dataset. Variants of one dataset share a label.
+    conf_level : float
+        The level of the interval.
+
+    Returns
+    -------
+    HTest
+        `estimate` is the shift of a − b at which T is 0, and the interval holds the shifts that the test does not
+        reject. The effect size is the rank-biserial correlation, with the same weights.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a = [0.81, 0.66, 0.58, 0.47, 0.93, 0.72, 0.89]
+    >>> b = [0.80, 0.61, 0.55, 0.49, 0.87, 0.68, 0.82]
+    >>> sources = ["ecoli", "ecoli", "ecoli", "glass", "yeast", "yeast", "wine"]
+    >>> test = ms.clustered_wilcoxon_test(a, b, sources=sources)
+    >>> print(f"T = {test.statistic:.3f}, p = {test.p_value:.4f}")
+    T = 17.267, p = 0.2500
     """
     check_share("conf_level", conf_level)
     as_pairs(a, b)
-    x, y = as_floats("a", a, 1), as_floats("b", b, 1)
-    clusters = as_clusters("sources", sources, x.size)
+    x, y = as_floats("a", a, 1), as_floats("b", in_order_of(a, b), 1)
+    clusters = as_clusters("sources", in_order_of(a, sources), x.size)
     sizes = cluster_sizes(x - y, clusters)
     if sizes.max() == 1:
         return wilcoxon_test(x, y, conf_level=conf_level)
@@ -70,7 +95,7 @@ def clustered_wilcoxon(a: Floats, b: Floats, clusters: Ints, conf_level: float) 
 
 
 def clustered_interval(a: Floats, b: Floats, clusters: Ints, conf_level: float) -> tuple[Floats, Floats]:
-    """The interval of `clustered_wilcoxon` alone."""
+    """Return the interval of `clustered_wilcoxon`, without the cost of its estimate and p-value."""
     low, high = _by_blocks(*differences(a, b), clusters, lambda search: search.ends(1 - conf_level))
     return low, high
 
@@ -83,9 +108,9 @@ def _by_blocks(d: Floats, noise: Floats, clusters: Ints, find: "Callable[[_Searc
 
 
 class _Search:
-    """Bisection for the shifts θ at which the test of d − θ changes. Each cluster's columns stand together.
+    """Bisection for the shifts θ at which the test of d − θ changes its answer.
 
-    A `side` of 1 comes from below the differences, and −1 from above.
+    The columns of `d` must be sorted by cluster. A `side` of 1 searches from below the differences, and −1 from above.
     """
 
     def __init__(self, d: Floats, noise: Floats, clusters: Ints) -> None:
@@ -94,7 +119,7 @@ class _Search:
         self._least, self._most = (np.nan_to_num(end.reduce(d, axis=-1)) for end in (np.fmin, np.fmax))
 
     def centre(self) -> Floats:
-        """The middle of the shifts at which T is 0, or where it passes 0."""
+        """Find the estimate: the shift at which T changes sign, or the middle of the shifts at which T is 0."""
         totals = []
 
         def positive(terms: Floats) -> Bools:
@@ -105,7 +130,7 @@ class _Search:
         return below if np.all(totals) else (below + self._last_shift(-1, positive)) / 2
 
     def ends(self, alpha: float) -> list[Floats]:
-        """Infinite where not even a shift past all the differences is rejected."""
+        """Find the interval's two ends. They are infinite if not even a shift past all differences is rejected."""
         spread = np.maximum(self._most - self._least, np.maximum(np.abs(self._least), np.abs(self._most)))
         ever = flips_reject(self._terms(self._least - spread - np.finfo(float).tiny), alpha)
         found = {side: self._last_shift(side, lambda terms: flips_reject(terms, alpha)) for side in (1, -1)}
@@ -115,7 +140,7 @@ class _Search:
         return np.asarray(self._weights * np.add.reduceat(self._ranks.at(shifts), self._starts, axis=1))
 
     def _last_shift(self, side: int, holds: Callable[[Floats], Bools]) -> Floats:
-        """Up to which something holds of the terms of T, as seen from that side."""
+        """Coming from `side`, find the last shift at which `holds` is true of side × the clusters' terms of T."""
         start, end = (self._least, self._most)[::side]
         for _ in range(_HALVINGS):
             middle = (start + end) / 2

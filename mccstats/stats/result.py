@@ -9,14 +9,45 @@ import pandas as pd
 from mccstats.arrays import Floats
 from mccstats.display.numbers import percent
 
-_RELATIONS = {"two-sided": "not equal to 0", "greater": "greater than 0", "less": "less than 0"}
+_RELATIONS = {"two-sided": "not equal to", "greater": "greater than", "less": "less than"}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class HTest:
-    """The result of one test. It prints like R's `htest`.
+    """The result of one test. It prints like R's `htest`, and `to_frame` is like `broom::tidy`.
 
-    An F test has two degrees of freedom, `df` and `df2`. `n` counts the pairs or datasets that were used.
+    A number that a test does not have is None.
+
+    Attributes
+    ----------
+    method, statistic_name, estimate_name, effect_name : str
+        The names under which the test and its numbers are printed.
+    statistic, p_value : float
+        The test statistic, and its p-value with no adjustment for other tests.
+    df, df2 : float or None
+        The degrees of freedom, R's `parameter`. Only an F test has `df2`.
+    n : int
+        The number of pairs, datasets, test rows or values that were used.
+    alternative : str or None
+        "two-sided", "greater" or "less" than `null_value`, which is 0 unless the test takes a `mu`. An equivalence
+        test states its bounds here.
+    estimate, effect_size : float or None
+        The size of the difference in the scores' units, and free of units.
+    conf_int : tuple of float or None
+        The ends of the estimate's interval, at the level `conf_level`.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> a, b = [0.84, 0.79, 0.88, 0.81, 0.86], [0.80, 0.78, 0.83, 0.80, 0.82]
+    >>> ms.paired_t_test(a, b)  # doctest: +NORMALIZE_WHITESPACE
+        Paired t-test
+    t = 3.58569, df = 4, n = 5, p-value = 0.02305
+    alternative hypothesis: true mean difference is not equal to 0
+    95 percent confidence interval:
+     0.00677059 0.0532294
+    mean difference: 0.03
+    Cohen's dz: 1.60357
     """
 
     method: str
@@ -27,6 +58,7 @@ class HTest:
     df: float | None = None
     df2: float | None = None
     alternative: str | None = None
+    null_value: float = 0.0
     estimate: float | None = None
     estimate_name: str = "difference"
     conf_int: tuple[float, float] | None = None
@@ -55,7 +87,9 @@ class HTest:
         stated = ", ".join(f"{name} = {value:.6g}" for name, value in numbers.items() if value is not None)
         lines = ["", f"\t{self.method}", "", f"{stated}, p-value = {self.p_value:.4g}"]
         if self.alternative:
-            relation = _RELATIONS.get(self.alternative, self.alternative)
+            relation = self.alternative  # an equivalence test states its own, such as "within ±0.01"
+            if relation in _RELATIONS:
+                relation = f"{_RELATIONS[relation]} {self.null_value:.15g}"
             lines.append(f"alternative hypothesis: true {self.estimate_name} is {relation}")
         if self.conf_int and self.conf_level:
             level = percent(self.conf_level).replace("%", " percent")
@@ -67,7 +101,7 @@ class HTest:
 
 @dataclass(frozen=True)
 class Batch:
-    """Many results of one test, a field to an array. NaN marks a test that had too little data.
+    """Many results of one test, with an array for each field. NaN marks a test that had too little data.
 
     `effect_size` has the sign of the side that the test favours.
     """
@@ -83,7 +117,7 @@ class Batch:
 
     @classmethod
     def of(cls, results: "list[HTest | None]") -> "Batch":
-        """From single results, or None where there is none. The estimate serves as the effect size."""
+        """Gather single results, where None stands for a test that was not run. Each estimate is its effect size."""
         rows = [
             [r.estimate, *r.conf_int, r.statistic, r.df, r.p_value, r.estimate, r.n]
             if r and r.conf_int

@@ -11,7 +11,14 @@ import pandas as pd
 from mccstats.arrays import Bools, Floats
 from mccstats.display.words import natural_order
 from mccstats.limits import MAX_NAME
-from mccstats.tabular.numbers import AmbiguousNumberError, Cell, is_bare_number, is_missing, looks_numeric, parse_cell
+from mccstats.tabular.numbers import (
+    AmbiguousNumberError,
+    ParsedNumber,
+    is_bare_number,
+    is_missing,
+    looks_numeric,
+    parse_cell,
+)
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 _GUARD = re.compile(r"^'(?=[=+@-])")  # keeps a spreadsheet from running a name as a formula
@@ -77,32 +84,36 @@ def _brackets_hold_sds(values: Floats, sds: Floats, bracketed: Bools) -> bool:
 
 
 def _read_column(sheet: Sheet, column: str, mend: str) -> Floats:
-    """One row of values, or one for each field of a `Cell`."""
+    """One row of values, or one for each field of a `ParsedNumber`."""
     cells = sheet.cells[column]
     fields: Floats
     if pd.api.types.is_numeric_dtype(cells):
         fields = cells.to_numpy(dtype=float, na_value=np.nan)[None]
     else:
         codes, distinct = distinct_cells(cells)
-        parsed = np.full((len(distinct) + 1, len(Cell._fields)), np.nan)
+        parsed = np.full((len(distinct) + 1, len(ParsedNumber._fields)), np.nan)
         for code in pd.unique(codes[codes >= 0]):
             cell = distinct[code]
             try:
-                parsed[code] = Cell(cell) if isinstance(cell, float) else parse_cell(clean_text(cell), sheet.decimal)
+                parsed[code] = (
+                    ParsedNumber(cell) if isinstance(cell, float) else parse_cell(clean_text(cell), sheet.decimal)
+                )
             except ValueError as error:
-                raise sheet.refuse(_complaint(clean_text(cell), error, mend), column, codes == code) from None
+                problem, advice = _complaint(clean_text(cell), error, mend)
+                raise sheet.refuse(problem, column, codes == code, advice) from None
         fields = parsed[codes].T
     if (huge := (fields[0] > _LARGEST) | (fields[0] < -_LARGEST)).any():
-        problem = f"{fields[0][huge][0]:g} is too large for a mean. Type a finite number, or leave the cell empty."
-        raise sheet.refuse(problem, column, huge)
+        problem = f"{fields[0][huge][0]:g} is too large for a mean."
+        raise sheet.refuse(problem, column, huge, "Type a finite number, or leave the cell empty.")
     return fields
 
 
-def _complaint(text: str, error: ValueError, mend: str) -> str:
+def _complaint(text: str, error: ValueError, mend: str) -> tuple[str, str]:
+    """Give the problem with a cell and its mend."""
     if isinstance(error, AmbiguousNumberError):
-        return f"in '{text}' the comma could mark decimals or thousands. Save the file with decimal points."
+        return f"in '{text}' the comma could mark decimals or thousands.", "Save the file with decimal points."
     shown = text if len(text) <= 60 else text[:60] + "…"
-    return f"'{shown}' is not a number. {mend}"
+    return f"'{shown}' is not a number.", mend
 
 
 def resample_label(text: str) -> str:

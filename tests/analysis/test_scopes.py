@@ -11,6 +11,7 @@ from pytest import approx
 from scipy import stats
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 
 DESIGNS = DATA / "cases" / "designs"
 
@@ -31,7 +32,7 @@ def keel():
 
 class TestSources:
     def test_the_example(self, keel):
-        own = keel.focus_verdicts.set_index("method_b")["p_value"]
+        own = analysis_of(keel).focus_verdicts.set_index("method_b")["p_value"]
         assert own.to_dict() == approx({"svm-imba": 0.0251, "mcc-classifier": 0.0072, "mcc-bayes": 0.0057}, abs=5e-5)
         assert keel.headline.endswith("but is not shown to be better than svm-imba.")
         assert "Counting them as independent would call kernel-mcc better than svm-imba" in page_one(keel)
@@ -100,7 +101,7 @@ class TestTheseDatasets:
     @pytest.mark.parametrize("name", ["seeds.csv", "unequal_seeds.csv", "mean_sd.tex"])
     def test_seeds_on_a_fixed_split(self, name):
         c = ms.compare(DESIGNS / name, design="fixed-split")
-        assert c.headline == "Ours ranks first on accuracy. It is better than all 4 other methods on these 4 datasets."
+        assert "It is better than all 4 other methods on these 4 fixed splits." in c.headline
         assert re.search(r"by 2\.2\d on SST-2", c.findings[0])
 
     def test_unequal_seeds_get_welchs_test(self):
@@ -117,7 +118,7 @@ class TestTheseDatasets:
         table = save("dataset,A,B\nx,95.1 ± 0.2,95.1 ± 0.2\ny,71.0 ± 6.0,71.2\nz,60.0 ± 5.0,60.1\n")
         c = ms.compare(table, metric="accuracy", runs=5, design="fixed-split")
         assert "as good" not in c.headline
-        assert "on the 1 dataset tested" in c.findings[0]
+        assert "on the 1 fixed split tested" in c.findings[0]
         assert "no SD, or no number of runs, for B on y and B on z" in page_one(c)
 
     def test_the_same_difference_on_every_resample_is_untested(self):
@@ -132,7 +133,9 @@ class TestDesign:
         assert "half-and-half" in page_one(ms.compare(DESIGNS / "mlr3_repeated.csv"))
         with pytest.raises(ms.InputError, match="number of folds"):
             ms.compare(DESIGNS / "mlr3_repeated.csv", design="cv")
-        assert [ms.compare(make_results(1, folds=k)).design.ratio[0] for k in (20, 21)] == approx([1 / 19, 1])
+        assert [ms.compare(make_results(1, folds=k)).datasets["test_train_ratio"][0] for k in (20, 21)] == approx(
+            [1 / 19, 1]
+        )
 
     def test_what_a_stated_design_would_add(self):
         unknown, stated = (ms.compare(DESIGNS / "seeds.csv", design=design) for design in (None, "fixed-split"))
@@ -259,7 +262,7 @@ class TestWithin:
 
     def test_the_family_is_what_was_asked_for(self):
         c = ms.compare(DESIGNS / "factorial.csv", within="classifier", reference="none")
-        assert (c.family_size, len(c.by_level), len(c.datasets)) == (2, 6, 12)
+        assert (analysis_of(c).family_size, len(c.by_level), len(c.datasets)) == (2, 6, 12)
 
 
 class TestGate:
@@ -286,7 +289,8 @@ class TestGate:
     def test_predictions(self, cli, save, metric, n, code):
         y = np.arange(n) % 2
         old = np.where(np.arange(n) % 7 == 0, 1 - y, y)
-        frame = pd.concat(pd.DataFrame({"model": name, "y_true": y, "y_pred": old}) for name in ("old", "new"))
+        models = {"old": old, "new": np.where(np.isin(np.arange(n), (0, 1)), 1 - old, old)}
+        frame = pd.concat(pd.DataFrame({"model": name, "y_true": y, "y_pred": own}) for name, own in models.items())
         flags = ["--metric", metric, "--reference", "new", "--require", "as-good", "--rope", "0.02"]
         assert cli("compare", save(frame.to_csv(index=False)), *flags)[0] == code
 

@@ -12,12 +12,12 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.rounding import could_print, rounding_by_method, rounding_of_row
 from mccstats.analysis.checks.summary_rows import stated_rows
-from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.percent_scale import PERCENT, scale_of
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.units import PERCENT, scale_of
 from mccstats.arrays import Bools, Floats
 from mccstats.metrics.catalog import Metric
 from mccstats.results.model import Stated
@@ -27,7 +27,7 @@ _MOST_METHODS = 100  # with more, some pair gives any figure
 _FEWEST_FITTING = 3  # figures that show how a row is worked out
 
 
-class Way(StrEnum):
+class GainFormula(StrEnum):
     DIFFERENCE = "difference"
     RELATIVE = "relative"
     RELATIVE_TO_OWN = "relative_to_own"
@@ -36,12 +36,12 @@ class Way(StrEnum):
 
 
 # From the method's score, the rival's and the top of the scale.
-_FORMULAS: dict[Way, Callable[[Floats, Floats, int], Floats]] = {
-    Way.DIFFERENCE: lambda own, rival, top: own - rival,
-    Way.RELATIVE: lambda own, rival, top: (own - rival) / rival,
-    Way.RELATIVE_TO_OWN: lambda own, rival, top: (own - rival) / own,
-    Way.OF_ERROR: lambda own, rival, top: (own - rival) / (top - rival),
-    Way.RATIO: lambda own, rival, top: own / rival,
+_FORMULAS: dict[GainFormula, Callable[[Floats, Floats, int], Floats]] = {
+    GainFormula.DIFFERENCE: lambda own, rival, top: own - rival,
+    GainFormula.RELATIVE: lambda own, rival, top: (own - rival) / rival,
+    GainFormula.RELATIVE_TO_OWN: lambda own, rival, top: (own - rival) / own,
+    GainFormula.OF_ERROR: lambda own, rival, top: (own - rival) / (top - rival),
+    GainFormula.RATIO: lambda own, rival, top: own / rival,
 }
 
 
@@ -53,7 +53,7 @@ class WrongGain:
     metric: Metric
     method: str
     rival: str | None
-    way: Way
+    way: GainFormula
     given: float
 
 
@@ -76,7 +76,7 @@ class _Trial:
     """One method and formula, as figures × rivals. The last rivals are the best of the others and their mean."""
 
     own: np.ndarray
-    way: Way
+    way: GainFormula
     given: Floats
     fits: Bools
 
@@ -85,9 +85,9 @@ class _Trial:
         return int(self.fits.sum(axis=0).max()), int(self.fits.any(axis=1).sum())
 
 
-def check_gains(e: Evidence) -> Iterator[Check]:
+def check_gains(a: Analysis) -> Iterator[Check]:
     found = defaultdict(list)
-    for scores, figures in stated_rows(e, (stated for stated in e.results.stated if stated.kind == "gain")):
+    for scores, figures in stated_rows(a, (stated for stated in a.results.stated if stated.kind == "gain")):
         known = [s for s in figures if s.dataset in scores.datasets and s.method in ("", *scores.methods)]
         if not known or not 1 < len(scores.methods) <= _MOST_METHODS:
             continue

@@ -12,11 +12,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, fault_if
 from mccstats.analysis.checks.rounding import could_print, rounding_by_method, rounding_of_row
-from mccstats.analysis.checks.summary_definitions import DEFINITIONS, Range
-from mccstats.analysis.evidence import Evidence
-from mccstats.analysis.scores import Scores
+from mccstats.analysis.checks.summary_definitions import DEFINITIONS, Extent
+from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import Metric
@@ -70,7 +70,7 @@ class _Row:
     def columns(self) -> np.ndarray:
         return self.scores.methods.get_indexer(pd.Index([stated.method for stated in self.stated]))
 
-    def closest(self) -> tuple[Range, Bools]:
+    def closest(self) -> tuple[Extent, Bools]:
         """The definition that gives the most figures, and which those are. A rare one must give them all."""
         values, columns = self.values, self.columns
         rounding = 0 * values if self.kind == "wins" else rounding_of_row(self.stated)
@@ -86,22 +86,22 @@ def turned(scores: Scores) -> Scores:
     return replace(scores, metric=replace(scores.metric, higher_is_better=not scores.metric.higher_is_better))
 
 
-def stated_rows(e: Evidence, figures: Iterable[Stated]) -> Iterator[tuple[Scores, list[Stated]]]:
+def stated_rows(a: Analysis, figures: Iterable[Stated]) -> Iterator[tuple[Scores, list[Stated]]]:
     """The figures by metric and label. With several files or levels, it is not known which cells they speak of."""
-    if len(e.results.origins) > 1:
+    if len(a.results.origins) > 1:
         return
-    by_name = {scores.metric.name: scores for scores in e.all_scores}
-    if len(e.results.metrics) == 1:
-        by_name[""] = e.contest.scores
+    by_name = {scores.metric.name: scores for scores in a.all_scores}
+    if len(a.results.metrics) == 1:
+        by_name[""] = a.paired.scores
     rows = defaultdict(list)
     for stated in figures:
         rows[stated.metric, stated.label].append(stated)
     yield from ((by_name[metric], row) for (metric, _), row in rows.items() if metric in by_name)
 
 
-def check_summary_rows(e: Evidence) -> Iterator[Check]:
+def check_summary_rows(a: Analysis) -> Iterator[Check]:
     found = defaultdict(list)
-    for scores, figures in stated_rows(e, filter(_kind, e.results.stated)):
+    for scores, figures in stated_rows(a, filter(_kind, a.results.stated)):
         if not (figures := [stated for stated in figures if stated.method in scores.methods]):
             continue
         row = _Row(_kind(figures[0]), figures, scores)
@@ -136,7 +136,7 @@ def _is_weighted(row: _Row) -> bool:
     return bool(fits.all() and weights.min() > -_WEIGHT_SLACK and abs(weights.sum() - 1) < _WEIGHT_SLACK)
 
 
-def _certain(row: _Row, given: Range, fits: Bools) -> Bools:
+def _certain(row: _Row, given: Extent, fits: Bools) -> Bools:
     """The figures that would be a fault.
 
     A gap may be a cell that was not read, a count of no wins fits most definitions, and a last 0 may be padding.

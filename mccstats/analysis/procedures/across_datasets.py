@@ -6,25 +6,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from mccstats.analysis.check import Check
-from mccstats.analysis.citations import BENAVOLI, HODGES_LEHMANN, PRATT, ROSNER, WILCOXON
-from mccstats.analysis.design import Design
-from mccstats.analysis.equivalence import Margins, Posterior
-from mccstats.analysis.imbalance import FEWEST_DATASETS
-from mccstats.analysis.mean_ranks import FRIEDMAN_Z, rank_gaps
-from mccstats.analysis.named_test import NamedTest
 from mccstats.analysis.procedures.base import Power, Procedure, Scope
-from mccstats.analysis.sample import ANY_P, Range, Sample, SampleTest
-from mccstats.analysis.scores import Scores
-from mccstats.analysis.verdicts import Decision
+from mccstats.analysis.procedures.citations import BENAVOLI, HODGES_LEHMANN, PRATT, ROSNER, WILCOXON, NamedTest
+from mccstats.analysis.procedures.margins import Margins, Posterior
+from mccstats.analysis.procedures.mean_ranks import FRIEDMAN_Z, rank_gaps
+from mccstats.analysis.procedures.multiplicity import ANY_P, Decision, PRange, SampleTest
+from mccstats.analysis.scores.design import Design
+from mccstats.analysis.scores.means import Scores
+from mccstats.analysis.scores.paired import Sample
+from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.arrays import Floats, Ints
-from mccstats.display.numbers import rounding_of
 from mccstats.stats.clustered_wilcoxon import clustered_interval, clustered_signed_rank, clustered_wilcoxon
 from mccstats.stats.dirichlet import signed_rank_posterior
 from mccstats.stats.equivalence import N_SAMPLES, PRIOR
-from mccstats.stats.moments import divide, moments
-from mccstats.stats.pooled import paired_estimates
+from mccstats.stats.moments import count_and_mean, moments
 from mccstats.stats.power import datasets_needed, detectable_difference
 from mccstats.stats.result import Batch, tail_area
 from mccstats.stats.sign import sign
@@ -33,15 +31,9 @@ from mccstats.stats.ties import differences
 from mccstats.stats.ttest import paired_t
 from mccstats.stats.wilcoxon import hodges_lehmann, signed_rank, wilcoxon
 
-_ROUNDING_SD = math.sqrt(2 / 3)  # of the difference of two rounded scores, in half units; no SD is taken as smaller
 _PAIRED_T = NamedTest("paired_t", "paired t-test", "t", "mean", "Cohen's dz")
 _SIGN = NamedTest("sign", "sign test", "S", "median", "(above − below) / (above + below)", statistic_decimals=0)
 _BAYES = NamedTest("bayes_signed_rank", "Bayesian signed-rank test", citations=(BENAVOLI,))
-_ON_SOURCES: dict[NamedTest, Callable[[Floats, Floats, float], Batch]] = {
-    NamedTest("wilcoxon_of_sources", "Wilcoxon test of the sources' means"): wilcoxon,
-    NamedTest("paired_t_of_sources", "paired t-test of the sources' means"): paired_t,
-    NamedTest("sign_of_sources", "sign test of the sources' means"): sign,
-}
 _BY_SOURCE = NamedTest(
     "wilcoxon_by_source",
     "signed-rank test by source",
@@ -51,11 +43,27 @@ _BY_SOURCE = NamedTest(
     statistic_decimals=1,
     typical="typical (Hodges–Lehmann)",
     amount="typically",
+    of_ranks=True,
     described=f"over the per-dataset means by the signed-rank test ({WILCOXON.key}), with signs flipped for whole "
     f"sources ({ROSNER.key}) and zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
     f"({HODGES_LEHMANN.key})",
     citations=(WILCOXON, ROSNER, PRATT, HODGES_LEHMANN),
 )
+
+
+def _paired_t(a: Floats, b: Floats, level: float) -> Batch:
+    """Differences that are all the same, as a few rounded ones may be, have no spread to test against."""
+    batch = paired_t(a, b, level)
+    untested = np.where(np.isinf(batch.statistic), np.nan, 1)
+    blanked = {name: getattr(batch, name) * untested for name in ("conf_low", "conf_high", "statistic", "p_value")}
+    return replace(batch, **blanked)
+
+
+_ON_SOURCES: dict[NamedTest, Callable[[Floats, Floats, float], Batch]] = {
+    NamedTest("wilcoxon_of_sources", "Wilcoxon test of the sources' means"): wilcoxon,
+    NamedTest("paired_t_of_sources", "paired t-test of the sources' means"): _paired_t,
+    NamedTest("sign_of_sources", "sign test of the sources' means"): sign,
+}
 
 
 def _wilcoxon(n_datasets: int) -> NamedTest:
@@ -69,6 +77,7 @@ def _wilcoxon(n_datasets: int) -> NamedTest:
         statistic_decimals=1,
         typical="typical (Hodges–Lehmann)",
         amount="typically",
+        of_ranks=True,
         short_name="Wilcoxon test",
         described=f"over the per-dataset means by the Wilcoxon signed-rank test ({WILCOXON.key}), exact given the "
         f"ties{limit}, with zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
@@ -94,7 +103,7 @@ class SweptButUndecided(Check):
     rivals: list[str]
 
 
-def decide_by_signed_ranks(sample: Sample, matters: Range = ANY_P) -> Decision:
+def decide_by_signed_ranks(sample: Sample, matters: PRange = ANY_P) -> Decision:
     d, noise = differences(sample.a, sample.b)
     if sample.sources is None:
         _, effect, p = signed_rank(d, noise, matters=matters)
@@ -111,12 +120,12 @@ class AcrossDatasets(Procedure):
         return len(scores.datasets) > 1
 
     def run(self) -> dict[NamedTest, Batch]:
-        (a, b), level = self.contest.means, 1 - self.contest.alpha
-        sources = self.contest.sources
+        (a, b), level = self.paired.means, 1 - self.paired.alpha
+        sources = self.paired.sources
         return {
             **({_BY_SOURCE: clustered_wilcoxon(a, b, sources.codes, level)} if sources else {}),
             _wilcoxon(a.shape[1]): wilcoxon(a, b, level),
-            _PAIRED_T: paired_t(a, b, level),
+            _PAIRED_T: _paired_t(a, b, level),
             _SIGN: sign(a, b, level),
         }
 
@@ -133,49 +142,54 @@ class AcrossDatasets(Procedure):
 
     @property
     def usual_test(self) -> NamedTest | None:
-        return list(self.results)[1] if self.contest.sources else None
+        return list(self.results)[1] if self.paired.sources else None
 
     @property
     def rival_tests(self) -> list[NamedTest]:
-        return [] if self.contest.sources else super().rival_tests
+        return [] if self.paired.sources else super().rival_tests
 
     def other_tests(self) -> Iterator[tuple[NamedTest, Decision]]:
-        contest = self.contest
+        paired = self.paired
         yield from super().other_tests()
-        if contest.sources:
-            a, b = contest.sample.by_unit()
-            yield from ((test, Decision.of(run(a, b, 1 - contest.alpha), 1)) for test, run in _ON_SOURCES.items())
-        elif contest.scores.complete.sum() > 1:
-            ranks = rank_gaps(contest)
+        if paired.sources:
+            a, b = paired.sample.by_unit()
+            yield from ((test, Decision.of(run(a, b, 1 - paired.alpha), 1)) for test, run in _ON_SOURCES.items())
+        elif paired.scores.complete.sum() > 1:
+            ranks = rank_gaps(paired)
             yield FRIEDMAN_Z, Decision(ranks.p, -ranks.gap)
 
     @cached_property
     def _gaps(self) -> tuple[Floats, Floats]:
         """Each pair's advantage on each unit, and its noise."""
-        return differences(*self.contest.sample.by_unit())
+        return differences(*self.paired.sample.by_unit())
 
     @cached_property
     def _n_units(self) -> Ints:
         return np.asarray((~np.isnan(self._gaps[0])).sum(axis=1))
 
     def power(self, pair: int, detect: float | None) -> Power:
-        gaps, level = moments(self._gaps[0][pair]), self.contest.strictest_level
+        gaps, level = moments(self._gaps[0][pair]), self.paired.strictest_level
         if not (sd := float(gaps.sd)) > 0:
             return Power()
         needed = datasets_needed(detect, sd, alpha=level) if detect else math.nan
         return Power(detectable_difference(sd, int(gaps.n), alpha=level), needed)
 
     def margins(self, rope: float) -> Margins:
-        d, noise = self._gaps
-        gaps = moments(self.contest.scores.metric.sign * d)
-        each = paired_estimates(gaps, np.fmax.reduce(noise, axis=1), 0.0)
-        scores = self.contest.scores
-        typed = 0.0 if scores.resampled or scores.ratio_scale else _ROUNDING_SD * rounding_of(scores.mean)
-        error = np.where(gaps.n >= FEWEST_DATASETS, np.fmax(each.error, divide(np.array(typed), gaps.n**0.5)), np.nan)
-        return Margins.of(replace(each, error=error), gaps.n, rope, self.contest)
+        """The deciding test, on the differences moved by the rope. So it speaks of the typical difference too.
+
+        A side is not ruled out where the mean over these datasets lies beyond it.
+        """
+        sample, sides = self.paired.sample, []
+        mean = count_and_mean(sample.a - sample.b)[1]
+        for side in (1, -1):
+            moved = decide_by_signed_ranks(replace(sample, a=sample.a - side * rope))
+            p = np.where(side * moved.advantage < 0, moved.p / 2, 1 - moved.p / 2)
+            p = np.where(side * mean >= rope, 1, p)
+            sides.append(np.where(self._n_units >= FEWEST_DATASETS, p, np.nan))
+        return Margins(sides[0], sides[1], self._n_units.astype(float))
 
     def posterior(self, rope: float) -> Posterior:
-        own = self.contest.pairs.of_focus
+        own = self.paired.pairs.of_focus
         enough, shares = np.flatnonzero(self._n_units[own] >= FEWEST_DATASETS), np.full((own.size, 3), np.nan)
         d, noise = (values[own[enough]] for values in self._gaps)
         shares[enough], draws = signed_rank_posterior(d, noise, rope, PRIOR, N_SAMPLES, seed=0)
@@ -183,11 +197,24 @@ class AcrossDatasets(Procedure):
 
     @property
     def too_few_datasets(self) -> bool:
-        return bool(self._n_units.max() < fewest_pairs(self.contest.strictest_level))
+        return bool(self._n_units.max() < fewest_pairs(self.paired.strictest_level))
 
     def limits(self) -> Iterator[Check]:
-        own = self.rows[self.test].assign(failing=self.lost_by_failing).iloc[self.contest.pairs.of_focus]
+        own = self.rows[self.test].assign(failing=self.lost_by_failing).iloc[self.paired.pairs.of_focus]
         if self.too_few_datasets:
-            yield TooFewDatasets(int(self._n_units.max()), fewest_pairs(self.contest.strictest_level))
+            yield TooFewDatasets(int(self._n_units.max()), fewest_pairs(self.paired.strictest_level))
         elif len(swept := own[(own["outcome"] == "tie") & (own["effect_size"].abs() == 1) & ~own["failing"]]):
             yield SweptButUndecided(list(swept["method_b"]))
+        if sources := self.paired.sources:
+            sizes = pd.Series(np.bincount(sources.codes), sources.names).sort_values(ascending=False, kind="stable")
+            shared = {str(name): n for name, n in sizes.items() if n > 1}
+            yield RelatedDatasets(shared, sources.guessed, severity="note")
+
+
+@dataclass(frozen=True)
+class RelatedDatasets(Check):
+    """`sizes` has the sources with several datasets, the largest first."""
+
+    kind = "related_datasets"
+    sizes: dict[str, int]
+    guessed: bool

@@ -97,7 +97,7 @@ def read_test_classes(test: Sheet, column: str, classes: list[str]) -> Ints:
     labels = read_labels(test, [column], lambda text: text if text in classes else class_label(text))
     if (blank := labels.codes < 0).any():
         raise test.refuse("the class is missing. Fill it in, or delete the row.", column, blank)
-    y = pd.Index(classes).get_indexer(labels.categories)[labels.codes]
+    y: Ints = pd.Index(classes).get_indexer(labels.categories)[labels.codes]
     if (unknown := y < 0).any():
         problem = f"'{labels[int(unknown.argmax())]}' is none of the training rows' classes, {listing(classes)}."
         raise test.refuse(f"{problem} Spell both alike, or delete the row.", column, unknown)

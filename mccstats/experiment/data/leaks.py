@@ -39,8 +39,8 @@ _FEWEST_CHANGES = 10  # by chance, for their absence to mean anything
 class UnclearLinksError(InputError):
     """Rows are linked, and only the user can say how to split them. `choices` has the keywords for each way."""
 
-    def __init__(self, problem: str, choices: dict[str, dict[str, str]]) -> None:
-        self.problem, self.offers, self.readings = problem, list(choices), list(choices.values())
+    def __init__(self, question: str, choices: dict[str, dict[str, str]]) -> None:
+        self.question, self.offers, self.readings = question, list(choices), list(choices.values())
         self.flags = [[word for key, value in own.items() for word in (f"--{key}", value)] for own in self.readings]
         super().__init__(self.with_commands([command_line(*flags) for flags in self.flags]))
 
@@ -50,7 +50,7 @@ class UnclearLinksError(InputError):
     def with_commands(self, commands: Sequence[str]) -> str:
         """The message, with these commands for the choices."""
         numbered = enumerate(zip(self.offers, commands, strict=True), start=1)
-        return "\n".join([self.problem, *(f"  {i}. {offer}\n     {command}" for i, (offer, command) in numbered)])
+        return "\n".join([self.question, *(f"  {i}. {offer}\n     {command}" for i, (offer, command) in numbered)])
 
 
 def with_links(dataset: Dataset, sheet: Sheet, columns: Sequence[Column], given: Sequence[Link]) -> Dataset:

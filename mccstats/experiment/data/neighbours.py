@@ -48,7 +48,7 @@ def neighbours_are_linked(link: Link, X: Floats, features: list[str], y: Ints, g
     """
     rows = _sample(link.codes)
     codes, y, groups = link.codes[rows], y[rows], groups[rows]
-    points = _standardised(X[np.ix_(rows, _other_features(features, link.column))])
+    points = _standardised(X[rows][:, _other_features(features, link.column)])
     if not link.in_time:
         points = _without_recodings(points, codes)
     apart = groups[:_PROBES, None] != groups

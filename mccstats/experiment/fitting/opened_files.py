@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
-_NOT_INPUT = (sysconfig.get_path("stdlib"), Path(__file__).parents[2], "/proc", "/sys", "/dev")
+_NOT_INPUT = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[2]), "/proc", "/sys", "/dev")
 
 
 class OpenedFiles:

@@ -31,7 +31,13 @@ def find_metric_column(view: View) -> str | None:
     numbers = [c for c in number_columns(view) if not is_spread(c) and not is_a_cost(c)]
     if any(match_metric(label.removeprefix("neg_"), numbers) for label in _first_labels(view, column)):
         return None
-    return None if any(map(known_metric, numbers)) and not any(map(is_generic, numbers)) else column
+    named = any(known_metric(c) or _is_an_error(c) for c in numbers)
+    return None if named and not any(map(is_generic, numbers)) else column
+
+
+def _is_an_error(column: str) -> bool:
+    """A column such as 'regret' holds an error, whichever metric each row's is taken on."""
+    return describe_metric(column).in_units and describe_metric(column).kind == "quality"
 
 
 def _first_labels(view: View, column: str) -> list[str]:
@@ -65,7 +71,7 @@ def read_by_metric(view: View, column: str, options: ReadOptions) -> list[Part]:
     sheet, spelled = view.sheet, dict[str, str]()
     labels = read_labels(sheet, [column], lambda name: spelled.setdefault(plainest(name), name))
     if (blank := labels.codes < 0).any():
-        raise sheet.refuse("the metric is missing. Fill it in, or delete the row.", column, blank)
+        raise sheet.refuse("the metric is missing.", column, blank, mend="Fill it in, or delete the row.")
     within(len(labels.categories), MAX_METRICS, "metrics", sheet.name, f"Select some with --where '{column}=…'.")
     view = _with_one_value(view.dropping([column])).noting(f"Each row's metric is named in '{column}'.")
     parts = []
@@ -88,5 +94,4 @@ def _with_sign_restored(part: Part) -> Part:
     metric = part.metrics[0]
     if bounds_of(describe_metric(metric)).low < 0 or not part.frame[metric].min() < 0 >= part.frame[metric].max():
         return part
-    note = f"The file negates {metric}; its sign is restored."
-    return replace(part, frame=part.frame.assign(**{metric: -part.frame[metric]}), notes=[*part.notes, note])
+    return part.negating(metric)

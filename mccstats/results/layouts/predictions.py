@@ -1,7 +1,7 @@
 """A row for each prediction, from which the metrics and the imbalance ratio follow."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from mccstats.metrics.sweep import score_metrics
 from mccstats.results.key_columns import read_keys
 from mccstats.results.keys import KEYS
 from mccstats.results.layouts.prediction_columns import Output
-from mccstats.results.layouts.prediction_subjects import Subjects, find_subjects
+from mccstats.results.layouts.prediction_subjects import Subjects, find_subjects, refuse_unused_groups
 from mccstats.results.layouts.view import View
 from mccstats.results.model import Predictions
 from mccstats.results.names import method_in
@@ -28,8 +28,22 @@ from mccstats.tabular.cells import categorical, class_label, constant, read_labe
 from mccstats.tabular.headings import squash
 from mccstats.tabular.sheet import Sheet
 
-_PLAINLY_POSITIVE = {"1", "true", "yes", "y", "pos", "positive"}
+PLAINLY_POSITIVE = {"1", "true", "yes", "y", "pos", "positive"}
 _ROW_IDS = {"id", "rowid", "rowids", "row", "rowindex", "index", "sampleid", "sample", "instance", "instanceid"}
+
+
+@dataclass(frozen=True)
+class _ClassScores:
+    """Arrays of rows × classes. `probabilities` is NaN for a method whose scores are on another scale.
+
+    `ranking` orders the rows for each class. It is kept apart, since 1 − p would merge the smallest probabilities.
+    """
+
+    ranking: Floats
+    probabilities: Floats
+
+    def likeliest(self) -> Ints:
+        return np.asarray(np.where(np.isnan(self.probabilities), self.ranking, self.probabilities).argmax(axis=1))
 
 
 def read_predictions(view: View, truth: str, outputs: dict[str, Output], options: ReadOptions) -> Part:
@@ -47,54 +61,78 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
         about_rows |= {"subjects": subjects.names(group, ids), "subject_column": subjects.column}
         view = view.with_roles(subject=[subjects.column])
     view = view.noting(*choice) if one_test_set else view
-    frames, kept = [], dict[str, Predictions]()
+    frames, kept, method_codes = [], dict[str, Predictions](), np.asarray(keys["method"].cat.codes, np.intp)
+    hard, surprises = list[str](), np.zeros(len(keys))
     for name, output in outputs.items():
         called = _labels(sheet, output.label) if output.label else None
         columns = output.by_class | ({"": output.score} if output.score else {})
         optional = group if output.label else None
         scores = {label: _scores(sheet, column, optional) for label, column in columns.items()}
+        hard += [name or method for method in _with_hard_scores(scores, keys["method"])]
         for rows in _runs(keys["dataset"].cat.codes.to_numpy()):
             y, classes = _classes(sheet, truth, actual[rows], None if called is None else called[rows])
             stated = _stated_positive(sheet, rows)
             positive = _positive(sheet, classes, y, stated if options.positive is None else options.positive)
             predicted = None if called is None else classes.get_indexer(called.categories)[called.codes[rows]]
             own = {label or stated or "": v[rows] for label, v in scores.items() if not np.isnan(v[rows]).all()}
-            table = _score_table(sheet, classes, own, predicted, options)
+            scored = _class_scores(sheet, classes, own, predicted, method_codes[rows], options)
             if predicted is None:
-                if table is None:
+                if scored is None:
                     raise sheet.refuse(f"{len(classes)} classes need predicted labels, or a score column for each.")
-                predicted = table.argmax(axis=1)
-            members = list(_runs(group[rows]))
+                predicted = scored.likeliest()
+            members, right = list(_runs(group[rows])), pd.Series(1.0 * (y == predicted))
+            surprises[rows] += right - right.groupby(group[rows] * len(classes) + y).transform("mean")
             frame = keys.iloc[[rows[member[0]] for member in members]]
-            measured = _metrics(y, predicted, table, members, len(classes), positive)
+            measured = _metrics(y, predicted, scored.ranking if scored else None, members, len(classes), positive)
             frame = frame.assign(**{column: values for column, values in measured.items() if column not in keys})
             frames.append(frame.assign(method=name) if name else frame)
             if one_test_set:
-                whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], **about_rows)
-                if positive is not None:
-                    whole = replace(
-                        whole, scores=None if table is None else table[:, positive], positive=classes[positive]
-                    )
+                label = None if positive is None else classes[positive]
+                whole = Predictions(classes.to_numpy()[y], classes.to_numpy()[predicted], positive=label, **about_rows)
                 for method, member in zip(frames[-1]["method"], members, strict=True):
-                    unscored = table is not None and np.isnan(table[member]).any()
-                    kept[method] = (replace(whole, scores=None) if unscored else whole).take(member)
-    return _part(view, pd.concat(frames), truth, outputs, kept)
+                    kept[method] = _with_scores(whole.take(member), scored, member, positive)
+    used = [c for output in outputs.values() for c in (output.label, output.score, *output.by_class.values()) if c]
+    if one_test_set and not subjects and not options.cluster_col:
+        unused = [column for column in sheet.columns if column not in {truth, *used, *view.taken}]
+        refuse_unused_groups(view, unused, group, surprises, len(actual.categories))
+    part = _part(view, pd.concat(frames), truth, used, kept, labelled=all(one.label for one in outputs.values()))
+    warning = (
+        f"The scores of {listing(hard, 3)} are only 0 and 1, so they are labels. ROC AUC and average precision "
+        "need graded scores, and understate such a model."
+    )
+    return replace(part, warnings=(warning,)) if hard else part
+
+
+def _with_hard_scores(scores: dict[str, Floats], methods: "pd.Series[str]") -> list[str]:
+    """The methods whose scores are all 0 or 1."""
+    if not scores:
+        return []
+    graded = np.logical_or.reduce([(values != 0) & (values != 1) for values in scores.values()])
+    return list(methods.cat.categories[np.bincount(methods.cat.codes, graded) == 0])
+
+
+def _with_scores(own: Predictions, scored: _ClassScores | None, rows: Ints, positive: int | None) -> Predictions:
+    if scored is None or positive is None:
+        return own
+    scores, probabilities = scored.ranking[rows, positive], scored.probabilities[rows, positive]
+    if np.isnan(scores).any():
+        return own
+    return replace(own, scores=scores, probabilities=None if np.isnan(probabilities).any() else probabilities)
 
 
 def _part(
-    view: View, frame: pd.DataFrame, truth: str, outputs: dict[str, Output], kept: dict[str, Predictions]
+    view: View, frame: pd.DataFrame, truth: str, used: list[str], kept: dict[str, Predictions], *, labelled: bool
 ) -> Part:
     for column in ("method", "undefined"):
         codes, labels = pd.factorize(frame[column].astype(str))
         frame[column] = categorical(codes, list(labels))
     metrics = [metric for metric in [*FORMULAS, "roc_auc", "average_precision"] if metric in frame]
-    used = [c for output in outputs.values() for c in (output.label, output.score, *output.by_class.values()) if c]
     found = ", ".join(filter(None, [describe_roles(view.roles), f"truth from '{truth}'"]))
     notes = [
         *view.notes,
         f"A row for each prediction: {found}; metrics follow from {listing([repr(c) for c in used])}.",
     ]
-    if not all(output.label for output in outputs.values()):
+    if not labelled:
         notes.append("Labels follow from the scores: the likeliest class for probabilities, else the sign.")
     frame = frame.set_axis(view.sheet.cells.index[frame.index])
     return Part(
@@ -115,7 +153,7 @@ def _runs(codes: np.ndarray) -> Iterator[Ints]:
 def _labels(sheet: Sheet, column: str) -> pd.Categorical:
     labels = read_labels(sheet, [column], class_label)
     if (blank := labels.codes < 0).any():
-        raise sheet.refuse("the label is missing. Fill it in, or delete the row.", column, blank)
+        raise sheet.refuse("the label is missing.", column, blank, mend="Fill it in, or delete the row.")
     return labels
 
 
@@ -126,7 +164,7 @@ def _scores(sheet: Sheet, column: str, fits: np.ndarray | None) -> Floats:
     if fits is not None and blank.any():
         blank &= np.isin(fits, fits[~blank])
     if blank.any():
-        raise sheet.refuse("the score is missing. Fill it in, or delete the row.", column, blank)
+        raise sheet.refuse("the score is missing.", column, blank, mend="Fill it in, or delete the row.")
     return scores
 
 
@@ -136,7 +174,7 @@ def _stated_positive(sheet: Sheet, rows: Ints) -> str | None:
         return None
     labels = read_labels(replace(sheet, cells=sheet.cells[[column]].iloc[rows]), [column], class_label).categories
     if len(labels) > 1:
-        raise sheet.refuse(f"one dataset has the positive classes {listing(labels)}. Give it one.", column)
+        raise sheet.refuse(f"one dataset has the positive classes {listing(labels)}.", column, mend="Give it one.")
     return next(iter(labels), None)
 
 
@@ -173,8 +211,8 @@ def _classes(sheet: Sheet, truth: str, actual: pd.Categorical, called: pd.Catego
         raise sheet.refuse(f"a dataset needs 2 to {MAX_CLASSES} classes; this has {len(classes):,}.", truth)
     if len(strange := guessed.difference(classes)) and (len(classes) == 2 or len(strange) >= len(guessed)):
         raise sheet.refuse(
-            f"'{strange[0]}' is predicted, but the true labels are {listing(classes)}. "
-            "Spell both alike; a column of scores should be named 'y_score'."
+            f"'{strange[0]}' is predicted, but the true labels are {listing(classes)}.",
+            mend="Spell both alike; a column of scores should be named 'y_score'.",
         )
     classes = classes.append(strange[:MAX_CLASSES])
     return classes.get_indexer(actual.categories)[actual.codes], classes
@@ -187,16 +225,22 @@ def _positive(sheet: Sheet, classes: pd.Index, y: Ints, given: object) -> int | 
     return positive_class(classes.to_numpy(), np.bincount(y), stated)
 
 
-def _score_table(
-    sheet: Sheet, classes: pd.Index, scores: dict[str, Floats], predicted: Ints | None, options: ReadOptions
-) -> Floats | None:
-    """A column of scores for each class, or None where the file has too few."""
+def _class_scores(
+    sheet: Sheet,
+    classes: pd.Index,
+    scores: dict[str, Floats],
+    predicted: Ints | None,
+    methods: Ints,
+    options: ReadOptions,
+) -> _ClassScores | None:
+    """Each row's score for each class, or None where the file has too few."""
     if all(label in scores for label in classes):
-        return np.column_stack([scores[label] for label in classes])
+        table = np.column_stack([scores[label] for label in classes])
+        return _ClassScores(table, _where_probabilities(table, methods))
     if len(classes) > 2 or not scores:
         return None
     label, values = next(iter(scores.items()))
-    plain = [name for name in classes if name.casefold() in _PLAINLY_POSITIVE and "2" not in classes]
+    plain = [name for name in classes if name.casefold() in PLAINLY_POSITIVE and "2" not in classes]
     scored = ~np.isnan(values)
     if not label and predicted is not None and 0 < predicted[scored].mean() < 1:
         of_first, of_second = (values[scored & (predicted == k)] for k in (0, 1))
@@ -206,10 +250,18 @@ def _score_table(
     elif not label and (options.positive is not None or plain):
         label = plain[0] if options.positive is None else class_label(str(options.positive))
     if label not in classes:
-        raise sheet.refuse(f"the scores could be those of {listing(classes, last='or')}. Say which with --positive.")
-    decides = predicted is None and values.min() >= 0 and values.max() <= 1
-    margin = values - 0.5 if decides else values
-    return np.column_stack([-margin, margin] if label == classes[1] else [margin, -margin])
+        raise sheet.refuse(
+            f"the scores could be those of {listing(classes, last='or')}.", mend="Say which with --positive."
+        )
+    order = [1, 0] if label == classes[1] else [0, 1]
+    ranking, probabilities = (np.column_stack([values, other])[:, order] for other in (-values, 1 - values))
+    return _ClassScores(ranking, _where_probabilities(probabilities, methods))
+
+
+def _where_probabilities(table: Floats, methods: Ints) -> Floats:
+    """The table, with NaN for each method that has a score outside [0, 1]."""
+    unbounded = np.unique(methods[((table < 0) | (table > 1)).any(axis=1)])
+    return np.where(np.isin(methods, unbounded)[:, None], np.nan, table)
 
 
 def _metrics(
