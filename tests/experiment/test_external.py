@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 
 CASES = DATA / "cases" / "datasets"
 TRAIN, TEST = FRAME[:70], FRAME[70:]
@@ -36,7 +37,7 @@ def test_the_predictions_are_those_of_a_model_fitted_on_the_training_file(cli, s
     saved = pd.read_csv("results-predictions.csv").query("method == 'logistic'")
     assert (list(saved["row"]), list(saved["y_true"])) == (list(range(50)), list(test["label"]))
     assert list(saved["y_score"]) == approx(list(model.predict_proba(test)[:, 0]), abs=1e-6)
-    assert ms.compare("results-predictions.csv").design.kind == "test-set"
+    assert analysis_of(ms.compare("results-predictions.csv")).design.kind == "test-set"
     assert list(pd.read_csv("results.csv").loc[0, ["n_train", "n_test"]]) == [70, 50]
 
 
