@@ -35,7 +35,7 @@ from mccstats.experiment.progress import (
     repeated_splits,
 )
 from mccstats.experiment.records import Key, Record, key_of
-from mccstats.experiment.splits.scheme import Scheme, Split
+from mccstats.experiment.splits import Scheme, Split
 from mccstats.experiment.table import as_csv, results_table
 from mccstats.files import write_atomically
 from mccstats.limits import MAX_ROWS, within

@@ -21,7 +21,7 @@ from mccstats.experiment.data.doubts import RunDoubts
 from mccstats.experiment.fitting.preparation import coded_by_shares
 from mccstats.experiment.methods import Method, parts_of
 from mccstats.experiment.records import Key, Record, key_of
-from mccstats.experiment.splits.scheme import Scheme, Split
+from mccstats.experiment.splits import Scheme, Split
 from mccstats.files import command_line
 
 _MOST_DESCRIBED = 12

@@ -15,7 +15,7 @@ from mccstats.experiment.factors import crossed_methods
 from mccstats.experiment.fitting.evaluate import FitOptions
 from mccstats.experiment.format_1 import Format1
 from mccstats.experiment.methods import checked_methods, resolve_methods
-from mccstats.experiment.splits.parse import parse_scheme
+from mccstats.experiment.splits import parse_scheme
 from mccstats.files import check_target
 from mccstats.results.model import Results
 from mccstats.results.options import Names

@@ -13,7 +13,7 @@ from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.doubts import RunDoubts
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Record
-from mccstats.experiment.splits.scheme import Scheme
+from mccstats.experiment.splits import Scheme
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 
 _COUNTS = ["tp", "fp", "fn", "tn"]

@@ -7,7 +7,7 @@ from helpers import DATA
 
 import mccstats as ms
 from mccstats.experiment.fitting.preparation import prepare
-from mccstats.experiment.splits.scheme import Split
+from mccstats.experiment.splits import Split
 
 CASES = DATA / "cases" / "datasets"
 ROWS = ["1.5,red,no", "2.5,blue,no", "?,red,no", "4,?,yes", "5,blue,yes"]

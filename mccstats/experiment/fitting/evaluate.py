@@ -21,7 +21,7 @@ from mccstats.experiment.fitting.opened_files import opened_files
 from mccstats.experiment.fitting.preparation import prepare
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Record, packed_predictions
-from mccstats.experiment.splits.scheme import Split
+from mccstats.experiment.splits import Split
 from mccstats.metrics.scorers import class_scores
 from mccstats.metrics.sweep import score_metrics
 from mccstats.tabular.sheet import clean_text

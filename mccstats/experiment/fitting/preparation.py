@@ -5,7 +5,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from mccstats.arrays import Floats, Ints
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.splits.scheme import Split
+from mccstats.experiment.splits import Split
 
 MAX_CATEGORIES = 100  # of one column; the rarer ones share a last column
 MAX_ONE_HOT_CELLS = 16_000_000  # 128 MB, of which a learner makes a few copies

@@ -14,7 +14,7 @@ from mccstats.experiment.fitting.processes import Fork, kill, spawn
 from mccstats.experiment.fitting.worker import Holdings, Request, send
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Record
-from mccstats.experiment.splits.scheme import Split
+from mccstats.experiment.splits import Split
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from typing import IO, NoReturn
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.fitting.evaluate import Features, FitOptions, attempt, one_line
 from mccstats.experiment.methods import Method
-from mccstats.experiment.splits.scheme import Split
+from mccstats.experiment.splits import Split
 
 
 @dataclass

@@ -1,1 +1,0 @@
-"""How each dataset is cut into training and test rows. The splits follow from the seed alone."""
