@@ -22,9 +22,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from mccstats.errors import InputError, OutputError
-from mccstats.experiment.fitting.opened_files import changed_files
 from mccstats.experiment.format_1 import Format1
-from mccstats.experiment.records import Key, Record, key_of
+from mccstats.experiment.records import Key, Record, changed_files, key_of
 from mccstats.files import write_atomically
 
 FORMAT = 2

@@ -1,4 +1,4 @@
-"""From a short name, an import path or an estimator to a `Method`."""
+"""From a short name, an import path, an estimator or a crossing of factors to a `Method`."""
 
 import ast
 import re
@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
+from math import prod
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -20,6 +22,10 @@ from sklearn.utils import Tags, get_tags
 from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.experiment.identity import Identity, identify
+from mccstats.experiment.outputs import COLUMNS
+from mccstats.limits import MAX_METHODS, within
+from mccstats.metrics.catalog import known_metric
+from mccstats.tabular.headings import role_of, squash
 from mccstats.tabular.sheet import clean_text
 
 _OURS = "mccstats.classifiers."
@@ -236,3 +242,26 @@ def _build(path: str, parameters: dict[str, Any]) -> Any:
         return found(**defaults | parameters)
     except Exception as error:  # the user's own code runs here
         raise InputError(f"Cannot make the method '{path}': {type(error).__name__}: {error}") from error
+
+
+def crossed_methods(factors: Any) -> list[Method]:
+    """A pipeline for each combination, with a step from each factor in turn. The last factor holds the classifiers."""
+    if not isinstance(factors, Mapping) or len(factors) < 2:
+        raise InputError("'factors' needs two or more tables of levels, such as 'resampler' and then 'classifier'.")
+    levels = {clean_text(factor): named_estimators(given) for factor, given in factors.items()}
+    for factor, own in levels.items():
+        taken = (
+            squash(factor) in map(squash, COLUMNS) or role_of(factor) not in (None, "method") or known_metric(factor)
+        )
+        if taken or not factor[:1].isalpha():
+            raise InputError(f"The results cannot have a column '{factor}' for a factor. Give it another name.")
+        if not own:
+            raise InputError(f"The factor '{factor}' has no levels. Give it some, as for 'methods'.")
+    within(prod(map(len, levels.values())), MAX_METHODS, "methods", "factors", "Give fewer levels.")
+    methods = []
+    for combination in product(*levels.values()):
+        names = [name for name, _ in combination]
+        steps = [step for _, step in combination if step is not None]
+        estimator = make_pipeline(steps) if combination[-1][1] is not None else None
+        methods.append(as_method(" + ".join(names), estimator, dict(zip(levels, names, strict=True))))
+    return methods

@@ -54,7 +54,7 @@ class Gambler(GaussianNB):
 
 @pytest.fixture
 def new_interpreters(monkeypatch):
-    monkeypatch.setattr("mccstats.experiment.fitting.cores.can_fork", lambda methods: False)
+    monkeypatch.setattr("mccstats.experiment.fitting.sandbox.can_fork", lambda methods: False)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -17,10 +17,9 @@ from mccstats.arrays import Floats, Ints
 from mccstats.classifiers.groups import following_rows
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.fitting.inner_splits import keep_groups_whole, unproven_parts
-from mccstats.experiment.fitting.opened_files import opened_files
 from mccstats.experiment.fitting.preparation import prepare
 from mccstats.experiment.methods import Method
-from mccstats.experiment.records import Record, packed_predictions
+from mccstats.experiment.records import Record, opened_files, packed_predictions
 from mccstats.experiment.splits import Split
 from mccstats.metrics.scorers import class_scores
 from mccstats.metrics.sweep import score_metrics

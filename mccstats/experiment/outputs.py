@@ -1,7 +1,7 @@
-"""The canonical results file, from the records of the fits."""
+"""The results file and the predictions file, from the records of the fits."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -11,10 +11,10 @@ import pandas as pd
 
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.doubts import RunDoubts
-from mccstats.experiment.methods import Method
-from mccstats.experiment.records import Record
+from mccstats.experiment.records import Record, unpacked_predictions
 from mccstats.experiment.splits import Scheme
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
+from mccstats.results.keys import KEYS
 
 _COUNTS = ["tp", "fp", "fn", "tn"]
 _TIMES = ["fit_time", "predict_time"]
@@ -23,23 +23,28 @@ COLUMNS += [*_TIMES, "n_train", "n_test", "imbalance_ratio", "group", "split_des
 COLUMNS += ["undefined", "failure", "run_doubts"]
 _OPTIONAL = ["confusion", "group", "kept_together", "best_params", "failure", "run_doubts", *_COUNTS]
 
+_FACTS = ["n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together", "run_doubts"]
+
 
 def results_table(
     datasets: Sequence[Dataset],
-    methods: Sequence[Method],
+    levels: Mapping[str, Mapping[str, str]],
     scheme: Scheme,
     doubts: Mapping[str, RunDoubts],
     records: Sequence[Record],
 ) -> pd.DataFrame:
-    """A row for each record. They stand in the order of the datasets."""
+    """A row for each record. The records must stand in the order of the datasets.
+
+    `levels` has each method's level of each factor, and `doubts` what was doubted about each dataset, both by name.
+    """
     by_dataset = [list(own) for _, own in groupby(records, key=itemgetter("dataset"))]
-    parts = [_rows(dataset, scheme, own) for dataset, own in zip(datasets, by_dataset, strict=True)]
+    parts = [_result_rows(dataset, scheme, own) for dataset, own in zip(datasets, by_dataset, strict=True)]
     table = pd.concat(parts, ignore_index=True).reindex(columns=COLUMNS)
     table = table.astype(dict.fromkeys(_COUNTS, "Int64")).round(dict.fromkeys(_TIMES, 7))
     table["run_doubts"] = table["dataset"].map({name: own.as_json() for name, own in doubts.items()})
-    factors = list(dict.fromkeys(factor for method in methods for factor in method.levels))
+    factors = list(dict.fromkeys(factor for own in levels.values() for factor in own))
     for place, factor in enumerate(factors, start=COLUMNS.index("method") + 1):
-        table.insert(place, factor, table["method"].map({m.name: m.levels.get(factor, "") for m in methods}))
+        table.insert(place, factor, table["method"].map({name: own.get(factor, "") for name, own in levels.items()}))
     for column in ("dataset", "method", *factors, "kept_together"):
         table[column] = table[column].map({name: guarded(name) for name in table[column].dropna().unique()})
     return table.drop(columns=[column for column in _OPTIONAL if table[column].isna().all()])
@@ -54,7 +59,7 @@ def as_csv(table: pd.DataFrame) -> bytes:
     return table.to_csv(index=False, lineterminator="\n").encode()
 
 
-def _rows(dataset: Dataset, scheme: Scheme, records: list[Record]) -> pd.DataFrame:
+def _result_rows(dataset: Dataset, scheme: Scheme, records: list[Record]) -> pd.DataFrame:
     facts: dict[str, Any] = {
         "imbalance_ratio": dataset.imbalance_ratio,
         "group": dataset.group,
@@ -81,3 +86,26 @@ def _rows(dataset: Dataset, scheme: Scheme, records: list[Record]) -> pd.DataFra
     if len(dataset.classes) > 2:
         scores["confusion"] = [" | ".join(" ".join(map(str, row)) for row in matrix) for matrix in matrices]
     return rows.join(pd.DataFrame(scores, index=fitted))
+
+
+def predictions_csv(datasets: Sequence[Dataset], records: Sequence[Record], results: pd.DataFrame) -> bytes:
+    """A row for each fit and test row, in a layout that `read_results` knows. `results` has a row for each record."""
+    by_name = {dataset.name: dataset for dataset in datasets}
+    fits = [i for i, record in enumerate(records) if "predictions" in record]
+    parts = [pd.DataFrame(dict(_prediction_columns(by_name[records[i]["dataset"]], records[i]))) for i in fits]
+    shared = results.iloc[np.repeat(fits, [len(part) for part in parts])].reset_index(drop=True)
+    facts = shared[[column for column in _FACTS if column in shared]]
+    return as_csv(pd.concat([shared[KEYS], pd.concat(parts, ignore_index=True), facts], axis="columns"))
+
+
+def _prediction_columns(dataset: Dataset, record: Record) -> Iterator[tuple[str, object]]:
+    rows, predicted, scores = unpacked_predictions(record["predictions"])
+    first_row = dataset.y.size - dataset.n_test if dataset.n_test else 0  # a test set counts its own rows
+    classes = np.array([name if name[1:].isdecimal() else guarded(name) for name in dataset.classes], dtype=object)
+    yield from {"row": rows - first_row, "y_true": classes[dataset.y[rows]], "y_pred": classes[predicted]}.items()
+    names = ["y_score"] if len(classes) == 2 else [f"score_{name}" for name in dataset.classes]
+    yield from zip(names, scores.T, strict=False)
+    if dataset.positive is not None:
+        yield "positive_class", classes[dataset.positive]
+    if dataset.groups is not None:
+        yield "subject", pd.array(dataset.groups[rows], dtype="Int64")
