@@ -12,10 +12,9 @@ import numpy as np
 
 from mccstats.errors import InputError
 from mccstats.experiment.data.class_column import find_class
-from mccstats.experiment.data.column_kinds import is_row_id
+from mccstats.experiment.data.columns import is_row_id
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.data.from_sheet import dataset_of_sheet, read_dataset
-from mccstats.experiment.data.options import DataOptions
+from mccstats.experiment.data.from_sheet import DataOptions, dataset_of_sheet, read_dataset
 from mccstats.experiment.fitting.preparation import coded_by_shares
 from mccstats.experiment.identity import is_library_name
 from mccstats.experiment.methods import Method, parts_of

@@ -21,9 +21,9 @@ from mccstats.errors import InputError, OutputError
 from mccstats.experiment.checkpoint import Checkpoint, Plan, open_checkpoint
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.doubts import RunDoubts, find_doubts
+from mccstats.experiment.data.from_sheet import DataOptions
 from mccstats.experiment.data.leaks import refuse_unclear
 from mccstats.experiment.data.loading import input_files, read_datasets
-from mccstats.experiment.data.options import DataOptions
 from mccstats.experiment.fitting.cluster import on_cluster
 from mccstats.experiment.fitting.evaluate import FitOptions, has_margins_and_probabilities
 from mccstats.experiment.fitting.sandbox import Task, on_cores

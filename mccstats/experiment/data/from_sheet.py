@@ -1,7 +1,9 @@
-"""A table as a `Dataset`: its class, its features, and the rows that belong together."""
+"""A table as a `Dataset`: its class, its features, the rows that belong together, and any test set."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,20 +21,60 @@ from mccstats.experiment.data.class_column import (
     refuse_doubtful,
     unless_declared,
 )
-from mccstats.experiment.data.column_kinds import Column, Kind, describe_column, label_codes
+from mccstats.experiment.data.columns import Column, Kind, describe_column, label_codes, read_times
 from mccstats.experiment.data.dataset import Dataset, Timeline
-from mccstats.experiment.data.dates import read_times
-from mccstats.experiment.data.grouping import COPIES, Link, group_rows, repeats
+from mccstats.experiment.data.grouping import COPIES, NO_GROUPS, Link, group_rows, repeats
 from mccstats.experiment.data.leaks import with_links
-from mccstats.experiment.data.options import DataOptions
 from mccstats.files import command_line
 from mccstats.metrics.labels import positive_class
+from mccstats.results.options import split_names
 from mccstats.tabular.cells import class_label, mostly_numbers, read_labels, read_numbers
 from mccstats.tabular.headings import squash
 from mccstats.tabular.numbers import is_missing
 from mccstats.tabular.sheet import Sheet, make_sheet
 
+_FEWEST_ROWS = 4  # two classes, each learnt and tested; a shorter list holds names
+
 _GIVEN = "given group"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataOptions:
+    """The keywords of `load_datasets`. `groups` and `time` are names of columns, or a value for each row."""
+
+    target: str | None = None
+    positive: Any = None
+    drop: Any = ()
+    keep: Any = ()
+    groups: Any = None
+    time: Any = None
+    sheet: str | None = None
+    test: Any = None
+
+    @property
+    def plain(self) -> bool:
+        """Whether the rows are to be split one by one, whatever they share."""
+        return isinstance(self.groups, str) and self.groups.casefold() == NO_GROUPS
+
+    def names(self, option: str, columns: Sequence[str] = ()) -> list[str]:
+        """The names that an option gives; none if it gives values."""
+        given = getattr(self, option)
+        if given is None or (option == "groups" and self.plain) or self.values(option) is not None:
+            return []
+        return split_names(given, columns)
+
+    def values(self, option: str) -> np.ndarray | None:
+        """A value for each row, if `groups` or `time` gives that."""
+        given = getattr(self, option)
+        if option not in ("groups", "time") or given is None or isinstance(given, str | PathLike):
+            return None
+        names = isinstance(given, list | tuple) and len(given) < _FEWEST_ROWS and all(isinstance(n, str) for n in given)
+        return None if names else np.asarray(given)
+
+    def columns(self, option: str, columns: Sequence[str]) -> list[str]:
+        """Those of the columns that an option names, in any letter case. Another file may have the rest."""
+        wanted = {squash(name) for name in self.names(option, columns)}
+        return [column for column in columns if squash(column) in wanted]
 
 
 def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions, test: Sheet | None = None) -> Dataset:

@@ -13,6 +13,7 @@ from mccstats.classifiers.groups import numbered
 from mccstats.display.words import count, listing
 
 COPIES = "copies"
+NO_GROUPS = "none"
 _RARE = 0.05  # a row is rare if chance would give it this many times in the dataset, or fewer
 _FLUKE = 0.01  # the chance under which so many repeats of rare rows are no fluke
 _UNEVEN_SDS = 5

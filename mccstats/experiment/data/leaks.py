@@ -14,12 +14,10 @@ import pandas as pd
 from mccstats.arrays import Ints
 from mccstats.display.words import listing
 from mccstats.errors import InputError
-from mccstats.experiment.data.column_kinds import FEWEST_IDS, FEWEST_SUBJECTS, Column, Kind
+from mccstats.experiment.data.columns import FEWEST_IDS, FEWEST_SUBJECTS, Column, Kind, read_times
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.data.dates import read_times
-from mccstats.experiment.data.grouping import COPIES, Link, exact_copies, group_rows, joined, repeats
+from mccstats.experiment.data.grouping import COPIES, NO_GROUPS, Link, exact_copies, group_rows, joined, repeats
 from mccstats.experiment.data.neighbours import near_copies, neighbours_are_linked
-from mccstats.experiment.data.options import NO_GROUPS
 from mccstats.files import command_line
 from mccstats.metrics.catalog import words_of
 from mccstats.tabular.headings import is_unnamed

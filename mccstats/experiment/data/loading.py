@@ -15,9 +15,8 @@ from mccstats.errors import InputError
 from mccstats.experiment.data.class_column import filled_columns, find_class, target_place
 from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.data.from_sheet import dataset_of_sheet, regrouped
+from mccstats.experiment.data.from_sheet import DataOptions, dataset_of_sheet, regrouped
 from mccstats.experiment.data.leaks import refuse_unclear
-from mccstats.experiment.data.options import DataOptions
 from mccstats.results.options import Names
 from mccstats.tabular.headings import squash
 from mccstats.tabular.sheet import Sheet, clean_text, make_sheet, sheet_of_frame

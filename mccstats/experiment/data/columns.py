@@ -1,4 +1,4 @@
-"""What a column's name and values say about it: a feature, an ID, dates or free text."""
+"""What a column's name and values say about it: a feature, an ID, free text or dates, and the order of those."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Floats, Ints
-from mccstats.experiment.data.dates import holds_dates
 from mccstats.metrics.catalog import words_of
-from mccstats.tabular.cells import mostly_numbers
+from mccstats.tabular.cells import mostly_numbers, read_numbers
 from mccstats.tabular.headings import is_unnamed, squash
 from mccstats.tabular.numbers import is_missing
 from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
@@ -28,6 +27,17 @@ _SAMPLE = 1_000  # cells
 
 _ROW_ID = re.compile(r"id|index|rowid|sampleid")
 _DATE_WORDS = {"date", "datetime", "timestamp"}
+
+_DAY, _MONTH, _YEAR = r"[0-3]?\d(st|nd|rd|th)?", r"([01]?\d|[^\W\d_]{3,9}\.?)", r"(\d\d|(1[6-9]|2[01])\d\d)"
+_GAP = r"([-./ ]|[.,] )"
+_CLOCK = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
+_FORMS = [(_YEAR, _MONTH, _DAY), (_DAY, _MONTH, _YEAR), (_MONTH, _DAY, _YEAR)]
+_DATE = re.compile(
+    rf"([^\W\d_]{{3,9}},? )?({'|'.join(map(_GAP.join, _FORMS))})(,?[ t]{_CLOCK})?|(19|20)\d\d[-/][01]\d", re.IGNORECASE
+)
+_TWO_NUMBERS = re.compile(r"^(\d\d?)[-./ ]+\d\d?[-./ ]")  # a day and a month, in some order
+_VERSION = re.compile(r"\d\.\d\d?\.\d\d?")
+_DATE_SAMPLE = 200  # rows
 
 
 class Kind(Enum):
@@ -137,3 +147,46 @@ def _named(name: str, codes: Ints) -> Column:
     numbered = CODE_WORDS.intersection(words[-1:]) and (column.nearly_unique or any(map(is_subject_word, words)))
     is_id = is_row_id(name) or ((tagged or numbered) and column.n_values >= FEWEST_IDS)
     return replace(column, kind=Kind.ID) if is_id else column
+
+
+def holds_dates(cells: "pd.Series[Any]") -> bool:
+    if pd.api.types.is_numeric_dtype(cells):
+        return False
+    texts = [text for text in map(clean_text, cells.dropna().head(_DATE_SAMPLE)) if not is_missing(text)]
+    return 2 * sum(bool(_DATE.fullmatch(text) and not _VERSION.fullmatch(text)) for text in texts) > len(texts)
+
+
+def read_times(sheet: Sheet, column: str) -> Floats:
+    """Numbers as they are, and dates as their places in time."""
+    cells = sheet.cells[column]
+    if holds_dates(cells) or not mostly_numbers(sheet, column):
+        codes, distinct = distinct_cells(cells)
+        times = np.append(_places_in_time(sheet, column, codes, [clean_text(cell) for cell in distinct]), np.nan)[codes]
+    else:
+        times = read_numbers(sheet, [column], mend="--time takes numbers, or dates such as 2020-01-31.").values
+    if (blank := np.isnan(times)).any():
+        raise sheet.refuse("the time is missing. Fill it in, or delete the row.", column, blank)
+    return np.asarray(times)
+
+
+def _places_in_time(sheet: Sheet, column: str, codes: np.ndarray, texts: list[str]) -> Floats:
+    """The dates' ranks. Day and month may stand either way round, as long as that leaves no doubt of the order."""
+    given = pd.Series([None if is_missing(text) else text for text in texts], dtype=object)
+    first = given.dropna().iloc[0]
+    readings = [_read_dates(given, day_first=way) for way in ([True, False] if _TWO_NUMBERS.match(first) else [False])]
+    unread = [(dates.isna() & given.notna()).to_numpy() for dates in readings]
+    ranks = [dates.rank(method="dense") for dates, bad in zip(readings, unread, strict=True) if not bad.any()]
+    mend = "Write the dates as 2020-01-31."
+    if not ranks:
+        bad = int(min(unread, key=np.count_nonzero).argmax())
+        raise sheet.refuse(f"'{texts[bad]}' is not a date like the others. {mend}", column, codes == bad)
+    if not ranks[0].equals(ranks[-1]):
+        raise sheet.refuse(f"in dates such as '{first}' the day or the month could come first. {mend}", column)
+    return ranks[0].to_numpy(dtype=float)
+
+
+def _read_dates(texts: "pd.Series[Any]", *, day_first: bool) -> "pd.Series[Any]":
+    """NaT where a date does not fit this reading. pandas alone would turn it round."""
+    dates = pd.to_datetime(texts, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
+    leading = pd.to_numeric(texts.str.extract(_TWO_NUMBERS, expand=False))
+    return dates.where(leading.isna() | (leading == (dates.dt.day if day_first else dates.dt.month)))
