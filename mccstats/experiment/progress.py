@@ -30,20 +30,20 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 def introduction(
-    firsts: Mapping[Dataset, Split], n_methods: int, scheme: Scheme, done: int, preprocess: bool
+    first_splits: Mapping[Dataset, Split], n_methods: int, scheme: Scheme, done: int, preprocess: bool
 ) -> Iterator[str]:
-    """How the data were understood. `firsts` has each dataset's first split."""
-    datasets = list(firsts)
+    """How the data were understood. `first_splits` has each dataset's first split."""
+    datasets = list(first_splits)
     yield from map(repr, datasets) if len(datasets) <= _MOST_DESCRIBED else _in_brief(datasets)
     for dataset in datasets if preprocess else ():
         if shared := coded_by_shares(dataset):
             yield f"{dataset.name}: to save memory, each category of {listing(shared)} is coded by its classes' shares."
-    for dataset, split in firsts.items():
+    for dataset, split in first_splits.items():
         if dataset.n_test and (n := dataset.y.size - dataset.n_test - split.train.size):
             yield f"{dataset.name}: the test set has copies, so the training leaves out {count(n, 'row')}."
     resumed = f" Resuming after {count(done, 'finished fit')}." if done else ""
     yield f"{count(len(datasets), 'dataset')} × {count(n_methods, 'method')}, {scheme}, seed {scheme.seed}.{resumed}"
-    if small := [dataset.name for dataset, split in firsts.items() if _may_lack_a_class(dataset, split)]:
+    if small := [dataset.name for dataset, split in first_splits.items() if _may_lack_a_class(dataset, split)]:
         yield f"Some test sets may lack a class, which makes MCC 0: {listing(small, 4)}. Larger test sets avoid that."
 
 

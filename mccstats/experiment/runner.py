@@ -162,18 +162,18 @@ class Experiment:
         return {dataset: len(self._split_keys[dataset.name]) for dataset in self.datasets}
 
     def run(self, jobs: int, scheduler: str | None) -> Results:
-        firsts = {dataset: self.scheme.first_split(dataset) for dataset in self.datasets}
+        first_splits = {dataset: self.scheme.first_split(dataset) for dataset in self.datasets}
         doubts = {}
         for dataset in self.datasets:
             ignored = self.scheme.ignored_links(dataset)
             refuse_unclear(dataset, ignored)
             doubts[dataset.name] = find_doubts(dataset, ignored)
         if self.predictions:
-            rows = len(self.methods) * sum(self._n_splits[d] * split.test.size for d, split in firsts.items())
+            rows = len(self.methods) * sum(self._n_splits[d] * split.test.size for d, split in first_splits.items())
             within(rows, MAX_ROWS, "predictions", "--predictions", "Use fewer repeats, datasets or methods.")
         records = self._resume()
         if self.progress:
-            self._introduce(records, firsts, doubts)
+            self._introduce(records, first_splits, doubts)
         self._fit(records, jobs, scheduler)
         return self._finish(records, doubts)
 
@@ -209,9 +209,9 @@ class Experiment:
         return "predictions" in record and not has_margins_and_probabilities(method.estimator)
 
     def _introduce(
-        self, records: dict[Key, Record], firsts: dict[Dataset, Split], doubts: dict[str, RunDoubts]
+        self, records: dict[Key, Record], first_splits: dict[Dataset, Split], doubts: dict[str, RunDoubts]
     ) -> None:
-        lines = [*introduction(firsts, len(self.methods), self.scheme, len(records), self.options.preprocess)]
+        lines = [*introduction(first_splits, len(self.methods), self.scheme, len(records), self.options.preprocess)]
         lines += doubt_lines(doubts)
         lines += method_lines(self._unfinished(records), self.options.preprocess)
         lines += repeated_splits(self._n_splits, self.scheme)

@@ -40,7 +40,7 @@ _VERSION = re.compile(r"\d\.\d\d?\.\d\d?")
 _DATE_SAMPLE = 200  # rows
 
 
-class Kind(Enum):
+class ColumnKind(Enum):
     """The value says why such a column is no feature."""
 
     FEATURE = ""
@@ -51,12 +51,12 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class DataColumn:
     """`codes` number its values in order, with −1 for a missing one. Only a column that could name subjects has them:
     short texts, or whole numbers that count up, are long, or stand in runs."""
 
     name: str
-    kind: Kind
+    kind: ColumnKind
     codes: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
 
     @property
@@ -86,67 +86,67 @@ def label_codes(cells: "pd.Series[Any]") -> Ints:
     return np.append(pd.factorize(labels, sort=True)[0], -1).take(codes)
 
 
-def describe_column(sheet: Sheet, name: str) -> Column:
+def describe_column(sheet: Sheet, name: str) -> DataColumn:
     cells = sheet.cells[name]
     if name in sheet.nominal or names_subjects(name):
         column = _named(name, label_codes(cells))
-        distinct = column.kind is Kind.FEATURE and column.nearly_unique and column.n_values > _FEWEST_ROWS
-        return replace(column, kind=Kind.ID) if distinct else column
+        distinct = column.kind is ColumnKind.FEATURE and column.nearly_unique and column.n_values > _FEWEST_ROWS
+        return replace(column, kind=ColumnKind.ID) if distinct else column
     if holds_dates(cells):
-        return Column(name, Kind.DATES)
+        return DataColumn(name, ColumnKind.DATES)
     return _of_numbers(sheet, name) if mostly_numbers(sheet, name) else _of_text(name, cells)
 
 
-def _of_text(name: str, cells: "pd.Series[Any]") -> Column:
+def _of_text(name: str, cells: "pd.Series[Any]") -> DataColumn:
     """Text that seldom repeats teaches nothing as a category."""
     column = _named(name, label_codes(cells))
-    if column.kind is not Kind.FEATURE or column.n_values <= _FEWEST_ROWS:
+    if column.kind is not ColumnKind.FEATURE or column.n_values <= _FEWEST_ROWS:
         return column
     words = np.mean([len(str(cell).split()) for cell in cells.dropna().head(_SAMPLE)])
     if words >= _PROSE_WORDS and column.n_values > _PROSE_SHARE * len(cells):
-        return replace(column, kind=Kind.TEXT)
+        return replace(column, kind=ColumnKind.TEXT)
     if 2 * column.n_values > len(cells):
-        return replace(column, kind=Kind.ID if column.nearly_unique else Kind.TEXT)
+        return replace(column, kind=ColumnKind.ID if column.nearly_unique else ColumnKind.TEXT)
     return column
 
 
-def _of_numbers(sheet: Sheet, name: str) -> Column:
+def _of_numbers(sheet: Sheet, name: str) -> DataColumn:
     cells = sheet.cells[name]
     numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     if not _whole(numbers[:_SAMPLE]) or not _whole(numbers):
-        return Column(name, Kind.ID if is_row_id(name) else Kind.FEATURE)
+        return DataColumn(name, ColumnKind.ID if is_row_id(name) else ColumnKind.FEATURE)
     all_read = 0 < np.count_nonzero(~np.isnan(numbers)) == cells.count()
     column = _named(name, label_codes(pd.Series(numbers) if all_read else cells))
-    if column.kind is not Kind.FEATURE:
+    if column.kind is not ColumnKind.FEATURE:
         return column
     if not all_read or column.n_values < FEWEST_IDS:
-        return Column(name, Kind.FEATURE)
+        return DataColumn(name, ColumnKind.FEATURE)
     dense = _NEARLY_ALL * (np.nanmax(numbers) - np.nanmin(numbers)) <= column.n_values
     long = np.nanmin(numbers) >= _LONG_CODE
     if long and _DATE_WORDS.intersection(words_of(name)[-1:]):  # 20200131, seconds since 1970, or a spreadsheet's days
-        return Column(name, Kind.DATES)
+        return DataColumn(name, ColumnKind.DATES)
     if column.nearly_unique and column.n_values > _FEWEST_ROWS and not pd.api.types.is_float_dtype(cells):
         rising = np.mean(np.diff(numbers) >= 0) >= _NEARLY_ALL
         first = name == sheet.columns[0]
         if dense or (first and rising) or (first and long and name == _FIRST_WITHOUT_HEADER):
-            return replace(column, kind=Kind.ID)
-    return column if dense or long or column.in_runs else Column(name, Kind.FEATURE)
+            return replace(column, kind=ColumnKind.ID)
+    return column if dense or long or column.in_runs else DataColumn(name, ColumnKind.FEATURE)
 
 
 def _whole(numbers: Floats) -> bool:
     return not (np.floor(numbers) < numbers).any()
 
 
-def _named(name: str, codes: Ints) -> Column:
+def _named(name: str, codes: Ints) -> DataColumn:
     """The column, of the kind that its name says."""
-    column, words = Column(name, Kind.FEATURE, codes), words_of(name)
+    column, words = DataColumn(name, ColumnKind.FEATURE, codes), words_of(name)
     if names_subjects(name) and column.n_values >= FEWEST_SUBJECTS:
         sure = column.n_values >= FEWEST_IDS or column.in_runs or not is_subject_word(name)
-        return replace(column, kind=Kind.SUBJECT) if sure else column
+        return replace(column, kind=ColumnKind.SUBJECT) if sure else column
     tagged = ID_WORDS.intersection(words[-1:]) or words[:1] == ["id"]
     numbered = CODE_WORDS.intersection(words[-1:]) and (column.nearly_unique or any(map(is_subject_word, words)))
     is_id = is_row_id(name) or ((tagged or numbered) and column.n_values >= FEWEST_IDS)
-    return replace(column, kind=Kind.ID) if is_id else column
+    return replace(column, kind=ColumnKind.ID) if is_id else column
 
 
 def holds_dates(cells: "pd.Series[Any]") -> bool:

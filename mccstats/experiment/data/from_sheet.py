@@ -21,7 +21,7 @@ from mccstats.experiment.data.class_column import (
     refuse_doubtful,
     unless_declared,
 )
-from mccstats.experiment.data.columns import Column, Kind, describe_column, label_codes, read_times
+from mccstats.experiment.data.columns import ColumnKind, DataColumn, describe_column, label_codes, read_times
 from mccstats.experiment.data.dataset import Dataset, Timeline
 from mccstats.experiment.data.grouping import COPIES, NO_GROUPS, Link, group_rows, repeats
 from mccstats.experiment.data.leaks import with_links
@@ -102,20 +102,22 @@ def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions, test: Sheet 
     given = [Link(column, label_codes(sheet.cells[column])) for column in options.columns("groups", others)]
     given += _given_groups(dataset, options)
     kept = options.columns("keep", others)
-    open_columns = [c for c in columns if c.name not in times and (c.name not in kept or c.kind is Kind.SUBJECT)]
+    open_columns = [c for c in columns if c.name not in times and (c.name not in kept or c.kind is ColumnKind.SUBJECT)]
     dataset = with_links(_with_times(dataset, options), sheet, open_columns, given)
     if options.plain:
         dataset = replace(dataset, grouping=None)
     return replace(dataset, groups_chosen=options.plain or bool(given))
 
 
-def _left_out(sheet: Sheet, others: Sequence[str], columns: Sequence[Column], options: DataOptions) -> dict[str, str]:
+def _left_out(
+    sheet: Sheet, others: Sequence[str], columns: Sequence[DataColumn], options: DataOptions
+) -> dict[str, str]:
     """Why each column that is no feature is none. The user's word outranks the file's, and that outranks a guess."""
-    reasons = {c.name: c.kind.value for c in columns if c.kind is not Kind.FEATURE}
+    reasons = {c.name: c.kind.value for c in columns if c.kind is not ColumnKind.FEATURE}
     reasons |= dict.fromkeys(options.columns("groups", others), "the groups")
     reasons |= dict.fromkeys(options.columns("time", others), "the time")
     if sheet.inputs:
-        ids = {column.name for column in columns if column.kind is Kind.ID and column.nearly_unique}
+        ids = {column.name for column in columns if column.kind is ColumnKind.ID and column.nearly_unique}
         reasons = {column: why for column, why in reasons.items() if column in ids or column not in sheet.inputs}
         reasons |= {c: "not among the file's inputs" for c in others if c not in sheet.inputs and c != sheet.output}
     if not sheet.bare:

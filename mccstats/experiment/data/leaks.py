@@ -14,7 +14,7 @@ import pandas as pd
 from mccstats.arrays import Ints
 from mccstats.display.words import listing
 from mccstats.errors import InputError
-from mccstats.experiment.data.columns import FEWEST_IDS, FEWEST_SUBJECTS, Column, Kind, read_times
+from mccstats.experiment.data.columns import FEWEST_IDS, FEWEST_SUBJECTS, ColumnKind, DataColumn, read_times
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.grouping import COPIES, NO_GROUPS, Link, exact_copies, group_rows, joined, repeats
 from mccstats.experiment.data.neighbours import near_copies, neighbours_are_linked
@@ -51,7 +51,7 @@ class UnclearLinksError(InputError):
         return "\n".join([self.question, *(f"  {i}. {offer}\n     {command}" for i, (offer, command) in numbered)])
 
 
-def with_links(dataset: Dataset, sheet: Sheet, columns: Sequence[Column], given: Sequence[Link]) -> Dataset:
+def with_links(dataset: Dataset, sheet: Sheet, columns: Sequence[DataColumn], given: Sequence[Link]) -> Dataset:
     """The dataset with all the `links` of its rows, and the clear ones as its `grouping`.
 
     `given` are the subjects that the user named. Each link is tested for what it leaks beyond those before it.
@@ -76,7 +76,7 @@ def with_links(dataset: Dataset, sheet: Sheet, columns: Sequence[Column], given:
 
 
 def _find_subjects(
-    dataset: Dataset, sheet: Sheet, columns: Sequence[Column], given: Sequence[Link], copies: Sequence[Link]
+    dataset: Dataset, sheet: Sheet, columns: Sequence[DataColumn], given: Sequence[Link], copies: Sequence[Link]
 ) -> tuple[list[Link], list[Link]]:
     """The IDs whose rows clearly stay together, and those that cut across them."""
     named = sorted(_named_subjects(columns), key=lambda link: link.n_codes)
@@ -103,29 +103,29 @@ def _leaks(link: Link, dataset: Dataset, groups: Ints) -> bool:
     return not link.in_time and _fixes_class(link.codes, dataset.y, groups)
 
 
-def _named_subjects(columns: Sequence[Column]) -> Iterator[Link]:
+def _named_subjects(columns: Sequence[DataColumn]) -> Iterator[Link]:
     for column in columns:
-        if column.kind is Kind.SUBJECT and repeats(column.codes) and not column.nearly_unique:
+        if column.kind is ColumnKind.SUBJECT and repeats(column.codes) and not column.nearly_unique:
             yield Link(column.name, column.codes)
 
 
-def _repeats_seldom(column: Column, dataset: Dataset) -> bool:
+def _repeats_seldom(column: DataColumn, dataset: Dataset) -> bool:
     """An ID that a few rows share has too few repeats to test, and keeping those together costs nothing.
 
     But a test set of its own may well number its rows from 1 again.
     """
-    is_id = column.kind is Kind.ID and not is_unnamed(column.name) and not dataset.n_test
-    return (is_id or column.kind is Kind.SUBJECT) and column.nearly_unique and repeats(column.codes)
+    is_id = column.kind is ColumnKind.ID and not is_unnamed(column.name) and not dataset.n_test
+    return (is_id or column.kind is ColumnKind.SUBJECT) and column.nearly_unique and repeats(column.codes)
 
 
 def _could_be_subjects(link: Link) -> bool:
     return link.n_codes >= FEWEST_IDS and repeats(link.codes)
 
 
-def _id_links(sheet: Sheet, columns: Sequence[Column]) -> Iterator[Link]:
+def _id_links(sheet: Sheet, columns: Sequence[DataColumn]) -> Iterator[Link]:
     """The IDs that repeat, and the parts of those that are text, each distinct grouping once."""
     for column in columns:
-        if column.kind not in (Kind.ID, Kind.SUBJECT) or not column.codes.size:
+        if column.kind not in (ColumnKind.ID, ColumnKind.SUBJECT) or not column.codes.size:
             continue
         whole, seen = Link(column.name, column.codes), set()
         for link in (whole, *_parts(whole, sheet.cells[column.name])):
@@ -151,9 +151,9 @@ def _parts(whole: Link, cells: "pd.Series[str]") -> Iterator[Link]:
         yield Link(whole.column, np.where(whole.codes < 0, -1, codes), is_part=True)
 
 
-def _feature_links(columns: Sequence[Column]) -> list[Link]:
+def _feature_links(columns: Sequence[DataColumn]) -> list[Link]:
     """The features, and any free text, whose values could name subjects."""
-    links = [Link(c.name, c.codes) for c in columns if c.kind in (Kind.FEATURE, Kind.TEXT) and c.codes.size]
+    links = [Link(c.name, c.codes) for c in columns if c.kind in (ColumnKind.FEATURE, ColumnKind.TEXT) and c.codes.size]
     named = [link for link in links if names_subjects(link.column) and link.n_codes >= FEWEST_SUBJECTS]
     others = [link for link in links if not names_subjects(link.column) and _could_be_subjects(link)]
     if len(others) > 2 * _MOST_PROPOSED:
@@ -161,9 +161,9 @@ def _feature_links(columns: Sequence[Column]) -> list[Link]:
     return named + others
 
 
-def _time_links(sheet: Sheet, columns: Sequence[Column]) -> Iterator[Link]:
+def _time_links(sheet: Sheet, columns: Sequence[DataColumn]) -> Iterator[Link]:
     for column in columns:
-        if column.kind is Kind.DATES or _is_clock(column.name, sheet.cells[column.name]):
+        if column.kind is ColumnKind.DATES or _is_clock(column.name, sheet.cells[column.name]):
             with suppress(InputError):  # dates that cannot be put in order
                 places = np.unique(read_times(sheet, column.name), return_inverse=True)[1]
                 yield Link(column.name, places, in_time=True)

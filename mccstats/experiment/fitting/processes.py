@@ -14,7 +14,7 @@ from typing import Any, TextIO
 
 from threadpoolctl import ThreadpoolController
 
-from mccstats.experiment.fitting.worker import Holdings, serve
+from mccstats.experiment.fitting.worker import WorkerStore, serve
 from mccstats.experiment.methods import Method
 
 # Their thread pools survive a fork or are turned off after it. Those of PyTorch, JAX and the like may hang.
@@ -52,7 +52,7 @@ class Fork:
     only the libraries that are safe to fork, and opens its own pipes and output streams.
     """
 
-    def __init__(self, held: Holdings) -> None:
+    def __init__(self, held: WorkerStore) -> None:
         self._code: int | None = None
         openmp = _thread_pools(len(sys.modules)).select(user_api="openmp")
         with _starting:

@@ -16,7 +16,7 @@ from joblib import effective_n_jobs
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.fitting.evaluate import FitOptions
 from mccstats.experiment.fitting.processes import Fork, can_fork, kill, one_thread, spawn
-from mccstats.experiment.fitting.worker import Holdings, Request, send
+from mccstats.experiment.fitting.worker import FitRequest, WorkerStore, send
 from mccstats.experiment.methods import Method
 from mccstats.experiment.records import Record
 from mccstats.experiment.splits import Split
@@ -39,15 +39,19 @@ class Task:
 
 
 class Sandbox:
-    """With `inherited`, its workers are forks that start with those holdings. One thread uses it at a time."""
+    """Runs fits in one worker process at a time. Only one thread may call `evaluate` at once.
 
-    def __init__(self, inherited: Holdings | None = None) -> None:
+    With `inherited`, each worker is a fork that starts with those datasets and methods. Otherwise it is a new
+    interpreter, and they are sent to it.
+    """
+
+    def __init__(self, inherited: WorkerStore | None = None) -> None:
         self._inherited, self._lock, self._closed = inherited, threading.RLock(), False
         self._process: Any = None
         self._start()
 
     def _start(self) -> None:
-        self._held, self._expired = Holdings(), False
+        self._held, self._expired = WorkerStore(), False
         if self._inherited:
             self._held.add(self._inherited)
         self._process = Fork(self._held) if self._inherited else spawn()
@@ -75,14 +79,14 @@ class Sandbox:
             if self._expired:  # also where the record came just in time
                 self._stop()
 
-    def _request(self, task: Task, due: list[str]) -> Request:
+    def _request(self, task: Task, due: list[str]) -> FitRequest:
         name = task.dataset.name
-        new = Holdings(
+        new = WorkerStore(
             {} if name in self._held.datasets else {name: task.dataset},
             {method: task.methods[method] for method in due if method not in self._held.methods},
         )
         self._held.add(new)
-        return Request(name, task.split, due, task.options, new)
+        return FitRequest(name, task.split, due, task.options, new)
 
     def _within(self, seconds: Any, answers: Any) -> Any:
         timer = threading.Timer(seconds, self._expire)
@@ -130,7 +134,7 @@ def on_cores(
     tasks: Iterator[Task], datasets: Sequence[Dataset], methods: Sequence[Method], jobs: int
 ) -> Generator[Record, None, None]:
     """Each fit's record, as it arrives. A negative `jobs` counts back from all cores."""
-    inherited = Holdings({d.name: d for d in datasets}, {m.name: m for m in methods}) if can_fork(methods) else None
+    inherited = WorkerStore({d.name: d for d in datasets}, {m.name: m for m in methods}) if can_fork(methods) else None
     if not inherited:
         pickled = {method.name: method.pickled for method in methods}
         tasks = (replace(task, methods={name: pickled[name] for name in task.methods}) for task in tasks)

@@ -1,6 +1,6 @@
 """The process in which fits run, so that a crash, an exit or a hang ends nothing else.
 
-It answers each `Request` with a record for each method. Where fits are timed, it sends None as each one starts.
+It answers each `FitRequest` with a record for each method. Where fits are timed, it sends None as each one starts.
 """
 
 import os
@@ -19,26 +19,26 @@ from mccstats.experiment.splits import Split
 
 
 @dataclass
-class Holdings:
+class WorkerStore:
     """What a worker has, by name. A method that came through a pipe stays pickled until it is first fitted."""
 
     datasets: dict[str, Dataset] = field(default_factory=dict)
     methods: dict[str, Method | bytes] = field(default_factory=dict)
 
-    def add(self, other: "Holdings") -> None:
+    def add(self, other: "WorkerStore") -> None:
         self.datasets |= other.datasets
         self.methods |= other.methods
 
 
 @dataclass(frozen=True)
-class Request:
+class FitRequest:
     """`new` has what the worker lacks for it."""
 
     dataset: str
     split: Split
     methods: list[str]
     options: FitOptions
-    new: Holdings
+    new: WorkerStore
 
 
 def send(pipe: IO[bytes], message: object) -> None:
@@ -46,10 +46,10 @@ def send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings) -> NoReturn:
+def serve(requests: IO[bytes], answers: IO[bytes], held: WorkerStore) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
-        waiting: SimpleQueue[Request] = SimpleQueue()
+        waiting: SimpleQueue[FitRequest] = SimpleQueue()
         threading.Thread(target=_listen, args=[requests, waiting], daemon=True).start()
         if sys.platform != "win32":  # a fit's own processes must not hold the pipe open after a crash
             os.register_at_fork(after_in_child=lambda: os.dup2(os.open(os.devnull, os.O_WRONLY), answers.fileno()))
@@ -63,7 +63,7 @@ def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings) -> NoReturn:
         os._exit(1)
 
 
-def _listen(requests: IO[bytes], waiting: SimpleQueue[Request]) -> NoReturn:
+def _listen(requests: IO[bytes], waiting: SimpleQueue[FitRequest]) -> NoReturn:
     """Pass the requests on. The pipe closes when the run dies, on every system, and that ends even a fit under way."""
     try:
         while True:
@@ -77,7 +77,7 @@ def _listen(requests: IO[bytes], waiting: SimpleQueue[Request]) -> NoReturn:
     os._exit(1)
 
 
-def _answer(request: Request, answers: IO[bytes], held: Holdings) -> None:
+def _answer(request: FitRequest, answers: IO[bytes], held: WorkerStore) -> None:
     held.add(request.new)
     dataset = held.datasets[request.dataset]
     features = Features(dataset, request.split, request.options, uses=len(request.methods))
@@ -101,4 +101,4 @@ def main() -> NoReturn:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    serve(requests, answers, Holdings())
+    serve(requests, answers, WorkerStore())
