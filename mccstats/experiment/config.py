@@ -42,7 +42,31 @@ _TOML_NAMES = {
 
 
 def read_experiment(path: str | Path) -> dict[str, Any]:
-    """The keywords for `run`. Paths and modules are looked for beside the file."""
+    """Read an experiment's TOML file as keywords for `run`.
+
+    Paths and modules are looked for beside the file. It names code to import, so run only files that you trust.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file. Its keys are the keywords of `run`.
+
+    Returns
+    -------
+    dict
+        The keywords, for ``run(**keywords)``.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from pathlib import Path
+    >>> import mccstats as ms
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "experiment.toml")
+    ...     _ = path.write_text('data = "medical"\\nmethods = ["logistic", "tree"]\\ncv = "5x2"')
+    ...     ms.read_experiment(path)
+    {'data': 'medical', 'methods': ['logistic', 'tree'], 'cv': '5x2'}
+    """
     path = Path(path)
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))

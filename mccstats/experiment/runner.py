@@ -74,26 +74,70 @@ def run(
     preprocess: bool = True,
     progress: bool = True,
 ) -> Results:
-    """Fit and score each method on each split, and return the results for `compare` or `write_report`.
+    """Fit and score each method on the same splits of each dataset.
 
-    - `data`: a file, a folder, "keel64" or "medical", a DataFrame, an (X, y) pair, or a list or dict of these.
-      `target` names the class column, `positive` the positive class (else the minority), `drop` columns that are no
-      features, and `keep` those that are, though they look like IDs or dates.
-    - `methods`: short names, import paths or estimators, in a list or a dict by name.
-    - `factors`: a dict of such lists or dicts, such as resamplers and classifiers. Each combination is a method.
-    - `cv="10x10"` or `holdout="10x0.3"` (the default) sets the splits. `cv` also takes a scikit-learn splitter, or
-      pairs of training and test rows. Scores depend on `seed` alone.
-    - `groups`: the column of subjects, or a value for each row. By default it is looked for. A subject's rows, and
-      copies of a row, stay on one side of each split; "none" turns that off.
-    - `time`: the column that orders the rows, or a value for each. Methods then train on the past.
-    - `output`: the CSV file to write. With it, finished fits are kept and the same call resumes.
-    - `predictions`: a CSV file for each test row's label and score.
-    - `jobs`: processes, −1 for all cores. `scheduler`: a Dask scheduler's address. `timeout`: seconds for one fit.
-    - `preprocess=False` hands each method the features as a DataFrame, unimputed and unscaled.
+    Rows of one subject, and copies of a row, stay on one side of each split. The scores depend on `seed` alone.
 
-    A fit that fails is recorded in the `failure` column, and all are summed up in one warning.
+    Parameters
+    ----------
+    data : path, str, DataFrame, (X, y) or Dataset, or a list or dict of these
+        The datasets, as for `load_datasets`.
+    methods : str or estimator, or a list or dict of these
+        Short names such as "logistic", import paths or scikit-learn estimators. A dict gives their names.
+    factors : dict, optional
+        Lists or dicts of steps, such as resamplers and then classifiers. Each combination is a method.
+    cv : str, int, splitter or iterable, optional
+        Cross-validation as repeats × folds, such as "10x10"; a scikit-learn splitter; or pairs of training and test
+        rows.
+    holdout : str or float, optional
+        Random splits as repeats × test share. The default is "10x0.3".
+    test : path, DataFrame or (X, y), optional
+        An external test set, in place of splits. Save the `predictions` to compare the methods on it.
+    groups, time, target, positive, drop, keep, sheet : optional
+        How to read the data, as for `load_datasets`. With `time`, methods train on the past and test on the future.
+    seed : int
+        The seed of the splits, and of each estimator that has none.
+    output : path, optional
+        The CSV file for the results. With it, finished fits are kept and the same call resumes.
+    predictions : path, optional
+        A CSV file for each test row's label and score.
+    jobs : int
+        The number of processes; −1 uses all cores.
+    scheduler : str, optional
+        The address of a Dask scheduler, on whose workers the fits then run.
+    timeout : float, optional
+        The seconds after which a fit fails.
+    preprocess : bool
+        Whether to impute, scale and encode the features on each training split. If not, methods get a DataFrame.
+    progress : bool
+        Whether to print how the data were understood, and a progress bar.
+
+    Returns
+    -------
+    Results
+        A row for each dataset, method and split, for `compare` or `write_report`. A fit that failed has its reason in
+        the column `failure`, and all of them are summed up in one warning.
+
+    Raises
+    ------
+    InputError
+        If the data or an option cannot be used, or if rows belong together in a way that only you can settle.
+    OutputError
+        If every fit failed, or a file cannot be written.
+
+    Examples
+    --------
+    Of the 150 irises, a third are of each kind, so always guessing one kind is right a third of the time.
+
+    >>> import mccstats as ms
+    >>> from sklearn.datasets import load_iris
+    >>> results = ms.run(load_iris(return_X_y=True), "majority,tree", cv="2x5", groups="none", progress=False)
+    >>> results.methods, len(results.frame)
+    (['majority', 'tree'], 20)
+    >>> print(results.frame.query("method == 'majority'")["accuracy"].mean().round(3))
+    0.333
     """
-    learners = checked_methods([*([] if factors is None else crossed_methods(factors)), *resolve_methods(methods)])
+    chosen = checked_methods([*([] if factors is None else crossed_methods(factors)), *resolve_methods(methods)])
     _check_limits(jobs, timeout)
     output, predictions = (None if path is None else Path(path) for path in (output, predictions))
     _check_outputs(output, predictions, input_files(data) + input_files(test))
@@ -105,7 +149,7 @@ def run(
         datasets = [older.as_begun(dataset, reading) for dataset in read_datasets(data, reading, older.read)]
         scheme = parse_scheme(cv, holdout, seed, datasets)
         options = FitOptions(preprocess, predictions is not None, timeout)
-        return Experiment(datasets, learners, scheme, options, checkpoint, predictions, progress).run(jobs, scheduler)
+        return Experiment(datasets, chosen, scheme, options, checkpoint, predictions, progress).run(jobs, scheduler)
 
 
 def _check_limits(jobs: int, timeout: float | None) -> None:
@@ -134,7 +178,7 @@ def _check_outputs(output: Path | None, predictions: Path | None, inputs: list[P
 
 @dataclass(frozen=True)
 class Experiment:
-    """`progress` says whether to tell the person who waits."""
+    """One run, from its checkpoint to its files. With `progress` it prints what it does."""
 
     datasets: list[Dataset]
     methods: list[Method]
@@ -146,7 +190,7 @@ class Experiment:
 
     @cached_property
     def _plan(self) -> Plan:
-        """A method that cannot be shown to be the same gets a fingerprint that no other run has."""
+        """What the scores depend on. A method with no identity gets a random one, and so is always fitted again."""
         return Plan(
             {"design": str(self.scheme), "seed": self.scheme.seed, "preprocessing": self.options.preprocess},
             {dataset.name: self.scheme.fingerprint(dataset) for dataset in self.datasets},
@@ -178,7 +222,7 @@ class Experiment:
         return self._finish(records, doubts)
 
     def _resume(self) -> dict[Key, Record]:
-        """The fits that still stand."""
+        """Return the checkpoint's fits that are still valid, and note in it that this run began."""
         if not (checkpoint := self.checkpoint):
             return {}
         older = checkpoint.format_1
@@ -202,7 +246,7 @@ class Experiment:
         ]
 
     def _has_predictions(self, record: Record) -> bool:
-        """Earlier releases saved margins where there were probabilities too."""
+        """Whether the fit saved today's predictions. Earlier releases saved margins even beside probabilities."""
         if "prefers_probabilities" in record:
             return True
         method = next(method for method in self.methods if method.name == record["method"])

@@ -22,11 +22,51 @@ class Timeline:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`X` holds numbers, with NaN where a value is missing. A categorical column holds places in its `categories`.
+    """A classification dataset, as `load_datasets` returns it and `run` takes it.
 
-    `y` holds places in the sorted `classes`, and `labels` has the same classes as the user's own values.
-    `positive` is None for more than two classes. `left_out` says why each other column is no feature.
-    `group` names the source that several datasets share, and `grouping` the rows that no split may part.
+    Attributes
+    ----------
+    name : str
+        Its name in the results.
+    X : ndarray of shape (rows, features)
+        Numbers, with NaN for a missing value. A categorical feature holds places in its list of `categories`.
+    y : ndarray of shape (rows,)
+        Each row's place in `classes`.
+    classes : list of str
+        The classes, sorted. `labels` has the same ones as your own values, which the estimators get.
+    positive : int or None
+        The place of the positive class; None where each class counts alike.
+    features : list of str
+        The names of the columns of `X`. `left_out` says why each other column is no feature.
+    categories : dict
+        The values of each categorical feature.
+    target : str
+        The class column. `target_guessed` says whether only its place made it that.
+    group : str
+        The source that this dataset shares with others, if any. They count once in a general claim.
+    links : tuple
+        All that was found to tie rows together: subjects, copies, or their order in time.
+    grouping : Grouping or None
+        The rows that no split may part. `groups` has each row's group as a number.
+    groups_chosen : bool
+        Whether you set the groups, so that a run asks nothing about the links that they leave.
+    timeline : Timeline or None
+        Each row's time, if the splits are to follow it.
+    n_test : int
+        How many of the last rows are an external test set.
+    weighted : bool
+        Whether the file gave its rows weights, which are not used.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import mccstats as ms
+    >>> table = pd.DataFrame({"colour": ["red", "blue", "red", "red", "blue"], "class": ["b", "a", "b", "b", "a"]})
+    >>> (dataset,) = ms.load_datasets(table)
+    >>> dataset.categories, dataset.X[:, 0].tolist()
+    ({'colour': ['blue', 'red']}, [1.0, 0.0, 1.0, 1.0, 0.0])
+    >>> dataset.classes[dataset.positive], dataset.imbalance_ratio
+    ('a', 1.5)
     """
 
     name: str
@@ -76,7 +116,7 @@ class Dataset:
 
     @cached_property
     def values_digest(self) -> str:
-        """Of the numbers in `X` and `y`. Checkpoints of format 1 hold this."""
+        """A digest of the numbers in `X` and `y`. Checkpoints of format 1 hold this."""
         digest = hashlib.sha256(repr((self.X.shape, self.positive, self.categorical.tolist())).encode())
         digest.update(np.where(np.isnan(self.X), np.inf, self.X).astype("<f8").tobytes(order="C"))
         digest.update(self.y.astype("<i8").tobytes())
@@ -84,7 +124,7 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of everything that the scores depend on."""
+        """A digest of everything that the scores depend on."""
         names = self.values_digest, self.labels.tolist(), self.features, self.categories
         digest = hashlib.sha256(ascii(names).encode())
         for values in (self.groups, self.timeline.values if self.timeline else None):

@@ -78,7 +78,10 @@ class DataOptions:
 
 
 def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions, test: Sheet | None = None) -> Dataset:
-    """With the rows of `test` at its end. What each column is for is settled on the training rows alone."""
+    """Read a table as a dataset, with the rows of `test` at its end.
+
+    What each column is for is settled on the training rows alone.
+    """
     target = find_class(sheet, options.target)
     for option in ("groups", "time"):
         if target.name in options.columns(option, sheet.columns):
@@ -97,16 +100,25 @@ def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions, test: Sheet 
         test = _with_columns_of(dataset, asked, sheet, test)
         dataset, sheet = _with_test_rows(dataset, test), _stacked(sheet, test)
         columns = [replace(c, codes=label_codes(sheet.cells[c.name])) if c.codes.size else c for c in columns]
-    if times := options.columns("time", others):
+    return _with_links_and_times(dataset, sheet, columns, options)
+
+
+def _with_links_and_times(
+    dataset: Dataset, sheet: Sheet, columns: Sequence[DataColumn], options: DataOptions
+) -> Dataset:
+    """The links are looked for even where the user turns grouping off, so that the results can name them."""
+    times, kept = options.columns("time", sheet.columns), options.columns("keep", sheet.columns)
+    if times:
         dataset = replace(dataset, timeline=Timeline(times[0], read_times(sheet, times[0])))
-    given = [Link(column, label_codes(sheet.cells[column])) for column in options.columns("groups", others)]
+    given = [Link(column, label_codes(sheet.cells[column])) for column in options.columns("groups", sheet.columns)]
     given += _given_groups(dataset, options)
-    kept = options.columns("keep", others)
-    open_columns = [c for c in columns if c.name not in times and (c.name not in kept or c.kind is ColumnKind.SUBJECT)]
-    dataset = with_links(_with_times(dataset, options), sheet, open_columns, given)
+    # A column that the user keeps as a feature is not asked about, but a kept subject still groups its rows.
+    explained = times + [c.name for c in columns if c.name in kept and c.kind is not ColumnKind.SUBJECT]
+    unexplained = [column for column in columns if column.name not in explained]
+    dataset = with_links(_with_times(dataset, options), sheet, unexplained, given)
     if options.plain:
-        dataset = replace(dataset, grouping=None)
-    return replace(dataset, groups_chosen=options.plain or bool(given))
+        return replace(dataset, grouping=None, groups_chosen=True)
+    return replace(dataset, groups_chosen=bool(given))
 
 
 def _left_out(
@@ -129,7 +141,7 @@ def _left_out(
 
 
 def read_dataset(sheet: Sheet, name: str, target: ClassColumn, features: list[str], options: DataOptions) -> Dataset:
-    """With these columns as the class and the features, and nothing that ties rows together."""
+    """Read these columns as the class and the features. No links between rows are looked for."""
     classes, y = read_classes(sheet, target)
     if not features:
         raise sheet.refuse("there is no feature beside the class. Check the file's separator.")

@@ -36,13 +36,49 @@ def load_datasets(
     sheet: str | None = None,
     test: Any = None,
 ) -> list[Dataset]:
-    """Load a file, a folder, a collection's name, a DataFrame, an (X, y) pair, or a list or dict of these.
+    """Read datasets as `run` does, to look at them or to choose among them before a run.
 
-    - `target` names the class column, and `positive` the positive class.
-    - `drop` names columns that are no features, and `keep` those that are, though they look like IDs or dates.
-    - `groups` names the column of subjects, or gives each row's; "none" lets every row stand alone.
-    - `time` names the column that orders the rows, or gives each row's time.
-    - `sheet` names the worksheet of a workbook.
+    Parameters
+    ----------
+    data : path, str, DataFrame or (X, y), or a list or dict of these
+        Files, folders, or the collections "keel64", "medical" and "multiclass". A dict gives the datasets' names.
+    target : str, optional
+        The class column. By default it is the one with a name such as "class" or "label", else the last.
+    positive : label, optional
+        The positive class. By default it is the minority.
+    drop : str or list of str
+        Columns that are no features.
+    keep : str or list of str
+        Columns that are features, though they look like IDs or dates.
+    groups : str or array_like, optional
+        The column of subjects, or each row's subject. By default they are looked for; "none" splits the rows freely.
+    time : str or array_like, optional
+        The column that orders the rows in time, or each row's time.
+    sheet : str, optional
+        The worksheet of a workbook.
+    test : path, DataFrame or (X, y), optional
+        An external test set for a single dataset. Values for `groups` or `time` then go on through its rows.
+
+    Returns
+    -------
+    list of Dataset
+        In the order given. Print one to see how it was understood.
+
+    Raises
+    ------
+    InputError
+        If a table cannot be read, or if its rows belong together in a way that only you can settle. The error's
+        `readings` then has the keywords for each choice.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import mccstats as ms
+    >>> visits = pd.DataFrame({"patient": list("AABBCC"), "pulse": [61, 64, 88, 91, 70, 72], "ill": [0, 0, 1, 1, 0, 0]})
+    >>> ms.load_datasets({"visits": visits}, target="ill")[0]
+    visits: 6 rows, 1 feature; class in 'ill', positive '1', IR 2.0
+      Not used as features: patient (a subject's ID).
+      Rows with the same patient stay on one side of each split (3 groups).
     """
     options = DataOptions(
         target=target, positive=positive, drop=drop, keep=keep, groups=groups, time=time, sheet=sheet, test=test

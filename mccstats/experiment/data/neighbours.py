@@ -42,13 +42,15 @@ def _beyond_chance(hits: Bools, chance: float) -> bool:
 def neighbours_are_linked(link: Link, X: Floats, features: list[str], y: Ints, groups: Ints) -> bool:
     """Whether the link leaks, though each of `groups` is kept on one side of a split already.
 
+    Rows count as linked in time if they are among each other's nearest hundredth of the sample's times.
+
     Chance is the larger of two rates. One is that of a random row of the neighbour's class, since rows of a class are
     alike anyway. The other is how often the neighbour is just beyond the link: a row of age 40 has a neighbour of 41
     about as often as one of 40, but patient 41 is no closer to patient 40 than anyone else is.
     """
     rows = _sample(link.codes)
     codes, y, groups = link.codes[rows], y[rows], groups[rows]
-    points = _standardised(X[rows][:, _other_features(features, link.column)])
+    points = _standardised(X[rows[:, None], _other_features(features, link.column)])
     if not link.in_time:
         points = _without_recodings(points, codes)
     apart = groups[:_PROBES, None] != groups
@@ -76,9 +78,9 @@ def _sample(codes: Ints) -> Ints:
     return rng.permutation(rows[place_in_group < _MOST_OF_A_GROUP])
 
 
-def _other_features(features: list[str], column: str) -> list[int]:
-    others = [j for j, feature in enumerate(features) if feature != column]
-    return others[:: len(others) // _MOST_FEATURES + 1]
+def _other_features(features: list[str], column: str) -> Ints:
+    others = np.flatnonzero(np.array(features) != column)
+    return others[:: others.size // _MOST_FEATURES + 1]
 
 
 def _standardised(values: Floats) -> Floats:
