@@ -40,7 +40,7 @@ class Plan:
     methods: dict[str, str]
 
     def of(self, record: Record) -> str | None:
-        """The part that one fit depends on; None for a fit that is not in this plan."""
+        """A digest of the part of the plan that one fit depends on; None for a fit that is not in the plan."""
         dataset, method = self.datasets.get(record["dataset"]), self.methods.get(record["method"])
         return dataset and method and _digest(str(sorted(self.settings.items())), dataset, method)
 
@@ -56,7 +56,7 @@ def checkpoint_path(output: Path) -> Path:
 
 @contextmanager
 def open_checkpoint(output: Path) -> Iterator["Checkpoint"]:
-    """Locked against every other run, until the block ends."""
+    """Open the checkpoint of a results file, locked against other runs until the block ends."""
     path, unused = checkpoint_path(output), False
     try:
         with ExitStack() as stack:
@@ -102,7 +102,7 @@ def _unwritable(path: Path, error: OSError) -> OutputError:
 
 
 class Checkpoint:
-    """`plans` are the earlier runs' first lines, and `records` their finished fits."""
+    """An open checkpoint. `plans` has the line with which each earlier run began, and `records` their finished fits."""
 
     def __init__(self, output: Path, file: IO[bytes]) -> None:
         self.output, self.path, self._file = output, checkpoint_path(output), file
@@ -135,7 +135,7 @@ class Checkpoint:
         return lines
 
     def refuse_other_experiment(self, plan: Plan, *, continued: bool) -> None:
-        """`continued` if the plan has a dataset of format 1."""
+        """Refuse a plan that does not carry on the stored fits. `continued` says that it has a dataset of format 1."""
         if (self.records or self.format_1.records) and (change := self._change(plan, continued)):
             raise InputError(
                 f"{self.output} belongs to another experiment: {change}. Choose another file with -o, "
@@ -146,7 +146,7 @@ class Checkpoint:
         self.add([{"format": FORMAT, **asdict(plan)}])
 
     def _change(self, plan: Plan, continued: bool) -> str | None:
-        """A plan continues an earlier one if it has the same settings and one of the same datasets."""
+        """Why this is another experiment; None if it has the same settings and one of the same datasets."""
         last = self.plans[-1]
         for name, value in last["settings"].items():
             if plan.settings.get(name) != value:
@@ -173,7 +173,7 @@ class Checkpoint:
         return path.exists() and hashlib.sha256(path.read_bytes()).hexdigest() not in self._written
 
     def add(self, lines: Iterable[dict[str, Any]], *, sync: bool = False) -> None:
-        """Each line starts with its line break, so that one cut short spoils no other."""
+        """Append lines. Each starts with its line break, so that one cut short spoils no other."""
         if not _is_open_as(self.path, self._file):
             raise OutputError(
                 f"{self.path} was deleted or replaced during the run, so this run stops and writes nothing."

@@ -99,7 +99,10 @@ def _all_distinct(sheet: Sheet, column: str) -> bool:
 
 
 def _unaffected(dataset: Dataset, method: Method) -> bool:
-    """Format 1 recoded the labels as 0, 1, …, misread margins for pairs, and gave every category a column."""
+    """Whether format 1 gave the scores that today's fits would.
+
+    It recoded the labels as 0, 1, …, misread the margins for pairs of classes, and gave every category a column.
+    """
     recoded = dataset.labels.tolist() != list(range(len(dataset.classes)))
     in_order = bool((np.sort(dataset.labels) == dataset.labels).all())
     scored = any(getattr(part, "scoring", None) for part in parts_of(method.estimator))  # 'f1' means the label 1
@@ -110,7 +113,7 @@ def _unaffected(dataset: Dataset, method: Method) -> bool:
 
 
 def _fingerprint(method: Method) -> str | None:
-    """Format 1's, for a method that it pins down: one made of libraries' estimators and plain values."""
+    """The method's fingerprint in format 1. None unless it is made of libraries' estimators and plain values."""
     try:
         return hashlib.sha256(_settings(method.estimator).encode()).hexdigest()
     except TypeError:

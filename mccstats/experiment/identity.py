@@ -86,7 +86,7 @@ def _location(module: types.ModuleType) -> Path | None:
 
 @cache
 def _release(package: str) -> str:
-    """A user's own installed package may change under one version number, so its code counts too."""
+    """A digest of a package's version, and of its code, since a user's own may change under one version."""
     if package == "mccstats" or package in sys.stdlib_module_names:
         return ""
     module = sys.modules[package]

@@ -70,7 +70,7 @@ class Method:
 
     @cached_property
     def pickled(self) -> bytes:
-        """With the user's own code, so that another process runs the very code that `identity` tells of."""
+        """The estimator as bytes, with the user's own code in them, so that a worker runs what `identity` saw."""
         own = [sys.modules[name] for name in self.identity.modules - {"__main__"}] if self.identity.digest else []
         own = [module for module in own if module.__name__ not in cloudpickle.list_registry_pickle_by_value()]
         for module in own:
@@ -111,7 +111,7 @@ class Method:
 
 
 def _names_labels(parameter: str, value: Any) -> bool:
-    """Looks into grids of parameters too."""
+    """Whether this parameter's value may name a class's label. Grids of parameters are searched too."""
     last = parameter.rpartition("__")[2]
     if isinstance(value, list | tuple):
         return any(_names_labels(parameter, item) for item in value)
@@ -134,7 +134,7 @@ def parts_of(value: Any) -> Iterator[Any]:
 
 
 def resolve_methods(methods: Any) -> list[Method]:
-    """From 'a,b', from a list of names and estimators, or from a dict of either."""
+    """The methods in a text such as 'a,b', in a list of names and estimators, or in a dict of either."""
     return [as_method(name, estimator) for name, estimator in named_estimators(methods)]
 
 
@@ -147,7 +147,7 @@ def checked_methods(methods: list[Method]) -> list[Method]:
 
 
 def named_estimators(given: Any) -> list[tuple[str, Any]]:
-    """What `resolve_methods` takes, but any estimator will do. 'none' gives None."""
+    """Each name and estimator in what `resolve_methods` takes. They need not be classifiers, and 'none' is None."""
     if isinstance(given, Mapping):
         return [_named(spec, clean_text(name)) for name, spec in given.items()]
     items = given if isinstance(given, list | tuple) else [given]
@@ -155,7 +155,7 @@ def named_estimators(given: Any) -> list[tuple[str, Any]]:
 
 
 def _split(text: str) -> Iterator[str]:
-    """At the commas outside brackets."""
+    """Split a list of methods at the commas outside brackets."""
     depth, start = 0, 0
     for i, letter in enumerate(text + ","):
         depth += (letter in "([{") - (letter in ")]}")
@@ -218,7 +218,7 @@ def _parameter(value: Any) -> Any:
 
 
 def make_pipeline(steps: list[Any], *, always: bool = False) -> Any:
-    """imbalanced-learn's where a step resamples. Steps that are pipelines are opened up, as it requires."""
+    """A pipeline of the steps. If one resamples it is imbalanced-learn's, which allows no pipeline as a step."""
     if len(steps) == 1 and not always:
         return steps[0]
     flat = [inner for step in steps for _, inner in getattr(step, "steps", [("", step)])]

@@ -47,7 +47,7 @@ _DEFAULT_PERIODS = 5
 
 @dataclass(frozen=True)
 class Split:
-    """Repeats and folds count from 1. `seed` is for the learners, and the same for all of them."""
+    """One split's rows. Repeats and folds count from 1, and every learner gets the same `seed`."""
 
     repeat: int
     fold: int
@@ -75,11 +75,11 @@ class Scheme(ABC):
         """Each split's training and test rows."""
 
     def fingerprint(self, dataset: Dataset) -> str:
-        """Of the dataset, with whatever of its splits the scheme's text does not tell."""
+        """A digest of the dataset, and of whatever the scheme's text does not tell about its splits."""
         return dataset.fingerprint
 
     def shuffles(self, dataset: Dataset) -> bool:
-        """Files are often sorted, which would mislead a learner's own unshuffled cross-validation."""
+        """Whether to shuffle the training rows. A sorted file would mislead a learner's own cross-validation."""
         return dataset.timeline is None
 
     def may_repeat(self, dataset: Dataset) -> bool:
@@ -117,7 +117,7 @@ class Scheme(ABC):
         ]
 
     def first_split(self, dataset: Dataset) -> Split:
-        """Refuses a dataset that cannot be split so, before anything is fitted."""
+        """Make the first split, and so refuse a dataset that cannot be split before anything is fitted."""
         kept = f", with its {dataset.grouping.name} kept together," if dataset.grouping else ""
         if (counts := groups_by_class(dataset.y, dataset.groups)).min() < 2:
             raise InputError(

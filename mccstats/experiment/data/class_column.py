@@ -26,7 +26,7 @@ _BOOLEANS = {"false": False, "true": True}
 
 @dataclass(frozen=True)
 class ClassColumn:
-    """`guessed` where nothing but its place says that this is the class."""
+    """The class column. It is `guessed` where nothing but its place says that it holds the class."""
 
     name: str
     guessed: bool
@@ -69,7 +69,7 @@ def _sounds_like_class(column: str) -> bool:
 
 
 def unless_declared(sheet: Sheet, column: str, tidy: Callable[[str], str]) -> Callable[[str], str]:
-    """A value that the file declares, such as 'none', is never a missing one."""
+    """Wrap `tidy`, which blanks missing values, so that it keeps those that the file declares, such as 'none'."""
     declared = set(sheet.nominal.get(column, ())) - {"?"}
     return lambda text: tidy(text) or (text if text in declared else "")
 
@@ -107,7 +107,10 @@ def read_test_classes(test: Sheet, column: str, classes: list[str]) -> Ints:
 
 
 def refuse_doubtful(sheet: Sheet, column: ClassColumn, features: Sequence[str]) -> None:
-    """A guess is doubtful if a feature is named like a class, or if the first one alone has the look of one."""
+    """Stop if the last column was taken as the class, but another fits as well.
+
+    That is a feature with a name such as 'risk_class', or a first column that is one of few with just two values.
+    """
     if not column.guessed or sheet.nominal:  # ARFF puts the class last
         return
     n_values = {name: len(distinct_cells(sheet.cells[name])[1]) for name in [*features, column.name]}

@@ -41,7 +41,7 @@ _DATE_SAMPLE = 200  # rows
 
 
 class ColumnKind(Enum):
-    """The value says why such a column is no feature."""
+    """What a column holds. Each value is the reason that a run gives for leaving such a column out."""
 
     FEATURE = ""
     SUBJECT = "a subject's ID"
@@ -52,8 +52,11 @@ class ColumnKind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class DataColumn:
-    """`codes` number its values in order, with −1 for a missing one. Only a column that could name subjects has them:
-    short texts, or whole numbers that count up, are long, or stand in runs."""
+    """A column of a dataset, and its kind.
+
+    `codes` numbers its values in order, with −1 for a missing one. It is empty unless the column could name subjects:
+    if it holds texts, or whole numbers that count up, are long, or stand in runs.
+    """
 
     name: str
     kind: ColumnKind
@@ -98,7 +101,7 @@ def describe_column(sheet: Sheet, name: str) -> DataColumn:
 
 
 def _of_text(name: str, cells: "pd.Series[Any]") -> DataColumn:
-    """Text that seldom repeats teaches nothing as a category."""
+    """Text is a categorical feature, unless it seldom repeats: then it is an ID or free text."""
     column = _named(name, label_codes(cells))
     if column.kind is not ColumnKind.FEATURE or column.n_values <= _FEWEST_ROWS:
         return column

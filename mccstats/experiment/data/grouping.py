@@ -57,7 +57,10 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """`groups` joins the `subjects`, which `columns` name, and the copies. Both are numbered from 0."""
+    """The rows that stay together.
+
+    `subjects` has each row's subject, as `columns` give it. `groups` also joins the copies. Both count from 0.
+    """
 
     groups: Ints
     subjects: Ints | None

@@ -55,7 +55,7 @@ class Features:
         return self._prepared
 
     def take(self) -> tuple[Any, Any]:
-        """Of the training rows and of the test rows. The last use gets the originals, which saves a copy."""
+        """The features of the training rows and of the test rows. The last use gets the originals, to save a copy."""
         train, test = self.ready()
         self._uses -= 1
         self._prepared = (train, test) if self._uses > 0 else None
@@ -160,7 +160,7 @@ def _places(labels: np.ndarray, values: Any) -> Ints:
 
 
 def _scores(model: Any, labels: np.ndarray, test: Any) -> Floats | None:
-    """A column for each of the dataset's classes, in its order."""
+    """The test rows' scores, with a column for each of the dataset's classes; None if the model gives none."""
     scores = class_scores(model, test) if hasattr(model, "classes_") else None
     if scores is None or scores.shape != (len(test), len(labels)) or np.isnan(scores).any():
         return None

@@ -32,7 +32,7 @@ _starting = threading.Lock()  # so that no worker inherits the end of a pipe tha
 
 @lru_cache(maxsize=1)
 def _thread_pools(n_modules: int) -> Any:
-    """Finding them is slow, and only an import brings a new one."""
+    """The libraries' thread pools. Finding them is slow, so it is done again only when a module was imported."""
     return ThreadpoolController()
 
 
@@ -98,7 +98,7 @@ def spawn() -> "subprocess.Popen[bytes]":
 
 
 def kill(worker: Any) -> None:
-    """With any processes that a fit has started."""
+    """Kill a worker, and any processes that its fit has started."""
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(worker.pid, signal.SIGKILL)

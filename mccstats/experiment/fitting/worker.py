@@ -32,7 +32,7 @@ class WorkerStore:
 
 @dataclass(frozen=True)
 class FitRequest:
-    """`new` has what the worker lacks for it."""
+    """Asks a worker to fit these methods on one split. `new` has the datasets and methods that it lacks."""
 
     dataset: str
     split: Split
