@@ -150,3 +150,10 @@ def test_a_declared_input_is_a_feature_and_is_not_asked_about(save):
         ms.load_datasets(save(f"@relation r\n{attributes}{rows}", "d.dat"))
     inputs = f"@inputs {', '.join(table.columns[:-1])}\n"
     assert "make" in ms.load_datasets(save(f"@relation r\n{attributes}{inputs}{rows}", "d.dat"))[0].features
+
+
+def test_ten_subjects_in_two_classes_are_enough_to_be_noticed():
+    rng, firm = np.random.default_rng(0), np.arange(200) // 20
+    features = rng.normal(size=(10, 5))[firm] + 0.5 * rng.normal(size=(200, 5))
+    with pytest.raises(ms.InputError, match="--groups firm"):
+        ms.load_datasets(pd.DataFrame(features).assign(firm=firm, label=firm < 5))

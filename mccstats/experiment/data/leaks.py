@@ -31,7 +31,7 @@ _SEPARATORS = r"[\s_./\\:|#,;-]+"
 _LAST_NUMBER = r"[0-9]+[^0-9]*$"
 
 _SAME_CLASS, _OTHER_CLASS = 0.1, 0.7  # of chance's changes of class: the most within groups, and the least between
-_FEWEST_CHANGES = 10  # by chance, for their absence to mean anything
+_FEWEST_CHANGES = 5  # by chance, for their absence to mean anything
 
 
 class UnclearLinksError(InputError):

@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.experiment.data.grouping import Link, connected
 
-_TIMES_CHANCE = 5  # "far more often" is this many times as often,
+_ODDS_RATIO = 10  # "far more often" is with this many times the odds,
 _LEAST_EXCESS = 0.15  # for this share of the rows beyond chance,
 _FLUKE = 1e-4  # and with a p-value below this
 
@@ -34,7 +34,7 @@ _GAP = 3  # and to find the rest of them
 def _beyond_chance(hits: Bools, chance: float) -> bool:
     """Two rows are often each other's nearest neighbour, so they count as one trial of the binomial test."""
     share = float(hits.mean())
-    if share < _TIMES_CHANCE * chance or share < chance + _LEAST_EXCESS:
+    if share * (1 - chance) < _ODDS_RATIO * chance * (1 - share) or share < chance + _LEAST_EXCESS:
         return False
     return bool(special.bdtrc(hits.sum() // 2 - 1, hits.size // 2, max(chance, 1 / _SAMPLE)) < _FLUKE)
 
