@@ -1,6 +1,7 @@
 """What a column's name and values say about it: a feature, an ID, free text or dates, and the order of those."""
 
 import re
+import warnings
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
@@ -35,7 +36,8 @@ _FORMS = [(_YEAR, _MONTH, _DAY), (_DAY, _MONTH, _YEAR), (_MONTH, _DAY, _YEAR)]
 _DATE = re.compile(
     rf"([^\W\d_]{{3,9}},? )?({'|'.join(map(_GAP.join, _FORMS))})(,?[ t]{_CLOCK})?|(19|20)\d\d[-/][01]\d", re.IGNORECASE
 )
-_TWO_NUMBERS = re.compile(r"^(\d\d?)[-./ ]+\d\d?[-./ ]")  # a day and a month, in some order
+_TWO_NUMBERS = re.compile(r"^([0-9]{1,2})[-./ ]+([0-9]{1,2})[-./ ]")  # a day and a month, in some order
+_MONTHS = 12
 _VERSION = re.compile(r"\d\.\d\d?\.\d\d?")
 _DATE_SAMPLE = 200  # rows
 
@@ -190,6 +192,11 @@ def _places_in_time(sheet: Sheet, column: str, codes: np.ndarray, texts: list[st
 
 def _read_dates(texts: "pd.Series[Any]", *, day_first: bool) -> "pd.Series[Any]":
     """NaT where a date does not fit this reading. pandas alone would turn it round."""
-    dates = pd.to_datetime(texts, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
-    leading = pd.to_numeric(texts.str.extract(_TWO_NUMBERS, expand=False))
+    numbers = texts.str.extract(_TWO_NUMBERS).astype(float)
+    leading, month = numbers[0], numbers[int(day_first)]
+    possible = texts.mask(month > _MONTHS)
+    with warnings.catch_warnings(action="ignore"):  # that the first date's form cannot be told
+        dates = pd.to_datetime(possible, dayfirst=day_first, errors="coerce", utc=True)
+    if (dates.isna() & possible.notna()).any():  # the dates differ in form, and are read one by one, which is slow
+        dates = pd.to_datetime(possible, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
     return dates.where(leading.isna() | (leading == (dates.dt.day if day_first else dates.dt.month)))
