@@ -71,3 +71,9 @@ def test_groups_that_cut_across_the_subjects_are_doubted(capsys):
     results = ms.run(CASES / "repeated_patients.csv", "majority", groups=np.arange(600) % 50, holdout=0.3)
     assert doubts_in(results.frame) == {"repeated_patients": {"ungrouped": ["patient_id"]}}
     assert "may be too high: repeated_patients (patient_id)." in capsys.readouterr().err
+
+
+def test_a_link_that_no_split_could_keep_is_a_doubt_and_no_question():
+    table = pd.read_csv(CASES / "repeated_patients.csv").rename(columns={"patient_id": "Proband"})
+    table.loc[:4, "outcome"] = 2  # a class of one patient
+    assert doubts_in(ms.run(table, "majority", **QUIET).frame) == {"data": {"ungrouped": ["Proband"]}}

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Ints
+from mccstats.classifiers.groups import groups_by_class
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.experiment.data.columns import FEWEST_IDS, FEWEST_SUBJECTS, ColumnKind, DataColumn, read_times
@@ -193,8 +194,16 @@ def _fixes_class(codes: Ints, y: Ints, groups: Ints) -> bool:
     return bool(changes[same].mean() <= _SAME_CLASS * chance and changes[~same].mean() >= _OTHER_CLASS * chance)
 
 
+def _can_be_kept(link: Link, y: Ints) -> bool:
+    return bool(groups_by_class(y, joined([link], y.size)).min() > 1)
+
+
 def refuse_unclear(dataset: Dataset, ignored: Sequence[Link]) -> None:
-    """Stop with the ways to split, if the splits would ignore these links and the user has not chosen that."""
+    """Stop with the ways to split, if the splits would ignore these links and the user has not chosen that.
+
+    A link with a whole class in one group leaves nothing to choose, since no split could keep it. It stays a doubt.
+    """
+    ignored = [link for link in ignored if link.in_time or _can_be_kept(link, dataset.y)]
     if not ignored or dataset.groups_chosen:
         return
     grouped = dataset.grouping.columns if dataset.grouping else ()
