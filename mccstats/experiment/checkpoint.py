@@ -3,7 +3,8 @@
 A checkpoint is JSON Lines beside the results file. Lines are only ever added, and each is one of:
 
 - {"format": 2, "settings": {…}, "datasets": {name: fingerprint}, "methods": {name: fingerprint}}: a run began;
-- {"dataset", "method", "repeat", "fold", "plan", …}: a fit, where "plan" is a digest of all that it depends on;
+- {"dataset", "method", "repeat", "fold", "plan", …}: a fit, where "plan" is a digest of all that it depends on,
+  and "read" has the digest of each file that it may have read;
 - {"wrote": SHA-256}: a file that this run made, and so may replace.
 
 Format 1 has the same lines, with other fingerprints and no "plan".
@@ -12,8 +13,9 @@ Format 1 has the same lines, with other fingerprints and no "plan".
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -21,7 +23,7 @@ from typing import IO, Any
 
 from mccstats.errors import InputError, OutputError
 from mccstats.experiment.format_1 import Format1
-from mccstats.experiment.records import Key, Record, key_of
+from mccstats.experiment.records import Key, Record, changed_files, key_of
 from mccstats.files import write_atomically
 
 FORMAT = 2
@@ -38,7 +40,7 @@ class Plan:
     methods: dict[str, str]
 
     def of(self, record: Record) -> str | None:
-        """The part that one fit depends on; None for a fit that is not in this plan."""
+        """A digest of the part of the plan that one fit depends on; None for a fit that is not in the plan."""
         dataset, method = self.datasets.get(record["dataset"]), self.methods.get(record["method"])
         return dataset and method and _digest(str(sorted(self.settings.items())), dataset, method)
 
@@ -54,27 +56,38 @@ def checkpoint_path(output: Path) -> Path:
 
 @contextmanager
 def open_checkpoint(output: Path) -> Iterator["Checkpoint"]:
-    """Locked against every other run, until the block ends."""
+    """Open the checkpoint of a results file, locked against other runs until the block ends."""
+    path, unused = checkpoint_path(output), False
+    try:
+        with ExitStack() as stack:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                file = _open_locked(path, output, stack)
+            except OSError as error:
+                raise _unwritable(path, error) from error
+            try:
+                yield Checkpoint(output, file)
+            finally:
+                unused = _is_open_as(path, file) and not path.stat().st_size
+    finally:
+        if unused:
+            path.unlink(missing_ok=True)
+
+
+def _open_locked(path: Path, output: Path, stack: ExitStack) -> IO[bytes]:
+    """Some network file systems have no locks. A run goes on there, since each fit is stored with its own plan."""
     import portalocker
 
-    path = checkpoint_path(output)
     lock = portalocker.Lock(path, "a+b", timeout=_LOCK_SECONDS, check_interval=_LOCK_SECONDS / 10)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = lock.acquire()
-    except portalocker.LockException:
+        return stack.enter_context(lock)
+    except portalocker.AlreadyLocked:
         raise InputError(
             f"Another run is writing {output}. Wait for it, stop it, or choose another file with -o."
         ) from None
-    except OSError as error:
-        raise _unwritable(path, error) from error
-    try:
-        yield Checkpoint(output, file)
-    finally:
-        unused = _is_open_as(path, file) and not path.stat().st_size
-        lock.release()
-        if unused:
-            path.unlink(missing_ok=True)
+    except portalocker.LockException:
+        warnings.warn(f"This file system cannot lock {path}. Start no other run that writes {output}.", stacklevel=2)
+        return stack.enter_context(path.open("a+b"))
 
 
 def _is_open_as(path: Path, file: IO[bytes]) -> bool:
@@ -89,7 +102,7 @@ def _unwritable(path: Path, error: OSError) -> OutputError:
 
 
 class Checkpoint:
-    """`plans` are the earlier runs' first lines, and `records` their finished fits."""
+    """An open checkpoint. `plans` has the line with which each earlier run began, and `records` their finished fits."""
 
     def __init__(self, output: Path, file: IO[bytes]) -> None:
         self.output, self.path, self._file = output, checkpoint_path(output), file
@@ -122,7 +135,7 @@ class Checkpoint:
         return lines
 
     def refuse_other_experiment(self, plan: Plan, *, continued: bool) -> None:
-        """`continued` if the plan has a dataset of format 1."""
+        """Refuse a plan that does not carry on the stored fits. `continued` says that it has a dataset of format 1."""
         if (self.records or self.format_1.records) and (change := self._change(plan, continued)):
             raise InputError(
                 f"{self.output} belongs to another experiment: {change}. Choose another file with -o, "
@@ -133,7 +146,7 @@ class Checkpoint:
         self.add([{"format": FORMAT, **asdict(plan)}])
 
     def _change(self, plan: Plan, continued: bool) -> str | None:
-        """A plan continues an earlier one if it has the same settings and one of the same datasets."""
+        """Why this is another experiment; None if it has the same settings and one of the same datasets."""
         last = self.plans[-1]
         for name, value in last["settings"].items():
             if plan.settings.get(name) != value:
@@ -145,7 +158,10 @@ class Checkpoint:
         return f"it is about other data, such as '{next(iter(last['datasets']))}'"
 
     def finished(self, plan: Plan) -> dict[Key, Record]:
-        return {key_of(record): record for record in self.records if record["plan"] == plan.of(record)}
+        """The fits of this plan, but for those that read a file which has changed since."""
+        records = [record for record in self.records if record["plan"] == plan.of(record)]
+        changed = changed_files(record.get("read", {}) for record in records)
+        return {key_of(record): record for record in records if changed.isdisjoint(record.get("read", {}).items())}
 
     def refuse_foreign(self, path: Path) -> None:
         if self._is_foreign(path):
@@ -157,7 +173,7 @@ class Checkpoint:
         return path.exists() and hashlib.sha256(path.read_bytes()).hexdigest() not in self._written
 
     def add(self, lines: Iterable[dict[str, Any]], *, sync: bool = False) -> None:
-        """Each line starts with its line break, so that one cut short spoils no other."""
+        """Append lines. Each starts with its line break, so that one cut short spoils no other."""
         if not _is_open_as(self.path, self._file):
             raise OutputError(
                 f"{self.path} was deleted or replaced during the run, so this run stops and writes nothing."

@@ -15,6 +15,7 @@ _KEYS: dict[str, tuple[type, ...]] = {
     "factors": (dict,),
     "cv": (str, int),
     "holdout": (str, float),
+    "test": (str,),
     "groups": (str,),
     "time": (str,),
     "seed": (int,),
@@ -27,6 +28,7 @@ _KEYS: dict[str, tuple[type, ...]] = {
     "positive": (str, int),
     "drop": (str, list),
     "keep": (str, list),
+    "sheet": (str,),
     "preprocess": (bool,),
 }
 _TOML_NAMES = {
@@ -40,7 +42,31 @@ _TOML_NAMES = {
 
 
 def read_experiment(path: str | Path) -> dict[str, Any]:
-    """The keywords for `run`. Paths and modules are looked for beside the file."""
+    """Read an experiment's TOML file as keywords for `run`.
+
+    Paths and modules are looked for beside the file. It names code to import, so run only files that you trust.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file. Its keys are the keywords of `run`.
+
+    Returns
+    -------
+    dict
+        The keywords, for ``run(**keywords)``.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from pathlib import Path
+    >>> import mccstats as ms
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "experiment.toml")
+    ...     _ = path.write_text('data = "medical"\\nmethods = ["logistic", "tree"]\\ncv = "5x2"')
+    ...     ms.read_experiment(path)
+    {'data': 'medical', 'methods': ['logistic', 'tree'], 'cv': '5x2'}
+    """
     path = Path(path)
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
@@ -62,4 +88,6 @@ def read_experiment(path: str | Path) -> dict[str, Any]:
         return item if item in COLLECTIONS else path.parent / str(item)
 
     sys.path.append(str(path.parent.resolve()))
-    return settings | {key: beside(settings[key]) for key in ("data", "output", "predictions") if key in settings}
+    return settings | {
+        key: beside(settings[key]) for key in ("data", "test", "output", "predictions") if key in settings
+    }

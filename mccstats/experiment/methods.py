@@ -1,4 +1,4 @@
-"""From a short name, an import path or an estimator to a `Method`."""
+"""From a short name, an import path, an estimator or a crossing of factors to a `Method`."""
 
 import ast
 import re
@@ -8,17 +8,24 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
+from math import prod
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import cloudpickle
-from sklearn.base import ClassifierMixin, clone, is_regressor
+from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_regressor
 from sklearn.frozen import FrozenEstimator
+from sklearn.utils import Tags, get_tags
 
 from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.experiment.identity import Identity, identify
+from mccstats.experiment.outputs import COLUMNS
+from mccstats.limits import MAX_METHODS, within
+from mccstats.metrics.catalog import known_metric
+from mccstats.tabular.headings import role_of, squash
 from mccstats.tabular.sheet import clean_text
 
 _OURS = "mccstats.classifiers."
@@ -63,7 +70,7 @@ class Method:
 
     @cached_property
     def pickled(self) -> bytes:
-        """With the user's own code, so that another process runs the very code that `identity` tells of."""
+        """The estimator as bytes, with the user's own code in them, so that a worker runs what `identity` saw."""
         own = [sys.modules[name] for name in self.identity.modules - {"__main__"}] if self.identity.digest else []
         own = [module for module in own if module.__name__ not in cloudpickle.list_registry_pickle_by_value()]
         for module in own:
@@ -77,6 +84,11 @@ class Method:
         finally:
             for module in own:
                 cloudpickle.unregister_pickle_by_value(module)
+
+    @cached_property
+    def tags(self) -> Tags | None:
+        """What the estimator tells scikit-learn that it can take, if it tells."""
+        return get_tags(self.estimator) if isinstance(self.estimator, BaseEstimator) else None
 
     @cached_property
     def names_labels(self) -> bool:
@@ -99,7 +111,7 @@ class Method:
 
 
 def _names_labels(parameter: str, value: Any) -> bool:
-    """Looks into grids of parameters too."""
+    """Whether this parameter's value may name a class's label. Grids of parameters are searched too."""
     last = parameter.rpartition("__")[2]
     if isinstance(value, list | tuple):
         return any(_names_labels(parameter, item) for item in value)
@@ -122,7 +134,7 @@ def parts_of(value: Any) -> Iterator[Any]:
 
 
 def resolve_methods(methods: Any) -> list[Method]:
-    """From 'a,b', from a list of names and estimators, or from a dict of either."""
+    """The methods in a text such as 'a,b', in a list of names and estimators, or in a dict of either."""
     return [as_method(name, estimator) for name, estimator in named_estimators(methods)]
 
 
@@ -135,7 +147,7 @@ def checked_methods(methods: list[Method]) -> list[Method]:
 
 
 def named_estimators(given: Any) -> list[tuple[str, Any]]:
-    """What `resolve_methods` takes, but any estimator will do. 'none' gives None."""
+    """Each name and estimator in what `resolve_methods` takes. They need not be classifiers, and 'none' is None."""
     if isinstance(given, Mapping):
         return [_named(spec, clean_text(name)) for name, spec in given.items()]
     items = given if isinstance(given, list | tuple) else [given]
@@ -143,7 +155,7 @@ def named_estimators(given: Any) -> list[tuple[str, Any]]:
 
 
 def _split(text: str) -> Iterator[str]:
-    """At the commas outside brackets."""
+    """Split a list of methods at the commas outside brackets."""
     depth, start = 0, 0
     for i, letter in enumerate(text + ","):
         depth += (letter in "([{") - (letter in ")]}")
@@ -206,7 +218,7 @@ def _parameter(value: Any) -> Any:
 
 
 def make_pipeline(steps: list[Any], *, always: bool = False) -> Any:
-    """imbalanced-learn's where a step resamples. Steps that are pipelines are opened up, as it requires."""
+    """A pipeline of the steps. If one resamples it is imbalanced-learn's, which allows no pipeline as a step."""
     if len(steps) == 1 and not always:
         return steps[0]
     flat = [inner for step in steps for _, inner in getattr(step, "steps", [("", step)])]
@@ -230,3 +242,26 @@ def _build(path: str, parameters: dict[str, Any]) -> Any:
         return found(**defaults | parameters)
     except Exception as error:  # the user's own code runs here
         raise InputError(f"Cannot make the method '{path}': {type(error).__name__}: {error}") from error
+
+
+def crossed_methods(factors: Any) -> list[Method]:
+    """A pipeline for each combination, with a step from each factor in turn. The last factor holds the classifiers."""
+    if not isinstance(factors, Mapping) or len(factors) < 2:
+        raise InputError("'factors' needs two or more tables of levels, such as 'resampler' and then 'classifier'.")
+    levels = {clean_text(factor): named_estimators(given) for factor, given in factors.items()}
+    for factor, own in levels.items():
+        taken = (
+            squash(factor) in map(squash, COLUMNS) or role_of(factor) not in (None, "method") or known_metric(factor)
+        )
+        if taken or not factor[:1].isalpha():
+            raise InputError(f"The results cannot have a column '{factor}' for a factor. Give it another name.")
+        if not own:
+            raise InputError(f"The factor '{factor}' has no levels. Give it some, as for 'methods'.")
+    within(prod(map(len, levels.values())), MAX_METHODS, "methods", "factors", "Give fewer levels.")
+    methods = []
+    for combination in product(*levels.values()):
+        names = [name for name, _ in combination]
+        steps = [step for _, step in combination if step is not None]
+        estimator = make_pipeline(steps) if combination[-1][1] is not None else None
+        methods.append(as_method(" + ".join(names), estimator, dict(zip(levels, names, strict=True))))
+    return methods

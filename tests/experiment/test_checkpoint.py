@@ -1,3 +1,5 @@
+import errno
+import functools
 import importlib
 import json
 import os
@@ -11,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import portalocker
 import pytest
 from helpers import DATA
 from runs import FRAME, QUIET, X, Y, scores
@@ -234,6 +237,24 @@ class TestStoredFormats:
         assert list(resumed["mcc"][:3]) == list(stored["mcc"][:3])
         assert list(resumed["fit_time"][:3] == stored["fit_time"][:3]) == [True, True, False]
         assert resumed["recall"][3:].mean() > stored["recall"][3:].mean()  # format 1 weighted the wrong class
+        assert {*resumed["run_doubts"]} == {'{"ungrouped": ["patient"]}'}
+
+    @pytest.mark.parametrize("methods", ["tree,knn", "tree=tree(max_depth=2)"])
+    def test_format_1_takes_no_new_method_on_splits_that_leak(self, methods):
+        files = {path: path.read_bytes() for path in Path("format-1-subjects").iterdir()}
+        with pytest.warns(UserWarning, match="plain splits"), pytest.raises(ms.InputError, match="is not added"):
+            ms.run("format-1-subjects/patients.csv", methods, cv=3, output="format-1-subjects/results.csv")
+        assert {path: path.read_bytes() for path in files} == files
+
+    def test_format_1_takes_none_for_a_loaded_dataset_either(self, tmp_path):
+        (dataset,) = ms.load_datasets(DATA / "cases" / "datasets" / "copied_rows.csv")
+        settings = {"design": "holdout 3x0.3", "seed": 0, "preprocessing": True}
+        began = {"format": 1, "settings": settings, "datasets": {dataset.name: dataset.values_digest}, "methods": {}}
+        (tmp_path / "r.csv.checkpoint").write_text(json.dumps(began))
+        with pytest.warns(UserWarning, match="plain splits"), pytest.raises(ms.InputError, match="'tree' is not added"):
+            ms.run(dataset, "tree", output="r.csv", **QUIET)
+        asked_for = ms.run(dataset, "tree", output="r.csv", groups="none", **QUIET).frame
+        assert {*asked_for["run_doubts"]} == {'{"ungrouped": ["copies"]}'}
 
     def test_format_1_cannot_go_on_with_other_splits(self):
         with pytest.raises(ms.InputError, match="another experiment"):
@@ -300,3 +321,56 @@ def test_two_runs_cannot_mix(cli, under_way, tmp_path):
 )
 def test_code_that_looks_names_up_is_never_taken_for_the_same(within):
     assert identify(without_file(0, "W = 1", within)).digest is None
+
+
+def test_a_file_system_without_locks_still_runs_and_resumes(output, monkeypatch):
+    def refuse(*_):
+        raise portalocker.LockException(OSError(errno.ENOLCK, "No locks available"))
+
+    monkeypatch.setattr("portalocker.portalocker.lock", refuse)
+    with pytest.warns(UserWarning, match="cannot lock"):
+        results = ms.run(FRAME, "logistic,tree", output=output, **QUIET)
+    assert (results.methods, n_fits(output)) == (["logistic", "tree"], 6)
+
+
+def width_in(path):
+    try:
+        return int(Path(path).read_text())
+    except FileNotFoundError:
+        return 1
+
+
+def logged_width_in(path):
+    log = Path(path).with_suffix(".log")
+    with log.open("a") as file:
+        print("fitted", file=file)
+    return width_in(path) if log.read_text() else 0
+
+
+@pytest.mark.parametrize("read", [width_in, functools.cache(width_in), logged_width_in])
+@pytest.mark.parametrize("at_first", ["1", None])
+def test_a_method_is_fitted_again_when_a_file_that_it_read_has_changed(read, at_first, output):
+    settings = output.with_name("settings.txt")
+    name = str(settings)
+    method = make_pipeline(FunctionTransformer(lambda rows: rows[:, : read(name)]), LogisticRegression())
+
+    def run(method, **options):
+        return scores(ms.run(FRAME, {"m": method, "tree": "tree"}, **QUIET, **options))
+
+    if at_first:
+        settings.write_text(at_first)
+    run(method, output=output), run(method, output=output)
+    assert n_fits(output) == 3 + 6
+    settings.write_text("4")
+    pd.testing.assert_frame_equal(run(method, output=output), run(closure(4)))
+    assert n_fits(output) == 3 + 6 + 3
+
+
+def test_margins_that_an_earlier_release_saved_are_replaced(tmp_path):
+    options = {"output": tmp_path / "r.csv", "predictions": tmp_path / "p.csv", **QUIET}
+    ms.run(FRAME, "logistic,svm,tree", **options)
+    path = tmp_path / "r.csv.checkpoint"
+    path.write_text(path.read_text().replace('"prefers_probabilities": true, ', ""))
+    for _ in range(2):
+        ms.run(FRAME, "logistic,svm,tree", **options)
+    assert (n_fits(options["output"]), path.read_text().count('"method": "logistic"')) == (12, 6)

@@ -7,7 +7,7 @@ from helpers import DATA
 
 import mccstats as ms
 from mccstats.experiment.fitting.preparation import prepare
-from mccstats.experiment.splits.scheme import Split
+from mccstats.experiment.splits import Split
 
 CASES = DATA / "cases" / "datasets"
 ROWS = ["1.5,red,no", "2.5,blue,no", "?,red,no", "4,?,yes", "5,blue,yes"]
@@ -156,8 +156,8 @@ def test_a_guessed_class_is_called_a_guess(save):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("class_not_last.csv", "doubtful guess.*--target 'Churned' or --target 'port'"),
-        ("mixed_codes.csv", "'K/0 300' is not a number.*--drop 'voucher'"),
+        ("class_not_last.csv", "doubtful guess.*--target Churned or --target port"),
+        ("mixed_codes.csv", "'K/0 300' is not a number.*--drop voucher"),
         ("dates_and_text.csv", r"Left out: joined \(dates\) and note \(free text\)"),
     ],
 )
@@ -180,7 +180,7 @@ def test_an_id_without_a_heading_is_left_out_and_named(save):
 def test_dates_are_no_features_and_can_order_the_rows(form, save):
     days = np.random.default_rng(0).integers(400, size=60)
     when = (pd.Timestamp("2020-01-03") + pd.to_timedelta(days, "D")).strftime(form)
-    path = save(pd.DataFrame({"seen": when, "x": days / 7, "class": days % 2}).to_csv(index=False))
+    path = save(pd.DataFrame({"seen": when, "x": np.arange(60) ** 0.5, "class": days % 2}).to_csv(index=False))
     assert ms.load_datasets(path)[0].left_out == {"seen": "dates"}
     times = ms.load_datasets(path, time="seen")[0].timeline.values
     assert list(times) == list(pd.Series(days).rank(method="dense"))
@@ -229,3 +229,25 @@ def test_dates_as_numbers_are_left_out_and_versions_are_not():
 def test_months_order_the_rows():
     table = pd.DataFrame({"when": ["Mar 2020", "Jan 2021", "Apr 2020"] * 2, "x": np.arange(6) / 7, "y": [0, 1] * 3})
     assert list(ms.load_datasets(table, time="when")[0].timeline.values[:3]) == [1, 3, 2]
+
+
+def test_a_declared_id_is_no_feature_and_hides_no_copies():
+    (dataset,) = ms.load_datasets(CASES / "declared_id.arff")
+    assert (dataset.left_out, dataset.groups.max() + 1) == ({"Instance_name": "an ID"}, 100)
+
+
+def test_empty_columns_are_neither_the_class_nor_features(save):
+    (dataset,) = ms.load_datasets(CASES / "empty_last_columns.csv", target="Valley")
+    assert (dataset.features, dataset.left_out) == (["u", "v"], {"Spare1": "empty", "Spare2": "empty"})
+    with pytest.raises(ms.InputError, match="--target Valley or --target v"):
+        ms.load_datasets(CASES / "empty_last_columns.csv")
+    (dataset,) = ms.load_datasets(save("x,gap,region,notes\n1.5,?,AS,\n2.5,?,EU,\n3.5,,EU,\n4.5,?,AS,\n"))
+    assert (dataset.target, dataset.features) == ("region", ["x"])
+
+
+def test_a_workbooks_sheet_can_be_chosen(cli):
+    path = CASES / "two_sheets.xlsx"
+    assert "--sheet" in cli("run", path, "-m", "tree")[2]
+    code, _, err = cli("run", path, "-m", "tree", "--sheet", "autumn")
+    assert (code, "class in 'label'" in err) == (0, True)
+    assert ms.load_datasets(path, sheet="Spring")[0].features == ["u", "v"]

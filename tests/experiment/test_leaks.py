@@ -9,16 +9,17 @@ import pytest
 from helpers import DATA
 from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.pipeline import make_pipeline
-from imblearn.under_sampling import RandomUnderSampler
+from imblearn.under_sampling import InstanceHardnessThreshold, RandomUnderSampler
 from pytest import approx
 from runs import FRAME, QUIET, X, Y
+from sklearn import config_context
 from sklearn import model_selection as selection
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, StackingClassifier
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import GaussianNB
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler, TargetEncoder
 
 import mccstats as ms
 from mccstats.classifiers import ImbalancedSVC, MCCClassifier
@@ -92,20 +93,21 @@ def test_subjects_are_found_as_text_or_numbers(name, values):
 
 
 @pytest.mark.parametrize(
-    ("columns", "flags"),
+    ("columns", "offered"),
     [
-        ({"Proband": PATIENTS["patient_id"]}, "--groups 'Proband', or"),
-        ({"k": np.arange(300) // 5}, "--groups 'k', or"),
-        ({"user": np.arange(300) // 5, "item_id": np.arange(300) % 23}, "--groups 'user' or --groups 'item_id'"),
-        ({"item_id": np.arange(300) % 23}, "--groups 'item_id', or"),
+        ({"Proband": PATIENTS["patient_id"]}, ["Proband"]),
+        ({"k": np.arange(300) // 5}, ["k"]),
+        ({"user": np.arange(300) % 23, "item_id": np.arange(300) // 5}, ["item_id", "user"]),
+        ({"user": np.arange(300) % 23, "patient": np.arange(300) // 5}, ["patient", "user"]),
     ],
 )
-def test_an_unclear_subject_stops_the_run(columns, flags):
+def test_an_unclear_subject_stops_the_run(columns, offered):
     table = PATIENTS.drop(columns="patient_id").assign(**columns)
-    with pytest.raises(ms.InputError, match=f"{flags}.*--groups none"):
+    with pytest.raises(ms.InputError, match=f"(?s)--groups {offered[0]}.*--groups none") as stop:
         ms.load_datasets(table)
-    first = next(iter(columns))
-    assert ms.load_datasets(table, groups=first)[0].grouping.name == first
+    assert stop.value.readings == [{"groups": name} for name in (*offered, "none")]
+    for name in offered:
+        assert ms.load_datasets(table, groups=name)[0].grouping.name == name
     assert ms.load_datasets(table, groups="none")[0].grouping is None
 
 
@@ -329,7 +331,7 @@ def test_a_subject_in_the_index_or_kept_as_a_feature_still_groups():
 @pytest.mark.parametrize(("name", "values"), [("member", np.arange(300) % 3), ("name", [f"A B. Sm{i}" for i in PLACE])])
 def test_what_may_be_a_subject_is_asked_about(name, values):
     table = PATIENTS.drop(columns="patient_id").assign(**{name: values}).iloc[::2]
-    with pytest.raises(ms.InputError, match=f"--groups '{name}'"):
+    with pytest.raises(ms.InputError, match=f"--groups {name}"):
         ms.load_datasets(table)
     assert (name in ms.load_datasets(table, groups="none")[0].features) == (name == "member")
 
@@ -340,3 +342,44 @@ def test_copies_are_found_among_few_values_too(n_values, n_columns, times):
     rows = np.random.default_rng(0).integers(n_values, size=(100, n_columns))
     groups = ms.load_datasets((np.tile(rows, (times, 1)), np.arange(100 * times) % 2))[0].groups
     assert list(groups[:100]) == list(groups[-100:])
+
+
+def test_a_part_whose_cv_takes_only_a_number_runs_and_the_search_around_it_stays_grouped(spied):
+    def method(spy):
+        return search(make_pipeline(InstanceHardnessThreshold(estimator=GaussianNB()), spy), cv=2)
+
+    pairs = spied(method=method, holdout=0.3)[1]
+    assert (len(pairs), shared_patients(pairs)) == (3, 0)
+
+
+def test_routing_of_metadata_works_on_grouped_rows():
+    methods = {"encoded": make_pipeline(TargetEncoder(), GaussianNB()), "search": search(GaussianNB())}
+    with config_context(enable_metadata_routing=True):
+        routed = ms.run(PATIENTS, methods, **QUIET).frame
+    assert list(routed["roc_auc"]) == list(ms.run(PATIENTS, methods, **QUIET).frame["roc_auc"])
+
+
+def test_five_subjects_give_five_splits_however_often_they_are_dealt(cli):
+    def run(cv):
+        args = ["--groups", "patient", "--cv", cv, "-m", "logistic,tree", "-o", f"{cv}.csv"]
+        return cli("run", CASES / "five_subjects.csv", *args)[2], pd.read_csv(f"{cv}.csv")
+
+    err, repeated = run("10x5")
+    assert "only 5 of the 50 splits differ" in err
+    assert list(repeated["mcc"]) == list(run("1x5")[1]["mcc"])
+    assert Path("10x5.csv.checkpoint").read_text().count("fit_time") == 10
+
+
+@pytest.mark.parametrize(
+    ("design", "n_distinct"),
+    [
+        ({"holdout": "200x0.4"}, 10),  # two of five subjects
+        (
+            {"cv": [(range(100), range(100, 200)), (range(99, -1, -1), range(100, 200)), (range(50), range(100, 200))]},
+            2,
+        ),
+    ],
+)
+def test_any_identical_splits_are_fitted_once(design, n_distinct):
+    table = pd.DataFrame({"x": np.arange(250) + 0.5, "patient": np.arange(250) // 50, "y": np.arange(250) % 2})
+    assert len(ms.run(table, "majority", **design, **PLAIN).frame) == n_distinct

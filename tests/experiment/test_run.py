@@ -8,15 +8,24 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline as make_sampling_pipeline
 from pytest import approx
 from runs import FRAME, QUIET, X, Y, scores
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer, recall_score
-from sklearn.model_selection import GridSearchCV, KFold, RepeatedStratifiedKFold, StratifiedShuffleSplit, cross_validate
-from sklearn.naive_bayes import GaussianNB
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    GridSearchCV,
+    KFold,
+    RepeatedStratifiedKFold,
+    StratifiedShuffleSplit,
+    cross_validate,
+)
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import mccstats as ms
 from mccstats.comparison import analysis_of
+from mccstats.files import command_line
 
 
 @pytest.mark.parametrize(
@@ -240,11 +249,9 @@ def test_saved_predictions_keep_a_stated_positive_class(tmp_path):
 
 
 def test_a_slow_svm_is_announced_first(cli, save, monkeypatch):
-    monkeypatch.setattr("mccstats.experiment.duration._MANY_ROWS", 50)
-    monkeypatch.setattr("mccstats.experiment.duration._WORTH_A_WORD", 0)
+    monkeypatch.setattr("mccstats.experiment.progress._MANY_FOR_AN_SVM", 50)
     err = cli("run", save(FRAME.to_csv(index=False), "d.csv"), "-m", "tree,svm-imba", "--holdout", "0.3")[2]
-    assert re.search(r"svm-imba on d will take roughly \d+ seconds for each split.* kernel-mcc takes seconds", err)
-    assert "tree on d" not in err
+    assert "each fit of svm-imba on d may take minutes" in err
 
 
 def test_numbers_stand_in_for_labels_only_where_no_parameter_names_one():
@@ -258,3 +265,66 @@ def test_a_toml_table_can_weight_whole_number_labels():
     methods = {"a": {"use": "logistic", "class_weight": {"1": 9}}, "b": "logistic(class_weight={1: 9})"}
     recalls = ms.run(FRAME, methods, **QUIET).frame["recall"]
     assert list(recalls[:3]) == list(recalls[3:])
+
+
+@pytest.mark.parametrize(
+    ("platform", "line"),
+    [
+        ("linux", "run 'my data' 'R&D' 'a\\b c\\' '5\" disk' ''"),
+        ("win32", r'run "my data" "R&D" "a\b c\\" "5"" disk" ""'),  # by Microsoft's rules for a C program's arguments
+    ],
+)
+def test_offered_commands_suit_the_shell(platform, line, monkeypatch):
+    monkeypatch.setattr("sys.platform", platform)
+    assert command_line("run", "my data", "R&D", "a\\b c\\", '5" disk', "") == line
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_saved_scores_are_probabilities_where_there_are_any(positive, tmp_path):
+    options = {"cv": [(range(80), range(80, 120))], "positive": positive, "progress": False}
+    ms.run(FRAME, "logistic,svm", predictions=tmp_path / "p.csv", **options)
+    saved = pd.read_csv(tmp_path / "p.csv").groupby("method")["y_score"]
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(X[:80], Y[:80])
+    assert list(saved.get_group("logistic")) == approx(list(model.predict_proba(X[80:])[:, positive]))
+    assert saved.min()["svm"] < 0
+
+
+class Overconfident(LogisticRegression):
+    def decision_function(self, X):
+        return 1e6 * super().decision_function(X)
+
+
+def test_probabilities_of_0_and_1_keep_the_order_of_their_margins(tmp_path):
+    ms.run(FRAME, {"sure": Overconfident(), "plain": LogisticRegression()}, predictions=tmp_path / "p.csv", **QUIET)
+    areas = ms.read_results(tmp_path / "p.csv").frame.groupby("method", observed=True)["roc_auc"]
+    assert list(areas.get_group("sure")) == approx(list(areas.get_group("plain")))
+    saved = pd.read_csv(tmp_path / "p.csv").query("method == 'sure'")
+    assert saved["y_score"].between(0, 1).all()
+    assert list(saved["y_score"]) == approx(list(saved["y_pred"]), abs=1e-11)
+
+
+POSITIVE = FRAME.abs()
+GAPS = FRAME.assign(a=FRAME["a"].mask(FRAME["a"] > 1))
+THREE = FRAME.assign(label=np.arange(120) % 3)
+
+
+@pytest.mark.parametrize(
+    ("method", "unfit", "preprocess", "reason"),
+    [
+        (FixedThresholdClassifier(GaussianNB()), THREE, True, "only two classes"),
+        (make_pipeline(StandardScaler(), FixedThresholdClassifier(GaussianNB())), THREE, False, "only two classes"),
+        (MultinomialNB(), FRAME, False, "no negative numbers"),
+        (GaussianNB(), GAPS, False, "no missing values"),
+    ],
+)
+def test_a_method_that_cannot_take_a_dataset_is_named_first(method, unfit, preprocess, reason, capsys):
+    methods = {"m": method, "able": make_pipeline(SimpleImputer(), GaussianNB())}
+    with pytest.warns(UserWarning, match="m: 1 fit failed, first on bad"):
+        ms.run({"good": POSITIVE, "bad": unfit}, methods, holdout=0.3, preprocess=preprocess)
+    (line,) = [line for line in capsys.readouterr().err.splitlines() if "cannot take" in line]
+    assert re.match(f"m cannot take bad, .*{reason}", line)
+
+
+def test_scaling_is_named_as_the_cause_of_negative_numbers(cli, save):
+    err = cli("run", save(POSITIVE.to_csv(index=False), "d.csv"), "-m", "sklearn.naive_bayes.MultinomialNB")[2]
+    assert re.search("(?s)MultinomialNB cannot take d.*--no-preprocess.*Every fit failed", err)

@@ -6,13 +6,17 @@ import signal
 import subprocess
 import sys
 import time
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from distributed import LocalCluster
 from runs import FRAME, QUIET, scores
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_info
 
 import mccstats as ms
@@ -50,7 +54,7 @@ class Gambler(GaussianNB):
 
 @pytest.fixture
 def new_interpreters(monkeypatch):
-    monkeypatch.setattr("mccstats.experiment.fitting.cores.can_fork", lambda methods: False)
+    monkeypatch.setattr("mccstats.experiment.fitting.sandbox.can_fork", lambda methods: False)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -130,3 +134,53 @@ def test_a_fits_own_processes_end_with_it():
     methods = {how: Unruly(f"{how} with a child") for how in ("quit", "hang")}
     with pytest.raises(ms.OutputError, match=r"(?s)quit: .* exited with code 3.*hang: .* Timeout"):
         ms.run(FRAME, methods, timeout=3, **QUIET | {"holdout": 0.3})
+
+
+class NeedsFrames(GaussianNB):
+    def fit(self, X, y):
+        return super().fit(X.iloc[:, :], y)
+
+
+@pytest.mark.parametrize("forked", [True, False])
+def test_workers_get_the_callers_settings(forked, request):
+    if not forked:
+        request.getfixturevalue("new_interpreters")
+    table = FRAME.assign(a=FRAME["a"].mask(FRAME["a"] > 1), b=np.where(FRAME["b"] > 0, "high", "low"))
+    methods = {"frames": make_pipeline(StandardScaler(), NeedsFrames())}
+    with sklearn.config_context(transform_output="pandas"):
+        frame = ms.run(table, methods, **QUIET).frame
+    assert list(frame["mcc"]) == list(
+        ms.run(table, make_pipeline(StandardScaler(), GaussianNB()), **QUIET).frame["mcc"]
+    )
+
+
+ORPHANED = """
+import os, time
+import numpy as np
+from sklearn.naive_bayes import GaussianNB
+import mccstats as ms
+
+class Endless(GaussianNB):
+    def fit(self, X, y):
+        print(os.getpid(), flush=True)
+        time.sleep(99)
+
+run = os.getpid()
+os.getppid = lambda: run  # as on Windows, where it outlasts the parent
+ms.run((np.arange(20.0)[:, None], np.arange(20) % 2), Endless(), jobs=2, progress=False)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a fork inherits the replaced getppid")
+def test_workers_end_with_a_killed_run():
+    with subprocess.Popen([sys.executable, "-c", ORPHANED], stdout=subprocess.PIPE) as run:
+        assert len({run.stdout.readline() for _ in range(2)}) == 2
+        run.kill()
+        assert run.communicate(timeout=60)[0] == b""  # the output ends once no worker holds it open
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="earlier releases do not warn")
+def test_a_fork_beside_other_threads_gives_no_warning():
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        ms.run(FRAME, {"tree": "tree", "quit": Unruly("quit")}, **QUIET)  # a waiting thread replaces each worker
+    assert [warning.category for warning in caught] == [UserWarning]

@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Ints
+from mccstats.display.words import listing
+from mccstats.files import command_line
 from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import words_of
 from mccstats.tabular.cells import class_label, read_labels
 from mccstats.tabular.headings import squash
-from mccstats.tabular.sheet import Sheet, distinct_cells
+from mccstats.tabular.numbers import is_missing
+from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
 
 _TARGETS = ["class", "target", "label", "y", "outcome", "classlabel"]
 _FEW_CLASSES = 10
@@ -23,7 +26,7 @@ _BOOLEANS = {"false": False, "true": True}
 
 @dataclass(frozen=True)
 class ClassColumn:
-    """`guessed` where nothing but its place says that this is the class."""
+    """The class column. It is `guessed` where nothing but its place says that it holds the class."""
 
     name: str
     guessed: bool
@@ -36,10 +39,24 @@ def target_place(header: Sequence[str], wanted: str | None) -> int:
     return next((names.index(name) for name in known if name in names), len(names) - 1)
 
 
+def filled_columns(sheet: Sheet) -> list[str]:
+    """The columns that hold any value."""
+    return [column for column in sheet.columns if _is_filled(sheet, column)]
+
+
+def _is_filled(sheet: Sheet, column: str) -> bool:
+    cells = sheet.cells[column]
+    if pd.api.types.is_numeric_dtype(cells):
+        return bool(cells.notna().any())
+    declared = set(sheet.nominal.get(column, ())) - {"?"}
+    return any(text in declared or not is_missing(text) for text in map(clean_text, cells.dropna()))
+
+
 def find_class(sheet: Sheet, target: str | None) -> ClassColumn:
     if not target and sheet.output:
         return ClassColumn(sheet.output, False)
-    column = sheet.columns[target_place(sheet.columns, target)]
+    columns = sheet.columns if target else filled_columns(sheet) or sheet.columns
+    column = columns[target_place(columns, target)]
     if not target:
         return ClassColumn(column, not _sounds_like_class(column))
     if target in sheet.columns or squash(column) not in map(squash, target.split(",")):
@@ -52,7 +69,7 @@ def _sounds_like_class(column: str) -> bool:
 
 
 def unless_declared(sheet: Sheet, column: str, tidy: Callable[[str], str]) -> Callable[[str], str]:
-    """A value that the file declares, such as 'none', is never a missing one."""
+    """Wrap `tidy`, which blanks missing values, so that it keeps those that the file declares, such as 'none'."""
     declared = set(sheet.nominal.get(column, ())) - {"?"}
     return lambda text: tidy(text) or (text if text in declared else "")
 
@@ -75,8 +92,25 @@ def read_classes(sheet: Sheet, column: ClassColumn) -> tuple[list[str], Ints]:
     return classes, y
 
 
+def read_test_classes(test: Sheet, column: str, classes: list[str]) -> Ints:
+    """Each test row's place among the classes of the training rows."""
+    labels = read_labels(test, [column], lambda text: text if text in classes else class_label(text))
+    if (blank := labels.codes < 0).any():
+        raise test.refuse("the class is missing. Fill it in, or delete the row.", column, blank)
+    y: Ints = pd.Index(classes).get_indexer(labels.categories)[labels.codes]
+    if (unknown := y < 0).any():
+        problem = f"'{labels[int(unknown.argmax())]}' is none of the training rows' classes, {listing(classes)}."
+        raise test.refuse(f"{problem} Spell both alike, or delete the row.", column, unknown)
+    if len(labels.categories) < 2:
+        raise test.refuse(f"every row has the class '{labels[0]}'. A test set needs two classes or more.", column)
+    return y
+
+
 def refuse_doubtful(sheet: Sheet, column: ClassColumn, features: Sequence[str]) -> None:
-    """A guess is doubtful if a feature is named like a class, or if the first one alone has the look of one."""
+    """Stop if the last column was taken as the class, but another fits as well.
+
+    That is a feature with a name such as 'risk_class', or a first column that is one of few with just two values.
+    """
     if not column.guessed or sheet.nominal:  # ARFF puts the class last
         return
     n_values = {name: len(distinct_cells(sheet.cells[name])[1]) for name in [*features, column.name]}
@@ -88,7 +122,8 @@ def refuse_doubtful(sheet: Sheet, column: ClassColumn, features: Sequence[str]) 
     if rivals:
         raise sheet.refuse(
             f"no column is named 'class', and the last one, '{column.name}', is a doubtful guess: the class may as "
-            f"well be '{rivals[0]}'. Say which, with --target '{rivals[0]}' or --target '{column.name}'."
+            f"well be '{rivals[0]}'. Say which, with {command_line('--target', rivals[0])} or "
+            f"{command_line('--target', column.name)}."
         )
 
 

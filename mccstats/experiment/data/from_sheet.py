@@ -1,37 +1,87 @@
-"""A table as a `Dataset`: its class, its features, and the rows that belong together."""
+"""A table as a `Dataset`: its class, its features, the rows that belong together, and any test set."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Floats
 from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.experiment.data.class_column import (
     ClassColumn,
+    filled_columns,
     find_class,
     own_labels,
     read_classes,
+    read_test_classes,
     refuse_doubtful,
     unless_declared,
 )
-from mccstats.experiment.data.column_kinds import Column, Kind, describe_column, label_codes
+from mccstats.experiment.data.columns import ColumnKind, DataColumn, describe_column, label_codes, read_times
 from mccstats.experiment.data.dataset import Dataset, Timeline
-from mccstats.experiment.data.dates import read_times
-from mccstats.experiment.data.grouping import find_grouping
-from mccstats.experiment.data.options import DataOptions
-from mccstats.experiment.data.subjects import find_subjects
+from mccstats.experiment.data.grouping import COPIES, NO_GROUPS, Link, group_rows, repeats
+from mccstats.experiment.data.leaks import with_links
+from mccstats.files import command_line
 from mccstats.metrics.labels import positive_class
+from mccstats.results.options import split_names
 from mccstats.tabular.cells import class_label, mostly_numbers, read_labels, read_numbers
+from mccstats.tabular.headings import squash
 from mccstats.tabular.numbers import is_missing
 from mccstats.tabular.sheet import Sheet, make_sheet
+
+_FEWEST_ROWS = 4  # two classes, each learnt and tested; a shorter list holds names
 
 _GIVEN = "given group"
 
 
-def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions) -> Dataset:
+@dataclass(frozen=True, kw_only=True)
+class DataOptions:
+    """The keywords of `load_datasets`. `groups` and `time` are names of columns, or a value for each row."""
+
+    target: str | None = None
+    positive: Any = None
+    drop: Any = ()
+    keep: Any = ()
+    groups: Any = None
+    time: Any = None
+    sheet: str | None = None
+    test: Any = None
+
+    @property
+    def plain(self) -> bool:
+        """Whether the rows are to be split one by one, whatever they share."""
+        return isinstance(self.groups, str) and self.groups.casefold() == NO_GROUPS
+
+    def names(self, option: str, columns: Sequence[str] = ()) -> list[str]:
+        """The names that an option gives; none if it gives values."""
+        given = getattr(self, option)
+        if given is None or (option == "groups" and self.plain) or self.values(option) is not None:
+            return []
+        return split_names(given, columns)
+
+    def values(self, option: str) -> np.ndarray | None:
+        """A value for each row, if `groups` or `time` gives that."""
+        given = getattr(self, option)
+        if option not in ("groups", "time") or given is None or isinstance(given, str | PathLike):
+            return None
+        names = isinstance(given, list | tuple) and len(given) < _FEWEST_ROWS and all(isinstance(n, str) for n in given)
+        return None if names else np.asarray(given)
+
+    def columns(self, option: str, columns: Sequence[str]) -> list[str]:
+        """Those of the columns that an option names, in any letter case. Another file may have the rest."""
+        wanted = {squash(name) for name in self.names(option, columns)}
+        return [column for column in columns if squash(column) in wanted]
+
+
+def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions, test: Sheet | None = None) -> Dataset:
+    """Read a table as a dataset, with the rows of `test` at its end.
+
+    What each column is for is settled on the training rows alone.
+    """
     target = find_class(sheet, options.target)
     for option in ("groups", "time"):
         if target.name in options.columns(option, sheet.columns):
@@ -45,25 +95,45 @@ def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions) -> Dataset:
         raise sheet.refuse(f"no feature is left beside the class. Left out: {reasons}. --keep COLUMN uses one anyway.")
     refuse_doubtful(sheet, target, features)
     dataset = replace(read_dataset(sheet, name, target, features, options), left_out=left_out)
-    subjects = {column: label_codes(sheet.cells[column]) for column in options.columns("groups", others)}
-    if not subjects and not options.plain and options.values("groups") is None:
-        kept, times = options.columns("keep", others), options.columns("time", others)
-        open_columns = [c for c in columns if c.name not in times and (c.name not in kept or c.kind is Kind.SUBJECT)]
-        subjects = find_subjects(sheet, open_columns, dataset.X, features, dataset.y)
-    if times := options.columns("time", others):
+    if test:
+        asked = options.columns("groups", others) + options.columns("time", others)
+        test = _with_columns_of(dataset, asked, sheet, test)
+        dataset, sheet = _with_test_rows(dataset, test), _stacked(sheet, test)
+        columns = [replace(c, codes=label_codes(sheet.cells[c.name])) if c.codes.size else c for c in columns]
+    return _with_links_and_times(dataset, sheet, columns, options)
+
+
+def _with_links_and_times(
+    dataset: Dataset, sheet: Sheet, columns: Sequence[DataColumn], options: DataOptions
+) -> Dataset:
+    """The links are looked for even where the user turns grouping off, so that the results can name them."""
+    times, kept = options.columns("time", sheet.columns), options.columns("keep", sheet.columns)
+    if times:
         dataset = replace(dataset, timeline=Timeline(times[0], read_times(sheet, times[0])))
-    return with_structure(dataset, options, subjects)
+    given = [Link(column, label_codes(sheet.cells[column])) for column in options.columns("groups", sheet.columns)]
+    given += _given_groups(dataset, options)
+    # A column that the user keeps as a feature is not asked about, but a kept subject still groups its rows.
+    explained = times + [c.name for c in columns if c.name in kept and c.kind is not ColumnKind.SUBJECT]
+    unexplained = [column for column in columns if column.name not in explained]
+    dataset = with_links(_with_times(dataset, options), sheet, unexplained, given)
+    if options.plain:
+        return replace(dataset, grouping=None, groups_chosen=True)
+    return replace(dataset, groups_chosen=bool(given))
 
 
-def _left_out(sheet: Sheet, others: Sequence[str], columns: Sequence[Column], options: DataOptions) -> dict[str, str]:
+def _left_out(
+    sheet: Sheet, others: Sequence[str], columns: Sequence[DataColumn], options: DataOptions
+) -> dict[str, str]:
     """Why each column that is no feature is none. The user's word outranks the file's, and that outranks a guess."""
-    reasons = {c.name: c.kind.value for c in columns if c.kind is not Kind.FEATURE}
+    reasons = {c.name: c.kind.value for c in columns if c.kind is not ColumnKind.FEATURE}
     reasons |= dict.fromkeys(options.columns("groups", others), "the groups")
     reasons |= dict.fromkeys(options.columns("time", others), "the time")
     if sheet.inputs:
-        ids = {column.name for column in columns if column.kind is Kind.ID and column.nearly_unique}
+        ids = {column.name for column in columns if column.kind is ColumnKind.ID and column.nearly_unique}
         reasons = {column: why for column, why in reasons.items() if column in ids or column not in sheet.inputs}
         reasons |= {c: "not among the file's inputs" for c in others if c not in sheet.inputs and c != sheet.output}
+    if not sheet.bare:
+        reasons |= dict.fromkeys(set(others) - set(filled_columns(sheet)), "empty")
     kept = options.columns("keep", others)
     reasons = {column: why for column, why in reasons.items() if column not in kept}
     reasons |= dict.fromkeys(options.columns("drop", others), "as asked")
@@ -71,7 +141,7 @@ def _left_out(sheet: Sheet, others: Sequence[str], columns: Sequence[Column], op
 
 
 def read_dataset(sheet: Sheet, name: str, target: ClassColumn, features: list[str], options: DataOptions) -> Dataset:
-    """With these columns as the class and the features, and nothing that ties rows together."""
+    """Read these columns as the class and the features. No links between rows are looked for."""
     classes, y = read_classes(sheet, target)
     if not features:
         raise sheet.refuse("there is no feature beside the class. Check the file's separator.")
@@ -81,7 +151,7 @@ def read_dataset(sheet: Sheet, name: str, target: ClassColumn, features: list[st
     except InputError as error:
         raise sheet.refuse(f"{error} Set --positive to one of them.", target.name) from None
     labels = own_labels(sheet.cells[target.name], classes, y, typed=sheet.typed)
-    X, categories = _read_features(sheet, features)
+    X, categories = _read_features(sheet, features, {name for name in features if _is_categorical(sheet, name)})
     return Dataset(
         name,
         X,
@@ -97,15 +167,21 @@ def read_dataset(sheet: Sheet, name: str, target: ClassColumn, features: list[st
     )
 
 
-def _read_features(sheet: Sheet, features: Sequence[str]) -> tuple[Floats, dict[str, list[str]]]:
+def _is_categorical(sheet: Sheet, column: str) -> bool:
+    declared = column in sheet.nominal or isinstance(sheet.cells[column].dtype, pd.CategoricalDtype)
+    return declared or not mostly_numbers(sheet, column)
+
+
+def _read_features(
+    sheet: Sheet, features: Sequence[str], categorical: Collection[str]
+) -> tuple[Floats, dict[str, list[str]]]:
     X, categories = np.empty((len(sheet.cells), len(features))), {}
     for j, feature in enumerate(features):
-        declared = feature in sheet.nominal or isinstance(sheet.cells[feature].dtype, pd.CategoricalDtype)
-        if declared or not mostly_numbers(sheet, feature):
+        if feature in categorical:
             values = read_labels(sheet, [feature], unless_declared(sheet, feature, _category))
             X[:, j], categories[feature] = np.where(values.codes < 0, np.nan, values.codes), list(values.categories)
         else:
-            mend = f"Mend it, or leave the column out with --drop '{feature}'."
+            mend = f"Mend it, or leave the column out with {command_line('--drop', feature)}."
             X[:, j] = read_numbers(sheet, [feature], mend=mend).values
     return X, categories
 
@@ -114,18 +190,68 @@ def _category(text: str) -> str:
     return "" if is_missing(text) else text
 
 
-def with_structure(dataset: Dataset, options: DataOptions, subjects: dict[str, Ints]) -> Dataset:
-    """With the groups of these subjects and of any copies, and with the groups and times given as values."""
-    given = {option: values for option in ("groups", "time") if (values := options.values(option)) is not None}
-    for option, values in given.items():
-        if values.shape != dataset.y.shape:
-            raise InputError(
-                f"{dataset.name}: {option} must name a column, or give a value for each of the {dataset.y.size:,} "
-                f"rows; got the shape {values.shape}."
-            )
-    if "time" in given:
-        times = make_sheet(dataset.name, "", ["time", "row"], pd.DataFrame({0: given["time"], 1: dataset.y}))
-        dataset = replace(dataset, timeline=Timeline("time", read_times(times, "time")))
-    if "groups" in given:
-        subjects = {_GIVEN: label_codes(pd.Series(given["groups"]))}
-    return replace(dataset, grouping=None if options.plain else find_grouping(dataset.X, subjects))
+def _with_columns_of(dataset: Dataset, also: Sequence[str], train: Sheet, test: Sheet) -> Sheet:
+    """The test table under the training table's headings. It must have the class, the features and those in `also`."""
+    spellings = {squash(column): column for column in train.columns if column not in test.columns}
+    names = {column: spellings.get(squash(column), column) for column in test.columns if column not in train.columns}
+    if test.output and dataset.target not in (*test.columns, *names.values()):
+        names[test.output] = dataset.target
+    test = replace(test, cells=test.cells.rename(columns=names))
+    if lacking := [column for column in (*dataset.features, dataset.target, *also) if column not in test.columns]:
+        raise test.refuse(
+            f"the test set lacks {listing(map(repr, lacking))}, which {train.name} has. "
+            "Give both the same columns, or leave a feature out with --drop."
+        )
+    return test
+
+
+def _with_test_rows(dataset: Dataset, test: Sheet) -> Dataset:
+    y = read_test_classes(test, dataset.target, dataset.classes)
+    X, found = _read_features(test, dataset.features, dataset.categories)
+    categories = {feature: list(dict.fromkeys(own + found[feature])) for feature, own in dataset.categories.items()}
+    for feature, labels in categories.items():
+        j = dataset.features.index(feature)
+        places = np.append(pd.Index(labels).get_indexer(pd.Index(found[feature])), np.nan)
+        X[:, j] = places[np.nan_to_num(X[:, j], nan=-1).astype(np.intp)]
+    return replace(dataset, X=np.vstack([dataset.X, X]), y=np.r_[dataset.y, y], categories=categories, n_test=y.size)
+
+
+def _stacked(train: Sheet, test: Sheet) -> Sheet:
+    rows = test.cells.reindex(columns=train.columns).rename(index=lambda row: f"{row} of {test.name}")
+    return replace(train, cells=pd.concat([train.cells, rows]))
+
+
+def _row_values(dataset: Dataset, options: DataOptions, option: str) -> np.ndarray | None:
+    values = options.values(option)
+    if values is not None and values.shape != dataset.y.shape:
+        raise InputError(
+            f"{dataset.name}: {option} must name a column, or give a value for each of the {dataset.y.size:,} "
+            f"rows; got the shape {values.shape}."
+        )
+    return values
+
+
+def _given_groups(dataset: Dataset, options: DataOptions) -> list[Link]:
+    """The subjects, if `groups` gives one for each row."""
+    values = _row_values(dataset, options, "groups")
+    return [] if values is None else [Link(_GIVEN, label_codes(pd.Series(values)))]
+
+
+def _with_times(dataset: Dataset, options: DataOptions) -> Dataset:
+    """With a timeline, if `time` gives a value for each row."""
+    if (values := _row_values(dataset, options, "time")) is None:
+        return dataset
+    times = make_sheet(dataset.name, "", ["time", "row"], pd.DataFrame({0: values, 1: dataset.y}))
+    return replace(dataset, timeline=Timeline("time", read_times(times, "time")))
+
+
+def regrouped(dataset: Dataset, options: DataOptions) -> Dataset:
+    """A loaded dataset keeps its groups, unless they are turned off or given anew."""
+    dataset = _with_times(dataset, options)
+    if options.plain:
+        return replace(dataset, grouping=None, groups_chosen=True)
+    if given := _given_groups(dataset, options):
+        copies = next((link for link in dataset.links if link.column == COPIES), None)
+        subjects = [link for link in given if repeats(link.codes)]
+        return replace(dataset, grouping=group_rows(subjects, copies), groups_chosen=True)
+    return dataset

@@ -5,36 +5,42 @@ import random
 import re
 import time
 import warnings
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import sklearn
 
 from mccstats.arrays import Floats, Ints
 from mccstats.classifiers.groups import following_rows
 from mccstats.experiment.data.dataset import Dataset
-from mccstats.experiment.fitting.inner_splits import keep_groups_whole
+from mccstats.experiment.fitting.inner_splits import keep_groups_whole, unproven_parts
 from mccstats.experiment.fitting.preparation import prepare
 from mccstats.experiment.methods import Method
-from mccstats.experiment.records import Record, packed_predictions
-from mccstats.experiment.splits.scheme import Split
+from mccstats.experiment.records import Record, opened_files, packed_predictions
+from mccstats.experiment.splits import Split
 from mccstats.metrics.scorers import class_scores
 from mccstats.metrics.sweep import score_metrics
 from mccstats.tabular.sheet import clean_text
 
 _LONGEST_MESSAGE = 300
+_RANK_STEP = 2.0**-46  # 64 times the gap between floats at 1, which any reader of CSV tells apart
 _FITTED_PARTS = ("best_estimator_", "estimator_", "final_estimator_")
 
 
 @dataclass(frozen=True)
 class FitOptions:
-    """`timeout` is in seconds, for a fit and its predictions."""
+    """`timeout` is in seconds, for a fit and its predictions.
+
+    `sklearn_config` is the caller's. scikit-learn keeps it for each thread, so no worker has it otherwise.
+    """
 
     preprocess: bool = True
     predictions: bool = False
     timeout: float | None = None
+    sklearn_config: dict[str, Any] = field(default_factory=sklearn.get_config)
 
 
 class Features:
@@ -49,7 +55,7 @@ class Features:
         return self._prepared
 
     def take(self) -> tuple[Any, Any]:
-        """Of the training rows and of the test rows. The last use gets the originals, which saves a copy."""
+        """The features of the training rows and of the test rows. The last use gets the originals, to save a copy."""
         train, test = self.ready()
         self._uses -= 1
         self._prepared = (train, test) if self._uses > 0 else None
@@ -57,7 +63,8 @@ class Features:
 
     def _prepare(self) -> tuple[Any, Any]:
         if self._options.preprocess:
-            return prepare(self._dataset, self._split)
+            with sklearn.config_context(transform_output="default"):
+                return prepare(self._dataset, self._split)
         table = self._dataset.frame()
         return table.take(self._split.train), table.take(self._split.test)
 
@@ -66,8 +73,12 @@ def attempt(dataset: Dataset, split: Split, method: Method, features: Features, 
     """The fit's measures, with its first warning. It seeds the global generators, and so needs a process of its own."""
     random.seed(split.seed)
     np.random.seed(split.seed)  # noqa: NPY002 - for learners that draw from numpy's global generator
-    with warnings.catch_warnings(record=True, action="always") as caught:
+    known = sklearn.get_config()  # a Dask worker may have another release
+    sklearn.set_config(**{name: value for name, value in options.sklearn_config.items() if name in known})
+    with warnings.catch_warnings(record=True, action="always") as caught, opened_files().watching():
         record = _fit_and_score(dataset, split, method, features, options)
+    if read := opened_files().digests:
+        record["read"] = dict(read)
     return record | ({"warning": one_line(caught[0].message)} if caught else {})
 
 
@@ -77,7 +88,7 @@ def one_line(problem: object) -> str:
 
 def _fit_and_score(dataset: Dataset, split: Split, method: Method, features: Features, options: FitOptions) -> Record:
     truth, k = dataset.y[split.test], len(dataset.classes)
-    fitted = _fit_on_usable_labels(dataset, split, method, features)
+    fitted = _fit_somehow(dataset, split, method, features)
     model, labels, test = fitted.model, fitted.labels, fitted.test
     rows, start = test.copy(), time.perf_counter()
     called = np.ravel(model.predict(rows))
@@ -92,8 +103,10 @@ def _fit_and_score(dataset: Dataset, split: Split, method: Method, features: Fea
     if chosen := _chosen_parameters(model):
         record["best_params"] = json.dumps(chosen, default=_plain, ensure_ascii=False)
     if options.predictions:
-        kept = scores if scores is None or k > 2 else scores[:, dataset.positive]
-        record["predictions"] = packed_predictions(split.test, predicted, kept)
+        if scores is not None and dataset.positive is not None and k == 2:
+            scores = _as_probabilities(fitted, dataset.positive, scores[:, dataset.positive])
+        record["predictions"] = packed_predictions(split.test, predicted, scores)
+        record["prefers_probabilities"] = True
     return record
 
 
@@ -107,23 +120,32 @@ class _Fitted:
     seconds: float
 
 
-def _fit_on_usable_labels(dataset: Dataset, split: Split, method: Method, features: Features) -> _Fitted:
-    """On the user's labels. A learner that refuses them, as XGBoost does, gets 0, 1, … if no parameter names one."""
-    try:
-        return _fit(dataset, split, method, features, dataset.labels)
-    except ValueError:
-        numbers = np.arange(len(dataset.classes))
-        if not method.names_labels and dataset.labels.tolist() != numbers.tolist():
-            with suppress(ValueError):
-                return _fit(dataset, split, method, features, numbers)
-        raise
+def _fit_somehow(dataset: Dataset, split: Split, method: Method, features: Features) -> _Fitted:
+    """On the user's labels and with grouped inner splits, or as near to that as the learner allows.
+
+    One that refuses the labels, as XGBoost does, gets 0, 1, … if no parameter names one. A part that refuses a splitter
+    keeps its own `cv`. If nothing helps, the first error stands.
+    """
+    codings, numbers = [dataset.labels], np.arange(len(dataset.classes))
+    if not method.names_labels and dataset.labels.tolist() != numbers.tolist():
+        codings.append(numbers)
+    may_refuse_splitter = dataset.groups is not None and unproven_parts(method.estimator)
+    errors = []
+    for unproven, labels in product([True, False] if may_refuse_splitter else [True], codings):
+        try:
+            return _fit(dataset, split, method, features, labels, unproven=unproven)
+        except (TypeError, ValueError) as error:
+            errors.append(error)
+    raise errors[0]
 
 
-def _fit(dataset: Dataset, split: Split, method: Method, features: Features, labels: np.ndarray) -> _Fitted:
+def _fit(
+    dataset: Dataset, split: Split, method: Method, features: Features, labels: np.ndarray, *, unproven: bool
+) -> _Fitted:
     (train, test), y = features.take(), labels[dataset.y[split.train]]
     model = method.fresh(split.seed)
     if dataset.groups is not None:
-        keep_groups_whole(model)
+        keep_groups_whole(model, unproven=unproven)
     start = time.perf_counter()
     with following_rows(y, None if dataset.groups is None else dataset.groups[split.train]):
         model.fit(train, y)
@@ -138,12 +160,35 @@ def _places(labels: np.ndarray, values: Any) -> Ints:
 
 
 def _scores(model: Any, labels: np.ndarray, test: Any) -> Floats | None:
-    """A column for each of the dataset's classes, in its order."""
+    """The test rows' scores, with a column for each of the dataset's classes; None if the model gives none."""
     scores = class_scores(model, test) if hasattr(model, "classes_") else None
     if scores is None or scores.shape != (len(test), len(labels)) or np.isnan(scores).any():
         return None
     places = _places(labels, model.classes_)
     return scores[:, np.argsort(places)] if (places >= 0).all() else None
+
+
+def _as_probabilities(fitted: _Fitted, positive: int, scores: Floats) -> Floats:
+    """The positive class's probabilities in place of its margins, where the model has both.
+
+    Far from the boundary, different margins round to one probability, such as 1. Such ties would lower the ROC AUC, so
+    a tiny part of each probability is replaced by its margin's rank.
+    """
+    model = fitted.model
+    if not has_margins_and_probabilities(model):
+        return scores
+    column = _places(fitted.labels, model.classes_).tolist().index(positive)
+    probabilities = np.asarray(model.predict_proba(fitted.test.copy()), dtype=float)[:, column]
+    if np.isnan(probabilities).any():
+        return scores
+    margins, ranks = np.unique(scores, return_inverse=True)
+    if np.unique(probabilities).size >= margins.size:
+        return probabilities
+    return np.asarray(probabilities * (1 - _RANK_STEP * margins.size) + _RANK_STEP * ranks)
+
+
+def has_margins_and_probabilities(model: Any) -> bool:
+    return hasattr(model, "decision_function") and hasattr(model, "predict_proba")
 
 
 def _chosen_parameters(model: Any) -> dict[str, Any]:

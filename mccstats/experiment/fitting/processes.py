@@ -6,14 +6,15 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, TextIO
 
 from threadpoolctl import ThreadpoolController
 
-from mccstats.experiment.fitting.worker import Holdings, serve
+from mccstats.experiment.fitting.worker import WorkerStore, serve
 from mccstats.experiment.methods import Method
 
 # Their thread pools survive a fork or are turned off after it. Those of PyTorch, JAX and the like may hang.
@@ -31,7 +32,7 @@ _starting = threading.Lock()  # so that no worker inherits the end of a pipe tha
 
 @lru_cache(maxsize=1)
 def _thread_pools(n_modules: int) -> Any:
-    """Finding them is slow, and only an import brings a new one."""
+    """The libraries' thread pools. Finding them is slow, so it is done again only when a module was imported."""
     return ThreadpoolController()
 
 
@@ -45,22 +46,28 @@ def can_fork(methods: Iterable[Method]) -> bool:
 
 
 class Fork:
-    """A worker that inherits what it holds, with as much of `Popen`'s interface as a sandbox uses."""
+    """A worker that inherits what it holds, with as much of `Popen`'s interface as a sandbox uses.
 
-    def __init__(self, held: Holdings) -> None:
+    Python warns of a fork beside other threads, since the child may need a lock that one of them held. This child uses
+    only the libraries that are safe to fork, and opens its own pipes and output streams.
+    """
+
+    def __init__(self, held: WorkerStore) -> None:
         self._code: int | None = None
-        parent, openmp = os.getpid(), _thread_pools(len(sys.modules)).select(user_api="openmp")
+        openmp = _thread_pools(len(sys.modules)).select(user_api="openmp")
         with _starting:
             requests, answers = os.pipe(), os.pipe()
             for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
                 stream.flush()
+            warnings.filterwarnings("ignore", ".* is multi-threaded", DeprecationWarning, module=__name__)
             self.pid = os.fork()
             if not self.pid:
                 os.setsid()
+                os.close(requests[1])
                 gc.freeze()
                 openmp.limit(limits=1)  # each thread has its own limit, and any may fork
-                sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__  # not those of a progress bar or a notebook
-                serve(os.fdopen(requests[0], "rb"), os.fdopen(answers[1], "wb"), held, parent)
+                sys.stdout, sys.stderr = map(_own_stream, (sys.__stdout__, sys.__stderr__))
+                serve(os.fdopen(requests[0], "rb"), os.fdopen(answers[1], "wb"), held)
             os.close(requests[0])
             os.close(answers[1])
         self.stdin, self.stdout = os.fdopen(requests[1], "wb"), os.fdopen(answers[0], "rb")
@@ -75,6 +82,12 @@ class Fork:
         return self._code
 
 
+def _own_stream(inherited: TextIO | None) -> TextIO | None:
+    if inherited is None:
+        return None
+    return os.fdopen(inherited.fileno(), "w", 1, inherited.encoding, inherited.errors, closefd=False)
+
+
 def spawn() -> "subprocess.Popen[bytes]":
     environment = os.environ | dict.fromkeys(_ONE_THREAD, "1")
     with _starting:
@@ -85,7 +98,7 @@ def spawn() -> "subprocess.Popen[bytes]":
 
 
 def kill(worker: Any) -> None:
-    """With any processes that a fit has started."""
+    """Kill a worker, and any processes that its fit has started."""
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(worker.pid, signal.SIGKILL)

@@ -1,6 +1,6 @@
 """The process in which fits run, so that a crash, an exit or a hang ends nothing else.
 
-It answers each `Request` with a record for each method. Where fits are timed, it sends None as each one starts.
+It answers each `FitRequest` with a record for each method. Where fits are timed, it sends None as each one starts.
 """
 
 import os
@@ -8,39 +8,37 @@ import pickle
 import signal
 import sys
 import threading
-import time
 from dataclasses import dataclass, field
+from queue import SimpleQueue
 from typing import IO, NoReturn
 
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.fitting.evaluate import Features, FitOptions, attempt, one_line
 from mccstats.experiment.methods import Method
-from mccstats.experiment.splits.scheme import Split
-
-_WATCH_SECONDS = 0.2
+from mccstats.experiment.splits import Split
 
 
 @dataclass
-class Holdings:
+class WorkerStore:
     """What a worker has, by name. A method that came through a pipe stays pickled until it is first fitted."""
 
     datasets: dict[str, Dataset] = field(default_factory=dict)
     methods: dict[str, Method | bytes] = field(default_factory=dict)
 
-    def add(self, other: "Holdings") -> None:
+    def add(self, other: "WorkerStore") -> None:
         self.datasets |= other.datasets
         self.methods |= other.methods
 
 
 @dataclass(frozen=True)
-class Request:
-    """`new` has what the worker lacks for it."""
+class FitRequest:
+    """Asks a worker to fit these methods on one split. `new` has the datasets and methods that it lacks."""
 
     dataset: str
     split: Split
     methods: list[str]
     options: FitOptions
-    new: Holdings
+    new: WorkerStore
 
 
 def send(pipe: IO[bytes], message: object) -> None:
@@ -48,15 +46,16 @@ def send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings, parent: int) -> NoReturn:
+def serve(requests: IO[bytes], answers: IO[bytes], held: WorkerStore) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
-        threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+        waiting: SimpleQueue[FitRequest] = SimpleQueue()
+        threading.Thread(target=_listen, args=[requests, waiting], daemon=True).start()
         if sys.platform != "win32":  # a fit's own processes must not hold the pipe open after a crash
             os.register_at_fork(after_in_child=lambda: os.dup2(os.open(os.devnull, os.O_WRONLY), answers.fileno()))
         while True:
-            _answer(pickle.load(requests), answers, held)
-    except (EOFError, BrokenPipeError):
+            _answer(waiting.get(), answers, held)
+    except BrokenPipeError:
         os._exit(0)
     except BaseException:
         sys.excepthook(*sys.exc_info())
@@ -64,15 +63,21 @@ def serve(requests: IO[bytes], answers: IO[bytes], held: Holdings, parent: int) 
         os._exit(1)
 
 
-def _leave_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_WATCH_SECONDS)
+def _listen(requests: IO[bytes], waiting: SimpleQueue[FitRequest]) -> NoReturn:
+    """Pass the requests on. The pipe closes when the run dies, on every system, and that ends even a fit under way."""
+    try:
+        while True:
+            waiting.put(pickle.load(requests))
+    except EOFError:
+        pass
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
     if sys.platform != "win32":
         os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(1)
 
 
-def _answer(request: Request, answers: IO[bytes], held: Holdings) -> None:
+def _answer(request: FitRequest, answers: IO[bytes], held: WorkerStore) -> None:
     held.add(request.new)
     dataset = held.datasets[request.dataset]
     features = Features(dataset, request.split, request.options, uses=len(request.methods))
@@ -96,4 +101,4 @@ def main() -> NoReturn:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    serve(requests, answers, Holdings(), os.getppid())
+    serve(requests, answers, WorkerStore())
