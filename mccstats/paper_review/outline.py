@@ -1,6 +1,5 @@
 """What a review holds, and in which order."""
 
-import shlex
 import textwrap
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 from mccstats.analysis.analyse import Analysis
 from mccstats.display.table import Table, text_column
 from mccstats.display.words import capital, count, printable
+from mccstats.files import command_line
 from mccstats.paper_review.cells import cells_as_cut, cells_as_read
 from mccstats.paper_review.lines import faults, topics, verdict
 from mccstats.paper_review.questions import asked_about, questions, tables_named, topic_of
@@ -223,7 +223,7 @@ def command_text(words: Sequence[str], *, paged: bool) -> str:
     """
     parts: list[str] = []
     for word in words:
-        quoted = printable(shlex.quote(word))
+        quoted = printable(command_line(word))
         if word.startswith("--") or not parts:
             parts.append(quoted)
         else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from mccstats.files import command_line
 from mccstats.limits import MAX_LEVELS, within
 from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
 from mccstats.results.keys import KEYS
@@ -46,7 +47,9 @@ def split_by_level(sheet: Sheet, name: str, options: ReadOptions) -> LevelSheets
         sheet, notes = view.sheet, [*notes, *view.notes]
         levels = read_labels(sheet, [column])
     if (blank := levels.codes < 0).any():
-        problem = f"the level is missing. Fill it in, or leave such rows out with --where '{column}!='."
+        problem = (
+            f"the level is missing. Fill it in, or leave such rows out with --where {command_line(column + '!=')}."
+        )
         raise sheet.refuse(problem, column, blank)
     check_level_count(len(levels.categories), sheet.name, column)
     rest = replace(sheet, cells=sheet.cells.drop(columns=column))
@@ -99,7 +102,7 @@ def _method_column(view: View, levels: pd.Categorical, options: ReadOptions) -> 
     if len(fitting) > 1:
         raise sheet.refuse(
             f"with --within, the methods could be in {quoted(fitting)}.",
-            mend=f"Say which, as in --method-col '{fitting[0]}'.",
+            mend=f"Say which, as in --method-col {command_line(fitting[0])}.",
         )
     return next(iter(fitting), None)
 

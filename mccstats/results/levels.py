@@ -9,6 +9,7 @@ import pandas as pd
 from mccstats.arrays import Ints
 from mccstats.display.words import count, listing, natural_order
 from mccstats.errors import InputError
+from mccstats.files import command_line
 from mccstats.results.keys import KEYS
 from mccstats.results.level_columns import check_level_count
 from mccstats.results.model import ANNOTATIONS, Results
@@ -61,7 +62,8 @@ def refuse_absent_methods(results: Results, column: str) -> None:
         if absent := [method for method in results.methods if method not in present]:
             raise InputError(
                 f"{results.name}: the method '{absent[0]}' has no scores where '{column}' is '{name}'. Leave out the "
-                f"method with --exclude '{absent[0]}', or the level with --where '{column}!={name}'."
+                f"method with --exclude {command_line(absent[0])}, or the level with "
+                f"--where {command_line(f'{column}!={name}')}."
             )
 
 

@@ -1,12 +1,12 @@
 """The readings that an error offers: what each compares, and the keywords or flags that select it."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from mccstats.display.words import count, listing, printable
 from mccstats.errors import InputError, located
+from mccstats.files import command_line
 from mccstats.results.model import UNNAMED_DATASET, UNNAMED_METRIC, Results
 from mccstats.results.options import as_assignments
 
@@ -64,7 +64,7 @@ class ChoiceNeededError(InputError):
 
 def _call(paths: Sequence[str], keywords: Keywords) -> str:
     if paths:
-        return printable(shlex.join(["mccstats", "compare", *paths, *_as_flags(keywords)]))
+        return printable(command_line("mccstats", "compare", *paths, *_as_flags(keywords)))
     return f"compare(results, {', '.join(f'{keyword}={value!r}' for keyword, value in keywords.items())})"
 
 

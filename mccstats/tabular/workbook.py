@@ -12,6 +12,7 @@ import pandas as pd
 
 from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
+from mccstats.files import command_line
 from mccstats.limits import MAX_CELLS, MAX_MARKUP_BYTES, within
 from mccstats.tabular.headings import squash
 from mccstats.tabular.numbers import looks_numeric
@@ -48,7 +49,7 @@ def read_workbook(request: Request, content: bytes) -> Sheet:
     raise UnclearError(
         f"{name} has tables on the sheets {listing(tables)}.",
         [*ways, *(Way({"sheet": title}) for title in tables)],
-        f"Choose one with --sheet '{tables[0]}'.",
+        f"Choose one with --sheet {command_line(tables[0])}.",
     )
 
 

@@ -146,5 +146,5 @@ def test_predictions_under_any_names(by_column, with_scores, save):
         except ms.InputError as error:
             readings = [ms.read_results(path, **keywords) for keywords in error.readings]
         expected = {name: pytest.approx(((own.round(4) > 0.5) == y).mean(), abs=0.02) for name, own in chances.items()}
-        found = [r.frame.set_index("method")["accuracy"].to_dict() for r in readings if r.predictions]
+        found = [r.frame.set_index("method")["accuracy"].to_dict() for r in readings if r.test_sets]
         assert expected in found, (seed, readings)

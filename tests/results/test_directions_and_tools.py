@@ -159,7 +159,7 @@ def test_a_dict_of_cross_val_scores():
 
 def test_a_dict_of_columns_is_still_one_table():
     scores = {"A": [0.9, 0.2, 0.7, 0.4], "B": [0.6, 0.7, 0.8, 0.1]}
-    assert set(ms.read_results({"y_true": [1.0, 0.0, 1.0, 0.0], **scores}).predictions) == {"A", "B"}
+    assert set(ms.read_results({"y_true": [1.0, 0.0, 1.0, 0.0], **scores}).test_sets[0].runs) == {"A", "B"}
     assert ms.read_results({"fold": [1.0, 2.0, 3.0, 4.0], **scores}).methods == ["A", "B"]
     assert ms.read_results({"dataset": list("wxyz"), **scores}).datasets == list("wxyz")
 

@@ -98,8 +98,7 @@ def test_standard_input(monkeypatch):
 def test_predictions_at_each_level():
     rows = pd.read_csv(DESIGNS / "clustered_predictions.csv").rename(columns={"model": "loss"})
     results = read_results(pd.concat([rows.assign(net=name) for name in "xy"]), within="net")
-    assert (results.methods, results.predictions) == (["A", "B"], {})
-    assert results.levels["y"].predictions["B"].subject_column == "patient_id"
+    assert (results.methods, list(results.levels), results.test_sets) == (["A", "B"], ["x", "y"], ())
 
 
 @pytest.mark.parametrize("name", ["none", "None"])
@@ -122,7 +121,7 @@ def test_none_is_a_name(tmp_path, name, suffix):
         (TABLE, {"within": "clf"}, "no column 'clf' for --within"),
         (TABLE, {"where": "classifier=LR"}, "two or more levels, but there is only 'LR'"),
         (TABLE.assign(classifier=TABLE.index % 51), {}, "51 levels are more than the limit of 50"),
-        (TABLE[~RUS_SVM], {}, "'RUS' has no scores where 'classifier' is 'SVM'.*--exclude 'RUS'.*--where"),
+        (TABLE[~RUS_SVM], {}, "'RUS' has no scores where 'classifier' is 'SVM'.*--exclude RUS.*--where"),
         (TABLE[~RUS_SVM], {"include": "RUS"}, "'RUS' has no scores"),
         (TABLE.assign(mcc=TABLE["mcc"].mask(RUS_SVM)), {}, "'RUS' has no scores"),
         (TABLE, {"method_col": "resampler,classifier"}, "--within and --method-col both name it"),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import mccstats as ms
 from mccstats import read_results
 from mccstats.errors import InputError
 
@@ -18,7 +19,8 @@ IS_B = LONG["model"] == "B"
 
 
 def subjects(source, **options):
-    return {method: own.subjects for method, own in read_results(source, **options).predictions.items()}
+    (rows,) = read_results(source, **options).test_sets
+    return dict.fromkeys(rows.runs, rows.subjects)
 
 
 @pytest.mark.parametrize("source", [CLUSTERED, LONG, WIDE, LONG.drop(columns="id"), WIDE.drop(columns="id")])
@@ -26,7 +28,7 @@ def test_a_subject_column_is_found_by_its_name(source):
     results = read_results(source)
     assert results.methods == ["A", "B"]
     assert "Rows with the same 'patient_id' count as one unit: 100 subjects." in results.notes
-    for own in results.predictions.values():
+    for own in results.test_sets:
         assert own.subject_column == "patient_id"
         assert own.subjects.tolist() == WIDE["patient_id"].astype(str).tolist()
 
@@ -36,7 +38,7 @@ def test_a_subject_column_is_found_by_its_name(source):
 def test_the_flag_names_any_column(frame, name):
     results = read_results(frame.drop(columns="id").rename(columns={"patient_id": name}), cluster_col=name)
     assert (results.methods, results.datasets) == (["A", "B"], ["data"])
-    assert len(set(results.predictions["B"].subjects)) == 100
+    assert len(set(results.test_sets[0].subjects)) == 100
 
 
 @pytest.mark.parametrize(
@@ -50,7 +52,7 @@ def test_an_unused_subject_column_is_no_model(patient, options):
 
 def test_headings_may_be_words():
     results = read_results(LONG.set_axis(["Model", "Id", "Patient Id", "Y True", "Y Score"], axis="columns"))
-    assert results.predictions["A"].subject_column == "Patient Id"
+    assert results.test_sets[0].subject_column == "Patient Id"
 
 
 def test_a_student_may_be_a_model():
@@ -61,17 +63,17 @@ def test_a_student_may_be_a_model():
 def test_a_class_may_be_called_patient():
     frame = pd.DataFrame({"obs": ["patient", "control"] * 2, "patient": [0.9, 0.2] * 2, "control": [0.1, 0.8] * 2})
     results = read_results({"A": frame})
-    assert (results.frame["roc_auc"].item(), results.predictions["A"].subjects) == (1, None)
+    assert (results.frame["roc_auc"].item(), results.test_sets[0].subjects) == (1, None)
 
 
 def test_without_ids_rows_pair_by_their_order_within_a_subject():
     moved = pd.concat([LONG[~IS_B], LONG[IS_B].sort_values("patient_id", ascending=False, kind="stable")])
-    got, expected = (read_results(frame.drop(columns="id")).predictions["B"] for frame in (moved, LONG))
-    np.testing.assert_array_equal(got.scores, expected.scores)
+    got, expected = (read_results(frame.drop(columns="id")).test_sets[0] for frame in (moved, LONG))
+    np.testing.assert_array_equal(got.runs["B"][0].scores, expected.runs["B"][0].scores)
 
 
 def test_rows_may_be_numbered_within_subjects():
-    assert len(set(read_results(LONG.assign(id=LONG["id"] % 5)).predictions["A"].ids)) == 500
+    assert len(set(read_results(LONG.assign(id=LONG["id"] % 5)).test_sets[0].ids)) == 500
 
 
 @pytest.mark.parametrize("dropped", [[], ["id"]])
@@ -83,14 +85,13 @@ def test_a_blank_is_its_own_subject(dropped):
 
 def test_the_coarsest_column_with_enough_subjects_is_used():
     results = read_results(LONG.assign(household=LONG["id"] // 25, client=LONG["id"] // 125))
-    assert results.predictions["A"].subject_column == "household"
+    assert results.test_sets[0].subject_column == "household"
     assert any("'household' is the coarsest" in note for note in results.notes)
 
 
 def test_one_file_may_give_the_subjects_for_all():
     bare = LONG[IS_B].drop(columns="patient_id").iloc[::-1]
-    found = subjects([bare, LONG[~IS_B]])
-    np.testing.assert_array_equal(found["B"][::-1], found["A"])
+    assert ms.compare([bare, LONG[~IS_B]]).verdicts.equals(ms.compare(LONG).verdicts)
 
 
 MOVED = LONG.assign(patient_id=LONG["patient_id"].mask(IS_B & (LONG["id"] == 7), 50))
@@ -116,13 +117,13 @@ def test_refusals(source, options, message):
 def test_one_split_of_a_run_keeps_its_rows():
     results = read_results(RUN, where={"repeat": 1, "fold": 1})
     assert not {"repeat", "fold"} & set(results.frame)
-    assert {results.predictions[method].subject_column for method in results.methods} == {"subject"}
+    assert results.test_sets[0].subject_column == "subject"
 
 
 def test_several_splits_keep_no_rows():
     by_fold = [rows for _, rows in pd.read_csv(RUN).groupby(["repeat", "fold"])]
     for source in (RUN, by_fold):
         results = read_results(source, cluster_col="subject")
-        assert not results.predictions
+        assert not results.test_sets
         assert "fold" in results.frame
         assert "--cluster-col has no effect" in results.notes[-1]

@@ -78,7 +78,7 @@ _KINDS = {
         "one_test_set": "One training",
         "fixed_split": "One split",
         "best_only": "Many methods",
-        "unpaired_errors": "Not paired",
+        "unpaired_errors": "No rows",
         "means_only": "Means only",
         "missing_spread": "Missing SDs",
     },

@@ -1,10 +1,9 @@
 """The words for what is missing from the input."""
 
-import shlex
-
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks import missing
 from mccstats.display.words import count, listing
+from mccstats.files import command_line
 from mccstats.reporting.wording.remark import Place, places, say
 
 _MOST_TALLIED = 3  # methods
@@ -39,7 +38,7 @@ def _(check: missing.MissingCells, a: Analysis) -> list[Place]:
 def _(check: missing.PatchyMethod, a: Analysis) -> str:
     return (
         f"{check.method} alone keeps {count(check.n, 'dataset')} out of the ranking. "
-        f"--exclude {shlex.quote(check.method)} leaves it out instead."
+        f"--exclude {command_line(check.method)} leaves it out instead."
     )
 
 
@@ -59,7 +58,7 @@ def _(check: missing.PartialCells, a: Analysis) -> tuple[str, ...]:
         gist,
         f"Means and ranks use those that all methods have, if any (as few as {n[n > 0].min():g}), "
         "and a pair's tests those that both have.",
-        f"--exclude {shlex.quote(patchiest)} would use more." if len(a.methods) > 2 else "",
+        f"--exclude {command_line(patchiest)} would use more." if len(a.methods) > 2 else "",
     )
 
 

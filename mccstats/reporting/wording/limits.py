@@ -90,8 +90,11 @@ def _(check: test_rows.FewTestRows, a: Analysis) -> str:
 
 
 @say.register
-def _(check: test_rows.NoRowsToPair, a: Analysis) -> str:
-    return "The scores come without their rows, so the test cannot pair them. Predictions would give a sharper one."
+def _(check: test_rows.NoRowsToPair, a: Analysis) -> tuple[str, ...]:
+    return (
+        "Each standard error is taken as that of the test rows.",
+        "Without the rows the test cannot pair them, so predictions would give a sharper one.",
+    )
 
 
 @say.register

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mccstats.files import command_line
 from mccstats.limits import MAX_METRICS, within
 from mccstats.metrics.catalog import bounds_of, describe_metric, known_metric, match_metric, names_a_metric, words_of
 from mccstats.results.keys import KEYS
@@ -72,7 +73,13 @@ def read_by_metric(view: View, column: str, options: ReadOptions) -> list[Part]:
     labels = read_labels(sheet, [column], lambda name: spelled.setdefault(plainest(name), name))
     if (blank := labels.codes < 0).any():
         raise sheet.refuse("the metric is missing.", column, blank, mend="Fill it in, or delete the row.")
-    within(len(labels.categories), MAX_METRICS, "metrics", sheet.name, f"Select some with --where '{column}=…'.")
+    within(
+        len(labels.categories),
+        MAX_METRICS,
+        "metrics",
+        sheet.name,
+        f"Select some with --where {command_line(column + '=…')}.",
+    )
     view = _with_one_value(view.dropping([column])).noting(f"Each row's metric is named in '{column}'.")
     parts = []
     for code, metric in enumerate(labels.categories):

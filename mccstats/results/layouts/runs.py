@@ -10,7 +10,7 @@ import numpy as np
 from mccstats.display.numbers import rounding_of
 from mccstats.results.caption import MOST_BARE_N, OTHER_INTERVAL, runs_in, spread_in
 from mccstats.results.layouts.view import View
-from mccstats.results.model import sd_column, se_column
+from mccstats.results.model import sd_column
 from mccstats.results.names import stem_of
 from mccstats.results.options import FEWEST_RUNS, ReadOptions
 from mccstats.results.sheet_results import Part
@@ -89,13 +89,9 @@ def _as_sds(part: Part, options: ReadOptions, spreads: list[str]) -> Part:
         )
     name = _SPREAD_NAMES[kind]
     if "n_runs" not in part.frame and options.spread:
-        errors = {
-            se_column(m): part.frame[sd_column(m)] / _STANDARD_ERRORS[kind]
-            for m in part.metrics
-            if sd_column(m) in spreads
-        }
-        note = f"Each ± is {name} of the score on its test rows, as --spread says with no --runs."
-        return _without(replace(part, frame=part.frame.assign(**errors)), spreads, note)
+        raise part.sheet.refuse(
+            f"--spread {kind} needs the number of runs behind each mean.", mend="Give it, as in --runs 5."
+        )
     if "n_runs" not in part.frame:
         note = f"The caption says that each ± is {name}, but not of how many runs, so it is not used. Add --runs."
         return _without(part, spreads, note)

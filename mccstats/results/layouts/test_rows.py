@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import special
 
 from mccstats.arrays import Bools, Floats, Ints
+from mccstats.files import command_line
 from mccstats.limits import MAX_LEVELS, within
 from mccstats.results.key_columns import read_keys
 from mccstats.results.keys import KEYS
@@ -90,7 +91,7 @@ def read_row_keys(view: View, classes: set[str], ids_in: str | None, options: Re
         column = sheet.find(options.within, "--within")
         labels = read_labels(sheet, [column])
         if (blank := labels.codes < 0).any():
-            mend = f"Fill it in, or leave such rows out with --where '{column}!='."
+            mend = f"Fill it in, or leave such rows out with --where {command_line(column + '!=')}."
             raise sheet.refuse("the subgroup is missing.", column, blank, mend)
         within(len(labels.categories), MAX_LEVELS, "levels", f"{sheet.name}, column '{column}'", "Name another column.")
         view, subgroups = view.with_roles(subgroup=[column]), np.asarray(labels, dtype=object)
@@ -215,7 +216,9 @@ def _row_ids(sheet: Sheet, column: str, group: np.ndarray, subjects: Subjects | 
         problem = (
             "this row is predicted twice. Name what tells them apart with --method-col or --repeat-col, or use --where."
         )
-        raise sheet.refuse(f"{problem} If the column names subjects, add --cluster-col '{column}'.", column, again)
+        raise sheet.refuse(
+            f"{problem} If the column names subjects, add --cluster-col {command_line(column)}.", column, again
+        )
     return ids
 
 

@@ -129,7 +129,7 @@ def tables_in_text(name: str, text: str) -> list[PrintedTable]:
 
 def _rows_left_out(neighbours: Sequence[TextLine], rows: Sequence[Row]) -> list[str]:
     return [
-        f"TextLine {line.number} may be one more row of the table, but cannot be cut into its cells."
+        f"Line {line.number} may be one more row of the table, but cannot be cut into its cells."
         for line in neighbours
         if line.number in (rows[0].line - 1, rows[-1].line + 1)
         and sum(map(has_decimals, line.texts)) >= max(len(rows[-1].cells) // 2, 2)
@@ -173,7 +173,7 @@ def _cut(above: Sequence[TextLine], body: Sequence[TextLine]) -> tuple[list[Row]
         rows, above = [Row(above[0].number, [Cell(above[0].text.strip())]), *rows], above[1:]  # a section's name
     if not header:
         doubt = (
-            f"TextLine {above[0].number}: the header has {len(above[0].words)} words for {columns.width} columns. "
+            f"Line {above[0].number}: the header has {len(above[0].words)} words for {columns.width} columns. "
             "Join the words of each name, as in 'Our-method', or put tabs between the cells."
         )
         return [Row(above[0].number, [Cell(text) for text in above[0].texts]), *rows], [doubt]
@@ -201,7 +201,7 @@ def _upper_headings(line: TextLine, lower: Row, columns: Columns) -> tuple[list[
     if labels < 1 or names[labels:] != names[-period:] * repeats or len(groups) - repeats not in (0, labels):
         if has_gaps and (upper := columns.heading(line)):
             return [upper], []
-        return [], [f"TextLine {line.number} may have headings that span columns, and which columns is not clear."]
+        return [], [f"Line {line.number} may have headings that span columns, and which columns is not clear."]
     texts = [*(groups[:-repeats] or [""] * labels), *(group for group in groups[-repeats:] for _ in range(period))]
     return [Row(line.number, [Cell(text) for text in texts])], []
 
