@@ -1,0 +1,1 @@
+"""Real results files and papers' tables, with their true readings. README.md describes them."""
