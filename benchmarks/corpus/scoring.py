@@ -85,7 +85,7 @@ def score_entries(entries: Iterable[Entry], folder: Path) -> Iterator[Score]:
 def read(source: Any, **keywords: Any) -> Reading:
     """Read the source, and take each method's mean over resamples, then levels, then datasets."""
     comparison = ms.compare(source, **keywords)
-    results, metric = comparison.results, comparison.metric
+    results, metric = comparison.results, comparison.metric.name
     keys = ["method", "dataset"]
     by_level = [
         level.frame.groupby(keys, observed=True)[metric].mean() for level in results.levels.values() or [results]
