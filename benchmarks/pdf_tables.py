@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pypdfium2
 
-from mccstats.tabular.pdf.find import tables_in_pdf
+from mccstats.reading.formats.pdf.find import tables_in_pdf
 
 
 def repeated(content: bytes, pages: int) -> bytes:

@@ -22,9 +22,10 @@ from .plots import plot_ranks as plot_ranks
 from .plots import plot_simplex as plot_simplex
 from .plots import plot_trend as plot_trend
 from .plots import plot_windows as plot_windows
+from .reading.formats.sources import find_tables as find_tables
+from .reading.read import read_results as read_results
 from .reporting.paper_table.table import PaperTable as PaperTable
-from .results.model import Results as Results
-from .results.read import read_results as read_results
+from .results import Results as Results
 from .stats.adjust import adjust_p as adjust_p
 from .stats.bootstrap import bootstrap_test as bootstrap_test
 from .stats.clustered_wilcoxon import clustered_wilcoxon_test as clustered_wilcoxon_test
@@ -53,7 +54,6 @@ from .stats.sign import sign_test as sign_test
 from .stats.ttest import paired_t_test as paired_t_test
 from .stats.ttest import t_test as t_test
 from .stats.wilcoxon import wilcoxon_test as wilcoxon_test
-from .tabular.sources import find_tables as find_tables
 from .writing import paper_table as paper_table
 from .writing import write_figures as write_figures
 from .writing import write_report as write_report

@@ -12,15 +12,15 @@ from mccstats.analysis.summaries.own_scores import Curves
 from mccstats.errors import InputError
 from mccstats.keywords import spelled_out
 from mccstats.metrics.catalog import Metric
+from mccstats.reading.options import Assignments, LayoutKeywords, Names, ReadKeywords, ReadOptions
+from mccstats.reading.read import Sources, read_results
 from mccstats.reporting.data_tables import DATA_TABLES, remarks_table
 from mccstats.reporting.formats.summary import for_notebook, for_terminal
 from mccstats.reporting.wording.caveats import input_remarks_of, limits_of
 from mccstats.reporting.wording.findings import findings_of
 from mccstats.reporting.wording.firmness import firmness_of
 from mccstats.reporting.wording.headline import headline_of
-from mccstats.results.model import Results
-from mccstats.results.options import Assignments, LayoutKeywords, Names, ReadKeywords, ReadOptions
-from mccstats.results.read import Sources, read_results
+from mccstats.results import Results
 
 
 class _Table:

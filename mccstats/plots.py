@@ -9,11 +9,11 @@ from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.findings import dataset_leads
 from mccstats.comparison import Comparison, analysis_of
 from mccstats.errors import InputError
+from mccstats.reading.method_selection import find_method
 from mccstats.reporting.drawing.axes import draw_chart, families_for, width_of
 from mccstats.reporting.drawing.chart import Chart
 from mccstats.reporting.sections.figures import differences, imbalance, matrix, ranks, simplex
 from mccstats.reporting.sections.registry import FIGURES
-from mccstats.results.method_selection import find_method
 
 
 def _draw(a: Analysis, name: str, chart: Callable[[float], Chart], ax: Axes | None, possible: object = True) -> Axes:

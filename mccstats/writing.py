@@ -11,6 +11,8 @@ from mccstats.comparison import CompareKeywords, Comparison, analysis_of, compar
 from mccstats.errors import InputError
 from mccstats.files import check_target, write_atomically
 from mccstats.keywords import spelled_out
+from mccstats.reading.options import Names, ReadOptions
+from mccstats.reading.read import Sources
 from mccstats.reporting.formats.registry import check_figure_format, figure_width, in_writing_order, render_each
 from mccstats.reporting.formats.typesetter import Typesetter, in_this_process
 from mccstats.reporting.outline import Look
@@ -18,8 +20,6 @@ from mccstats.reporting.paper_table.cells import TableOptions, make_content
 from mccstats.reporting.paper_table.table import PaperTable
 from mccstats.reporting.sections.registry import all_figures
 from mccstats.reporting.templating import template_folder
-from mccstats.results.options import Names, ReadOptions
-from mccstats.results.read import Sources
 
 
 def _comparison(results: Comparison | Sources, options: CompareKeywords) -> Comparison:

@@ -36,9 +36,9 @@ from mccstats.analysis.verdicts.widest_claim import WidestClaims, widest_claims
 from mccstats.arrays import Bools
 from mccstats.display.numbers import decimals_for, percent
 from mccstats.metrics.catalog import Metric
-from mccstats.results.dataset_facts import per_dataset
-from mccstats.results.method_selection import with_methods_renamed
-from mccstats.results.model import Results
+from mccstats.reading.dataset_facts import per_dataset
+from mccstats.reading.method_selection import with_methods_renamed
+from mccstats.results import Results
 from mccstats.stats.moments import count_and_mean
 from mccstats.stats.ties import differences, magnitude, noise_at, snap
 

@@ -11,8 +11,8 @@ from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import PREFERENCE, Metric, describe_metric, match_metric
 from mccstats.metrics.consistency import check_class_sizes
-from mccstats.results.model import Results
-from mccstats.results.options import Assignments, Names, as_assignments
+from mccstats.reading.options import Assignments, Names, as_assignments
+from mccstats.results import Results
 from mccstats.stats.equivalence import check_rope
 
 DEFAULT_IR_BINS = (1.0, 3.0, 9.0, 20.0, 50.0)

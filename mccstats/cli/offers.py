@@ -5,7 +5,7 @@ import sys
 from mccstats.display.words import printable
 from mccstats.errors import InputError
 from mccstats.files import command_line
-from mccstats.results.offers import ChoiceNeededError
+from mccstats.reading.offers import ChoiceNeededError
 
 
 def offer_readings(error: InputError, args: list[str]) -> list[str] | None:

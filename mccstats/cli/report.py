@@ -40,11 +40,11 @@ def report(
     has_pdf = any(path.suffix.lower() == ".pdf" for path in output) if output else not figures
     with second_process() if has_pdf else nullcontext(in_this_process) as typesetter:
         from mccstats.comparison import analysis_of
+        from mccstats.reading.formats.sources import stem_of_path
         from mccstats.reporting.formats.registry import check_figure_format, figure_width, in_writing_order
         from mccstats.reporting.outline import Look
         from mccstats.reporting.templating import template_folder
         from mccstats.reporting.wording.design import how_read
-        from mccstats.tabular.sources import stem_of_path
         from mccstats.writing import write_each
 
         usual = [] if figures else [Path("reports", f"{stem_of_path(files[0])}{kind}") for kind in (".html", ".pdf")]

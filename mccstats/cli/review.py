@@ -22,8 +22,8 @@ def review(
     """Review every results table of a paper, by default to reports/<name>-review.html and .pdf."""
     from mccstats.paper_review.front import review as review_paper
     from mccstats.paper_review.front import targets
+    from mccstats.reading.formats.sources import stem_of_path
     from mccstats.reporting.templating import template_folder
-    from mccstats.tabular.sources import stem_of_path
 
     usual = [Path("reports", f"{stem_of_path(paper)}-review{kind}") for kind in (".html", ".pdf")]
     paths, template = targets(output or usual, paper), template_folder(template)

@@ -19,8 +19,8 @@ from mccstats.experiment.fitting.preparation import coded_by_shares
 from mccstats.experiment.identity import is_library_name
 from mccstats.experiment.methods import Method, parts_of
 from mccstats.experiment.records import Record
-from mccstats.tabular.cells import is_text
-from mccstats.tabular.sheet import Sheet
+from mccstats.sheets.cells import is_text
+from mccstats.sheets.sheet import Sheet
 
 _FEWEST_NAMES = 20  # rows, above which a column of distinct texts was left out
 

@@ -25,8 +25,8 @@ from mccstats.experiment.identity import Identity, identify
 from mccstats.experiment.outputs import COLUMNS
 from mccstats.limits import MAX_METHODS, within
 from mccstats.metrics.catalog import known_metric
-from mccstats.tabular.headings import role_of, squash
-from mccstats.tabular.sheet import clean_text
+from mccstats.sheets.headings import role_of, squash
+from mccstats.sheets.sheet import clean_text
 
 _OURS = "mccstats.classifiers."
 SHORT_NAMES: dict[str, tuple[str, dict[str, Any]]] = {

@@ -14,7 +14,7 @@ from mccstats.experiment.data.doubts import RunDoubts
 from mccstats.experiment.records import Record, unpacked_predictions
 from mccstats.experiment.splits import Scheme
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
-from mccstats.results.keys import KEYS
+from mccstats.results import KEYS
 
 _COUNTS = ["tp", "fp", "fn", "tn"]
 _TIMES = ["fit_time", "predict_time"]

@@ -43,9 +43,9 @@ from mccstats.experiment.records import Key, Record, key_of
 from mccstats.experiment.splits import Scheme, Split, parse_scheme
 from mccstats.files import check_target, write_atomically
 from mccstats.limits import MAX_ROWS, within
-from mccstats.results.model import Results
-from mccstats.results.options import Names
-from mccstats.results.read import read_results
+from mccstats.reading.options import Names
+from mccstats.reading.read import read_results
+from mccstats.results import Results
 
 _LONGEST_TIMEOUT = 4_000_000  # seconds, which every system's timers can count
 

@@ -12,7 +12,7 @@ from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
 from mccstats.paper_review.own_method import bare
 from mccstats.reporting.wording.quoting import quoted_score, quoted_sd
-from mccstats.tabular.printed import PrintedTable
+from mccstats.sheets.printed import PrintedTable
 
 _WIDTH = 125  # letters across a page
 _WIDEST_NAME = 24  # a longer one is wrapped

@@ -14,8 +14,8 @@ from mccstats.display.numbers import rounding_of
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.reporting.wording.remark import remark_on
-from mccstats.results.model import UNNAMED_METRIC, Stated
-from mccstats.tabular.printed import PrintedTable
+from mccstats.results import UNNAMED_METRIC, Stated
+from mccstats.sheets.printed import PrintedTable
 
 _MOST_SLIPS = 2
 _MOST_SLIPPED_SHARE = 0.2

@@ -13,10 +13,10 @@ from mccstats.files import check_target, write_atomically
 from mccstats.paper_review.lines import faults
 from mccstats.paper_review.outline import ReviewOutline
 from mccstats.paper_review.tables import review_tables
+from mccstats.reading.formats.sources import find_tables
 from mccstats.reporting.formats.markdown import escape
 from mccstats.reporting.formats.registry import in_writing_order, render_document
 from mccstats.reporting.templating import render, template_folder
-from mccstats.tabular.sources import find_tables
 
 FORMATS = (".pdf", ".html", ".md")
 _WIDTH = 100

@@ -15,13 +15,13 @@ from mccstats.paper_review.cells import cells_as_cut, cells_as_read
 from mccstats.paper_review.lines import faults, topics, verdict
 from mccstats.paper_review.questions import asked_about, questions, tables_named, topic_of
 from mccstats.paper_review.tables import ReviewedTable
+from mccstats.reading.offers import Offer
 from mccstats.reporting import size
 from mccstats.reporting.document import Block, Document, Headline, Items, Section
 from mccstats.reporting.wording.caveats import remarks_of
 from mccstats.reporting.wording.design import scope_line
 from mccstats.reporting.wording.findings import findings_of
 from mccstats.reporting.wording.remark import places
-from mccstats.results.offers import Offer
 
 _TITLE = "Statistical review"
 _FEWEST_QUESTIONS = 2  # on page one, however many the tables are

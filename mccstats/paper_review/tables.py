@@ -14,11 +14,11 @@ from mccstats.errors import InputError, located
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.paper_review import own_method
 from mccstats.paper_review.doubts import doubt_about
-from mccstats.results.model import Results
-from mccstats.results.offers import ChoiceNeededError, Offer
-from mccstats.results.read import read_results
-from mccstats.tabular.numbers import looks_like_a_score
-from mccstats.tabular.printed import PrintedTable
+from mccstats.reading.offers import ChoiceNeededError, Offer
+from mccstats.reading.read import read_results
+from mccstats.results import Results
+from mccstats.sheets.numbers import looks_like_a_score
+from mccstats.sheets.printed import PrintedTable
 
 _OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|scores?|ablations?|evaluat\w+)\b", re.IGNORECASE)
 

@@ -9,7 +9,7 @@ from helpers import wide
 import mccstats as ms
 from mccstats.comparison import analysis_of
 from mccstats.reporting.wording.caveats import input_remarks_of
-from mccstats.results.model import Stated
+from mccstats.results import Stated
 
 CELLS = {
     "Heron": [76.9, 70.7, 82.5, 67.2, 70.6, 67.4],

@@ -11,7 +11,7 @@ import mccstats as ms
 from mccstats.paper_review import own_method, tables
 from mccstats.paper_review.doubts import doubt_about
 from mccstats.paper_review.outline import command_text
-from mccstats.tabular.printed import PrintedTable
+from mccstats.sheets.printed import PrintedTable
 
 SIZES = """Table 1: Statistics of the datasets.
 

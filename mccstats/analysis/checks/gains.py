@@ -20,7 +20,7 @@ from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.units import PERCENT, scale_of
 from mccstats.arrays import Bools, Floats
 from mccstats.metrics.catalog import Metric
-from mccstats.results.model import Stated
+from mccstats.results import Stated
 from mccstats.stats.moments import count_and_mean
 
 _MOST_METHODS = 100  # with more, some pair gives any figure

@@ -19,7 +19,7 @@ from mccstats.display.numbers import typed_decimals
 from mccstats.limits import within
 from mccstats.metrics.catalog import Metric, known_metric, words_of
 from mccstats.metrics.consistency import COMPLEMENTS, DECIDABLE, Window, search
-from mccstats.results.model import sd_column
+from mccstats.results import sd_column
 
 MAX_DECIDED_ROWS = 20_000
 _VARIANTS = {"macro", "micro", "weighted", "binary", "minority", "majority", "train", "training"}

@@ -13,7 +13,7 @@ from mccstats.analysis.scores.units import NO_FRACTION, PERCENT, SLACK, is_share
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import Metric, bounds_of, describe_metric
-from mccstats.results.model import sd_column
+from mccstats.results import sd_column
 
 MOST_RUNS = 100  # behind a typed mean ± SD; with more, a single stray run could explain a larger SD
 

@@ -7,7 +7,7 @@ import numpy as np
 from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
-from mccstats.results.model import Stated
+from mccstats.results import Stated
 
 ALMOST = 0.999  # of a unit of the last decimal is still a unit, whatever float noise takes from it
 _NOISE = 1e-9  # a figure at the very end of its range is inside it

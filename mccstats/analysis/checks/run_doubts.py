@@ -8,7 +8,7 @@ import orjson
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
 from mccstats.errors import InputError
-from mccstats.results.dataset_facts import per_dataset
+from mccstats.reading.dataset_facts import per_dataset
 
 
 @dataclass(frozen=True)

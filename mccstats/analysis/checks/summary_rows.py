@@ -20,7 +20,7 @@ from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats
 from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import Metric
-from mccstats.results.model import Stated
+from mccstats.results import Stated
 
 _BY_LABEL = {"rank": re.compile(r"\W*rank(s|ing)?\W*", re.I), "median": re.compile(r"\W*median\W*", re.I)}
 _RANKS = ("mean_rank", "rank")

@@ -11,8 +11,8 @@ from mccstats.analysis.scores.test_rows import can_score_rows, known_errors, uni
 from mccstats.arrays import Bools, Floats
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import Metric
-from mccstats.results.dataset_facts import per_dataset
-from mccstats.results.model import Results, TestSet, sd_column
+from mccstats.reading.dataset_facts import per_dataset
+from mccstats.results import Results, TestSet, sd_column
 from mccstats.stats.moments import count_and_mean, divide
 
 _ASSUMED_RATIO = 1.0  # half-and-half splits, the most cautious usual ones

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.limits import within
-from mccstats.results.model import Results
+from mccstats.results import Results
 
 MAX_PLACES = 100_000_000
 _LEAST_ODDS = 16  # against coarse scores tying in such even numbers by chance

@@ -11,7 +11,7 @@ from mccstats.analysis.scores.grid import Grid
 from mccstats.analysis.scores.units import RatioScale, ratio_scale
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.metrics.catalog import Metric
-from mccstats.results.model import sd_column
+from mccstats.results import sd_column
 from mccstats.stats.moments import count_and_mean, moments
 from mccstats.stats.ties import magnitude, midranks, noise_at, snap
 

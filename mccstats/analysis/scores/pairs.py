@@ -9,7 +9,7 @@ from mccstats.analysis.scores.means import Scores
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.errors import InputError
 from mccstats.limits import within
-from mccstats.results.method_selection import find_method
+from mccstats.reading.method_selection import find_method
 
 MAX_METHODS_ALL_PAIRS = 100
 MAX_PAIR_CELLS = 1_000_000  # pairs × datasets

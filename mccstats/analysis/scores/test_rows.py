@@ -16,7 +16,7 @@ from mccstats.analysis.scores.units import PERCENT
 from mccstats.arrays import Floats, Ints
 from mccstats.metrics.catalog import Metric, words_of
 from mccstats.metrics.confusion import FORMULAS
-from mccstats.results.model import RunOutput, TestSet, se_column
+from mccstats.results import RunOutput, TestSet, se_column
 from mccstats.stats import contributions
 from mccstats.stats.contributions import Contributions
 from mccstats.stats.moments import count_and_mean, divide, moments

@@ -14,7 +14,7 @@ from mccstats.analysis.scores.pairs import OUTCOMES, significance_codes
 from mccstats.arrays import Floats
 from mccstats.display.words import choices
 from mccstats.errors import InputError
-from mccstats.results.options import Names, split_names
+from mccstats.reading.options import Names, split_names
 from mccstats.stats.adjust import ADJUSTMENTS, FOR_ALL_PAIRS, MAX_METHODS_BERGMANN_HOMMEL, adjust_p
 from mccstats.stats.posthoc import critical_difference, nemenyi_p
 

@@ -24,7 +24,7 @@ from mccstats.arrays import Floats, Ints
 from mccstats.display.words import natural_order
 from mccstats.limits import within
 from mccstats.metrics.catalog import Metric
-from mccstats.results.keys import KEYS
+from mccstats.results import KEYS
 from mccstats.stats.pooled import Estimates, pool
 from mccstats.stats.result import Batch
 

@@ -13,10 +13,10 @@ from mccstats.display.words import listing
 from mccstats.files import command_line
 from mccstats.limits import MAX_CLASSES
 from mccstats.metrics.catalog import words_of
-from mccstats.tabular.cells import class_label, read_labels
-from mccstats.tabular.headings import squash
-from mccstats.tabular.numbers import is_missing
-from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
+from mccstats.sheets.cells import class_label, read_labels
+from mccstats.sheets.headings import squash
+from mccstats.sheets.numbers import is_missing
+from mccstats.sheets.sheet import Sheet, clean_text, distinct_cells
 
 _TARGETS = ["class", "target", "label", "y", "outcome", "classlabel"]
 _FEW_CLASSES = 10

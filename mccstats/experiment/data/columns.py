@@ -11,11 +11,11 @@ import pandas as pd
 
 from mccstats.arrays import Floats, Ints
 from mccstats.metrics.catalog import words_of
-from mccstats.tabular.cells import mostly_numbers, read_numbers
-from mccstats.tabular.headings import is_unnamed, squash
-from mccstats.tabular.numbers import is_missing
-from mccstats.tabular.sheet import Sheet, clean_text, distinct_cells
-from mccstats.tabular.subject_names import CODE_WORDS, ID_WORDS, is_subject_word, names_subjects
+from mccstats.sheets.cells import mostly_numbers, read_numbers
+from mccstats.sheets.headings import is_unnamed, squash
+from mccstats.sheets.numbers import is_missing
+from mccstats.sheets.sheet import Sheet, clean_text, distinct_cells
+from mccstats.sheets.subject_names import CODE_WORDS, ID_WORDS, is_subject_word, names_subjects
 
 FEWEST_IDS = 10  # a column with fewer values is a category, even if it is called 'region_id'
 FEWEST_SUBJECTS = 3  # a column 'patient' with two values says yes or no

@@ -27,11 +27,11 @@ from mccstats.experiment.data.grouping import COPIES, NO_GROUPS, Link, group_row
 from mccstats.experiment.data.leaks import with_links
 from mccstats.files import command_line
 from mccstats.metrics.labels import positive_class
-from mccstats.results.options import split_names
-from mccstats.tabular.cells import class_label, mostly_numbers, read_labels, read_numbers
-from mccstats.tabular.headings import squash
-from mccstats.tabular.numbers import is_missing
-from mccstats.tabular.sheet import Sheet, make_sheet
+from mccstats.reading.options import split_names
+from mccstats.sheets.cells import class_label, mostly_numbers, read_labels, read_numbers
+from mccstats.sheets.headings import squash
+from mccstats.sheets.numbers import is_missing
+from mccstats.sheets.sheet import Sheet, make_sheet
 
 _FEWEST_ROWS = 4  # two classes, each learnt and tested; a shorter list holds names
 

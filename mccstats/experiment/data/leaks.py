@@ -21,9 +21,9 @@ from mccstats.experiment.data.grouping import COPIES, NO_GROUPS, Link, exact_cop
 from mccstats.experiment.data.neighbours import near_copies, neighbours_are_linked
 from mccstats.files import command_line
 from mccstats.metrics.catalog import words_of
-from mccstats.tabular.headings import is_unnamed
-from mccstats.tabular.sheet import Sheet
-from mccstats.tabular.subject_names import names_subjects
+from mccstats.sheets.headings import is_unnamed
+from mccstats.sheets.sheet import Sheet
+from mccstats.sheets.subject_names import names_subjects
 
 _MOST_PROPOSED = 12  # features at each end of a wide table, where a subject's column stands
 _MOST_FIELDS = 6  # of an ID

@@ -17,11 +17,11 @@ from mccstats.experiment.data.collections import COLLECTIONS, members, source_of
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.from_sheet import DataOptions, dataset_of_sheet, regrouped
 from mccstats.experiment.data.leaks import refuse_unclear
-from mccstats.results.options import Names
-from mccstats.tabular.headings import squash
-from mccstats.tabular.sheet import Sheet, clean_text, make_sheet, sheet_of_frame
-from mccstats.tabular.sources import files_in, open_source, stem_of_path
-from mccstats.tabular.subject_names import names_subjects
+from mccstats.reading.formats.sources import files_in, open_source, stem_of_path
+from mccstats.reading.options import Names
+from mccstats.sheets.headings import squash
+from mccstats.sheets.sheet import Sheet, clean_text, make_sheet, sheet_of_frame
+from mccstats.sheets.subject_names import names_subjects
 
 
 def load_datasets(

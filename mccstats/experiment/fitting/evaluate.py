@@ -23,7 +23,7 @@ from mccstats.experiment.records import Record, opened_files, packed_predictions
 from mccstats.experiment.splits import Split
 from mccstats.metrics.scorers import class_scores
 from mccstats.metrics.sweep import score_metrics
-from mccstats.tabular.sheet import clean_text
+from mccstats.sheets.sheet import clean_text
 
 _LONGEST_MESSAGE = 300
 _RANK_STEP = 2.0**-46  # 64 times the gap between floats at 1, which any reader of CSV tells apart

@@ -17,12 +17,12 @@ from mccstats.display.table import Column, text_column
 from mccstats.display.words import capital, choices, natural_order
 from mccstats.errors import InputError
 from mccstats.limits import within
+from mccstats.reading.options import Names, split_names
 from mccstats.reporting.paper_table import caption
 from mccstats.reporting.paper_table.content import MARKS, NARROWER, NOT_TESTED, Cell, Content, column_of
 from mccstats.reporting.paper_table.layout import column_blocks
 from mccstats.reporting.sections.tables.columns import numbers
 from mccstats.reporting.sections.tables.datasets import row_decimals
-from mccstats.results.options import Names, split_names
 from mccstats.stats.ties import midranks
 
 MAX_SCORES = 20_000

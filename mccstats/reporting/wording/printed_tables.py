@@ -14,7 +14,7 @@ from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import FROM_SCORES, Metric
 from mccstats.reporting.wording.quoting import quoted_score, quoted_sd, usual_decimals
 from mccstats.reporting.wording.remark import Place, places, say
-from mccstats.results.model import UNNAMED_DATASET, Stated
+from mccstats.results import UNNAMED_DATASET, Stated
 
 _OUR_READING = "or the table may have been misread"
 _WAYS = {

@@ -9,7 +9,7 @@ from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.scores.units import is_share, scale_of
 from mccstats.display.numbers import fixed, typed_decimals
 from mccstats.metrics.catalog import Metric
-from mccstats.results.model import sd_column
+from mccstats.results import sd_column
 
 _MOST_DECIMALS = 6
 _ENOUGH = 4  # of fewer numbers, most may end in 0 by chance

@@ -12,7 +12,7 @@ from mccstats.analysis.scores.units import PERCENT, scale_of
 from mccstats.display.numbers import fixed, interval, visible
 from mccstats.display.words import count
 from mccstats.metrics.catalog import Metric
-from mccstats.results.model import UNNAMED_METRIC
+from mccstats.results import UNNAMED_METRIC
 
 _NARROW_UNITS: dict[str, str] = {Scope.THIS_SPLIT: "fixed split", Scope.TEST_SET: "test set"}
 _PERCENT_DECIMALS = 1

@@ -1,0 +1,132 @@
+"""Rows of cells, some of which span, as a `PrintedTable`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from mccstats.limits import within
+from mccstats.reading.formats.cell import Cell
+from mccstats.sheets.printed import PrintedTable
+
+MAX_TABLE_CELLS = 1_000_000
+MAX_SPAN = 1_000
+_MOST_DOUBTS = 10
+_SCORE = re.compile(r"[-+−–]?\s?[.,]?[0-9][^A-Za-z]*(?:[eE][-+]?[0-9][^A-Za-z]*)?")
+_LABEL = re.compile(
+    r"(?i:(?:supplementary |appendix )?(?:table|tab\.))\s*"
+    r"(?P<number>(?:[A-Z][.-]?)?[0-9]+(?:[.-][0-9]+)*[a-z]?|[IVXL]+)\b(?:\s*[:.|–—-]\s*|\s*$|\s+(?![a-z]))"
+)
+
+
+@dataclass
+class Row:
+    """`cells` has an entry for each column, which is empty where a neighbour spans it."""
+
+    line: int
+    cells: list[Cell]
+    place: str = ""
+
+    def doubt(self, predicate: str) -> str:
+        return f"{self.place or f'Line {self.line}'} {predicate}."
+
+
+def is_score(text: str) -> bool:
+    """A number, with any spread, rank or mark after it."""
+    return _SCORE.fullmatch(text) is not None
+
+
+def split_label(caption: str) -> tuple[str, str]:
+    """'Table 3: Accuracy' as '3' and 'Accuracy'. Other text, such as 'Table 3 shows', has no number."""
+    label = _LABEL.match(caption)
+    return (label["number"], caption[label.end() :]) if label else ("", caption)
+
+
+def with_places(cell: Cell) -> list[Cell]:
+    """A cell, and an empty one for each further column that it spans."""
+    return [cell, *[Cell()] * (min(cell.across, MAX_SPAN) - 1)]
+
+
+def within_cells(name: str, count: int) -> None:
+    within(count, MAX_TABLE_CELLS, "cells in a table", name, "Save the table as CSV.")
+
+
+def printed_table(name: str, rows: Sequence[Row], doubts: Iterable[str] = (), columns: int = 0) -> PrintedTable:
+    """A table with no number or caption yet. `columns` is how many the source declares."""
+    width = max((len(row.cells) for row in rows), default=0)
+    within_cells(name, width * len(rows))
+    grid = _spread([[*row.cells, *[Cell()] * (width - len(row.cells))] for row in rows])
+    filled = [i for i, cells in enumerate(grid) if any(cell.text for cell in cells)]
+    used = [j for j in range(width) if any(grid[i][j].text for i in filled)]
+    of_cells = (row.doubt(cell.doubt) for row in rows for cell in row.cells if cell.doubt)
+    all_doubts = dict.fromkeys([*doubts, *of_cells, *_surplus([rows[i] for i in filled], columns)])
+    return PrintedTable(
+        number="",
+        caption="",
+        page=None,
+        rows=tuple(tuple(grid[i][j].text for j in used) for i in filled),
+        lines=tuple(rows[i].line for i in filled),
+        bold=frozenset((r, c) for r, i in enumerate(filled) for c, j in enumerate(used) if grid[i][j].bold),
+        doubts=tuple(all_doubts)[:_MOST_DOUBTS],
+    )
+
+
+def _spread(grid: list[list[Cell]]) -> list[list[Cell]]:
+    """Write each spanning cell into the empty places that it covers. A filled place ends the span."""
+    spanning = [(i, j, cell) for i, row in enumerate(grid) for j, cell in enumerate(row) if cell.text]
+    for i, j, cell in spanning:
+        if cell.across == cell.down == 1:
+            continue
+        end = j + 1
+        while end < min(j + cell.across, len(grid[i])) and not grid[i][end].text:
+            end += 1
+        grid[i][j:end] = [cell] * (end - j)
+        step = 1 if cell.down > 0 else -1
+        for k in range(i + step, i + cell.down, step):
+            if not 0 <= k < len(grid) or any(other.text for other in grid[k][j:end]):
+                break
+            grid[k][j:end] = [cell] * (end - j)
+    return grid
+
+
+def _surplus(rows: Sequence[Row], columns: int) -> list[str]:
+    if not rows:
+        return []
+    headings = takewhile(lambda row: not any(is_score(cell.text) for cell in row.cells), rows[1:])
+    usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    width = max(len(rows[0].cells), min(columns, usual), *(len(row.cells) for row in headings))
+    return [
+        row.doubt(f"has {len(row.cells)} cells, and the header has {width}")
+        for row in rows
+        if any(cell.text for cell in row.cells[width:])
+    ]
+
+
+def numbered(tables: Iterable[PrintedTable]) -> list[PrintedTable]:
+    """The tables that are more than a list, each with a number that no other has.
+
+    Tables that share a printed number are '3a' and '3b'. One without a number has its position, or 'u2' where another
+    table is printed as Table 2.
+    """
+    filled = (table for table in tables if table.rows)
+    kept = [table for table in filled if table.doubts or min(len(table.rows), len(table.rows[0])) > 1]
+    printed, seen = Counter(table.number for table in kept), Counter[str]()
+    result = []
+    for position, table in enumerate(kept, start=1):
+        number = table.number
+        if not number:
+            number = f"u{position}" if str(position) in printed else str(position)
+        elif printed[number] > 1:
+            seen[number] += 1
+            number += letters(seen[number])
+        result.append(replace(table, number=number))
+    return result
+
+
+def letters(count: int) -> str:
+    """1 as 'a', 26 as 'z' and 27 as 'aa'."""
+    if count < 1:
+        return ""
+    higher, last = divmod(count - 1, 26)
+    return letters(higher) + chr(ord("a") + last)

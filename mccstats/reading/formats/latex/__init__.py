@@ -1,0 +1,1 @@
+"""The tables in LaTeX source. TeX is never run."""

@@ -1,0 +1,190 @@
+"""Cutting the body of one tabular into rows and cells."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import dropwhile, pairwise
+
+from mccstats.reading.formats.cell import Cell
+from mccstats.reading.formats.grid import Row, is_score, with_places, within_cells
+from mccstats.reading.formats.latex.cell import not_known, read_cell, with_uncertainty
+from mccstats.reading.formats.latex.columns import ColumnSpec
+from mccstats.reading.formats.latex.expansion import MISSING
+from mccstats.reading.formats.latex.syntax import Source
+
+_TOKEN = re.compile(
+    r"(?P<row>\\\\\*?|\\(?:tabularnewline|cr|crcr)(?![A-Za-z]))(?:\s*\[\s*-?\s*[0-9.]*\s*(?:[a-z]{2}|\\[a-z]+)\s*\])?"
+    r"|\\end(?P<part>firsthead|head|foot|lastfoot)(?![A-Za-z])|\\(?P<edge>begin|end)(?![A-Za-z])|\\.|[{&]",
+    re.DOTALL,
+)
+_FULL_RULES = {"toprule": "[", "midrule": "[", "bottomrule": "[", "hline": "[", "hdashline": "[", "Xhline": "{"}
+_FULL_RULES |= {"specialrule": "{{{", "hlineB": "{", "Hline": "[", "addlinespace": "["}
+_BETWEEN_ROWS = {"cmidrule": "[({", "cline": "[{", "cdashline": "{[", "hhline": "{", "Xcline": "{{", "clineB": "{{"}
+_BETWEEN_ROWS |= {"noalign": "{", "morecmidrules": "", "arrayrulecolor": "[{", "rowcolor": "[{", "Body": ""}
+_BETWEEN_ROWS |= {"rowfont": "[{", "RowStyle": "[{", "SetRow": "{", "rowstyle": "{", "rowcolors": "*[{{{"}
+_OWN_RULE = re.compile(r"[A-Za-z]*(?:hline|[a-z]rule|dashline)[A-Za-z]*|(?:table|col|tab)line")
+_LABEL_COLUMNS = 2
+
+
+@dataclass
+class _Typed:
+    """A row's cells as source. `part` names the head or foot of a longtable that it belongs to."""
+
+    position: int
+    cells: list[str]
+    part: str = ""
+    is_ruled: bool = False  # above
+    is_bold: bool = False
+
+
+@dataclass
+class Tabular:
+    """`body` lies at `offset` in the paper's text. `options` is the preamble, in which a tblr sets its spans."""
+
+    body: str
+    offset: int
+    columns: list[ColumnSpec] = field(default_factory=list)
+    options: str = ""
+
+    def rows(self, name: str, row_at: Callable[[int], Row]) -> list[Row]:
+        typed = _in_order_of_print(list(self._typed_rows()))
+        rows, count = [], 0
+        for source in typed:
+            rows.append(row_at(self.offset + source.position))
+            rows[-1].cells = self._cells(source)
+            within_cells(name, count := count + len(rows[-1].cells))
+        self._span_by_options(rows)
+        for row in rows:
+            row.cells = self._as_printed(row.cells)
+        starts = [i for i, source in enumerate(typed) if source.is_ruled]
+        for start, end in pairwise([*starts, len(rows)]):
+            _spread_centred_labels(rows[start:end])
+        _doubt_unknown_scores(rows)
+        return rows
+
+    def _typed_rows(self) -> Iterator[_Typed]:
+        source, cells, depth = Source(self.body), [], 0
+        row = _start_row(source)
+        start = position = source.position
+        while token := _TOKEN.search(self.body, position):
+            position = source.closing.get(token.start(), token.end() - 1) + 1
+            depth = max(depth + {"begin": 1, "end": -1}.get(token["edge"], 0), 0)
+            if depth or not (token[0] == "&" or token["row"] or token["part"]):
+                continue
+            cells.append(self.body[start : token.start()])
+            start = position
+            if token[0] != "&":
+                yield replace(row, cells=cells, part=token["part"] or "")
+                source.position, cells = position, []
+                row = _start_row(source)
+                start = position = source.position
+        yield replace(row, cells=[*cells, self.body[start:]])
+
+    def _cells(self, typed: _Typed) -> list[Cell]:
+        cells: list[Cell] = []
+        for source in typed.cells:
+            column = self.columns[len(cells)] if len(cells) < len(self.columns) else ColumnSpec()
+            own_column = "\\multicolumn" in source
+            cell = read_cell(source.strip(), typed.is_bold or (column.bold and not own_column))
+            if missing := re.search(re.escape(MISSING) + r"\{([^{}]*)\}", source):
+                cell = missing_input(missing[1])
+            elif column.is_siunitx and not own_column and not source.lstrip().startswith("{"):
+                cell = replace(cell, text=with_uncertainty(cell.text))
+            cells += with_places(cell) if own_column else [cell]
+        return cells
+
+    def _span_by_options(self, rows: list[Row]) -> None:
+        """tabularray's 'cell{1}{2} = {c=3}{}'."""
+        lists = r"\{([0-9, ]{1,200})\}"
+        for in_rows, in_columns, keys in re.findall(rf"cell{lists}{lists}\s*=\s*\{{([rc0-9=, ]*)\}}", self.options):
+            spans = {key: int(count) for key, count in re.findall(r"([rc])\s*=\s*([1-9][0-9]{0,2})", keys)}
+            for i in map(int, re.findall("[0-9]+", in_rows)):
+                cells = rows[i - 1].cells if 0 < i <= len(rows) else []
+                for j in (j for j in map(int, re.findall("[0-9]+", in_columns)) if 0 < j <= len(cells)):
+                    cells[j - 1] = replace(cells[j - 1], across=spans.get("c", 1), down=spans.get("r", 1))
+
+    def _as_printed(self, cells: list[Cell]) -> list[Cell]:
+        """The cells with the halves of a number joined, and with those that are not printed left empty."""
+        for j in reversed(range(min(len(cells), len(self.columns)))):
+            column, cell = self.columns[j], cells[j]
+            if column.joint and cell.text and cells[j - 1].text:
+                joint = column.joint if is_score(cell.text) else " "
+                cells[j - 1] = replace(cells[j - 1], text=cells[j - 1].text + joint + cell.text, across=2)
+                cells[j] = Cell()
+            elif column.joint == "." and cell.text.isdigit():
+                cells[j - 1 : j + 1] = [replace(cell, text="." + cell.text, across=2), Cell()]
+            elif column.joint and cell.text:
+                cells[j - 1 : j + 1] = [cell, Cell()]
+        unseen = {j for j, column in enumerate(self.columns) if column.hidden or column.joint}
+        if not unseen:
+            return cells
+        return [
+            replace(cell, across=sum(k not in unseen for k in range(j, j + min(cell.across, len(cells)))))
+            for j, cell in enumerate(cells)
+            if j not in unseen
+        ]
+
+
+def missing_input(name: str) -> Cell:
+    return Cell(f"\\input{{{name}}}", doubt=f"takes in '{name}', which is not in the paper's folder")
+
+
+def _start_row(source: Source) -> _Typed:
+    """Move past the rules and colours that stand between two rows."""
+    row = _Typed(0, [])
+    while True:
+        source.skip_blanks()
+        row.position = source.position
+        name = source.take(r"\\[A-Za-z]+")[1:]
+        signature = _FULL_RULES.get(name, _BETWEEN_ROWS.get(name))
+        if signature is None and not _OWN_RULE.fullmatch(name):
+            source.position = row.position
+            return row
+        row.is_ruled |= name not in _BETWEEN_ROWS
+        for kind in signature or "":
+            argument = source.take(r"\([^()]{0,50}\)") if kind == "(" else source.read(kind)[0]
+            row.is_bold |= "\\bf" in argument
+        if signature is None and "dash" in name:
+            source.take(r"\{[0-9]+-[0-9]+\}")
+
+
+def _in_order_of_print(rows: list[_Typed]) -> list[_Typed]:
+    """A longtable as if on one page: its first head, its body and its last foot."""
+    parts: dict[str, list[_Typed]] = {}
+    body: list[_Typed] = []
+    for row in rows:
+        body.append(row)
+        if row.part:
+            parts[row.part], body = body, []
+    return [*parts.get("firsthead", parts.get("head", [])), *body, *parts.get("lastfoot", [])]
+
+
+def _doubt_unknown_scores(rows: list[Row]) -> None:
+    """In a column of scores, an undefined command may print one, and must not pass for a run that failed."""
+    filled = [row for row in rows if len(row.cells) > 1]
+    body = list(dropwhile(lambda row: not any(is_score(cell.text) for cell in row.cells), filled))
+    scores = Counter(j for row in body for j, cell in enumerate(row.cells) if is_score(cell.text))
+    for row in body:
+        for j, cell in enumerate(row.cells):
+            if j and cell.unknown and not is_score(cell.text) and 2 * scores[j] >= len(body):
+                row.cells[j] = replace(cell, doubt=not_known(cell.unknown))
+
+
+def _spread_centred_labels(block: list[Row]) -> None:
+    """Between two rules, a lone label below the first row of scores names all the rows, as it does in print."""
+    block = [row for row in block if any(cell.text for cell in row.cells)]
+    if not block or not all(any(is_score(cell.text) for cell in row.cells[1:]) for row in block):
+        return
+    for j in range(_LABEL_COLUMNS):
+        if any(len(row.cells) <= j + 1 for row in block):
+            return
+        labels = [row.cells[j] for row in block if row.cells[j].text]
+        named = all(row.cells[j + 1].text for row in block)
+        if len(labels) != 1 or labels[0].across > 1 or is_score(labels[0].text) or not named:
+            return
+        in_the_last_row = block[-1].cells[j].text and labels[0].down == 1 and len(block) > 2
+        if in_the_last_row or (block[0].cells[j].text and labels[0].down == 1):
+            return
+        for row in block:
+            row.cells[j] = replace(labels[0], down=1)

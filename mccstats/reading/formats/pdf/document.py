@@ -1,0 +1,81 @@
+"""The tables of all pages as one list: those that run over pages are joined, and each gets its number."""
+
+from collections import Counter
+from itertools import count
+from string import ascii_lowercase
+
+from mccstats.reading.formats.pdf.grid import PdfGrid
+from mccstats.reading.formats.pdf.page import Found
+from mccstats.sheets.printed import PrintedTable
+
+NO_CELLS = "No rows and columns of text were found beside this caption. The table may be a picture."
+
+
+def printed_tables(found: list[Found]) -> list[PrintedTable]:
+    tables = [table for table in _joined(found) if table.caption or (table.grid and table.grid.speaks_for_itself)]
+    read = {table.caption.number for table in tables if table.caption and table.grid}
+    tables = [table for table in tables if table.grid or (table.caption and table.caption.number not in read)]
+    return [_printed(table, number) for table, number in zip(tables, _numbers(tables), strict=True)]
+
+
+def _joined(found: list[Found]) -> list[Found]:
+    tables: list[Found] = []
+    last: Found | None = None  # the latest piece of the latest table
+    for piece in found:
+        whole = next((table for table in reversed(tables) if table.grid), None)
+        if whole and whole.grid and last and piece.grid and _continues(whole, last, piece):
+            _append(whole.grid, piece.grid)
+            whole.caption = whole.caption or piece.caption
+            last = piece
+            continue
+        tables.append(piece)
+        if piece.grid and (piece.caption or piece.grid.speaks_for_itself):
+            last = piece
+        elif piece.grid:
+            tables.pop()
+    return tables
+
+
+def _continues(whole: Found, last: Found, piece: Found) -> bool:
+    if not whole.grid or not piece.grid or piece.page != last.page + 1 or piece.grid.width != whole.grid.width:
+        return False
+    if piece.caption and whole.caption:
+        return piece.caption.number == whole.caption.number
+    headed_alike = piece.grid.rows[: piece.grid.depth] == whole.grid.rows[: whole.grid.depth]
+    return last.closes and piece.opens and (headed_alike or not piece.grid.depth)
+
+
+def _append(whole: PdfGrid, piece: PdfGrid) -> None:
+    repeated = piece.depth if piece.rows[: piece.depth] == whole.rows[: whole.depth] else 0
+    whole.bold |= {(row - repeated + len(whole.rows), column) for row, column in piece.bold if row >= repeated}
+    whole.rows += piece.rows[repeated:]
+    whole.doubts += [doubt for doubt in piece.doubts if doubt not in whole.doubts]
+
+
+def _numbers(tables: list[Found]) -> list[str]:
+    """The parts under one caption are 3a and 3b. A table with no caption gets its position, or the next free number."""
+    parts = Counter(table.caption for table in tables)
+    seen: Counter[object] = Counter()
+    used = {table.caption.number for table in tables if table.caption}
+    numbers = []
+    for position, table in enumerate(tables, 1):
+        if not table.caption:
+            number = next(str(free) for free in count(position) if str(free) not in used)
+            used.add(number)
+        elif 1 < parts[table.caption] <= len(ascii_lowercase):
+            number = table.caption.number + ascii_lowercase[seen[table.caption]]
+            seen[table.caption] += 1
+        else:
+            number = table.caption.number
+        numbers.append(number)
+    return numbers
+
+
+def _printed(table: Found, number: str) -> PrintedTable:
+    caption, grid = f"{table.caption.text if table.caption else ''} {table.title}".strip(), table.grid
+    if grid is None:
+        return PrintedTable(number, caption, table.page, (), (), doubts=(NO_CELLS,))
+    if not grid.depth:
+        grid.doubts.append("No headings were found over the columns.")
+    lines = tuple(range(1, len(grid.rows) + 1))
+    return PrintedTable(number, caption, table.page, tuple(grid.rows), lines, frozenset(grid.bold), tuple(grid.doubts))

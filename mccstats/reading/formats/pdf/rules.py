@@ -1,0 +1,126 @@
+"""The straight lines that are drawn on a page."""
+
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import pypdfium2.raw as pdfium
+from pypdfium2 import PdfMatrix
+
+from mccstats.reading.formats.pdf.geometry import Box
+
+_THICKEST = 3.2  # points
+_JOINT = 2.6  # the widest break in one rule, in points
+_SAME_LINE = 0.7
+_SHORTEST = 1.8
+_MOST_OBJECTS = 60_000  # the rest of a page with more is a drawing
+_MOST_SEGMENTS = 400
+_MOST_RULES = 1_500
+_DEEPEST = 6
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Rules as boxes of no thickness: `across` from the top down, and `down` from left to right."""
+
+    across: list[Box]
+    down: list[Box]
+
+    @classmethod
+    def of(cls, strokes: list[Box]) -> "Rules":
+        across = _joined([box for box in strokes if box.width > box.height])
+        down = _joined([box.turned(1) for box in strokes if box.width <= box.height])
+        return cls(across, [box.turned(-1) for box in down])
+
+    def near(self, box: Box, margin: float) -> "Rules":
+        def touches(rule: Box) -> bool:
+            return rule.shared_width(box) >= -margin and rule.shared_height(box) >= -margin
+
+        return Rules(list(filter(touches, self.across)), list(filter(touches, self.down)))
+
+    def part_rows(self, upper: float, lower: float, x: float) -> bool:
+        """Whether a rule lies between two heights, at `x`."""
+        return any(upper < rule.top < lower and rule.left <= x <= rule.right for rule in self.across)
+
+    def walls(self, y: float) -> list[float]:
+        """Where upright rules cross a height."""
+        return [rule.left for rule in self.down if rule.top <= y <= rule.bottom]
+
+
+def _joined(strokes: list[Box]) -> list[Box]:
+    """Level strokes, with those that continue each other made one."""
+    levels: list[list[Box]] = []
+    for stroke in sorted(strokes, key=lambda box: box.y):
+        if not levels or stroke.y - levels[-1][0].y > _SAME_LINE:
+            levels.append([])
+        levels[-1].append(stroke)
+    rules: list[Box] = []
+    for level in levels:
+        y = level[0].y
+        for position, stroke in enumerate(sorted(level)):
+            if position and stroke.left - rules[-1].right < _JOINT:
+                rules[-1] = Box(rules[-1].left, y, max(stroke.right, rules[-1].right), y)
+            else:
+                rules.append(Box(stroke.left, y, stroke.right, y))
+    longest = sorted(rules, key=lambda rule: -rule.width)[:_MOST_RULES]
+    return sorted((rule for rule in longest if rule.width > _SHORTEST), key=lambda rule: rule.top)
+
+
+def strokes_of(page: Any) -> list[Box]:
+    """The thin shapes and the level or upright edges of a page."""
+    objects = (pdfium.FPDFPage_GetObject(page, at) for at in range(pdfium.FPDFPage_CountObjects(page)))
+    strokes = []
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    for shape, kind, placing in islice(_flattened(objects, PdfMatrix(1, 0, 0, -1), 0), _MOST_OBJECTS):
+        if kind == pdfium.FPDF_PAGEOBJ_TEXT or not pdfium.FPDFPageObj_GetBounds(shape, left, bottom, right, top):
+            continue
+        box = _between(placing.on_point(left.value, top.value), placing.on_point(right.value, bottom.value))
+        if not _SHORTEST < max(box.width, box.height) < float("inf"):
+            continue
+        if min(box.width, box.height) <= min(_THICKEST, max(box.width, box.height) / 2):
+            strokes.append(box)
+        elif kind == pdfium.FPDF_PAGEOBJ_PATH and len(strokes) < _MOST_OBJECTS:
+            strokes += _edges(shape, placing)
+    return strokes
+
+
+def _flattened(objects: Iterator[Any], placing: PdfMatrix, depth: int) -> Iterator[tuple[Any, int, PdfMatrix]]:
+    for shape in objects:
+        kind = pdfium.FPDFPageObj_GetType(shape)
+        yield shape, kind, placing
+        if kind == pdfium.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
+            parts = (pdfium.FPDFFormObj_GetObject(shape, at) for at in range(pdfium.FPDFFormObj_CountObjects(shape)))
+            yield from _flattened(parts, _matrix(shape).multiply(placing), depth + 1)
+
+
+def _matrix(shape: Any) -> PdfMatrix:
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFPageObj_GetMatrix(shape, matrix)
+    return PdfMatrix.from_raw(matrix)
+
+
+def _between(one: tuple[float, float], other: tuple[float, float]) -> Box:
+    return Box(min(one[0], other[0]), min(one[1], other[1]), max(one[0], other[0]), max(one[1], other[1]))
+
+
+def _edges(path: Any, placing: PdfMatrix) -> list[Box]:
+    """The edges of an outline that has only level and upright ones, such as a cell's border."""
+    fill, stroked, x, y = ctypes.c_int(), ctypes.c_int(), ctypes.c_float(), ctypes.c_float()
+    pdfium.FPDFPath_GetDrawMode(path, fill, stroked)
+    count = pdfium.FPDFPath_CountSegments(path)
+    if not stroked.value or count > _MOST_SEGMENTS:
+        return []
+    placing = _matrix(path).multiply(placing)
+    edges, last = [], (0.0, 0.0)
+    for at in range(count):
+        segment = pdfium.FPDFPath_GetPathSegment(path, at)
+        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        point = placing.on_point(x.value, y.value)
+        if pdfium.FPDFPathSegment_GetType(segment) != pdfium.FPDF_SEGMENT_MOVETO:
+            edges.append(_between(last, point))
+            if not min(edges[-1].width, edges[-1].height) < _SAME_LINE:
+                return []
+        last = point
+    return edges

@@ -1,0 +1,56 @@
+"""The tables that a call names: files, folders, lists and dicts."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mccstats.errors import InputError
+from mccstats.metrics.catalog import known_metric
+from mccstats.reading.formats.sources import Source, files_in, is_paper_folder, stem_of_path
+from mccstats.reading.roles.prediction_columns import find_outputs
+from mccstats.reading.roles.view import View
+from mccstats.reading.tools.sklearn_objects import as_source, is_score_array, is_search, sources_by_method
+from mccstats.sheets.headings import role_of
+from mccstats.sheets.sheet import sheet_of_frame
+
+
+def list_sources(given: Any, *, is_paper: bool) -> list[tuple[Source, str | None]]:
+    """Each table to read, with a name where its file's own will not do."""
+    found: Sequence[tuple[Any, str | None]]
+    if isinstance(given, Mapping) and _is_by_method(given):
+        found = sources_by_method(given)
+    else:
+        items = [as_source(item) for item in (given if isinstance(given, list | tuple) else [given])]
+        files = [f for item in items for f in (files_in(item) if _is_folder_of_results(item, is_paper) else [item])]
+        stems = Counter(stem_of_path(path) for path in {f.resolve() for f in files if isinstance(f, Path)})
+        found = [
+            (f, f.resolve().parent.name if isinstance(f, Path) and stems[stem_of_path(f)] > 1 else None) for f in files
+        ]
+    if not found:
+        raise InputError("No input was given. Pass a results file.")
+    return list(found)
+
+
+def _is_folder_of_results(item: object, is_paper: bool) -> bool:
+    return isinstance(item, Path) and item.is_dir() and not is_paper and not is_paper_folder(item)
+
+
+def _is_by_method(given: Mapping[Any, Any]) -> bool:
+    """Whether a dict's keys are methods, and not the columns of one table."""
+    others = [item for item in given.values() if not is_score_array(item)]
+    if any(isinstance(item, Mapping | pd.DataFrame) or is_search(item) for item in others):
+        return all(isinstance(item, Mapping | pd.DataFrame | str | PathLike) or is_search(item) for item in others)
+    if others or not given:  # beside columns, a text is a constant column and not a path
+        return all(isinstance(item, str | PathLike) for item in given.values())
+    names = [str(name) for name in given]
+    if any(map(role_of, names)) or "fit_time" in names or all(map(known_metric, names)):
+        return False
+    return len({len(item) for item in given.values()}) > 1 or not _holds_predictions(as_source(given))
+
+
+def _holds_predictions(frame: pd.DataFrame) -> bool:
+    return find_outputs(View(sheet_of_frame(frame), {})) is not None

@@ -1,0 +1,135 @@
+"""From a sheet in any layout to the long one."""
+
+from dataclasses import replace
+
+from mccstats.metrics.catalog import describe_metric
+from mccstats.reading.formats.ways import UnclearError
+from mccstats.reading.options import ReadOptions
+from mccstats.reading.repeated_keys import describe_repeats
+from mccstats.reading.roles.by_metric import find_metric_column, read_by_metric
+from mccstats.reading.roles.caption import direction_in, metric_named_in
+from mccstats.reading.roles.counts import confusion_counts
+from mccstats.reading.roles.header_levels import with_letters_spelled_out, with_one_header_row
+from mccstats.reading.roles.in_header import metrics_in_header, resamples_in_header
+from mccstats.reading.roles.items import item_column, read_items
+from mccstats.reading.roles.labels.choice import with_label_roles, with_row_order
+from mccstats.reading.roles.lines.vetting import vetted
+from mccstats.reading.roles.long import metric_columns, read_long
+from mccstats.reading.roles.named import (
+    ROW_ORDER,
+    columns_in_flags,
+    find_roles,
+    is_made_later,
+    named_roles,
+    select_rows,
+)
+from mccstats.reading.roles.names import is_generic
+from mccstats.reading.roles.prediction_doubts import refuse_features, refuse_reversed_scores, refuse_training_rows
+from mccstats.reading.roles.predictions import read_predictions
+from mccstats.reading.roles.remarks import with_imputed_as_failed, without_abandoned_runs, without_rows_of_text
+from mccstats.reading.roles.runs import with_run_counts, with_runs
+from mccstats.reading.roles.sheet_results import Part
+from mccstats.reading.roles.truth import find_predictions
+from mccstats.reading.roles.view import View
+from mccstats.reading.roles.wide import with_scores_in_one_column
+from mccstats.reading.tools.other_tools import TOOLS
+from mccstats.results import KEYS
+from mccstats.sheets.cells import class_label, read_labels
+from mccstats.sheets.failures import with_failures_apart
+from mccstats.sheets.sheet import Sheet
+
+
+def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
+    """One part, or one for each metric where a column names it. No key occurs twice in a part."""
+    sheet, notes = select_rows(sheet.with_floats(), options)
+    roles = find_roles(sheet, options)
+    view = View(sheet.with_labels([column for key in KEYS for column in roles.get(key, [])]), roles, tuple(notes))
+    if items := item_column(view, options):
+        return [replace(read_items(view, items, options), idle_flag=options.spread_flag)]
+    if found := find_predictions(view, options):
+        view, truth, outputs = found
+        refuse_training_rows(view, {truth, *(output.label or truth for output in outputs.values())}, options)
+        part = read_predictions(view, truth, outputs, options)
+        refuse_features(part, outputs, options)
+        refuse_reversed_scores(part, outputs, list(read_labels(view.sheet, [truth], class_label).categories), options)
+        return [replace(part, idle_flag=options.spread_flag)]
+    view = _with_scores_apart(view, options)
+    counted_in = next(iter(view.roles.get("n_runs", [])), None)
+    metric_column = find_metric_column(view)
+    view = replace(view, roles={role: own for role, own in view.roles.items() if metric_column not in own})
+    view = with_scores_in_one_column(view, options, metric_column)
+    parts = _read_keyed(_with_flags_on_headings(view, options, metric_column), options, metric_column)
+    parts = vetted([_named_by_caption(part, options) for part in parts], options)
+    return [with_runs(part, options, counted_in) for part in parts]
+
+
+def _with_scores_apart(view: View, options: ReadOptions) -> View:
+    """With words, remarks and the columns of other tools set aside, and what the headings name in columns."""
+    view = without_rows_of_text(view)
+    view = with_one_header_row(replace(view, sheet=with_failures_apart(view.sheet, view.others)))
+    view = with_imputed_as_failed(with_letters_spelled_out(view) if view.sheet.printed else view)
+    if options.layout or options.transpose:
+        return with_run_counts(without_abandoned_runs(view))
+    for step in TOOLS:
+        view = step(view, options)
+    view = with_run_counts(confusion_counts(without_abandoned_runs(view), options))
+    return metrics_in_header(resamples_in_header(view, options), options)
+
+
+def _with_flags_on_headings(view: View, options: ReadOptions, metric_column: str | None) -> View:
+    """Apply the flags that name a column which reading has made."""
+    flagged = columns_in_flags(options)
+    if view.headers:
+        sheet, notes = select_rows(view.sheet, options, by_header=True)
+        view = replace(view, sheet=sheet).noting(*notes)
+    if view.headers and not set(flagged).isdisjoint(view.headers):
+        view = _with_named_roles(view, options)
+    if ROW_ORDER in flagged and is_made_later(ROW_ORDER, view.sheet):
+        view = _with_named_roles(with_row_order(view, metric_column), options)
+    for name in flagged:
+        if is_made_later(name, view.sheet):
+            view.sheet.find(name, "the flag that names it")
+    return view
+
+
+def _with_named_roles(view: View, options: ReadOptions) -> View:
+    named = named_roles(view.sheet, options)
+    taken = {column for columns in named.values() for column in columns}
+    return replace(view, roles={role: own for role, own in view.roles.items() if taken.isdisjoint(own)} | named)
+
+
+def _read_keyed(view: View, options: ReadOptions, metric_column: str | None) -> list[Part]:
+    """Where the usual names give a whole key, the other columns need no look."""
+
+    def read(keyed: View) -> list[Part]:
+        return read_by_metric(keyed, metric_column, options) if metric_column else [read_long(keyed, options)]
+
+    repeats = None
+    if "method" in view.roles and view.taken.issuperset(view.headers):
+        parts = read(view)
+        if not (repeats := describe_repeats(parts)):
+            return parts
+    try:
+        view = with_label_roles(view, options, metric_columns(view, options), metric_column)
+    except UnclearError as error:
+        if not repeats:
+            raise
+        ways = [] if repeats.copies else error.ways
+        raise UnclearError(repeats.problem, ways, repeats.advice, repeats.place) from None
+    if repeats := describe_repeats(parts := read(view)):
+        raise UnclearError(repeats.problem, advice=repeats.advice, place=repeats.place)
+    return parts
+
+
+def _named_by_caption(part: Part, options: ReadOptions) -> Part:
+    """As with a file's name, the metric stays `unnamed`, so that the user can still name another."""
+    if options.metric or not part.unnamed or not is_generic(part.unnamed) or len(part.metrics) > 1:
+        return part
+    if metric := metric_named_in(part.sheet.caption):
+        part = part.renaming(part.unnamed, metric, unnamed=True)
+        directions = {metric: describe_metric(metric).higher_is_better}
+        return replace(part, directions=directions, notes=[*part.notes, f"The caption names the metric: {metric}."])
+    if (higher := direction_in(part.sheet.caption)) is None:
+        return part
+    note = f"The caption says that {'higher' if higher else 'lower'} is better."
+    return replace(part, directions={part.metrics[0]: higher}, notes=[*part.notes, note])

@@ -1,0 +1,131 @@
+"""A header of several rows. Each level names statistics, metrics or units, groups the others, or is a key."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import replace
+
+from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric
+from mccstats.reading.roles.familiar_names import is_like_a_dataset, share_of
+from mccstats.reading.roles.header_grid import Headings
+from mccstats.reading.roles.names import is_a_cost, is_generic, summary_kind
+from mccstats.reading.roles.score_columns import number_columns
+from mccstats.reading.roles.sheet_results import AS_PRINTED, quoted
+from mccstats.reading.roles.view import View, with_headers_as_columns
+from mccstats.results import UNNAMED_METRIC
+from mccstats.sheets.headings import is_unit, joined, squash, statistic_of
+
+_SHORT_FOR_A_METRIC = re.compile(r"[prf]|(?:m|w|ma|mi|mac|mic)?(?:pre|prec|rec|f1|acc|sen|spe)|gm|oa")
+_OF_SEVERAL = re.compile("data|task|set|corp", re.IGNORECASE)  # 'Datasets' names the columns under it
+_TOP = "top heading"
+_CROSSED = 0.7  # of all combinations of two levels' labels
+
+
+def with_one_header_row(view: View) -> View:
+    """Plain columns of metrics, or of methods or datasets; or else the headings in columns of their own."""
+    headings = Headings({c: view.sheet.levels[c] for c in number_columns(view.only(view.sheet.levels))})
+    if not headings.of:
+        return view
+    view, headings, spreads = _without_statistics(view, headings)
+    view, headings = _without_annotations(view, headings)
+    view, headings, metrics = _without_metrics(view, headings)
+    places = {c: (own, metrics.get(c, UNNAMED_METRIC)) for c, own in _telling_levels(headings, metrics).items()}
+    places |= {spread: (places[c][0], f"{places[c][1]} sd") for c, spread in spreads.items() if c in places}
+    if metrics or any(len(own) > 1 for own, _ in places.values()):
+        return with_headers_as_columns(view, places)
+    names = {column: own[0] + metric.removeprefix(UNNAMED_METRIC) for column, (own, metric) in places.items()}
+    renamed = [names.get(column, column) for column in view.sheet.columns]
+    return view.renaming(names) if len(set(renamed)) == len(renamed) else view
+
+
+def _without_statistics(view: View, headings: Headings) -> tuple[View, Headings, dict[str, str]]:
+    """Of a level such as pandas' 'mean', 'std' and 'count', keep the means. Returns the SD's column for each too."""
+    for level in reversed(range(headings.depth)):
+        kinds = {column: statistic_of(heading) for column, heading in headings.at(level).items()}
+        found = list(kinds.values())
+        if 2 * found.count(None) >= len(found) or not {"mean", "median"} & set(found):
+            continue
+        centre, rest = "mean" if "mean" in found else "median", headings.without(level)
+        means = {own: column for column, own in rest.of.items() if kinds.get(column) in (centre, None)}
+        spreads = {means[rest.of[c]]: c for c, kind in kinds.items() if kind == "sd" and rest.of[c] in means}
+        counts = [column for column, kind in kinds.items() if kind == "count"]
+        if spreads and all(view.sheet.cells[c].equals(view.sheet.cells[counts[0]]) for c in counts):
+            view = view.with_roles(n_runs=counts[:1])
+        view = view.without(set(headings.of) - {*means.values(), *spreads.values()})
+        return view, rest.only({*means.values()}), spreads
+    return view, headings, {}
+
+
+def _without_annotations(view: View, headings: Headings) -> tuple[View, Headings]:
+    """Units, and one heading over all the scores, belong to the caption, unless that names the metric."""
+    for level in reversed(range(headings.depth)):
+        own, labels = headings.at(level), headings.labels(level)
+        sole = labels[0] if len(labels) == 1 else ""
+        if headings.depth == 1 or not (sole or all(map(is_unit, labels))) or (_names_a_score(sole) and len(own) > 1):
+            continue
+        if is_like_a_dataset(sole) and "method" in view.roles and not _OF_SEVERAL.search(sole):
+            view = view.with_columns({_TOP: sole}).with_roles(dataset=[_TOP])
+        headings = _with_units_of_costs(headings.without(level), own)
+        view = replace(view, sheet=view.sheet.captioned(labels[:1]))
+    return view, headings
+
+
+def _with_units_of_costs(headings: Headings, units: dict[str, str]) -> Headings:
+    """'(s)' or '(MB)' stays with its column, which it marks as a time or a size."""
+    bracketed = {column: f"({unit.strip('()[]')})" for column, unit in units.items() if is_unit(unit)}
+    marked = {c: (*headings.of[c][:-1], f"{headings.of[c][-1]} {u}") for c, u in bracketed.items() if is_a_cost(u)}
+    return Headings(headings.of | marked)
+
+
+def _without_metrics(view: View, headings: Headings) -> tuple[View, Headings, dict[str, str]]:
+    """Each column's metric, where one level names the metrics and the others the methods or datasets that own them."""
+    shares = [share_of(headings.labels(level), _names_a_score) for level in range(headings.depth)]
+    level = max(range(headings.depth), key=lambda i: (shares[i], i))
+    if shares[level] < 0.5:
+        return view, headings, {}
+    metrics, owners = headings.at(level), headings.without(level)
+    n_owners = len({owners.of[column] for column in metrics})
+    kinds = [describe_metric(label) for label in headings.labels(level) if not is_a_cost(label)]
+    if n_owners == len(metrics) > 1 and len(kinds) > 1 and len({kind.higher_is_better for kind in kinds}) == 1:
+        return view.noting(f"Each column has a metric of its own: {quoted([k.name for k in kinds])}."), owners, {}
+    if n_owners == 1 or len({*metrics.values()}) == len(metrics):  # the other levels only group the metrics
+        uses = Counter(metrics.values())
+        names = {c: own[level] if uses[own[level]] == 1 else joined(own) for c, own in headings.of.items()}
+        return view, Headings({column: (name,) for column, name in names.items()}), {}
+    if scored := {owners.of[column] for column, metric in metrics.items() if not is_a_cost(metric)}:
+        metrics = {c: metric for c, metric in metrics.items() if owners.of[c] in scored}  # not the parts of a time
+    if len(sole := {*metrics.values()}) == 1:  # an average may stand beside the columns under it
+        metrics |= {column: min(sole) for column in owners.of if summary_kind(owners.lowest(column))}
+    return view, owners.only(metrics), metrics
+
+
+def _names_a_score(label: str) -> bool:
+    if label.rstrip(")").endswith(("↑", "↓")) or _SHORT_FOR_A_METRIC.fullmatch(squash(label)):
+        return True
+    return names_a_metric(label) or (is_generic(label) and not summary_kind(label))
+
+
+def _telling_levels(headings: Headings, metrics: dict[str, str]) -> dict[str, tuple[str, ...]]:
+    """Each column's labels in the levels that are keys. Levels that only group the others go, or join them."""
+    lowest = {column: headings.lowest(column) for column in headings.of}
+    if len({(name, metrics.get(column)) for column, name in lowest.items()}) == len(lowest):
+        return {column: (name,) for column, name in lowest.items()}
+    full = {column: own for column, own in headings.of.items() if len(set(own) - {""}) == headings.depth}
+    only_summaries_beside = all(c in full or summary_kind(name) or is_a_cost(name) for c, name in lowest.items())
+    combinations = math.prod(len(set(labels)) for labels in zip(*full.values(), strict=True))
+    if only_summaries_beside and len(set(full.values())) >= _CROSSED * combinations:
+        return full
+    return {column: (" / ".join(dict.fromkeys(filter(None, own))),) for column, own in headings.of.items()}
+
+
+def with_letters_spelled_out(view: View) -> View:
+    """'P' and 'R' beside an F score are precision and recall."""
+    by_name = {squash(column): column for column in view.others}
+    for precision, recall in (("p", "r"), ("pre", "rec"), ("prec", "rec")):
+        f_score = next((by_name[name] for name in ("f1", "f", "f1score", "fscore") if name in by_name), None)
+        if f_score and {precision, recall} <= by_name.keys() and not {"precision", "recall"} & by_name.keys():
+            names = {by_name[precision]: "Precision", by_name[recall]: "Recall"}
+            names |= {} if known_metric(f_score) else {f_score: "F1"}
+            ends = ("", " sd", AS_PRINTED)
+            return view.renaming({old + end: new + end for old, new in names.items() for end in ends})
+    return view

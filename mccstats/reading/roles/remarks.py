@@ -1,0 +1,165 @@
+"""Rows that are no results: remarks, summaries over the resamples, and runs that were given up."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mccstats.arrays import Bools
+from mccstats.display.words import count, listing
+from mccstats.metrics.catalog import names_a_metric
+from mccstats.reading.formats.typeset import MOST_ROWS
+from mccstats.reading.roles.familiar_names import is_finished
+from mccstats.reading.roles.names import describes_dataset, is_a_cost, summary_kind
+from mccstats.reading.roles.score_columns import number_columns
+from mccstats.reading.roles.sheet_results import quoted
+from mccstats.reading.roles.view import View
+from mccstats.results import KEYS
+from mccstats.sheets.cells import categorical, class_label, read_labels, rows_labelled
+from mccstats.sheets.failures import is_failure
+from mccstats.sheets.headings import squash
+from mccstats.sheets.numbers import is_missing, looks_numeric
+from mccstats.sheets.sheet import clean_text, distinct_cells
+
+_MOST_SUMMARIES = 4  # among the labels of resamples
+_MOST_LABELS = 10_000
+_STAND_IN = re.compile(r"(is|was)?imputed(score|result)?|(is|used)fallback")
+_YES, _NO = {"1", "true", "yes"}, {"0", "false", "no"}
+_TWO_SCORES = re.compile(r"\W*\d+\.\d+\W+\d")
+
+
+def without_rows_of_text(view: View) -> View:
+    """Leave out rows with words where the others have scores, such as '3/1/0' under 'W/T/L'."""
+    cells = view.sheet.cells
+    typed = [c for c in view.others[:MOST_ROWS] if not pd.api.types.is_numeric_dtype(cells[c])]
+    if not typed or len(cells) > MOST_ROWS or cells.size > 100 * MOST_ROWS:
+        return view
+    texts = np.vectorize(clean_text, otypes=[object])(cells.astype(object).to_numpy(na_value=""))
+    numeric = np.vectorize(looks_numeric, otypes=[bool])(texts)
+    worded = ~numeric & ~np.vectorize(lambda text: is_missing(text) or is_failure(text), otypes=[bool])(texts)
+    scored = (numeric.sum(axis=0) >= worded.sum(axis=0)) & numeric.any(axis=0) & cells.columns.isin(view.others)
+    if not worded[:, scored].any():
+        return view
+    labels = [" ".join(filter(None, row)) for row in texts[:, ~scored]]
+    keep = np.ones(len(cells), dtype=bool)
+    for i in np.flatnonzero(worded[:, scored].any(axis=1)):
+        words = texts[i, scored & worded[i]]
+        named = any(summary_kind(cell) or is_a_cost(cell) or describes_dataset(cell) for cell in texts[i, ~scored])
+        all_words = not numeric[i, scored].any() and len(set(words)) > 1 and not any(map(_TWO_SCORES.match, words))
+        keep[i] = not (named or all_words)
+    if keep.all() or not keep.any():
+        return view
+    return view.rows(keep).noting(f"Rows not used: {quoted([labels[i] for i in np.flatnonzero(~keep)])}.")
+
+
+def without_summaries(view: View, scores: list[str]) -> View:
+    """Leave out summaries over the resamples, and remarks: rows that have neither a whole key nor a score.
+
+    A summary over datasets or methods stays, to be told by its values, unless it lacks a key.
+    """
+    sheet = view.sheet
+    summary, named, keyless = np.zeros((3, len(sheet.cells)), dtype=bool)
+    roles = [role for role in KEYS if role in view.roles]
+    if all(_is_plain(sheet.cells[column], role) for role in roles for column in view.roles[role]):
+        return _without_trailing_text(view, scores)
+    labels = {role: read_labels(sheet, view.roles[role]) for role in roles}
+    for role, own in labels.items():
+        keyless |= own.codes < 0 if len(own.categories) else False
+        if role in ("repeat", "fold"):
+            summary |= rows_labelled(own, _odd_resamples(list(own.categories)).__contains__)
+        elif len(own.categories) <= _MOST_LABELS:
+            named |= rows_labelled(own, summary_kind)
+    if sheet.columns[0] not in view.taken:  # a footer's name may start in a column of row numbers
+        named |= rows_labelled(read_labels(sheet, sheet.columns[:1]), summary_kind)
+    summary |= named & keyless
+    remark = keyless & ~summary
+    if remark.any():
+        remark[remark] = sheet.cells.loc[remark, scores].isna().all(axis="columns")
+    if (summary | remark).all():
+        raise sheet.refuse("no row has both its names and a score.", mend="Check that the file was saved in full.")
+    notes = [f"Summary rows not used: {_rows(view, summary)}."] if summary.any() else []
+    notes += [f"Not used, for want of a key and a score: {_rows(view, remark)}."] if remark.any() else []
+    return _without_trailing_text(view.rows(~(summary | remark)).noting(*notes), scores)
+
+
+def _rows(view: View, marked: Bools) -> str:
+    rows = view.sheet.cells.index[marked].unique()
+    return f"{count(len(rows), 'row')} ({listing(rows[:1000])})"
+
+
+def _is_plain(cells: "pd.Series[Any]", role: str) -> bool:
+    """Whether every row has a label, and none stands out among resamples."""
+    codes, distinct = distinct_cells(cells)
+    labels = [clean_text(cell) for cell in distinct[:_MOST_LABELS]]
+    return codes.min() >= 0 and all(labels) and not (role in ("repeat", "fold") and _odd_resamples(labels))
+
+
+def _odd_resamples(labels: list[str]) -> set[str]:
+    """Among numbered resamples, a word is their summary in any language, or a score on the training rows."""
+    words = {label for label in labels if label and not re.search(r"\d", label)}
+    if len(labels) - len(words) >= 2 and len(words) <= _MOST_SUMMARIES:
+        return words
+    summaries = set(filter(summary_kind, words))
+    return summaries if len(summaries) < len(labels) else set()
+
+
+def _without_trailing_text(view: View, scores: list[str]) -> View:
+    """A remark under a wide table stands in the column of names, and has no scores."""
+    sheet = view.sheet
+    if not view.headers or not scores:
+        return view
+    scored = sheet.cells[scores].notna().any(axis="columns").to_numpy()
+    for words in sheet.failures.values():
+        scored = scored | words.notna()
+    rows = pd.factorize(sheet.cells.index)[0]
+    trailing = rows > rows[scored].max(initial=-1)
+    if trailing.all():
+        raise sheet.refuse("no row holds scores for a dataset.", mend="Check that the file was saved in full.")
+    if not trailing.any():
+        return view
+    return view.rows(~trailing).noting(f"Not used, for want of a score: {_rows(view, trailing)}.")
+
+
+def without_abandoned_runs(view: View) -> View:
+    """A run that a tracker marks as not finished counts unless it was run again, or lacks both a key and a score."""
+    sheet = view.sheet
+    column = next((c for c in sheet.columns if squash(c) in ("status", "state") and c not in view.taken), None)
+    if column is None:
+        return view
+    finished = rows_labelled(read_labels(sheet, [column]), is_finished)
+    if finished.all() or not finished.any():
+        return view
+    keys = [key for role in KEYS for key in view.roles.get(role, [])]
+    scores = [c for c in view.others if names_a_metric(c) and not is_a_cost(c)]
+    kept = ~finished & sheet.cells[scores].notna().any(axis="columns").to_numpy()
+    if "method" in view.roles:
+        codes = read_labels(sheet, keys).codes
+        whole = sheet.cells[keys].notna().all(axis="columns").to_numpy()
+        kept = ~finished & whole & ~np.isin(codes, codes[finished]) & ~pd.Series(codes).duplicated().to_numpy()
+    dropped = ~finished & ~kept
+    if dropped.any():
+        view = view.noting(f"Not used, as '{column}' says that they did not finish: {_rows(view, dropped)}.")
+    if kept.any():
+        warning = f"'{column}' marks {count(kept.sum(), 'run')} as not finished; any scores of theirs are used. "
+        warning += f"--where {column}={clean_text(sheet.cells[column][finished].iloc[0])} leaves them out."
+        view = replace(view, warnings=(*view.warnings, warning))
+    return view.rows(~dropped)
+
+
+def with_imputed_as_failed(view: View) -> View:
+    """A score that a flag marks as imputed stands in for a run that failed, so the run is recorded as failed."""
+    column = next((c for c in view.others if _STAND_IN.fullmatch(squash(c))), None)
+    if column is None:
+        return view
+    flags = read_labels(view.sheet, [column], lambda label: class_label(label).casefold())
+    imputed = rows_labelled(flags, _YES.__contains__)
+    if not set(flags.categories) <= _YES | _NO or imputed.all():
+        return view
+    view = view.dropping([column])
+    scores, reason = number_columns(view), categorical(np.where(imputed, 0, -1), ["imputed"])
+    sheet = replace(view.sheet, failures={**view.sheet.failures, **dict.fromkeys(scores, reason)})
+    view = replace(view, sheet=sheet).with_columns({c: sheet.cells[c].mask(imputed) for c in scores})
+    warning = f"'{column}' marks {count(imputed.sum(), 'score')} as imputed. Those count as failed runs."
+    return replace(view, warnings=(*view.warnings, warning)) if imputed.any() else view

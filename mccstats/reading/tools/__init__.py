@@ -1,0 +1,1 @@
+"""The output of other tools, each recognised exactly."""

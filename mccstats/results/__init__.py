@@ -1,1 +1,0 @@
-"""The one validated table of results, and the readers that end in it."""

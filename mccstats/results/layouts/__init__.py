@@ -1,1 +1,0 @@
-"""One small reader per layout. Each turns a `Sheet` into a `Part`."""

@@ -1,0 +1,1 @@
+"""A table as its author typed it, and the reading of its cells as numbers, labels and failures."""
