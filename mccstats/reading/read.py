@@ -17,12 +17,12 @@ from mccstats.metrics.catalog import match_metric
 from mccstats.reading.combine import checksum, combine, keyed_by_file
 from mccstats.reading.formats.sources import Source, open_source
 from mccstats.reading.inputs import list_sources
+from mccstats.reading.layouts import read_layout
 from mccstats.reading.level_columns import names_subgroups, split_by_level
 from mccstats.reading.levels import across_levels, refuse_absent_methods
 from mccstats.reading.method_selection import refine
 from mccstats.reading.options import ReadKeywords, ReadOptions
 from mccstats.reading.readings import read_or_offer
-from mccstats.reading.layouts import read_layout
 from mccstats.reading.roles.named import text_columns
 from mccstats.reading.roles.other_tables import refuse_other_tables
 from mccstats.reading.roles.sheet_results import Part

@@ -15,8 +15,8 @@ from sklearn.naive_bayes import GaussianNB
 import mccstats as ms
 from mccstats.comparison import analysis_of
 from mccstats.metrics.catalog import describe_metric
-from mccstats.reading.options import ReadOptions
 from mccstats.reading.layouts import read_layout
+from mccstats.reading.options import ReadOptions
 from mccstats.reading.tools.scorer_directions import with_scorer_directions
 from mccstats.sheets.sheet import sheet_of_frame
 
