@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-METHODS = ("A", "B", "C", "D")
+METHODS = tuple("ABCDEFGHIJ")
 PAIR = METHODS[:2]
 
 
 @dataclass(frozen=True)
 class Draw:
-    """Method A is truly better than each other method by `lead`, and the others are equal.
+    """The methods `ahead` are truly better than each other method by `lead`. Apart from that, all are equal.
 
     `lead_here` is its true mean lead on the datasets drawn, where that is not `lead`. `slope` is what it truly gains
     with each doubling of the imbalance ratio.
@@ -25,6 +25,7 @@ class Draw:
     lead: float
     lead_here: float | None = None
     slope: float = 0.0
+    ahead: tuple[str, ...] = METHODS[:1]
 
 
 Generate = Callable[[np.random.Generator, float], Draw]

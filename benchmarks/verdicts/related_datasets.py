@@ -53,7 +53,7 @@ def normal(rng: np.random.Generator, gap: float, n_methods: int = len(PAIR)) -> 
 
 
 def four_methods(rng: np.random.Generator, gap: float) -> Draw:
-    return normal(rng, gap, len(METHODS))
+    return normal(rng, gap, 4)
 
 
 def means_of_sources(rng: np.random.Generator, gap: float) -> Draw:

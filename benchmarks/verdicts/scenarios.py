@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from benchmarks.verdicts import awkward_designs, learners, predictions, related_datasets
+from benchmarks.verdicts import awkward_designs, items, leaders, learners, predictions, related_datasets
 from benchmarks.verdicts.claims import Subject
 from benchmarks.verdicts.simulation import NULL_DRAWS, Scenario, Source
 from mccstats.analysis.procedures.base import Scope
 
 GAP_IN_SDS = 0.5
+LEAD_IN_SDS = 1.0
+TIED_LEAD_IN_SDS = 3.0
 SLOPE_IN_SDS = 0.25
 ACCURACY_GAP = 0.06
 PREDICTION_GAPS = {"mcc": 0.12, "accuracy": ACCURACY_GAP, "roc_auc": 0.06}
@@ -18,9 +20,39 @@ FOLD_GAP = 0.02
 LOSSES = ((0.2, ("A", "B")), (0.02, ("A",)), (0.1, ("A",)))
 MANY_SUBJECTS = 100
 FEW_SUBJECTS = 20
+GAPS_FOR_FEW = {"mcc": 0.3, "accuracy": 0.15, "roc_auc": 0.1}
 
 _LABELS = {"mcc": "MCC", "accuracy": "accuracy", "roc_auc": "ROC AUC"}
 _HOLDOUT = {"design": "holdout:0.3"}
+
+
+def _leaders() -> Iterator[Scenario]:
+    leader = partial(Scenario, subject=Subject.LEADER)
+    yield leader("Better than all: 10 methods on 15 datasets", Source(leaders.one_ahead), LEAD_IN_SDS)
+    hard_cases = {
+        "two tie at the top": leaders.two_ahead,
+        "and variances are unequal": leaders.unequal_variances,
+        "and scores are skewed": leaders.skewed,
+        "and 20% are missing": leaders.with_gaps,
+        "and 40 datasets come from 11 sources": leaders.related,
+        "and ten folds allow both scopes": leaders.both_scopes,
+    }
+    for name, generate in hard_cases.items():
+        yield leader(f"… {name}", Source(generate), null=TIED_LEAD_IN_SDS)
+
+
+def _items() -> Iterator[Scenario]:
+    seeds = partial(items.answers, n_sets=4, n_items=200, n_seeds=3)
+    yield Scenario("Four test sets of 200 items, three seeds", Source(seeds), 0.045)
+    yield Scenario("… each seed is one model for all four", Source(partial(seeds, same_models=True)), 0.045)
+    many_items = partial(seeds, same_models=True, n_sets=5, n_items=4000)
+    yield Scenario("… for five test sets of 4,000 items", Source(many_items), 0.03)
+    yield Scenario("One test set of 200 items, five seeds", Source(partial(seeds, n_sets=1, n_seeds=5)), 0.09)
+    yield Scenario("Four test sets of 1,000 items", Source(partial(items.answers, n_sets=4, n_items=1000)), 0.02)
+    yield Scenario("… as accuracies with `n_test`", Source(partial(items.accuracies, n_sets=4, n_items=1000)), 0.02)
+    subgroups = Source(partial(items.subgroups, n_items=600), {"within": "sex"})
+    yield Scenario("Two subgroups of 600 items: in either", subgroups, ACCURACY_GAP, Subject.LEVEL)
+    yield Scenario("… whether they differ", subgroups, subject=Subject.INTERACTION, null=ACCURACY_GAP)
 
 
 def _related_datasets() -> Iterator[Scenario]:
@@ -47,7 +79,8 @@ def _predictions() -> Iterator[Scenario]:
     for metric, gap in PREDICTION_GAPS.items():
         yield Scenario(f"100 subjects of five rows, {_LABELS[metric]}", _subjects(metric, MANY_SUBJECTS), gap)
         yield Scenario('… *with `cluster_col="none"`*', _subjects(metric, MANY_SUBJECTS, cluster_col="none"))
-        yield Scenario("… 20 subjects of unequal size", _subjects(metric, FEW_SUBJECTS, unequal=True), gap)
+        yield Scenario("… 20 subjects", _subjects(metric, FEW_SUBJECTS), GAPS_FOR_FEW[metric])
+        yield Scenario("… 20 of unequal size", _subjects(metric, FEW_SUBJECTS, unequal=True), GAPS_FOR_FEW[metric])
 
 
 def _learners() -> Iterator[Scenario]:
@@ -92,4 +125,12 @@ def _as_good() -> Iterator[Scenario]:
         yield at_rope("… `--require as-good`", source, subject=Subject.GATE)
 
 
-SCENARIOS = [*_related_datasets(), *_predictions(), *_learners(), *_awkward_designs(), *_as_good()]
+SCENARIOS = [
+    *_leaders(),
+    *_related_datasets(),
+    *_items(),
+    *_predictions(),
+    *_learners(),
+    *_awkward_designs(),
+    *_as_good(),
+]
