@@ -12,6 +12,7 @@ from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.missing_runs import Failures, Omissions, find_failures, find_omissions
 from mccstats.analysis.scores.pairs import Pairs
 from mccstats.analysis.scores.sources import Sources
+from mccstats.analysis.scores.test_rows import with_common_seeds
 from mccstats.analysis.scores.within_datasets import DatasetTests, run_dataset_tests
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.clusters import cluster_means
@@ -140,7 +141,12 @@ class PairedScores:
             size = np.maximum(np.minimum(np.abs(self.within.a), np.abs(self.within.b)), scale.floor)
             error, slack = error / size, slack / size
         added = self._sides[2] * (divide(np.ones(1), own.df.T + 1) + self.design.ratio)
-        return Estimates(gaps, np.hypot(error.T, np.sqrt(added)), own.df.T, slack.T)
+        estimates = Estimates(gaps, np.hypot(error.T, np.sqrt(added)), own.df.T, slack.T)
+        if not (self.design.one_split and self.scores.resampled and len(self.scores.datasets) > 1):
+            return estimates
+        runs = self.resamples()
+        runs = self.scores.scaled(runs.reshape(len(runs), -1)).reshape(runs.shape)
+        return with_common_seeds(estimates, runs, self.pairs.a, self.pairs.b)
 
     @property
     def unit_names(self) -> pd.Index:

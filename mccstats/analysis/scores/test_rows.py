@@ -5,7 +5,7 @@ seeds, plus each method's variance between seeds over their number.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +20,7 @@ from mccstats.results import RunOutput, TestSet, se_column
 from mccstats.stats import contributions
 from mccstats.stats.contributions import Contributions
 from mccstats.stats.moments import count_and_mean, divide, moments
-from mccstats.stats.pooled import Estimates
+from mccstats.stats.pooled import Estimates, pool
 
 MANY_DF = 1e6  # for a standard error that is taken as known
 _OF_SCORES = {"roc_auc": contributions.of_roc_auc, "average_precision": contributions.of_average_precision}
@@ -81,6 +81,23 @@ def _with_variances(difference: Floats, parts: Sequence[tuple[Floats, Floats]], 
     df = divide(variance**2, np.sum([divide(part**2, own, 0.0) for part, own in parts], axis=0), MANY_DF)
     untestable = np.isnan(difference) | ((variance == 0) & (difference != 0))
     return Estimates(difference, np.where(untestable, np.nan, np.sqrt(variance)), df, slack)
+
+
+def with_common_seeds(each: Estimates, runs: Floats, a: Ints, b: Ints) -> Estimates:
+    """Widen the errors of pairs × datasets where a seed that is lucky on one test set is lucky on the others.
+
+    That happens where each seed is one trained model. The covariance of its `runs` (datasets × methods × seeds) between
+    the test sets is shared out among them, so that their pooled mean has the right variance and df.
+    """
+    own = moments(runs)
+    deviations = np.nan_to_num((runs - own.mean[..., None]) / np.sqrt(own.n * np.maximum(own.n - 1, 1))[..., None])
+    common = np.maximum((deviations.sum(axis=0) ** 2).sum(axis=-1) - (deviations**2).sum(axis=(0, 2)), 0)
+    seeds_df = own.n.max(axis=0) - 1
+    n, pooled = np.maximum(np.count_nonzero(~np.isnan(each.error), axis=1), 1), pool(each, None)
+    parts = [(pooled.error**2, pooled.df), *((common[side] / n**2, seeds_df[side]) for side in (a, b))]
+    df_kept = divide(_with_variances(pooled.difference, parts, pooled.slack).df, pooled.df, 1.0)
+    error = np.sqrt(each.error**2 + ((common[a] + common[b]) / n)[:, None])
+    return replace(each, error=error, df=each.df * np.fmin(df_kept, 1)[:, None])
 
 
 def units_of(test_set: TestSet) -> Ints:
