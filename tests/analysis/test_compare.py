@@ -58,7 +58,10 @@ class TestPublishedTable:
         assert table5.headline == "No method is shown to be better than another on MCC."
         assert "would call SVM-imba better than MCC-bayes in general (p = 0.0039)" in " ".join(table5.findings)
         c = ms.compare(TABLE5, independent=True)
-        assert "better than MCC-bayes, but is not shown to be better than MCC-classifier" in c.headline
+        assert (
+            "better than MCC-bayes on datasets like these, but is not shown to be better than MCC-classifier"
+            in c.headline
+        )
         assert {"means_only", "tests_disagree"} <= kinds(c)
         assert set(c.win_tie_loss["test"]) == {"means"}
         assert analysis_of(c).groups == (("SVM-imba", "MCC-classifier"), ("MCC-classifier", "MCC-bayes"))
@@ -178,7 +181,7 @@ def test_reference_narrows_the_family():
     c = ms.compare(make_results(10, "ABCD", step=0.05), reference="c")
     assert list(c.verdicts["method_a"] + c.verdicts["method_b"]) == ["CA", "CB", "CD"]
     assert list(c.verdicts["p_adjusted"]) == approx([3 * 2 / 2**10] * 3)
-    assert c.headline == "On MCC, C is better than D and is worse than A and B."
+    assert c.headline == "On MCC, C is better than D and is worse than A and B on datasets like these."
 
 
 def test_one_dataset_uses_the_corrected_t_with_holm():
@@ -236,7 +239,7 @@ def test_trend_equals_a_regression_on_log_ir():
     c = ms.compare(wide(A=0.5 + gap, B=[0.5] * 15, IR=ratios))
     fit, row = stats.linregress(np.log2(ratios), gap), c.imbalance_trend.iloc[0]
     assert [row["estimate"], row["intercept"]] == approx([fit.slope, fit.intercept])
-    assert any(finding.startswith("As imbalance grows, A gains on B") for finding in c.findings)
+    assert any("with growing imbalance A gains on B" in finding for finding in c.findings)
 
 
 def test_metrics_that_disagree():
@@ -286,7 +289,7 @@ def test_a_method_gains_nothing_by_skipping_hard_folds():
     frame = make_results(8, "BA", folds=10, step=0.05)
     frame["mcc"] -= 0.3 * (frame["fold"] >= 5)
     c = ms.compare(frame.query("method == 'B' or fold < 5"))
-    assert c.headline == "B ranks first on MCC. It is better than A."
+    assert c.headline == "B ranks first on MCC. It is better than A on datasets like these."
 
 
 def test_metrics_are_compared_on_the_datasets_that_both_have():

@@ -65,6 +65,11 @@ def family_wise_error(n_datasets, lifts, seed, runs=4000):
     sample = Sample(*(scores[..., side].mT.reshape(-1, n_datasets) for side in (i, j)), ratios)
     tests = {"difference": decide_by_signed_ranks, "trend": decide_trend}
     called = {kind: holm(test(sample).p.reshape(runs, -1)) <= 0.05 for kind, test in tests.items()}
+    difference = decide_by_signed_ranks(sample)
+    winners = np.where(difference.advantage.reshape(runs, -1) > 0, i, j)
+    for method in range(k):  # one that beats every other needs no adjustment
+        wins = (winners == method) & (difference.p.reshape(runs, -1) <= 0.05)
+        called["difference"] |= wins & (wins.sum(axis=1, keepdims=True) == k - 1)
     for run in [
         0,
         *np.flatnonzero(called["difference"].any(axis=1))[:2],

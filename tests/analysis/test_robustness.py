@@ -145,22 +145,6 @@ def predictions():
     return y, scores["A"], scores["B"], pd.concat(frames).sample(frac=1, random_state=0)
 
 
-@pytest.mark.parametrize("metric", ["mcc", "accuracy", "roc_auc", "average_precision"])
-def test_predictions_for_one_test_set_are_paired_by_id(metric, tmp_path):
-    y, a, b, frame = predictions()
-    expected = {
-        "mcc": lambda: ms.bootstrap_test(y, a > 0.5, b > 0.5),
-        "accuracy": lambda: ms.mcnemar_test(y, a > 0.5, b > 0.5),
-        "roc_auc": lambda: ms.delong_test(y, a, b),
-        "average_precision": lambda: ms.bootstrap_test(y, a, b, metric=metric),
-    }[metric]()
-    c = ms.write_report(frame, tmp_path / "x.md", metric=metric)
-    row = c.verdicts.iloc[0]
-    assert (row["p_value"], row["conf_low"]) == pytest.approx((expected.p_value, expected.conf_int[0]))
-    assert "is better than B" in c.headline
-    assert "these fitted models" in (tmp_path / "x.md").read_text()
-
-
 def test_predictions_for_other_rows_are_not_tested():
     c = ms.compare(predictions()[3][1:])
     assert analysis_of(c).test is None

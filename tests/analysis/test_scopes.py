@@ -34,8 +34,8 @@ class TestSources:
     def test_the_example(self, keel):
         own = analysis_of(keel).focus_verdicts.set_index("method_b")["p_value"]
         assert own.to_dict() == approx({"svm-imba": 0.0251, "mcc-classifier": 0.0072, "mcc-bayes": 0.0057}, abs=5e-5)
-        assert keel.headline.endswith("but is not shown to be better than svm-imba.")
-        assert "Counting them as independent would call kernel-mcc better than svm-imba" in page_one(keel)
+        assert keel.headline.endswith("better than svm-imba, mcc-bayes and mcc-classifier on datasets like these.")
+        assert "Counting them as independent would call svm-imba better than mcc-bayes" in page_one(keel)
         assert "too small" not in page_one(keel)
         assert {"wilcoxon", "paired_t", "sign"} < set(keel.pairwise["test"])
 
@@ -210,7 +210,8 @@ class TestFailures:
         frame.loc[:3, "mcc"] = np.nan
         c = ms.compare(frame)
         assert "A looks better only as long as its failed runs are left out" in c.findings[0]
-        assert ms.compare(frame.dropna()).headline.endswith("better than B. It lacks some resamples on 1 dataset.")
+        headline = ms.compare(frame.dropna()).headline
+        assert headline.endswith("better than B on this dataset. It lacks some resamples on 1 dataset.")
 
     def test_gaps_everywhere(self):
         c = ms.compare(DESIGNS / "gaps_everywhere.md", reference="Mine")
@@ -221,7 +222,7 @@ class TestFailures:
 
 def test_an_unknown_direction_is_never_better():
     c = ms.compare(make_results(12, metrics=("zork",), step=0.03).drop(columns="imbalance_ratio"), rope=0.01)
-    assert c.headline == "A ranks highest on zork. It is higher than B and C."
+    assert c.headline == "A ranks highest on zork. It is higher than B and C on datasets like these."
     assert not re.search(r"\b(better|worse|first|best)\b", str(c))
 
 
@@ -254,10 +255,11 @@ class TestWithin:
         gaps = crossed.pivot_table("mcc", "dataset", ["method", "classifier"])
         gaps = gaps["A"] - gaps["B"]
         assert c.verdicts.loc[0, ["n", "p_value"]].tolist() == [10, approx(stats.wilcoxon(gaps.mean(axis=1)).pvalue)]
-        assert pick(c.by_level, level="LR")["p_adjusted"] == approx(2 * stats.wilcoxon(gaps["LR"]).pvalue)
+        # The secondary family has two levels, their interaction and the trend with imbalance.
+        assert pick(c.by_level, level="LR")["p_adjusted"] == approx(4 * stats.wilcoxon(gaps["LR"]).pvalue)
         assert c.interaction["p_value"][0] == approx(stats.wilcoxon(gaps["LR"], gaps["tree"]).pvalue)
         assert "A is better with LR; no difference is shown with tree." in page_one(c)
-        assert c.headline.endswith(". The difference depends on 'classifier'.")
+        assert "As a secondary finding, the difference depends on 'classifier'." in page_one(c)
         assert "A comes out better with LR than with tree" in page_one(c)
 
     def test_the_family_is_what_was_asked_for(self):

@@ -139,7 +139,9 @@ def test_a_fault_fails_the_gate_and_stands_beside_the_verdict(cli, required):
     code, out, _ = cli("compare", WRONG / "gate_percent.csv", "--reference", "New", "--require", required)
     lines = out.splitlines()
     assert (code, lines[-1]) == (1, "Failed: the input has 1 fault, listed above. Mend the input first.")
-    assert lines[lines.index("On accuracy, New is better than Old.") + 1].startswith("  - Fault in the input")
+    assert lines[lines.index("On accuracy, New is better than Old on datasets like these.") + 1].startswith(
+        "  - Fault in the input"
+    )
 
 
 class TestTypicalAgainstMean:

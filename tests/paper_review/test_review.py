@@ -8,6 +8,7 @@ import pytest
 from helpers import make_results, wide
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
 from mccstats.paper_review import own_method, tables
 from mccstats.paper_review.doubts import doubt_about
 from mccstats.paper_review.outline import command_text
@@ -184,7 +185,7 @@ def test_a_table_of_ranks_holds_no_results(save):
 
 def test_datasets_that_may_be_metrics_and_folds_that_may_be_classes():
     def doubt(frame, caption="F1"):
-        return doubt_about(ms.compare(frame, metric="f1"), PrintedTable("1", caption, None, (), ())) or ""
+        return doubt_about(analysis_of(ms.compare(frame, metric="f1")), PrintedTable("1", caption, None, (), ())) or ""
 
     frame = wide(SVM=[0.61, 0.85], kNN=[0.70, 0.92])
     assert not doubt(frame.assign(dataset=["AP News", "Reuters"]))
@@ -199,7 +200,7 @@ def test_an_average_that_only_our_reading_breaks_is_not_held_against_the_paper(s
     (table,) = ms.find_tables(save(f"{RESULTS}| Average | 71.4 | 79.0 | {last} |\n".replace("*", ""), "paper.md"))
     one_row_lost = ms.compare(replace(table, rows=table.rows[:1] + table.rows[2:], lines=table.lines[1:]))
     assert "unsupported_summary" in set(one_row_lost.checks["kind"])
-    assert ("lost or added" in (doubt_about(one_row_lost, table) or "")) == is_ours
+    assert ("lost or added" in (doubt_about(analysis_of(one_row_lost), table) or "")) == is_ours
 
 
 def test_a_table_that_breaks_the_reader_does_not_stop_the_others(paper, monkeypatch):

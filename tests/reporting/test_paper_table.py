@@ -124,9 +124,9 @@ def test_predictions_give_methods_against_metrics():
     frame = predictions()
     table = ms.paper_table(ms.compare(frame), beside="f1")
     rows = [frame.loc[frame["method"] == "poor", column] for column in ("y_true", "y_pred")]
-    expected = {"MCC": f"{matthews_corrcoef(*rows):.3f} •", "p-value": "0.0002", "F1": f"{f1_score(*rows):.3f}"}
+    expected = {"MCC": f"{matthews_corrcoef(*rows):.3f} •", "p-value": "<0.0001", "F1": f"{f1_score(*rows):.3f}"}
     assert cells_of(table).loc["poor"].to_dict() == expected
-    assert all(words in table.caption for words in ("300 rows", "paired bootstrap", "other metrics are not tested"))
+    assert all(words in table.caption for words in ("300 rows", "t-test by test row", "other metrics are not tested"))
 
 
 def test_one_method_has_nothing_bold():

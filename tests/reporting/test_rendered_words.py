@@ -88,7 +88,7 @@ def signs(row):
 @pytest.mark.parametrize("kind", PROSE)
 def test_the_sentences(r, kind):
     for sentence in (
-        "Mid is better than Low and is worse than Ace.",
+        "Mid is better than Low and is worse than Ace on datasets like these.",
         "Mid is worse than Ace, by typically 0.09",
         "Mid is better than Low, by typically 0.0[78]",
         "It leads on 10 of 10 datasets and trails on 0.",

@@ -56,8 +56,8 @@ def test_the_published_table_bears_out_its_own_means():
 
     assert verdicts(fits) == [*["holds"] * 3, "not shown", "not shown", "holds", "not shown", "holds", "not shown"]
     worse = fits.assign(mcc=fits["mcc"] - 0.3 * (fits["method"] == "mcc-classifier"), fit_time=1.0)
-    # The datasets of high imbalance have too few sources for a general verdict.
-    assert verdicts(worse) == ["holds", "differs", "holds", *["differs"] * 3, "not shown", "differs", "holds"]
+    # The datasets of high imbalance have too few sources for a general verdict, and equal times give no interval.
+    assert verdicts(worse) == ["holds", "differs", "holds", *["differs"] * 3, "not shown", "differs", "not shown"]
 
 
 @pytest.mark.parametrize(("gain", "verdict"), [(0.04, "holds"), (-0.04, "differs")])

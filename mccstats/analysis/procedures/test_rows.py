@@ -43,15 +43,15 @@ class NoRowsToPair(Check):
 def named_test(paired: PairedScores) -> NamedTest:
     """Describe the test as it applies to this evidence."""
     design, metric = paired.design, paired.scores.metric
-    unit, works = "subjects" if design.n_subjects else "test rows", [citations.SATTERTHWAITE]
+    unit, works = "subject" if design.n_subjects else "test row", [citations.SATTERTHWAITE]
     if design.kind is Kind.ERRORS:
         key, name, how = "standard_errors", design.test_within, "from each score's standard error, as if uncorrelated"
     elif metric.key == "roc_auc" and paired.grid.results.test_sets[0].truth is not None:
         works += [citations.DELONG, citations.OBUCHOWSKI] if design.n_subjects else [citations.DELONG]
-        key, name = "test_rows", f"DeLong test of the {unit}"
+        key, name = "test_rows", f"DeLong test by {unit}"
         how = f"paired by {unit}, with DeLong's variance ({'; '.join(work.key for work in works[1:])})"
     else:
-        key, name, how = "test_rows", f"t-test of the {unit}", f"paired by {unit}, with the jackknife's variance"
+        key, name, how = "test_rows", f"t-test by {unit}", f"paired by {unit}, with the jackknife's variance"
     added = {"between seeds": design.n_runs > 1 or design.summarised, "of the test sets": len(design.ratio) > 1}
     if parts := [part for part, applies in added.items() if applies]:
         how += f". The variances {' and '.join(parts)} were added ({works[0].key})"

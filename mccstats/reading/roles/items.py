@@ -46,7 +46,8 @@ def item_column(view: View, options: ReadOptions) -> str | None:
         return None
     n_runs = len(read_labels(view.sheet, keys).categories) if keys else 1
     named = squash(column) in ITEM_IDS or any(_yes_or_no(view.rows(_first(view)), one) is not None for one in scores)
-    is_key = not view.sheet.cells.head(_SAMPLE).duplicated([*keys, column, *filter(None, [options.within])]).any()
+    levels = [name for name in view.sheet.columns if name == options.within]
+    is_key = not view.sheet.cells.head(_SAMPLE).duplicated([*keys, column, *levels]).any()
     return column if named and is_key and len(view.sheet.cells) >= _FEWEST_ITEMS * n_runs else None
 
 

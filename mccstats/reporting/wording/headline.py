@@ -91,9 +91,12 @@ def _shown(a: Analysis) -> list[str]:
 def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
     """Make one claim for each scope, which says how far it reaches."""
     word, opposed, claims = terms(a.metric).of(outcome), a.opposed_by_mean[rows.index], []
+    decided = a.focus_verdicts[is_decided(a.focus_verdicts)]
+    said_with_losses = outcome == "win" and (decided["outcome"] == "loss").any() and decided["scope"].nunique() == 1
     for scope in Scope:
         if len(own := rows[(rows["scope"] == scope) & ~opposed]):
-            where = " on datasets like these" if scope is Scope.GENERAL else _narrowly(a, own, scope)
+            in_general = "" if said_with_losses else " on datasets like these"
+            where = in_general if scope is Scope.GENERAL else _narrowly(a, own, scope)
             claims.append(f"{word} than {_names(a, list(own['method_b']))}{where}")
     if opposed.any():
         opposite = terms(a.metric).of("loss" if outcome == "win" else "win")
