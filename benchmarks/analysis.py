@@ -39,6 +39,32 @@ def many_classes(rng, folder, size):
     return Sides(lambda: ms.compare(many).verdicts, lambda: ms.compare(two).verdicts)
 
 
+@case("compare, rows × methods", "scikit-learn's bare MCCs", [(100_000, 20), (2000, 3)], [1 / 10, None])
+def many_models(rng, folder, size):
+    frame = inputs.predictions(rng, *size, 2)
+
+    def bare_scores():
+        from sklearn.metrics import matthews_corrcoef
+
+        return [matthews_corrcoef(rows["y_true"], rows["y_pred"]) for _, rows in frame.groupby("method")]
+
+    return Sides(lambda: ms.compare(frame).verdicts, bare_scores)
+
+
+@case("compare, items × methods", "evalci's `multi_compare`", [(10_000, 10), (300, 3)], [50, None])
+def items(rng, folder, size):
+    rows = inputs.predictions(rng, *size, 2)
+    frame = rows[["method"]].rename(columns={"method": "model"})
+    frame = frame.assign(item_id=rows.index % size[0], score=1 * (rows["y_true"] == rows["y_pred"]))
+
+    def by_evalci():
+        import evalci
+
+        return evalci.multi_compare(frame)
+
+    return Sides(lambda: ms.compare(frame).verdicts, by_evalci)
+
+
 @case("mccstats report, rows × methods × classes", "the same with two classes", [(10_000, 10, 100)], 1 / 5)
 def report_of_many_classes(rng, folder, size):
     paths = {n_classes: folder / f"{n_classes}.csv" for n_classes in (size[2], 2)}

@@ -1,21 +1,19 @@
 """The paired bootstrap of any metric, for two fitted classifiers on the same test rows."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Ints
 from mccstats.errors import InputError
 from mccstats.metrics.labels import encode
 from mccstats.stats.inputs import check_share
 from mccstats.stats.one_test_set import FEW_ROWS, as_subjects, fewest_units
 from mccstats.stats.result import HTest
-from mccstats.stats.row_kinds import Function, Kinds, Pair, kinds_of_rows
+from mccstats.stats.row_kinds import Function, Kinds, kinds_of_rows
 from mccstats.stats.ties import noise_at, snap
 
 N_RESAMPLES = 9_999
@@ -81,82 +79,37 @@ def bootstrap_test(
     check_share("conf_level", conf_level)
     if n_resamples < 1:
         raise InputError(f"n_resamples must be 1 or more; got {n_resamples!r}.")
-    shared: dict[str, Any] = {"pos_label": pos_label, "clusters": clusters, "n_resamples": n_resamples, "seed": seed}
-    return resample(y, [pred_a, pred_b], [(0, 1)], metric=metric, **shared).test(0, conf_level)
-
-
-@dataclass(frozen=True)
-class Resampled:
-    """The bootstrap scores of several models on the same resamples, from which each of `pairs` can be tested.
-
-    `drawn` has the scores as models × resamples, and `swap_p` each pair's p from swapping its predictions at random.
-    `few_units` counts the rows or subjects of the rarest class where the percentiles must be stretched, and is 0 where
-    they need not be.
-    """
-
-    label: str
-    n: int
-    pairs: Sequence[Pair]
-    estimates: Floats
-    drawn: Floats
-    swap_p: Floats
-    few_units: int
-
-    def test(self, pair: int, conf_level: float) -> HTest:
-        (a, b), estimate = self.pairs[pair], float(self.estimates[pair])
-        gaps = self.drawn[a] - self.drawn[b]
-        gaps = snap(gaps[~np.isnan(gaps)], _NOISE)
-        if not gaps.size:
-            raise InputError(f"{self.label} is undefined on every resample.")
-        p = min(2 * (min((gaps <= 0).sum(), (gaps >= 0).sum()) + 1) / (gaps.size + 1), 1)
-        low, high = np.quantile(gaps, [(1 - conf_level) / 2, (1 + conf_level) / 2]).tolist()
-        if self.few_units:
-            p, stretch = _for_few_units(p, conf_level, self.few_units)
-            low, high = (estimate + stretch * (end - estimate) for end in (low, high))
-        return HTest(
-            method=f"Paired bootstrap of {self.label} ({gaps.size:,} resamples)",
-            statistic_name="difference",
-            statistic=estimate,
-            p_value=float(min(max(p, self.swap_p[pair]), 1)),
-            n=self.n,
-            estimate=estimate,
-            estimate_name=f"difference in {self.label}",
-            conf_int=(low, high),
-            conf_level=conf_level,
-            alternative="two-sided",
-        )
-
-
-def resample(
-    y: ArrayLike,
-    outputs: Sequence[ArrayLike],
-    pairs: Sequence[Pair],
-    *,
-    metric: str | Function,
-    pos_label: Any,
-    clusters: ArrayLike | None,
-    n_resamples: int,
-    seed: int = 0,
-) -> Resampled:
-    """Score the models on shared resamples of the test rows. Each of `pairs` holds two indices into `outputs`.
-
-    Each model is scored once on a resample, however many pairs it is in.
-    """
     rng = np.random.default_rng(seed).spawn(1)[0]  # not the stream that simulated labels may come from
-    kinds = kinds_of_rows(metric, y, outputs, pos_label)
+    kinds = kinds_of_rows(metric, y, [pred_a, pred_b], pos_label)
     subjects = None if clusters is None else as_subjects(clusters, kinds.of_row.size)
     draws = _Draws(rng, kinds, subjects)
     sizes = np.diff([*range(0, n_resamples, draws.step), n_resamples]).tolist()
-    observed = kinds.scores(kinds.counts[None])[:, 0]
-    estimates = snap(np.array([observed[a] - observed[b] for a, b in pairs]), _NOISE)
-    drawn, swap_p = np.hstack([kinds.scores(draws.resampled(size)) for size in sizes]), np.zeros(len(pairs))
-    if kinds.swappable:
-        least = np.abs(estimates)[:, None] - _NOISE
-        as_large = [(np.abs(kinds.gaps(draws.swapped(size), pairs)) >= least).sum(axis=1) for size in sizes]
-        swap_p = (np.sum(as_large, axis=0) + 1) / (n_resamples + 1)
+    estimate = float(snap(kinds.differences(kinds.counts[None]), _NOISE)[0])
+    gaps = np.concatenate([kinds.differences(draws.resampled(size)) for size in sizes])
+    gaps = snap(gaps[~np.isnan(gaps)], _NOISE)
+    if not gaps.size:
+        raise InputError(f"{kinds.label} is undefined on every resample.")
+    p = min(2 * (min((gaps <= 0).sum(), (gaps >= 0).sum()) + 1) / (gaps.size + 1), 1)
+    low, high = np.quantile(gaps, [(1 - conf_level) / 2, (1 + conf_level) / 2]).tolist()
     units = 0 if callable(metric) else fewest_units(encode(y)[1][0], subjects)
-    few = units > 1 and (subjects is not None or units < FEW_ROWS)
-    return Resampled(kinds.label, kinds.of_row.size, pairs, estimates, drawn, swap_p, units if few else 0)
+    if units > 1 and (subjects is not None or units < FEW_ROWS):
+        p, stretch = _for_few_units(p, conf_level, units)
+        low, high = (estimate + stretch * (end - estimate) for end in (low, high))
+    if kinds.swappable:
+        swapped = np.concatenate([kinds.after_swaps(draws.swapped(size)) for size in sizes])
+        p = max(p, (np.count_nonzero(np.abs(swapped) >= abs(estimate) - _NOISE) + 1) / (n_resamples + 1))
+    return HTest(
+        method=f"Paired bootstrap of {kinds.label} ({gaps.size:,} resamples)",
+        statistic_name="difference",
+        statistic=estimate,
+        p_value=float(p),
+        n=kinds.of_row.size,
+        estimate=estimate,
+        estimate_name=f"difference in {kinds.label}",
+        conf_int=(low, high),
+        conf_level=conf_level,
+        alternative="two-sided",
+    )
 
 
 def _for_few_units(p: float, conf_level: float, units: int) -> tuple[float, float]:

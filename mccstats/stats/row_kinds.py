@@ -18,7 +18,6 @@ from mccstats.metrics.sweep import weighted_areas
 from mccstats.stats.one_test_set import as_scores, scored_rows
 
 Function = Callable[[Any, Any], float]
-Pair = tuple[int, int]
 
 _MOST_DENSE = 2**12  # entries of a tally; a larger one is sparse
 
@@ -44,8 +43,13 @@ class Kinds(ABC):
     def scores(self, drawn: Ints) -> Floats:
         """Score each model on each resample, and return the scores as models × resamples."""
 
-    def gaps(self, swapped: Ints, pairs: Sequence[Pair]) -> Floats:
-        """Return metric(a) − metric(b) after each random swap, as pairs × swaps.
+    def differences(self, drawn: Ints) -> Floats:
+        """Return metric(a) − metric(b) on each resample."""
+        a, b = self.scores(drawn)
+        return np.asarray(a - b)
+
+    def after_swaps(self, swapped: Ints) -> Floats:
+        """Return metric(a) − metric(b) after each random swap.
 
         `swapped` says, for each swap, how many rows of each kind exchange the two models' predictions.
         """
@@ -114,7 +118,7 @@ class _Cells(Kinds):
         models = zip(right, called, strict=True)
         return np.array([self._formula(Confusion(own, actual, said, self._positive)) for own, said in models])
 
-    def gaps(self, swapped: Ints, pairs: Sequence[Pair]) -> Floats:
+    def after_swaps(self, swapped: Ints) -> Floats:
         (actual, right, called), (_, right_there, called_there) = self._whole, self._margins(swapped)
         right_here, called_here = right - right_there, called - called_there
 
@@ -122,7 +126,7 @@ class _Cells(Kinds):
             hits, calls = right_here[own] + right_there[other], called_here[own] + called_there[other]
             return self._formula(Confusion(hits, actual, calls, self._positive))
 
-        return np.array([score(a, b) - score(b, a) for a, b in pairs])
+        return score(0, 1) - score(1, 0)
 
 
 class _Ranked(Kinds):
@@ -155,8 +159,8 @@ class _Rows(Kinds):
         samples = (self.of_row.repeat(times) for times in drawn)
         return np.array([[self._metric(self._truth[rows], own[rows]) for own in self._outputs] for rows in samples]).T
 
-    def gaps(self, swapped: Ints, pairs: Sequence[Pair]) -> Floats:
+    def after_swaps(self, swapped: Ints) -> Floats:
         def score(rows: Ints, own: int, other: int) -> float:
             return self._metric(self._truth, np.where(rows, self._outputs[other], self._outputs[own]))
 
-        return np.array([[score(rows, a, b) - score(rows, b, a) for rows in swapped] for a, b in pairs])
+        return np.array([score(rows, 0, 1) - score(rows, 1, 0) for rows in swapped])

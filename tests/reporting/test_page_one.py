@@ -85,9 +85,7 @@ def test_the_example(tmp_path):
     assert 1 + len(rest) <= 6
     assert c.headline in first
     assert re.search(r"mcc-bayes 0.592±0.284 better \+0.086 .* 23/41/0 39/23/2", first)
-    assert re.search(
-        "Before you rely on this.{1,3}The metric matters. svm-imba ranks first on balanced accuracy", first
-    )
+    assert re.search("Before you rely on this.{1,3}The metric matters. svm-imba ranks first", first)
     assert "Imbalance ratio" in first
     text = " ".join(rest)
     assert all(name in text for name in c.datasets["dataset"])

@@ -8,7 +8,6 @@ import pytest
 from scipy import stats
 
 import mccstats as ms
-from mccstats.stats.bootstrap import resample
 from mccstats.stats.row_kinds import kinds_of_rows
 from mccstats.stats.shifted_ranks import ShiftedRanks
 from mccstats.stats.sign_flips import flip_p, flips_reject
@@ -61,26 +60,24 @@ def test_counts_of_kinds_score_as_the_rows_do(metric):
         "kappa": metrics.cohen_kappa_score,
         "balanced_accuracy": metrics.balanced_accuracy_score,
     }[metric]
-    (y, said), rng = many_classes(), np.random.default_rng(2)
+    (y, said), rng = many_classes(errors=(0.3, 0.36)), np.random.default_rng(2)
     kinds = kinds_of_rows(metric, y, said, None)
     rows, swap = rng.integers(y.size, size=y.size), rng.random(y.size) < 0.5
     drawn, swapped = (np.bincount(kinds.of_row[own], minlength=kinds.counts.size)[None] for own in (rows, swap))
     assert kinds.scores(drawn)[:, 0] == pytest.approx([score(y[rows], own[rows]) for own in said])
-    gap = score(y, np.where(swap, said[0], said[2])) - score(y, np.where(swap, said[2], said[0]))
-    assert kinds.gaps(swapped, [(2, 0)]).item() == pytest.approx(gap)
+    gap = score(y, np.where(swap, said[1], said[0])) - score(y, np.where(swap, said[0], said[1]))
+    assert kinds.after_swaps(swapped).item() == pytest.approx(gap)
 
 
 @pytest.mark.parametrize("subjects", [None, np.arange(1800) // 3])
-def test_shared_resamples_of_accuracy_have_the_closed_forms(subjects):
-    y, said = many_classes(1800)
-    found = resample(y, said, [(0, 1), (1, 2)], metric="accuracy", pos_label=None, clusters=subjects, n_resamples=4000)
-    for pair, (a, b) in enumerate(found.pairs):
-        gains = np.bincount(np.arange(y.size) if subjects is None else subjects, 1.0 * (said[a] == y) - (said[b] == y))
-        reach = 1.96 * gains.std() * np.sqrt(gains.size) / y.size
-        expected = gains.sum() / y.size + np.array([-reach, reach])
-        assert found.test(pair, 0.95).conf_int == pytest.approx(expected, abs=reach / 12)
-        z = (abs(gains.sum()) - 1) / np.sqrt(gains @ gains)
-        assert found.swap_p[pair] == pytest.approx(2 * stats.norm.sf(z), abs=0.02)
+def test_resamples_of_accuracy_have_the_closed_forms(subjects):
+    y, (a, b, _) = many_classes(1800)
+    found = ms.bootstrap_test(y, a, b, metric="accuracy", clusters=subjects, n_resamples=4000)
+    gains = np.bincount(np.arange(y.size) if subjects is None else subjects, 1.0 * (a == y) - (b == y))
+    reach = 1.96 * gains.std() * np.sqrt(gains.size) / y.size
+    assert found.conf_int == pytest.approx(gains.sum() / y.size + np.array([-reach, reach]), abs=reach / 12)
+    z = (abs(gains.sum()) - 1) / np.sqrt(gains @ gains)
+    assert found.p_value == pytest.approx(2 * stats.norm.sf(z), abs=0.02)
 
 
 def test_many_classes_give_the_same_verdicts_in_any_order_of_the_rows():
