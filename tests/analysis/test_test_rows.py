@@ -76,7 +76,12 @@ class TestOneTestSet:
         y, a, b, frame = predictions()
         row = ms.compare(frame, metric="roc_auc").verdicts.iloc[0]
         assert row["statistic"] == approx(ms.delong_test(y, a, b).statistic)
-        assert row["df"] == approx(y.sum() - 1)
+        assert y.sum() - 1 <= row["df"] <= y.size - 2
+
+    def test_against_a_constant_score_it_is_the_brunner_munzel_test(self):
+        y, a, _, frame = predictions(40)
+        row = ms.compare(frame.assign(y_score=frame["y_score"].where(frame["method"] == "A", 0.3)), metric="roc_auc")
+        assert row.verdicts["p_value"][0] == approx(stats.brunnermunzel(a[y == 0], a[y == 1]).pvalue, rel=1e-4, abs=0)
 
     def test_the_headline_says_what_the_claim_is_about(self):
         assert ms.compare(predictions(300)[3]).headline == (

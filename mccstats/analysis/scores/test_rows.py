@@ -13,7 +13,7 @@ import pandas as pd
 
 from mccstats.analysis.scores.grid import Grid
 from mccstats.analysis.scores.units import PERCENT
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Bools, Floats, Ints
 from mccstats.metrics.catalog import Metric, words_of
 from mccstats.metrics.confusion import FORMULAS
 from mccstats.results import RunOutput, TestSet, se_column
@@ -34,6 +34,7 @@ class RowScores:
     `of_runs` is methods × runs. `of_units` is methods × `units`, with the contributions averaged over the runs.
     `unseen` has the variance that one more row would add, on which a method differed from the others.
     `n_informative` counts the units that say most about the score, such as those outside the largest class.
+    `common` marks the units that have rows of the largest class alone, whose variance is known better.
     """
 
     of_runs: Floats
@@ -41,6 +42,7 @@ class RowScores:
     units: Ints
     unseen: Floats
     n_informative: int
+    common: Bools
 
     def __sub__(self, other: "RowScores") -> "RowScores":
         """The scores on these rows less those on the others. A subject may have rows among both."""
@@ -49,16 +51,12 @@ class RowScores:
         of_units[:, np.searchsorted(units, self.units)] += self.of_units
         of_units[:, np.searchsorted(units, other.units)] -= other.of_units
         n_informative = min(self.n_informative, other.n_informative)
-        return RowScores(self.of_runs - other.of_runs, of_units, units, self.unseen + other.unseen, n_informative)
+        unseen, none = self.unseen + other.unseen, np.zeros(units.size, dtype=bool)
+        return RowScores(self.of_runs - other.of_runs, of_units, units, unseen, n_informative, none)
 
     @cached_property
     def means(self) -> Floats:
         return count_and_mean(self.of_runs)[1]
-
-    @cached_property
-    def covariance(self) -> Floats:
-        """Of the methods' scores, over other test rows like these."""
-        return self.of_units @ self.of_units.T
 
     @cached_property
     def seeds(self) -> tuple[Floats, Floats]:
@@ -68,11 +66,20 @@ class RowScores:
 
     def differences(self, a: Ints, b: Ints) -> Estimates:
         """Estimate a − b for each pair of methods."""
-        of_rows = self.covariance[a, a] + self.covariance[b, b] - 2 * self.covariance[a, b]
-        of_rows = np.maximum(of_rows, 0) + self.unseen[a] + self.unseen[b]
+        rare, common = (_variance_of_gaps(self.of_units[:, own], a, b) for own in (~self.common, self.common))
         seeds, n_runs = self.seeds
-        parts = [(of_rows, np.array(self.n_informative - 1.0)), (seeds[a], n_runs[a] - 1), (seeds[b], n_runs[b] - 1)]
+        parts = [
+            (rare + self.unseen[a] + self.unseen[b], np.array(self.n_informative - 1.0)),
+            (common, np.array(max(self.common.sum() - 1.0, 1))),
+            (seeds[a], n_runs[a] - 1),
+            (seeds[b], n_runs[b] - 1),
+        ]
         return _with_variances(self.means[a] - self.means[b], parts, np.zeros(a.size))
+
+
+def _variance_of_gaps(of_units: Floats, a: Ints, b: Ints) -> Floats:
+    covariance = of_units @ of_units.T
+    return np.asarray(np.maximum(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b], 0))
 
 
 def _with_variances(difference: Floats, parts: Sequence[tuple[Floats, Floats]], slack: Floats) -> Estimates:
@@ -113,7 +120,7 @@ def row_scores(test_set: TestSet, metric: Metric, methods: Sequence[str], rows: 
     units, subjects = unit_of_row, None
     if test_set.subjects is not None:
         units, subjects = np.unique(unit_of_row, return_inverse=True)
-    n_informative = _n_informative(test_set, metric, unit_of_row)
+    n_informative, common = _by_class(test_set, metric, np.arange(units.size) if subjects is None else subjects)
     of_runs = np.full((len(methods), max(map(len, test_set.runs.values()))), np.nan)
     of_units, unseen = np.zeros((len(methods), units.size)), np.zeros(len(methods))
     for i, method in enumerate(methods if n_informative > 1 else ()):
@@ -122,15 +129,17 @@ def row_scores(test_set: TestSet, metric: Metric, methods: Sequence[str], rows: 
             of_runs[i, : len(own)] = [run.score for run in own]
             of_units[i] = sum(run.of_units for run in own) / len(own)
             unseen[i] = (max(run.step for run in own) / len(own)) ** 2
-    return RowScores(of_runs, of_units, units, unseen, n_informative)
+    return RowScores(of_runs, of_units, units, unseen, n_informative, common)
 
 
-def _n_informative(test_set: TestSet, metric: Metric, unit_of_row: Ints) -> int:
-    """Count all units for a mean over the rows, and else those that have a row outside the largest class."""
-    if test_set.truth is None or metric.key == "accuracy":
-        return int(np.count_nonzero(np.bincount(unit_of_row)))
-    largest = test_set.truth == np.bincount(test_set.truth).argmax()
-    return min(int(np.count_nonzero(np.bincount(unit_of_row[rows]))) for rows in (largest, ~largest))
+def _by_class(test_set: TestSet, metric: Metric, unit_of_row: Ints) -> tuple[int, Bools]:
+    """Count the informative units and mark the common ones. For a mean over the rows, all units are informative."""
+    sizes = np.bincount(unit_of_row)
+    if test_set.truth is None or metric.key == "accuracy" or not sizes.size:
+        return sizes.size, np.zeros(sizes.size, dtype=bool)
+    of_largest = np.bincount(unit_of_row, test_set.truth == np.bincount(test_set.truth).argmax())
+    common = of_largest == sizes
+    return min(int(np.count_nonzero(of_largest)), int(np.count_nonzero(~common))), common
 
 
 def _contributions(test_set: TestSet, run: RunOutput, metric: Metric, subjects: Ints | None) -> Contributions | None:

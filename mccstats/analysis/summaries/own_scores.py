@@ -97,7 +97,7 @@ def own_scores_table(paired: PairedScores, methods: list[str], rows: Ints | None
     """
     (test_set,), metric, level = test_sets_in_order(paired.grid.results), paired.scores.metric, 1 - paired.alpha
     own, bounds, found = row_scores(test_set, metric, methods, rows), bounds_of(metric), []
-    variances = np.maximum(np.diag(own.covariance), own.unseen) + own.seeds[0]
+    variances = np.maximum((own.of_units**2).sum(axis=1), own.unseen) + own.seeds[0]
     graded = not own.unseen.any() and test_set.truth is None
     df = max(own.n_informative - 1, 1) if graded or test_set.subjects is not None else np.inf
     scale = scale_of(metric, own.means)
