@@ -36,7 +36,7 @@ _VERDICTS = (
 _TESTED = (
     "The verdict follows our test. “In general” means on datasets like these, with each source counted once. A pair "
     "that is undecided in general is also undecided on these datasets alone. Brackets hold 95% intervals, and a "
-    "pair's p-value is adjusted by Holm's method."
+    "pair's p-value is adjusted by Holm's method, unless one method beats every other."
 )
 FREE_SPLITS = (
     'Rows are split freely, as in the paper (groups="none"). Copies of a row are not kept together, so they can be '

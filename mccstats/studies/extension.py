@@ -31,6 +31,8 @@ METHODS: dict[str, Any] = {
     "gradient-boosting": HistGradientBoostingClassifier(class_weight="balanced"),
 }
 HELD_OUT = ["glass", "new-thyroid", "shuttle", "wisconsin", "yeast"]  # sources that had no part in the design
+_HELD_OUT_HALF = "Held-out half"
+_DEVELOPED = f"{OURS} was developed on half of these datasets, which favours it."
 _LEAST_GAIN, _LEAST_SPEED = 0.04, 5
 _INTRODUCTION = (
     f"This section is no part of the paper. {OURS} (KernelMCCClassifier, with its defaults) averages kernel ridge "
@@ -44,7 +46,7 @@ def extension(fits: pd.DataFrame) -> tuple[Section, str]:
     """The section, and a sentence on it for page one."""
     fits = fits[fits["method"].isin(METHODS)].assign(time=fits["fit_time"] + fits["predict_time"])
     held = fits["group"].isin(HELD_OUT) if "group" in fits else pd.Series(False, fits.index)
-    parts = {"All": fits, "Design half": fits[~held], "Held-out half": fits[held]}
+    parts = {"All": fits, "Design half": fits[~held], _HELD_OUT_HALF: fits[held]}
     parts = {name: rows for name, rows in parts.items() if rows["dataset"].nunique() > 1}
     compared = {
         name: ms.compare(rows[rows.columns.drop("time")], metric="mcc", reference=OURS) for name, rows in parts.items()
@@ -77,13 +79,13 @@ def extension(fits: pd.DataFrame) -> tuple[Section, str]:
             text_column("Aim", (_aim(gains[name], pairs[name].outcome, speeds[name]) for name in compared)),
         ],
         f"The aim is a significant gain of at least {_LEAST_GAIN} at {_LEAST_SPEED} times the speed. The usual count "
-        "is Wilcoxon's test with every dataset as independent, and is for comparison. Both tests are adjusted by "
-        "Holm's method for three rivals.",
+        "is Wilcoxon's test with every dataset as independent, and is for comparison. Both tests allow for the "
+        "three rivals.",
     )
     c = compared["All"]
     blocks: list[Block] = [
         _INTRODUCTION,
-        Items([c.headline, *c.findings]),
+        Items([f"{c.headline} {_DEVELOPED}", *c.findings]),
         means,
         targets,
         *tables(c, "ranking"),
@@ -94,10 +96,14 @@ def extension(fits: pd.DataFrame) -> tuple[Section, str]:
         "Extension: a fast kernel classifier",
         [*blocks, Items(c.limits, "limits", "What limits this"), *tables(c, "scores")],
     )
-    return section, (
+    overall = (
         f"Beyond the paper: against a tuned SVM, the mean MCC of {OURS} differs by {fixed(gains['All'], sign=True)} "
-        f"({pairs['All'].words}), at {speeds['All']:.1f} times its speed."
+        f"({pairs['All'].words}), at {speeds['All']:.1f} times its speed. {_DEVELOPED}"
     )
+    if _HELD_OUT_HALF not in compared:
+        return section, overall
+    gain, pair = fixed(gains[_HELD_OUT_HALF], sign=True), pairs[_HELD_OUT_HALF]
+    return section, f"{overall} On the others the difference is {gain} ({pair.words})."
 
 
 def _aim(gain: float, outcome: str, speed: float) -> str:
