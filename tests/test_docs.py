@@ -1,7 +1,8 @@
 """Runs the examples of the docs.
 
 A block with a file name after its language is saved under that name. Python blocks run in order, and so do shell
-blocks unless a word follows 'sh'. A block marked 'output' must be part of what was printed.
+blocks unless a word follows 'sh'. A block that prints or compares must be followed by one marked 'output', each
+part of which, between any '…', must be in what it printed.
 """
 
 import inspect
@@ -25,27 +26,34 @@ def blocks(name):
     return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize(
-    "page", ["tutorial.md", "tests.md", "running.md", "reference.md", "checks.md", "papers.md", "paper-table.md"]
-)
+WITH_EXAMPLES = [page.name for page in PAGES[1:] if "```python" in page.read_text(encoding="utf-8")]
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES)
 def test_examples_run(page, cli, save, capsys, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    names, printed = {}, ""
+    names, printed, unchecked = {}, "", None
     for language, tag, text in blocks(page):
+        if tag == "output":
+            assert not [part for part in text.split("…") if " ".join(part.split()) not in " ".join(printed.split())], (
+                printed
+            )
+            unchecked = None
+            continue
+        assert not unchecked, f"No output is shown for:\n{unchecked}\n{printed}"
         if "." in tag:
             save(text, tag)
-        elif tag == "output":
-            assert " ".join(text.split()) in " ".join(printed.split())
         elif language == "python":
             exec(text, names)
-            printed += capsys.readouterr().out
+            printed, unchecked = capsys.readouterr().out, "print(" in text and text
         elif not tag:
+            printed, unchecked = "", "mccstats compare" in text and text
             for line in text.splitlines():
                 code, out, error = cli(*shlex.split(line)[1:])
                 assert code == 0, (line, out, error)
                 printed += out
-    assert names
+    assert not unchecked, f"No output is shown for:\n{unchecked}\n{printed}"
 
 
 @pytest.mark.parametrize(
