@@ -24,7 +24,7 @@ from mccstats.results import Results
 
 
 class _Table:
-    """One of `DATA_TABLES`, under its own name. It is made when it is first used."""
+    """An attribute of `Comparison` that makes the table of its name in `DATA_TABLES` when it is first used."""
 
     def __init__(self, doc: str) -> None:
         self.__doc__ = doc
@@ -181,24 +181,69 @@ def compare(
     test_rows: int | Assignments | None = None,
     **reading: Unpack[LayoutKeywords],
 ) -> Comparison:
-    """Compare the methods in `results`: a `Results`, or anything that `read_results` takes.
+    """Find which methods in a table of results are really better, and how firm each finding is.
 
-    - `metric`: the main metric; MCC where there is one.
-    - `reference`: compare this method with each other one, in place of all pairs.
-    - `alpha`: the significance level of every test; intervals have the level 1 − alpha.
-    - `ir_bins`: the lower edges of the imbalance bins, such as `[1, 9, 20]`.
-    - `design`: "cv", "cv:10", "holdout:0.3" or "fixed-split".
-    - `direction`: "higher" or "lower" for the main metric, or a mapping such as `{"cost": "lower"}`.
-    - `rope`: differences up to this size count as practically none; 0.01 for a metric that ends at 1.
-      For a metric that is compared by ratios, it is in percent.
-    - `detect`: the difference for which undecided pairs get a number of datasets; by default the rope.
-    - `also`: further tests and adjustments, such as `["nemenyi", "hommel"]` or "all". They change no finding.
-    - `independent`: count every dataset as its own source.
-    - `class_sizes`: the positives and negatives of the one test set behind each score, as "54:100" or
-      `{"pima": "54:100"}`. The checks then decide whether a confusion matrix gives the scores.
-    - `test_rows`: the size of the test set behind each accuracy, as 872 or `{"sst2": 872}`.
+    The input settles the test. Several datasets get Wilcoxon's signed-rank test (Demšar 2006), resamples of one
+    dataset the corrected t-test (Nadeau and Bengio 2003), and predictions for one test set a test that pairs their
+    rows. All tests are two-sided. Holm's method allows for the number of pairs, except that beating every other
+    method is one claim, which is judged by its largest p.
 
-    The other keywords are those of `read_results`.
+    Parameters
+    ----------
+    results : Results, path, list of paths, DataFrame or dict
+        The scores or predictions, in any form that `read_results` takes.
+    metric : str, optional
+        The main metric, or the name of a table's only one. By default it is MCC where there is one.
+    reference : str, optional
+        A method, chosen beforehand, to compare with each other one. By default all pairs are compared.
+    alpha : float, default 0.05
+        The significance level of every test. Intervals have the level 1 − alpha.
+    ir_bins : sequence of float, optional
+        The lower edges of the bins of the imbalance ratio; by default 1, 3, 9, 20 and 50.
+    design : str, optional
+        How the resamples were made: "cv", "cv:10", "holdout:0.3" or "fixed-split".
+    direction : str or dict, optional
+        Whether "higher" or "lower" is better on the main metric, or a mapping such as `{"cost": "lower"}`.
+    rope : float, optional
+        Differences up to this size count as practically none; by default 0.01 for a metric that ends at 1.
+        For a metric that is compared by ratios, it is in percent.
+    detect : float, optional
+        An undecided pair is told how many datasets would show a difference of this size; by default the rope.
+    also : str or list of str, optional
+        Further tests and adjustments, such as `["nemenyi", "hommel"]` or "all". They change no finding.
+    independent : bool, default False
+        Whether to count every dataset as its own source, even variants such as "ecoli1" and "ecoli2".
+    class_sizes : str or dict, optional
+        The positives and negatives of the one test set behind each score, as "54:100" or `{"pima": "54:100"}`.
+        The checks then decide whether a confusion matrix gives the scores.
+    test_rows : int or dict, optional
+        The size of the test set behind each accuracy, as 872 or `{"sst2": 872}`.
+    **reading
+        The keywords of `read_results`, such as `method_col`, `dataset_col`, `where` and `exclude`.
+
+    Returns
+    -------
+    Comparison
+        The findings as sentences, and the numbers behind them as tables.
+
+    Raises
+    ------
+    InputError
+        If the input or an option is refused.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> scores = {
+    ...     "dataset": ["ecoli", "glass", "iris", "pima", "wine", "yeast"],
+    ...     "A": [0.91, 0.85, 0.80, 0.74, 0.69, 0.62],
+    ...     "B": [0.90, 0.82, 0.76, 0.67, 0.61, 0.50],
+    ... }
+    >>> c = ms.compare(scores, metric="mcc")
+    >>> c.headline
+    'A ranks first on MCC. It is better than B on datasets like these.'
+    >>> c.verdicts["p_value"].item()  # six wins of six: 2 / 2⁶
+    0.03125
     """
     options = Options(
         metric=metric,
@@ -219,19 +264,102 @@ def compare(
 
 @spelled_out(Options, ReadOptions)
 def check(results: Sources, **options: Unpack[CompareKeywords]) -> pd.DataFrame:
-    """The rows of `Comparison.checks` that are about the input itself. Takes what `compare` takes."""
+    """Look for faults in a table of results, such as impossible, copied or missing values.
+
+    Parameters
+    ----------
+    results : Results, path, list of paths, DataFrame or dict
+        The scores or predictions, in any form that `read_results` takes.
+    **options
+        The keywords of `compare`. With `class_sizes`, each row's scores must fit a confusion matrix.
+
+    Returns
+    -------
+    DataFrame
+        The rows of `Comparison.checks` that are about the input itself, the gravest first. The columns are
+        `severity` ("fault", "warning" or "note"), `kind`, `dataset`, `method` and `message`.
+
+    Examples
+    --------
+    No F1 can exceed both its precision and its recall, as B's does here.
+
+    >>> import mccstats as ms
+    >>> scores = {"method": ["A", "B"], "precision": [0.80, 0.60], "recall": [0.80, 0.70], "f1": [0.80, 0.85]}
+    >>> ms.check(scores).dropna(subset="method")[["severity", "kind", "method"]]
+      severity                 kind method
+    0  warning  impossible_together      B
+    """
     return remarks_table(input_remarks_of(analysis_of(compare(results, **options))))
 
 
 @spelled_out(Options, ReadOptions)
 def win_tie_loss(results: Sources, **options: Unpack[CompareKeywords]) -> pd.DataFrame:
-    """Each pair's wins, ties and losses over the datasets. Takes what `compare` takes."""
+    """Count the datasets on which each method of a pair wins, ties and loses.
+
+    The counts are not adjusted, and decide nothing. `compare` says whether a method is better.
+
+    Parameters
+    ----------
+    results : Results, path, list of paths, DataFrame or dict
+        The scores or predictions, in any form that `read_results` takes.
+    **options
+        The keywords of `compare`, such as `metric`, `reference` and `alpha`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each pair and `test`, with the `wins`, `ties` and `losses` of `method_a`. The test "means" only
+        compares the means. Resamples also get the "corrected" and the "classic" t-test, under which a tie is no
+        significant difference. `chance_wins` is the number of wins that two equally good methods would give.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> scores = {"dataset": ["ecoli", "glass", "yeast"], "A": [0.91, 0.85, 0.80], "B": [0.88, 0.85, 0.76]}
+    >>> ms.win_tie_loss(scores, metric="mcc")[["method_a", "method_b", "test", "wins", "ties", "losses"]]
+      method_a method_b   test  wins  ties  losses
+    0        A        B  means     2     1       0
+    """
     return compare(results, **options).win_tie_loss
 
 
 @spelled_out(Options, ReadOptions)
 def bin_by_imbalance(results: Sources, **options: Unpack[CompareKeywords]) -> pd.DataFrame:
-    """Each method's mean in each bin of the imbalance ratio. Takes what `compare` takes."""
+    """Give each method's mean score in each bin of the imbalance ratio, to show how it fares as a class gets rarer.
+
+    A dataset's imbalance ratio is the size of its largest class over that of its smallest. A bin holds the ratios
+    from `ir_low` up to, but not including, `ir_high`. Only datasets that every method has are counted.
+
+    Parameters
+    ----------
+    results : Results, path, list of paths, DataFrame or dict
+        The scores. The ratios come from their column `imbalance_ratio`, or from a table given as `datasets`.
+    **options
+        The keywords of `compare`. `ir_bins` has the bins' lower edges; by default 1, 3, 9, 20 and 50.
+
+    Returns
+    -------
+    DataFrame
+        A row for each bin and method, with the `mean`, its interval from `conf_low` to `conf_high`, and the
+        `mean_rank`. `enough` says whether the bin has the five sources of data that a conclusion needs.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> scores = {
+    ...     "dataset": ["ecoli", "glass", "iris", "pima", "wine", "yeast"],
+    ...     "imbalance_ratio": [2, 4, 8, 16, 32, 64],
+    ...     "A": [0.91, 0.85, 0.80, 0.74, 0.69, 0.62],
+    ...     "B": [0.90, 0.82, 0.76, 0.67, 0.61, 0.50],
+    ... }
+    >>> bins = ms.bin_by_imbalance(scores, metric="mcc", ir_bins=[1, 9])
+    >>> bins[["ir_low", "method", "n_datasets", "mean"]].round(3)
+       ir_low method  n_datasets   mean
+    0     1.0      A           3  0.853
+    1     1.0      B           3  0.827
+    2     9.0      A           3  0.683
+    3     9.0      B           3  0.593
+    """
     comparison = compare(results, **options)
     if np.isnan(comparison.datasets["imbalance_ratio"]).all():
         raise InputError(

@@ -5,17 +5,38 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """The input or an option was refused. The message gives the place and the mend.
+    """The input or an option was refused. The message gives the place, the problem and the mend.
 
-    Where the input can be read in several ways, `readings` has the keywords of `compare` for each, the best first,
-    and `offers` says what each would compare.
+    Parameters
+    ----------
+    problem : str
+        What is wrong.
+    mend : str, optional
+        What the user can do about it.
+    place : sequence of str, optional
+        The file or table, and then any row and column in it.
+
+    Attributes
+    ----------
+    readings : sequence of dict
+        Where the input can be read in several ways, the keywords of `compare` for each, the best first.
+    offers : sequence of str
+        What each of those readings would compare.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> try:
+    ...     ms.compare({"A": [0.81, 0.84], "B": [0.70, 0.71]}, metric="f1", layout="tall")
+    ... except ms.InputError as error:
+    ...     print(error)
+    --layout is 'long' or 'wide'; got 'tall'.
     """
 
     readings: Sequence[dict[str, Any]] = ()
     offers: Sequence[str] = ()
 
     def __init__(self, problem: str, mend: str = "", place: Sequence[str] = ()) -> None:
-        """`place` names the file or table, and then any row and column in it."""
         self.problem, self.place = problem, tuple(place)
         super().__init__(f"{located(problem, place)} {mend}".rstrip())
 
@@ -25,4 +46,17 @@ def located(problem: str, place: Sequence[str]) -> str:
 
 
 class OutputError(RuntimeError):
-    """An output could not be made. The message gives the cause and the mend."""
+    """An output could not be made. The message gives the cause and the mend.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import mccstats as ms
+    >>> c = ms.compare({"A": [0.81, 0.84, 0.79, 0.86], "B": [0.70, 0.71, 0.69, 0.72]}, metric="f1", design="cv")
+    >>> Path("notes").touch()  # a file, where a folder is needed
+    >>> try:
+    ...     ms.write_report(c, "notes/report.json")
+    ... except ms.OutputError as error:
+    ...     print(error)  # doctest: +ELLIPSIS
+    Cannot write ...report.json: ... Choose another place with -o.
+    """

@@ -44,14 +44,45 @@ def write_report(
     width: float | None = None,
     **options: Unpack[CompareKeywords],
 ) -> Comparison:
-    """Write a report to one path or several, and return the comparison behind it.
+    """Write the report of a comparison to one file or several.
 
-    The extension picks the format: .html, .pdf, .md, .json, the tables as .tex or .xlsx, or the references as .bib.
-    The PDF is a few pages long; with `full` it has every table and figure. An .svg or .png is the figure that its name
-    ends with, as in 'matrix.png', or else the critical-difference diagram. `width` is that figure's, in inches.
+    Parameters
+    ----------
+    results : Comparison, or anything that `compare` takes
+        What to report on.
+    path : path or list of paths
+        The extension picks the format: .html, .pdf, .md or .json for the report, .tex or .xlsx for its tables, and
+        .bib for its references. An .svg or .png is the figure that its name ends with, as in "matrix.png", or else
+        the critical-difference diagram. An input file is never overwritten.
+    title : str, optional
+        The report's title.
+    template : path, optional
+        A folder whose files replace the bundled templates of the same names.
+    full : bool, default False
+        Whether the PDF has every table and figure. Otherwise it is a few pages long.
+    width : float, optional
+        The width of an .svg or .png, in inches.
+    **options
+        The keywords of `compare`, such as `metric` and `reference`, unless `results` is a `Comparison` already.
 
-    `results` is a `Comparison`, or anything that `compare` takes, with its options. Files in the folder `template`
-    replace the bundled templates of their names. Raises `OutputError` where a file cannot be made.
+    Returns
+    -------
+    Comparison
+        The comparison behind the report.
+
+    Raises
+    ------
+    OutputError
+        If a file cannot be made.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import mccstats as ms
+    >>> scores = {"A": [0.81, 0.84, 0.79, 0.86], "B": [0.70, 0.71, 0.69, 0.72]}
+    >>> c = ms.write_report(scores, ["report.md", "report.json"], metric="f1", design="cv")
+    >>> c.headline in Path("report.md").read_text(encoding="utf-8")
+    True
     """
     paths, folder = in_writing_order([path] if isinstance(path, str | PathLike) else path), template_folder(template)
     look = Look(title, folder, full, figure_width(width))
@@ -63,7 +94,7 @@ def write_report(
 def write_each(
     c: Comparison, paths: Sequence[Path], look: Look, typesetter: Typesetter = in_this_process
 ) -> Iterator[Path]:
-    """Gives each path once it is written."""
+    """Write the report to each path in turn, and yield the path once its file is there."""
     _check_targets(c, paths)
     for target, content in zip(paths, render_each(analysis_of(c), paths, look, typesetter), strict=True):
         write_atomically(target, content)
@@ -79,9 +110,32 @@ def write_figures(
     width: float | None = None,
     **options: Unpack[CompareKeywords],
 ) -> list[Path]:
-    """Write each of the report's figures into `folder` as "pdf", "svg" or "png", and return the paths.
+    """Write each figure of the report to a file of its own, as for a paper.
 
-    `width` is in inches, such as 3.3 for one column of two. The layout follows it, and the type keeps its size.
+    Parameters
+    ----------
+    results : Comparison, or anything that `compare` takes
+        What to draw. The input settles which figures there are.
+    folder : path
+        Where the files go. It is made if it is missing.
+    format : {"pdf", "svg", "png"}
+        The files' format.
+    width : float, optional
+        The width in inches, such as 3.3 for one column of two. The layout follows it, and the type keeps its size.
+    **options
+        The keywords of `compare`, such as `metric` and `reference`, unless `results` is a `Comparison` already.
+
+    Returns
+    -------
+    list of Path
+        The files that were written.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> c = ms.compare({"A": [0.81, 0.84, 0.79, 0.86], "B": [0.70, 0.71, 0.69, 0.72]}, metric="f1", design="cv")
+    >>> [path.name for path in ms.write_figures(c, "figures", format="svg", width=3.3)]
+    ['ranks.svg', 'own-scores.svg']
     """
     check_figure_format(format)
     points = figure_width(width)
@@ -106,14 +160,46 @@ def paper_table(
     rows: str | None = None,
     beside: Names | None = None,
 ) -> PaperTable:
-    """A comparison as the one table of a paper, with its caption. With a `path` (.tex, .md or .docx) it is also saved.
+    """Make the one results table of a paper, with the scores, the tests and a caption that explains them.
 
-    - `order`: of the methods: "rank", "name", "input", or the names to put first. By default the reference leads.
-    - `dataset_order`: "imbalance" (the default), "name", "input", or the names to put first.
-    - `decimals`: of the scores.
-    - `sd`: whether to show the SDs.
-    - `rows`: "datasets" or "methods". By default the datasets, unless methods as rows need fewer parts.
-    - `beside`: with one dataset, the metrics to show beside the main one, or "none". By default up to four.
+    Parameters
+    ----------
+    c : Comparison
+        The result of `compare`.
+    path : path, optional
+        A .tex, .md or .docx file to save the table to.
+    order : str or list of str, optional
+        The methods' order: "rank", "name", "input", or the names to put first. By default the reference leads.
+    dataset_order : str or list of str, optional
+        The datasets' order: "imbalance" (the default), "name", "input", or the names to put first.
+    decimals : int, optional
+        The number of decimals in a score.
+    sd : bool, default True
+        Whether to show the SDs, where there are any.
+    rows : {"datasets", "methods"}, optional
+        What the rows are. By default they are the datasets, unless the other way round needs fewer parts.
+    beside : str or list of str, optional
+        With one dataset, the metrics to show beside the main one, or "none". By default up to four are shown.
+
+    Returns
+    -------
+    PaperTable
+        The table, as LaTeX, Markdown or Word.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> scores = {
+    ...     "dataset": ["ecoli", "glass", "iris", "pima", "wine", "yeast"],
+    ...     "A": [0.91, 0.85, 0.80, 0.74, 0.69, 0.62],
+    ...     "B": [0.90, 0.82, 0.76, 0.67, 0.61, 0.50],
+    ... }
+    >>> print(ms.paper_table(ms.compare(scores, metric="mcc"), "table.tex"))  # doctest: +ELLIPSIS
+    MCC (higher is better) on 6 datasets. ...
+    | Mean rank    | **1.00** |   2.00   |
+    | Win/tie/loss |          |  6/0/0   |
+    | p-value      |          | 0.0312 • |
+    ...
     """
     a = analysis_of(c)
     options = TableOptions(order=order, dataset_order=dataset_order, decimals=decimals, sd=sd, rows=rows, beside=beside)

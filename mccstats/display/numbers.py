@@ -32,7 +32,25 @@ def rounding_of(values: ArrayLike) -> float:
 
 
 def fixed(value: float, decimals: int = 3, *, sign: bool = False) -> str:
-    """A fixed number of decimals, with a true minus sign."""
+    """Write a number with a fixed number of decimals and a true minus sign.
+
+    NaN becomes a dash, and a number of a billion or more gets an exponent.
+
+    Parameters
+    ----------
+    value : float
+        The number.
+    decimals : int, default 3
+        How many decimals to write.
+    sign : bool, default False
+        Whether to write a plus sign too.
+
+    Examples
+    --------
+    >>> from mccstats.compose import fixed
+    >>> fixed(-0.12345), fixed(0.5, 2, sign=True), fixed(float("nan"))
+    ('−0.123', '+0.50', '–')
+    """
     if math.isnan(value):
         return ABSENT
     value, plus = value + 0.0, "+" if sign else ""  # adding zero turns −0 into 0
@@ -41,26 +59,26 @@ def fixed(value: float, decimals: int = 3, *, sign: bool = False) -> str:
 
 
 def plain(value: float) -> str:
-    """A number as it might have been typed."""
+    """Write a number as it might have been typed, to at most six significant digits."""
     return f"{value + 0.0:.6g}".replace("-", "−").replace("inf", "∞")
 
 
 def visible(value: float, decimals: int) -> str:
-    """For prose: as `fixed`, but a small number is never rounded to zero."""
+    """Write a number as `fixed` does, but with more decimals where it would be rounded to zero."""
     if value and math.isfinite(value) and round(abs(value), decimals + 1) < 10**-decimals:
         decimals = min(-math.floor(math.log10(abs(value))), 15)
     return fixed(value, decimals)
 
 
 def interval(low: float, high: float, decimals: int = 3, *, sign: bool = True, unit: str = "") -> str:
-    """'[−0.010, +0.020]'."""
+    """Write an interval as '[−0.010, +0.020]', or as a dash if neither end is finite."""
     if not (math.isfinite(low) or math.isfinite(high)):
         return ABSENT
     return f"[{fixed(low, decimals, sign=sign)}{unit}, {fixed(high, decimals, sign=sign)}{unit}]"
 
 
 def percent(share: float) -> str:
-    """'95%', '99.9%'."""
+    """Write a share as a percentage, such as '95%' or '99.9%'."""
     return f"{100 * share:.6g}%"
 
 
@@ -88,7 +106,21 @@ def p_cell(p: float, alpha: float) -> str:
 
 
 def p_text(p: float, alpha: float) -> str:
-    """A p-value for prose: 'p = 0.0039', 'p < 0.0001'."""
+    """Write a p-value for a sentence, to two significant digits.
+
+    Parameters
+    ----------
+    p : float
+        The p-value.
+    alpha : float
+        The significance level. More digits are written where two would hide on which side of it p lies.
+
+    Examples
+    --------
+    >>> from mccstats.compose import p_text
+    >>> p_text(0.00391, 0.05), p_text(0.0499, 0.05), p_text(1e-9, 0.05)
+    ('p = 0.0039', 'p = 0.0499', 'p < 0.0001')
+    """
     if p < 10 ** -(decimals := _p_decimals(alpha)):
         return f"p < {10**-decimals:.{decimals}f}"
     short = f"{p:#.2g}"

@@ -27,10 +27,30 @@ class Shares:
 
 @dataclass(frozen=True)
 class Column:
-    """One column. `group` is a heading that neighbours share.
+    """One column of a `Table`. `numbers` and `text_column` make the usual kinds.
 
-    The other sequences run beside `cells`, if they are given. `values` are the unrounded numbers, to sort by, and
-    `drawn` is for the formats that can draw.
+    Parameters
+    ----------
+    heading : str
+        The text above the column.
+    cells : sequence of str
+        The finished text of each row.
+    text : bool, default False
+        Whether the cells are words, which are set flush left.
+    group : str, optional
+        A heading above this one, which neighbouring columns share.
+    marks, bold : sequence, optional
+        For each cell, a sign to put after it, and whether it is bold.
+    values : sequence of float, optional
+        For each cell, the unrounded number by which a screen sorts it.
+    drawn : sequence, optional
+        For each cell, an interval or counts, for the formats that can draw them.
+
+    Examples
+    --------
+    >>> from mccstats.compose import Column
+    >>> Column("MCC", ["0.81", "0.70"], marks=["▲", ""], bold=[True, False]).cell(0)
+    ('0.81', '▲', True)
     """
 
     heading: str
@@ -43,7 +63,7 @@ class Column:
     drawn: Sequence[Range | Shares | None] = ()
 
     def top(self, n: int) -> "Column":
-        """Its first rows."""
+        """Cut the column to its first `n` rows."""
         beside = {name: getattr(self, name)[:n] for name in ("cells", "marks", "bold", "values", "drawn")}
         return replace(self, **beside)
 
@@ -53,15 +73,48 @@ class Column:
 
 
 def text_column(heading: str, values: Iterable[object]) -> Column:
-    """A column of names or words, set flush left."""
+    """Make a `Column` of names or words, which is set flush left.
+
+    Parameters
+    ----------
+    heading : str
+        The text above the column.
+    values : iterable
+        A value for each row, which is written with `str`.
+
+    Examples
+    --------
+    >>> from mccstats.compose import text_column
+    >>> text_column("Fold", [1, 2, "all"]).cells
+    ['1', '2', 'all']
+    """
     return Column(heading, [str(value) for value in values], text=True)
 
 
 @dataclass(frozen=True)
 class Table:
-    """A titled table, with a note that says how to read it. `paper_note` is the same without advice on flags.
+    """A table in a `Document`. It prints its columns as plain text.
 
-    `footer` has rows that sum the table up, each with a text for every column.
+    Parameters
+    ----------
+    title : str
+        The table's title.
+    columns : sequence of Column
+        The columns, which are equally long.
+    note : str, optional
+        How to read the table.
+    paper_note : str, optional
+        The note for LaTeX, where it should differ, as by leaving out advice on flags.
+    footer : sequence of sequences of str, optional
+        Rows that sum the table up, each with a text for every column.
+
+    Examples
+    --------
+    >>> from mccstats.compose import Table, numbers, text_column
+    >>> print(Table("Scores", [text_column("Method", ["svm", "knn"]), numbers("MCC", [0.812, 0.7], 2)]))
+    Method   MCC
+    svm     0.81
+    knn     0.70
     """
 
     title: str

@@ -8,12 +8,46 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 
 
 def count(n: int, noun: str, plural: str | None = None) -> str:
-    """'1 dataset', '1,200 datasets'."""
+    """Write a number with its noun, in the singular or the plural.
+
+    Parameters
+    ----------
+    n : int
+        The number.
+    noun : str
+        The singular.
+    plural : str, optional
+        The plural, where it is not the singular with an "s".
+
+    Examples
+    --------
+    >>> from mccstats.compose import count
+    >>> count(1, "dataset"), count(1200, "dataset"), count(2, "class", "classes")
+    ('1 dataset', '1,200 datasets', '2 classes')
+    """
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
 def listing(items: Iterable[object], most: int = 6, last: str = "and") -> str:
-    """'a, b and c', or 'a, b and 7 more' where there are over `most`."""
+    """Join items as a sentence would list them.
+
+    Parameters
+    ----------
+    items : iterable
+        The things to list.
+    most : int, default 6
+        With more items than this, the last ones are only counted.
+    last : str, default "and"
+        The word before the last item.
+
+    Examples
+    --------
+    >>> from mccstats.compose import listing
+    >>> listing(["svm", "knn", "tree"], last="or")
+    'svm, knn or tree'
+    >>> listing(range(1, 10), most=3)
+    '1, 2 and 7 more'
+    """
     words = [str(item) for item in items]
     if len(words) > most:
         shown = max(most - 1, 1)
@@ -22,7 +56,7 @@ def listing(items: Iterable[object], most: int = 6, last: str = "and") -> str:
 
 
 def choices(wanted: str, names: Iterable[str], most: int = 12) -> str:
-    """The sentence that follows 'there is no such name'."""
+    """Say which names there are and which is nearest to `wanted`, for an error about an unknown name."""
     by_case = {name.casefold(): name for name in names}
     near = difflib.get_close_matches(wanted.casefold(), by_case, n=1)
     hint = f"Did you mean '{by_case[near[0]]}'? " if near else ""

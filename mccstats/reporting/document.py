@@ -14,7 +14,28 @@ _LETTERS_ON_A_LINE = 125
 
 @dataclass(frozen=True)
 class Items:
-    """A list. `kind` is its CSS class, and the `stressed` items stand out. Each item may open with a bold `lead`."""
+    """A list in a `Document`.
+
+    Parameters
+    ----------
+    items : sequence of str
+        The text of each item.
+    kind : str, optional
+        The list's CSS class.
+    title, note : str, optional
+        A heading above the list, and a remark below it.
+    stressed : sequence of str, optional
+        Those of the items that should stand out.
+    leads : sequence of str, optional
+        For each item, the words in bold with which it opens.
+
+    Examples
+    --------
+    >>> from mccstats.compose import Items
+    >>> limits = Items(["One seed was run.", "Two fits failed."], title="Limits")
+    >>> limits.items[1]
+    'Two fits failed.'
+    """
 
     items: Sequence[str]
     kind: str = ""
@@ -26,7 +47,19 @@ class Items:
 
 @dataclass(frozen=True)
 class Headline:
-    """The answer, in a sentence or two."""
+    """The answer of a `Document`, which is set in large type.
+
+    Parameters
+    ----------
+    text : str
+        A sentence or two, such as `Comparison.headline`.
+
+    Examples
+    --------
+    >>> from mccstats.compose import Headline
+    >>> Headline("A is better than B.").text
+    'A is better than B.'
+    """
 
     text: str
 
@@ -65,16 +98,51 @@ Block: TypeAlias = "str | Headline | Passage | Items | Table | Plot | Drawing | 
 
 @dataclass(frozen=True)
 class Section:
+    """A part of a `Document` under its own heading.
+
+    Parameters
+    ----------
+    title : str
+        The heading.
+    blocks : sequence
+        What stands under it. A `str` is a paragraph; other blocks are `Items`, `Table`, `Drawing` and `Plot`.
+
+    Examples
+    --------
+    >>> from mccstats.compose import Items, Section
+    >>> section = Section("Data", ["We used two datasets.", Items(["ecoli", "yeast"])])
+    >>> section.title, len(section.blocks)
+    ('Data', 2)
+    """
+
     title: str
     blocks: Sequence[Block]
 
 
 @dataclass(frozen=True)
 class Document:
-    """`front` stands alone, before the first page break.
+    """A report before it has a format. `write_document` writes it as HTML or PDF.
 
-    `choices` has a key and a label for each view of a `Switch`. Where it is `numbered`, so are the sections and their
-    tables and figures.
+    Parameters
+    ----------
+    title, subtitle : str
+        The lines at the top.
+    front : sequence
+        The blocks before the first page break. A `str` is a paragraph; other blocks are `Headline`, `Items`,
+        `Table`, `Drawing` and `Plot`.
+    sections : sequence of Section
+        The rest of the document.
+    choices : sequence of (str, str), optional
+        A key and a label for each view that a screen can switch to, as the report does between metrics.
+    numbered : bool, default True
+        Whether the sections and their tables and figures are numbered.
+
+    Examples
+    --------
+    >>> from mccstats.compose import Document, Headline, Section
+    >>> document = Document("Our study", "A first look", [Headline("A wins.")], [Section("Data", ["Six datasets."])])
+    >>> document.blocks
+    [Headline(text='A wins.'), 'Six datasets.']
     """
 
     title: str

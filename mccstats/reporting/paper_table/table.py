@@ -1,4 +1,4 @@
-"""`paper_table`, and the `PaperTable` that it gives."""
+"""The `PaperTable` that `paper_table` gives."""
 
 from dataclasses import dataclass
 from os import PathLike
@@ -15,7 +15,24 @@ SUFFIXES = (".tex", ".md", ".docx")
 
 @dataclass(frozen=True, repr=False)
 class PaperTable:
-    """The one table of a paper. It prints as Markdown, and `save` writes any of its formats."""
+    """The results table of a paper, as `paper_table` makes it. It prints as Markdown.
+
+    Attributes
+    ----------
+    caption : str
+        The sentences that explain the table's numbers and marks.
+    latex, markdown : str
+        The table with its caption, as text. `save` writes either to a file, or writes Word.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> c = ms.compare({"A": [0.81, 0.84, 0.79, 0.86], "B": [0.70, 0.71, 0.69, 0.72]}, metric="f1", design="cv")
+    >>> table = ms.paper_table(c, decimals=3)
+    >>> "0.825 ± 0.031" in table.markdown  # A's mean and SD
+    True
+    >>> table.save("table.tex")
+    """
 
     _content: Content
     _label: str
@@ -27,7 +44,7 @@ class PaperTable:
 
     @property
     def latex(self) -> str:
-        """Floats for a document that loads booktabs and graphicx."""
+        """The table as LaTeX floats, for a document that loads booktabs and graphicx."""
         return to_latex(self._content, self._label)
 
     @property

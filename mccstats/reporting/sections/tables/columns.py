@@ -46,6 +46,27 @@ def numbers(
     marks: Sequence[str] = (),
     bold: Sequence[bool] = (),
 ) -> Column:
+    """Make a `Column` of numbers, which shows them rounded and sorts by them unrounded.
+
+    Parameters
+    ----------
+    heading : str
+        The text above the column.
+    values : array_like
+        A number for each row. NaN is shown as a dash.
+    decimals : int
+        How many decimals to show.
+    sign : bool, default False
+        Whether to show plus signs too.
+    group, marks, bold : optional
+        As for `Column`.
+
+    Examples
+    --------
+    >>> from mccstats.compose import numbers
+    >>> numbers("Gain", [0.031, -0.018], 2, sign=True).cells
+    ['+0.03', '−0.02']
+    """
     values = np.asarray(values, dtype=float).tolist()
     cells = [fixed(value, decimals, sign=sign) for value in values]
     return Column(heading, cells, group=group, marks=marks, bold=bold, values=values)
