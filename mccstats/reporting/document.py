@@ -158,7 +158,7 @@ class Document:
 
 
 def within_pages(tables: Iterable[Table], pages: float, elsewhere: str) -> list[Block]:
-    """As many whole tables as fit in about this many pages, or the top of the first, and where the rest is."""
+    """Keep as many whole tables as fit in about this many pages, or the top of the first, and say where the rest is."""
     room = pages * _LINES_ON_A_PAGE
     kept: list[Block] = []
     for table in tables:
@@ -178,7 +178,7 @@ def within_pages(tables: Iterable[Table], pages: float, elsewhere: str) -> list[
 
 
 def _row_heights(table: Table) -> list[int]:
-    """An estimate in lines: numbers keep their width, and the texts share what is left."""
+    """Estimate each row's height in lines. Numbers keep their width, and the texts share what is left."""
     if not table.n_rows:
         return []
     texts = [column for column in table.columns if column.text]

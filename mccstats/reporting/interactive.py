@@ -23,7 +23,10 @@ MOST_CELLS = 400_000  # means, over all metrics
 
 
 def on_each_metric(a: Analysis) -> Iterator[tuple[Metric, Analysis | None]]:
-    """Each other metric, with its analysis while the work allows. Each is of that metric alone."""
+    """Yield each other metric with an analysis of it alone.
+
+    The analysis is None once the work would pass `MOST_WORK`, or where the reference lacks the metric.
+    """
     left = MOST_WORK
     kept: dict[str, Any] = {name: a.options[name] for name in _KEPT_OPTIONS if name in a.options}
     for scores in a.all_scores[1:]:
@@ -45,7 +48,10 @@ def _work(a: Analysis) -> int:
 
 
 def side_by_side(a: Analysis, views: Mapping[Metric, Analysis | None]) -> dict[str, Any]:
-    """`metrics` has an entry for each view, or None past the limit. Arrays are methods × datasets."""
+    """Gather the numbers from which the HTML page sets any two methods side by side.
+
+    `metrics` has an entry for each view, which is None past `MOST_CELLS`. Its arrays are methods × datasets.
+    """
     by_metric, size = {scores.metric: scores for scores in a.all_scores}, a.paired.scores.mean.size
     return {
         "datasets": list(a.paired.scores.datasets),
@@ -76,7 +82,7 @@ def _of_metric(scores: Scores, view: Analysis | None) -> dict[str, Any]:
 
 
 def _tests(view: Analysis) -> dict[str, str]:
-    """'a,b' → the corrected test's outcome on each dataset, as one digit each."""
+    """Map each pair's key, such as '0,1', to a digit for each dataset: the outcome of the corrected test there."""
     pairs, codes = view.paired.pairs, view.paired.within.outcomes["corrected"]
     digits = (codes.T + ord("0")).astype(np.uint8)
     return {f"{a},{b}": row.tobytes().decode() for a, b, row in zip(pairs.a, pairs.b, digits, strict=True)}

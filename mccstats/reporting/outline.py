@@ -62,7 +62,7 @@ class Look:
 
 
 def summary(a: Analysis) -> list[Table | Items]:
-    """What a terminal or a notebook shows."""
+    """Choose the lists and tables that a terminal or a notebook shows."""
     faults = [remark.as_limit for remark in remarks_of(a) if remark.severity == "fault"]
     limits = [limit for limit in limits_of(a) if limit not in faults]
     lists = [Items(firmness_of(a), title=_FIRMNESS), Items(limits, title=_LIMITS), Items(how_read(a), title=_READ)]
@@ -140,7 +140,7 @@ class Outline:
 
     @cached_property
     def _views(self) -> dict[Metric, Analysis | None]:
-        """The metrics that a screen switches between. One that would take too long has no comparison of its own."""
+        """Map each metric that a screen can switch to onto its analysis, which is None where it would take too long."""
         return {self.a.metric: self.a} | (dict(on_each_metric(self.a)) if self.room.interactive else {})
 
     def _verdict(self, metric: Metric, view: Analysis | None) -> list[Block]:

@@ -31,7 +31,7 @@ _MOST_SERIES = 4  # methods in a panel
 
 @dataclass(frozen=True)
 class PagePlan:
-    """At most so many methods, findings in words, figures, caveats, and words to a caveat."""
+    """The most that page one may show of methods, findings in words, figures, caveats, and words in a caveat."""
 
     methods: int = MOST_SHOWN
     findings: int = 2
@@ -41,7 +41,7 @@ class PagePlan:
 
 
 def _plans() -> Iterator[PagePlan]:
-    """Each gives up a little more than the last."""
+    """Yield ever smaller plans for page one, to be tried until one fits."""
     plan = PagePlan()
     yield plan
     for field, limit in (
@@ -55,7 +55,7 @@ def _plans() -> Iterator[PagePlan]:
 
 @dataclass(frozen=True)
 class PageOne:
-    """The last three fields tell the other pages what is left for them."""
+    """The content of page one. The last three fields tell the other pages what is left for them to show."""
 
     subtitle: str
     verdict: list[Block]
@@ -65,13 +65,13 @@ class PageOne:
     has_all_limits: bool
 
     def around(self, verdict: list[Block]) -> list[Block]:
-        """The caveats follow the verdict, unless the input is at fault."""
+        """Put the caveats after the verdict, or before it where the input has a fault."""
         faulty = any(isinstance(box, Items) and box.stressed for box in self.caveats)
         return [*self.caveats, *verdict] if faulty else [*verdict, *self.caveats]
 
 
 def page_one(a: Analysis, title: str, *, drawn: bool = True, with_caveats: bool = True) -> PageOne:
-    """A format that is not `drawn` has no figures, and no page to fit."""
+    """Make page one by the fullest plan that fits. A format that is not `drawn` has no figures, and no page to fit."""
     if drawn and (short := labels_for(a.methods, _NAME_ROOM, most_lines=1)) != a.methods:
         a = a.with_names(dict(zip(a.methods, short, strict=True)))
     doubts, subtitle = caveats(a) if with_caveats else [], short_scope_line(a)
@@ -89,7 +89,7 @@ def page_one(a: Analysis, title: str, *, drawn: bool = True, with_caveats: bool 
 
 
 def _findings(a: Analysis, most: int, *, drawn: bool) -> list[Block]:
-    """A loss comes first, and else the closest rival."""
+    """Word at most `most` of the focus's findings: its losses first, and then by the rivals' ranking."""
     if not a.procedure:
         return [description(a)]
     own = sorted((f for f in told_differences(a) if f.method == a.focus), key=lambda f: (f.outcome != "loss", f.pair))[
@@ -102,7 +102,10 @@ def _findings(a: Analysis, most: int, *, drawn: bool) -> list[Block]:
 
 
 def _table(a: Analysis, most: int, *, drawn: bool) -> Table:
-    """Long names or numbers leave no room for the classic counts, and then none for the methods' own scores."""
+    """Make the table of verdicts.
+
+    Where the names would lack room, it drops the classic test's counts, and then the methods' own scores.
+    """
     table = verdict_table(a, most)
     for leave_out in ({"classic": False}, {"classic": False, "scores": False}) if drawn and a.procedure else ():
         if not size.has_room_for_names(table):
@@ -111,12 +114,12 @@ def _table(a: Analysis, most: int, *, drawn: bool) -> Table:
 
 
 def _measurable_figures(a: Analysis, most: int) -> list[Drawing]:
-    """Each is laid out once for a width, however often it is measured and drawn."""
+    """Give page one's figures with their layouts cached, since each is measured and drawn many times."""
     return [replace(figure, chart=cache(figure.chart)) for figure in _figures(a, most)]
 
 
 def _figures(a: Analysis, most: int) -> list[Drawing]:
-    """Those that suit the evidence, the most telling first."""
+    """Choose the figures that suit the evidence, the most telling first."""
     series = min(most, _MOST_SERIES)
     if len(a.datasets) == 1:
         curves = [figure for name in CURVES for figure in figures(a, name, series)]
@@ -132,7 +135,10 @@ def _figures(a: Analysis, most: int) -> list[Drawing]:
 
 
 def _arranged(shown: list[Drawing]) -> list[Block]:
-    """The ranks take the whole width. The others go in twos; one that is left over is then wide, if it can be."""
+    """Arrange the figures: the ranks across the whole width, and the others in twos.
+
+    One that is left over takes the whole width too, unless it is the figure of the bins.
+    """
     ranks = [figure for figure in shown if figure.name == "ranks"]
     rest = [figure for figure in shown if figure.name != "ranks"]
     twos = [rest[start : start + 2] for start in range(0, len(rest), 2)]
@@ -140,13 +146,13 @@ def _arranged(shown: list[Drawing]) -> list[Block]:
 
 
 def _opening(caveat: Caveat, most_words: int) -> str:
-    """Give its first sentence, and as many more as fit."""
+    """Give a caveat's first sentence, and as many more as fit in `most_words`."""
     totals = accumulate(len(sentence.split()) for sentence in caveat.sentences)
     return " ".join(caveat.sentences[: max(sum(total <= most_words for total in totals), 1)])
 
 
 def _box(doubts: list[Caveat], plan: PagePlan) -> tuple[list[Block], bool]:
-    """The caveats, and whether they give every limit in full. What is left out is counted."""
+    """Make the box of caveats, which counts those that it leaves out, and say whether it has every limit in full."""
     shown, left = doubts[: plan.caveats], [caveat for caveat in doubts[plan.caveats :] if caveat.is_limit]
     if not shown:
         return [], True

@@ -32,7 +32,7 @@ def fits(title: str, subtitle: str, blocks: Sequence[Block]) -> bool:
 
 
 def n_words(blocks: Iterable[Block]) -> int:
-    """Anything between spaces counts: numbers, signs and the labels in figures too."""
+    """Count the words in these blocks. Anything between spaces counts, as do the labels in figures."""
     return sum(len(text.split()) for block in blocks for text in _texts(block))
 
 
@@ -69,7 +69,7 @@ def _n_lines(text: str, widths: list[float], room: float) -> int:
 
 
 def text_height(text: str, size: float, face: float = 1.0, width: float = WIDTH) -> float:
-    """In points, for type of this size whose letters are `face` times as wide as those of the report's text."""
+    """Estimate a text's height in points, for letters that are `face` times as wide as those of the report's text."""
     widths = [face * serif_width(f"{word} ", size) for word in text.split(" ")]
     return _n_lines(text, widths, width) * size * (_FALLBACK_LEADING if _OTHER_SCRIPT.search(text) else _LEADING)
 
@@ -80,7 +80,7 @@ def _sans_lines(text: str, size: float, width: float) -> float:
 
 
 def _height(block: Block, width: float = WIDTH) -> float:
-    """With the space above it."""
+    """Estimate a block's height in points, with the space above it."""
     match block:
         case str():
             return _PARAGRAPH_GAP + text_height(block, _TEXT)
@@ -100,7 +100,10 @@ def _height(block: Block, width: float = WIDTH) -> float:
 
 
 def _row_heights(table: Table) -> list[float]:
-    """Numbers and short texts keep their width, and the long texts share what is left in proportion to theirs."""
+    """Estimate each row's height in points.
+
+    Numbers and short texts keep their width, and the long texts share what is left in proportion to theirs.
+    """
     widths = column_widths(table, _TABLE)
     long = [i for i, column in enumerate(table.columns) if column.text and (i == 0 or widths[i] > _SHORT_TEXT)]
     left = WIDTH - sum(width for i, width in enumerate(widths) if i not in long)
@@ -125,7 +128,7 @@ def _captions(block: Table | Drawing, width: float) -> float:
 
 
 def column_widths(table: Table, size: float) -> list[float]:
-    """In points, at this type size, with nothing on a second line."""
+    """Estimate each column's width in points at this type size, if no cell is wrapped."""
     widths = []
     for i, column in enumerate(table.columns):
         texts = [column.heading, *heapq.nlargest(_MEASURED, column.cells, key=len), *(row[i] for row in table.footer)]

@@ -47,7 +47,10 @@ def _environment(kind: str, folder: Path | None) -> Any:
 def render(
     name: str, folder: Path | None, filters: Mapping[str, Callable[..., Any]] | None = None, **values: Any
 ) -> str:
-    """`name` ends in the kind of text and '.j2'. HTML is escaped by itself; any other kind brings a filter for that."""
+    """Fill in a template, from the user's `folder` if that has it.
+
+    `name` ends in the kind of text and '.j2'. HTML is escaped automatically; any other kind needs a filter for that.
+    """
     from jinja2 import TemplateError
 
     environment = _environment(name.split(".")[-2], folder)

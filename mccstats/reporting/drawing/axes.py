@@ -47,7 +47,7 @@ _NO_METADATA = {"svg": ["Creator", "Date", "Format", "Type"], "pdf": ["CreationD
 def to_file(
     draw: Callable[[Axes], object], kind: str, width: float, height: float, margins: tuple[float, float, float, float]
 ) -> bytes:
-    """In the report's style, whatever the user's own."""
+    """Run `draw` on new axes and return the file's bytes. The style is the report's, whatever the user has set."""
     left, bottom, right, top = margins
     defaults = {key: value for key, value in mpl.rcParamsDefault.items() if "backend" not in key}
     file = io.BytesIO()
@@ -102,7 +102,7 @@ def _draw(mark: Mark, ax: Axes, zorder: float, font: dict[str, Any]) -> None:
 
 
 def _legend(chart: Chart, ax: Axes, font: dict[str, Any]) -> None:
-    """Above the axes, and flush with their right end."""
+    """Draw the legend above the axes, flush with their right end."""
     columns = chart.legend_columns
     entries = [entry for column in range(columns) for entry in chart.legend[column::columns]]
     legend = ax.legend(
@@ -133,7 +133,10 @@ def _letters_in(path: str) -> frozenset[int]:
 
 @cache
 def _fonts() -> list[font_manager.FontEntry]:
-    """The report's first. matplotlib keeps its list from run to run, so those installed since are added."""
+    """List the installed upright fonts, the report's first.
+
+    matplotlib keeps its list from run to run, so fonts that were installed since are added to it.
+    """
     manager = font_manager.fontManager
     for path in sorted(set(font_manager.findSystemFonts()) - {entry.fname for entry in manager.ttflist}):
         with contextlib.suppress(OSError, RuntimeError, NotImplementedError):  # a font that it cannot use
@@ -145,7 +148,7 @@ def _fonts() -> list[font_manager.FontEntry]:
 
 
 def families_for(texts: Iterable[str]) -> list[str]:
-    """The font in use, then as many of the system's as it takes to have every letter."""
+    """List the font in use, and then as many of the system's fonts as it takes to have every letter of the texts."""
     families = list(mpl.rcParams["font.family"])
     missing = {ord(letter) for text in texts for letter in text if letter.isprintable() and not letter.isascii()}
     missing -= _letters_in(font_manager.findfont(font_manager.FontProperties()))
@@ -160,5 +163,5 @@ def families_for(texts: Iterable[str]) -> list[str]:
 
 
 def width_of(ax: Axes) -> float:
-    """In points."""
+    """Give the width of the axes in points."""
     return float(ax.bbox.width * 72 / ax.figure.dpi)

@@ -23,7 +23,10 @@ Anchor: TypeAlias = Literal["start", "middle", "end"]
 
 @dataclass(frozen=True)
 class Pen:
-    """`marker` is one of matplotlib's 'os^Dv*'. `dash` has lengths on and off, in line widths."""
+    """The look of a line or a dot.
+
+    `marker` is one of matplotlib's 'os^Dv*'. `dash` has the lengths of the dashes and gaps, in line widths.
+    """
 
     color: str = INK
     width: float = 0.7
@@ -46,7 +49,7 @@ PENS = [
 
 @dataclass(frozen=True)
 class Line:
-    """A NaN breaks it. `role` is its label on matplotlib's axes."""
+    """A line through points, which breaks at a NaN. `role` is its label on matplotlib's axes."""
 
     x: ArrayLike
     y: ArrayLike
@@ -56,7 +59,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Dots:
-    """On a screen, each tells its entry in `names`."""
+    """A marker at each point. On a screen, pointing at one shows its entry in `names`."""
 
     x: ArrayLike
     y: ArrayLike
@@ -66,7 +69,7 @@ class Dots:
 
 @dataclass(frozen=True)
 class Boxes:
-    """`corners` has a row of left, bottom, right and top for each."""
+    """Filled rectangles. `corners` has a row of left, bottom, right and top for each."""
 
     corners: ArrayLike
     color: str
@@ -74,7 +77,7 @@ class Boxes:
 
 @dataclass(frozen=True)
 class Label:
-    """Its lines are centred on `y`."""
+    """A text whose lines are centred on the height `y`."""
 
     x: float
     y: float
@@ -88,14 +91,14 @@ Mark: TypeAlias = Line | Dots | Boxes | Label
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, pen: Pen) -> Line:
-    """Separate strokes, as one mark."""
+    """Make one `Line` of separate strokes, each from (x0, y0) to (x1, y1)."""
     start_x, start_y, end_x, end_y, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
     return Line(np.column_stack([start_x, end_x, gap]).ravel(), np.column_stack([start_y, end_y, gap]).ravel(), pen)
 
 
 @dataclass(frozen=True)
 class Axis:
-    """`start` is the value at the left, or at the bottom."""
+    """A linear axis. `start` is the value at its left end, or at its bottom."""
 
     start: float
     end: float
@@ -104,7 +107,7 @@ class Axis:
 
     @classmethod
     def around(cls, values: ArrayLike, label: str = "", most_ticks: int = 5, unit: str = "") -> "Axis":
-        """It holds all finite values, with ticks at round numbers."""
+        """Make an axis that holds all the finite values, with ticks at round numbers."""
         finite = np.asarray(values, dtype=float)
         finite = finite[np.isfinite(finite)]
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
@@ -120,7 +123,7 @@ class Axis:
 
     @classmethod
     def of_rows(cls, labels: Sequence[str]) -> "Axis":
-        """Row 0 is at the top."""
+        """Make an upright axis with a tick for each label, the first at the top."""
         return cls(len(labels) - 0.5, -0.5, list(enumerate(labels)))
 
     @property
@@ -130,7 +133,10 @@ class Axis:
 
 @dataclass(frozen=True)
 class Chart:
-    """`height` is that of the area inside the axes. Without `axes`, places are in points from the top left."""
+    """A figure that is laid out for one width, and can be drawn as SVG or with matplotlib.
+
+    `height` is that of the area inside the axes. Without `axes`, the marks are placed in points from the top left.
+    """
 
     width: float
     height: float
@@ -140,7 +146,7 @@ class Chart:
 
     @property
     def margins(self) -> tuple[float, float, float, float]:
-        """Left, bottom, right and top. The legend is part of the top."""
+        """The room around the axes at the left, bottom, right and top. The top has the legend."""
         if self.axes is None:
             return 0, 0, 0, 0
         x, y = self.axes
@@ -158,7 +164,7 @@ class Chart:
 
     @property
     def legend_columns(self) -> int:
-        """As few rows as fit, evenly filled."""
+        """The number of columns that gives the legend as few rows as it can have, evenly filled."""
         n, most = max(len(self.legend), 1), max(int(self.width // self.legend_step), 1)
         return math.ceil(n / math.ceil(n / most))
 
@@ -169,7 +175,7 @@ class Chart:
 
     @property
     def texts(self) -> list[str]:
-        """All that is written in it."""
+        """List every text in the chart, with those of its axes and its legend."""
         on_axes = [text for axis in self.axes or () for text in (*axis.texts, axis.label)]
         labels = [mark.text for mark in self.marks if isinstance(mark, Label)]
         return [*labels, *on_axes, *(name for name, _ in self.legend)]

@@ -27,7 +27,7 @@ def _ems(letter: str) -> float:
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float = FONT_SIZE) -> float:
-    """The widest line, in points. It is a slightly generous estimate, as the viewer's font is not known."""
+    """Estimate the width of the widest line in points, a little generously, as the viewer's font is not known."""
     return size * max(sum(map(_ems, line)) for line in text.split("\n"))
 
 
@@ -41,7 +41,7 @@ def n_lines(labels: Sequence[str]) -> int:
 
 
 def clipped(text: str, room: float) -> str:
-    """Text that is too wide loses its middle."""
+    """Replace the middle of a text by '…' if it is wider than `room`."""
     kept = min(len(text), int(room / (FONT_SIZE * min(_EMS.values()))))
     short = text
     while kept > 2 and text_width(short) > room:
@@ -51,7 +51,7 @@ def clipped(text: str, room: float) -> str:
 
 
 def wrapped(name: str, room: float, most_lines: int = 2) -> str:
-    """Lines break between words, never inside a word or a number. What still does not fit is `clipped`."""
+    """Break a name into lines between its words, and clip any line that is still wider than `room`."""
     lines = [""]
     for piece in _PIECES.split(name):
         if lines[-1] and len(lines) < most_lines and text_width((lines[-1] + piece).rstrip()) > room:
@@ -61,7 +61,7 @@ def wrapped(name: str, room: float, most_lines: int = 2) -> str:
 
 
 def labels_for(names: Sequence[str], room: float, most_lines: int = 2) -> list[str]:
-    """Names that fit. Those that clipping would make alike get their place in the list."""
+    """Wrap each name to fit `room`. Names that clipping would make alike get their number in the list, as in '#2'."""
     labels = [wrapped(name, room, most_lines) for name in names]
     times = Counter(labels)
     return [

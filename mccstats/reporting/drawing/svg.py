@@ -38,7 +38,10 @@ _SHIFTS = {"start": 0, "middle": -50, "end": -100}  # percent of a label's width
 
 
 def to_svg(chart: Chart, *, for_print: bool = False) -> str:
-    """WeasyPrint sets SVG text letter by letter from the left, so in print, right-to-left labels follow as HTML."""
+    """Write a chart as SVG.
+
+    WeasyPrint sets SVG text letter by letter from the left, so in print, right-to-left labels follow as HTML.
+    """
     marks = list(_placed(chart))
     labels = [mark for mark in marks if for_print and isinstance(mark, Label) and _runs_leftwards(mark.text)]
     body = "".join(_element(mark, named=not for_print) for mark in marks if not any(mark is one for one in labels))
@@ -62,7 +65,7 @@ def _as_html(label: Label) -> str:
 
 
 def _placed(chart: Chart) -> Iterator[Mark]:
-    """All marks, with those of the axes and the legend, in points from the top left."""
+    """Yield all marks, with those of the axes and the legend, placed in points from the top left."""
     if chart.axes is None:
         yield from chart.marks
         return
@@ -95,7 +98,7 @@ def _placed(chart: Chart) -> Iterator[Mark]:
 
 
 def _share(axis: Axis, values: ArrayLike) -> Floats:
-    """Of the way along the axis. What lies beyond an end, such as an unbounded interval, stops there."""
+    """Give each value's place along the axis, from 0 to 1. A value beyond an end stops there."""
     return np.asarray(np.clip((np.asarray(values, dtype=float) - axis.start) / (axis.end - axis.start), 0, 1))
 
 
@@ -125,7 +128,7 @@ def _element(mark: Mark, *, named: bool) -> str:
 
 
 def _points(mark: Line | Dots) -> Iterator[tuple[float, float, bool]]:
-    """Each place, and whether there is one."""
+    """Give each point's x and y, and whether both are finite."""
     x, y = (np.asarray(values, dtype=float).ravel() for values in (mark.x, mark.y))
     return zip(x.tolist(), y.tolist(), np.isfinite(x + y).tolist(), strict=True)
 
@@ -142,7 +145,7 @@ def _line(line: Line) -> str:
 
 
 def _outline(pen: Pen) -> str:
-    """From the marker's centre."""
+    """Write the SVG path around a marker, relative to its centre."""
     r = pen.size / 2
     if pen.marker not in _CORNERS:
         return f"m{-r:g} 0a{r:g} {r:g} 0 0 0 {2 * r:g} 0a{r:g} {r:g} 0 0 0 {-2 * r:g} 0z"

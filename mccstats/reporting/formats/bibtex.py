@@ -14,7 +14,7 @@ _INNER_CAPITALS = re.compile(r"(?<= )[A-Z]\w*")  # which a bibliography's style 
 
 
 def _ascii(text: str) -> str:
-    """BibTeX sorts and abbreviates by bytes, so each other letter becomes a command in braces."""
+    """Write each letter outside ASCII as a command in braces, because BibTeX sorts and abbreviates by bytes."""
     from pylatexenc.latexencode import unicode_to_latex
 
     return str(
@@ -23,7 +23,7 @@ def _ascii(text: str) -> str:
 
 
 def _label(work: Citation) -> str:
-    """'demsar2006'."""
+    """Make a work's BibTeX key, such as 'demsar2006'."""
     return re.sub("[^a-z]", "", unicodedata.normalize("NFD", work.surnames[0]).lower()) + str(work.year)
 
 

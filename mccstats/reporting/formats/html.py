@@ -22,7 +22,7 @@ from mccstats.reporting.templating import render
 
 
 def _picture(figure: Drawing | Plot, half: bool = False, *, for_print: bool) -> Markup:
-    """A screen gets a wide drawing a second time, laid out for a phone."""
+    """Write a figure as inline SVG. For a screen, a wide drawing comes a second time, laid out for a phone."""
     if isinstance(figure, Plot):
         return Markup(f'<div class="picture">{figure.inline_svg()}</div>')
     widths = {"": HALF if half else WIDTH} if half or for_print else {" wide": WIDTH, " narrow": HALF}
@@ -31,22 +31,22 @@ def _picture(figure: Drawing | Plot, half: bool = False, *, for_print: bool) -> 
 
 
 def _with_marks(note: str) -> Markup:
-    """A note's triangles at the size that they have in the cells."""
+    """Tag the marks in a note, such as ▲, so that they get the size that they have in the cells."""
     return Markup(re.sub("[▲▼△▽○]", r"<i>\g<0></i>", escape(note)))
 
 
 def _unbroken(text: str) -> Markup:
-    """A name such as 'svm-imba' stays on one line."""
+    """Tag the names with a hyphen, such as 'svm-imba', so that each stays on one line."""
     return Markup(re.sub(r"(?<!\S)(?=\S*-)\S{1,30}(?!\S)", r'<span class="whole">\g<0></span>', escape(text)))
 
 
 def _digest(script: str) -> str:
-    """By which the page's security policy admits its own script and no other."""
+    """Give the hash by which the page's security policy admits this script and no other."""
     return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
 def _data(numbers: object) -> Markup:
-    """JSON that cannot end the element which holds it."""
+    """Write JSON with every '<' escaped, so that it cannot end the element that holds it."""
     return Markup(orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY).decode().replace("<", "\\u003c"))
 
 

@@ -25,10 +25,11 @@ _FIGURE_SPACE = "\u2007"
 
 @dataclass(frozen=True)
 class TableBody:
-    """A long table in print has its columns' `widths` in points, so that layout need not measure its cells.
+    """A table's rows as HTML.
 
-    Its last `n_tabbed` columns then share one cell in each row, between tab stops. WeasyPrint's time goes by boxes,
-    so that halves it.
+    A long table in print has its columns' `widths` in points, so that layout need not measure its cells. Its last
+    `n_tabbed` columns then share one cell in each row, between tab stops. WeasyPrint's time grows with the number of
+    cells, so that halves it.
     """
 
     rows: list[Markup]
@@ -38,7 +39,10 @@ class TableBody:
 
 
 def body_of(table: Table, *, for_print: bool, own_style: bool) -> TableBody:
-    """The widths hold only in the report's `own_style`, so a user's style gets plain cells."""
+    """Write a table's rows as HTML.
+
+    Measured widths hold only in the report's `own_style`, so a user's style gets plain cells.
+    """
     short = table.n_rows <= _MOST_IN_SHORT
     widths, n_tabbed = _measured(table) if for_print and own_style and not short else ([], 0)
     n_plain = len(table.columns) - n_tabbed
@@ -50,7 +54,10 @@ def body_of(table: Table, *, for_print: bool, own_style: bool) -> TableBody:
 
 
 def _measured(table: Table) -> tuple[list[float], int]:
-    """The widths, if no cell needs a second line, and how many columns of scores can share one width."""
+    """Give the columns' widths, and how many of the last columns can share one width.
+
+    There are no widths if a cell would need a second line.
+    """
     widths = column_widths(table, _TABLE_TYPE)
     n_scores = len(list(takewhile(lambda column: column.bold and not column.text, reversed(table.columns[1:]))))
     even = [*widths[:-n_scores], *[max(widths[-n_scores:])] * n_scores]
@@ -63,7 +70,10 @@ def _measured(table: Table) -> tuple[list[float], int]:
 
 
 def _tabbed(column: Column) -> list[str]:
-    """Each ends at a tab stop, also inside a bold span, where stops are counted from the span's start."""
+    """Write a column's cells so that each ends at a tab stop.
+
+    A bold cell has the tab inside its span, since stops are counted from the span's start.
+    """
     longest, cells = max(map(len, column.cells)), []
     for row in range(len(column.cells)):
         text, mark, bold = column.cell(row)

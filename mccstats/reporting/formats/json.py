@@ -20,7 +20,7 @@ _BLOCK = 10_000  # rows at a time
 
 
 def _records(table: pd.DataFrame) -> orjson.Fragment:
-    """NaN and infinity, which JSON lacks, become null."""
+    """Write a table as a JSON list of rows. NaN and infinity, which JSON lacks, become null."""
     names, blocks = list(table.columns), []
     for start in range(0, len(table), _BLOCK):
         columns = [column.tolist() for _, column in table[start : start + _BLOCK].items()]

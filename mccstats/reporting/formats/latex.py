@@ -35,7 +35,10 @@ _MARKUP |= {sign: f"${command}$" for sign, command in _MATH.items()}
 
 
 def _letter(letter: str) -> str:
-    """pdfLaTeX sets Latin letters with the usual accents. It gets the number of any other, and XeLaTeX the letter."""
+    """Write one character for LaTeX.
+
+    pdfLaTeX sets Latin letters with the usual accents. For any other it prints the number, and XeLaTeX the letter.
+    """
     if letter in _MARKUP:
         return _MARKUP[letter]
     if letter in "ßæÆøØłŁœŒ" or (
@@ -92,7 +95,7 @@ def _rows(part: Float) -> list[str]:
 
 
 def _ruled(table: Table) -> Iterator[tuple[int, int]]:
-    """The first and last column under each shared heading, from 1."""
+    """Yield the first and the last column under each shared heading, counted from 1."""
     last = 0
     for name, span in table.groups:
         last += span
@@ -101,7 +104,7 @@ def _ruled(table: Table) -> Iterator[tuple[int, int]]:
 
 
 def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
-    """Tables of prose alone, such as the checks, are left out."""
+    """Write the report's tables as LaTeX. Those that hold only prose, such as the checks, are left out."""
     blocks = Outline(a, TEXT, look).document().blocks
     tables = [b for b in blocks if isinstance(b, Table) and not all(column.text for column in b.columns)]
     floats = [part for number, table in enumerate(tables, start=1) for part in _floats(table, number)]

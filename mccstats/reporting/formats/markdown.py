@@ -10,7 +10,7 @@ from mccstats.reporting.templating import render
 
 
 def escape(text: str) -> str:
-    """Also at the start, where a name such as '1. x' or '- x' would open a list."""
+    """Escape Markdown's signs, and a start such as '1. ' or '- ', which would open a list."""
     text = re.sub(r"[\\`*_\[\]<>|$~&#]", r"\\\g<0>", text)
     return re.sub(r"^(\d+(?=[.)] )|(?=[-+] ))", r"\1\\", text)
 
@@ -21,7 +21,7 @@ def _cell(column: Column, row: int) -> str:
 
 
 def _rows(table: Table) -> list[str]:
-    """Built here, since a template loop is slow on 100,000 cells."""
+    """Write a table's rows as Markdown. A loop in the template would be slow on 100,000 cells."""
     return [" | ".join(_cell(column, row) for column in table.columns) for row in range(table.n_rows)]
 
 

@@ -15,7 +15,7 @@ def of_document(document: Document, template: Path | None) -> bytes:
 
 
 def begin(a: Analysis, look: Look, typesetter: Typesetter) -> Callable[[], bytes]:
-    """Gives a function that waits for the PDF."""
+    """Hand the report to the typesetter, and return a function that waits for the PDF."""
     document = Outline(a, PRINT if look.full else SHORT, look).document()
     return typesetter(render_html(document, look.template, for_print=True))
 

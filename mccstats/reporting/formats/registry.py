@@ -35,7 +35,7 @@ def render_comparison(a: Analysis, path: Path, look: Look) -> bytes:
 
 
 def render_each(a: Analysis, paths: Sequence[Path], look: Look, typesetter: Typesetter) -> Iterator[bytes]:
-    """The first PDF is begun before all else, so that another process can set it meanwhile."""
+    """Give the content for each path. The first PDF is begun at once, so that another process can set it meanwhile."""
     first_pdf = next((path for path in paths if path.suffix.lower() == ".pdf"), None)
     finish = first_pdf and resolve_name(f"{__package__}.pdf:begin")(a, look, typesetter)
     return (finish() if finish and path == first_pdf else render_comparison(a, path, look) for path in paths)
@@ -46,7 +46,7 @@ def render_document(document: Document, path: Path, template: Path | None) -> by
 
 
 def in_writing_order(paths: Sequence[str | PathLike[str]]) -> list[Path]:
-    """The PDFs last, since they alone can fail for want of a system library."""
+    """Check the paths' extensions and put the PDFs last, since only they can fail for want of a system library."""
     for path in map(Path, paths):
         if path.suffix.lower() not in FORMATS:
             raise InputError(f"{path}: the extension picks the format. Use {listing(FORMATS, len(FORMATS), 'or')}.")
@@ -54,7 +54,7 @@ def in_writing_order(paths: Sequence[str | PathLike[str]]) -> list[Path]:
 
 
 def figure_width(inches: float | None) -> float:
-    """In points; by default the report's own."""
+    """Check a width in inches and turn it into points. None gives the width of the report's text."""
     if inches is None:
         return WIDTH
     if not _NARROWEST <= inches <= _WIDEST:

@@ -51,7 +51,7 @@ def pango_install_line() -> str:
 
 
 def _load() -> Callable[[str], bytes]:
-    """WeasyPrint with the report's fonts. The HTML may load nothing else."""
+    """Load WeasyPrint and the report's fonts, and return a function from HTML to PDF that fetches nothing else."""
     try:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             from weasyprint import CSS, HTML

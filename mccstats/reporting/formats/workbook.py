@@ -54,7 +54,7 @@ def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
 
 
 def _fill(sheet: Any, table: pd.DataFrame, bold: Any) -> None:
-    """Text is always written as text, so that no name becomes a formula or a link."""
+    """Write a table to a worksheet. Text is written as text, so that no name becomes a formula or a link."""
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
     for j, (name, column) in enumerate(table.items()):

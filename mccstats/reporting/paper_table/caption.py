@@ -25,13 +25,13 @@ def counted(a: Analysis) -> pd.DataFrame:
 
 
 def not_tested(a: Analysis) -> Bools:
-    """As datasets × the focus's pairs: where both have a score, but there is no corrected test."""
+    """Mark where both methods have a score but there is no corrected test, as datasets × the focus's pairs."""
     outcomes = {test: codes[:, a.paired.pairs.of_focus] for test, codes in a.paired.within.outcomes.items()}
     return np.asarray((outcomes["corrected"] == UNTESTED) & (outcomes["means"] != UNTESTED))
 
 
 def procedures_used(a: Analysis) -> list[Procedure]:
-    """Those behind the focus's verdicts, the widest first."""
+    """List the procedures behind the focus's verdicts, the one with the widest scope first."""
     used = {a.claims.procedure_of(pair) for pair in a.focus_verdicts.index}
     return [procedure for procedure in a.claims.procedures if procedure in used]
 
@@ -68,7 +68,7 @@ def _spread(a: Analysis, shown: list[Scores], with_sd: bool) -> str:
 
 
 def _directions(shown: list[Scores]) -> list[str]:
-    """For a table of several metrics."""
+    """Say whether higher or lower is better for each metric, where the table shows several."""
     labels: dict[str, list[str]] = {}
     for scores in shown if len(shown) > 1 else ():
         labels.setdefault(capital(direction(scores.metric)), []).append(scores.metric.label)

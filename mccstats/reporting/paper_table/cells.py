@@ -89,7 +89,7 @@ def _of_datasets(a: Analysis, methods: list[str], datasets: list[str], options: 
 
 
 def _better_turned(content: Content) -> bool:
-    """Whether the methods as rows need fewer blocks of columns."""
+    """Whether the table needs fewer blocks of columns with the methods as its rows."""
     if len(content.columns) <= content.n_body:
         return False
     return len(column_blocks(content.transposed(""))) < len(column_blocks(content))
@@ -122,7 +122,7 @@ def _beside(a: Analysis, options: TableOptions) -> list[Scores]:
 
 
 def _decimals(a: Analysis, scores: Scores, options: TableOptions) -> list[int]:
-    """For each dataset."""
+    """Choose the number of decimals for each dataset."""
     if options.decimals is not None:
         return [options.decimals] * len(scores.datasets)
     if len(scores.datasets) == 1 and a.results.test_sets:
@@ -131,7 +131,7 @@ def _decimals(a: Analysis, scores: Scores, options: TableOptions) -> list[int]:
 
 
 def _scores(scores: Scores, decimals: list[int], marks: list[list[str]], with_sd: bool) -> list[list[Cell]]:
-    """As methods × datasets, like `marks`."""
+    """Make the cell of each score, as methods × datasets. `marks` has the same shape."""
 
     def text(mean: float, sd: float, places: int) -> str:
         return f"{fixed(mean, places)} ± {fixed(sd, places)}" if with_sd and not np.isnan(sd) else fixed(mean, places)
@@ -155,7 +155,7 @@ def _marks_on_datasets(a: Analysis) -> list[list[str]]:
 
 
 def _summary_rows(a: Analysis, decimals: list[int], options: TableOptions) -> dict[str, list[Cell]]:
-    """Each has a cell for each method, in the order of the ranking."""
+    """Make the rows under the scores, such as the mean rank. Each has a cell for each method, the best first."""
     rows, scores = {}, a.paired.scores
     if a.n_ranked:
         name = "Geometric mean" if scores.ratio_scale else "Average"
@@ -181,7 +181,7 @@ def _counts(a: Analysis) -> list[Cell]:
 
 
 def _verdicts(a: Analysis) -> list[Cell]:
-    """Each method's adjusted p against the focus."""
+    """Make the row with each method's adjusted p against the focus."""
     cells, rows, usual = {}, a.focus_verdicts, caption.procedures_used(a)[0]
     for pair, method, p, outcome in zip(rows.index, rows["method_b"], rows["p_adjusted"], rows["outcome"], strict=True):
         dagger = "" if a.claims.procedure_of(pair) is usual else NARROWER
@@ -190,7 +190,7 @@ def _verdicts(a: Analysis) -> list[Cell]:
 
 
 def in_order(wanted: Names | None, usual: Sequence[str], rules: Mapping[str, Sequence[str]], flag: str) -> list[str]:
-    """By one of the `rules`, or with the names that are given first and the rest in their usual order."""
+    """Put the `wanted` names first, and the rest in their usual order. A key of `rules` stands for its names."""
     first: list[str] = []
     for word in split_names(wanted or (), usual):
         if word not in usual and word not in rules:

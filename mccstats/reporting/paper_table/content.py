@@ -12,7 +12,10 @@ NOT_TESTED, NARROWER = "?", "†"
 
 @dataclass(frozen=True)
 class Content:
-    """The first column names the rows. The last `n_summary` rows sum up the others, and stand under a rule."""
+    """The cells and the caption of a paper's table, before it has a format.
+
+    The first column names the rows. The last `n_summary` rows sum up the others, and stand under a rule.
+    """
 
     columns: Sequence[Column]
     caption: str
@@ -27,7 +30,7 @@ class Content:
         return self.n_rows - self.n_summary
 
     def part(self, rows: range, columns: Sequence[Column], caption: str) -> "Content":
-        """Some of the columns after the first, and some rows."""
+        """Cut out these rows of these columns, with the column of names before them."""
         cut = slice(rows.start, rows.stop)
         kept = [
             replace(c, cells=c.cells[cut], marks=c.marks[cut], bold=c.bold[cut]) for c in [self.columns[0], *columns]

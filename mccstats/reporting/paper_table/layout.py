@@ -24,7 +24,7 @@ _BOLD, _SHRINK = 1.12, 1.1
 
 
 class _NameWrapper(textwrap.TextWrapper):
-    """Names such as 'svm(kernel=rbf)' also break after their signs."""
+    """A wrapper that also breaks after the signs in a name such as 'svm(kernel=rbf)'."""
 
     wordsep_re = re.compile(r"(\s+|(?<=[-_(,=+/]))")
 
@@ -34,7 +34,7 @@ def name_lines(name: str) -> list[str]:
 
 
 def heading_lines(column: Column) -> list[str]:
-    """As wide as the cells, breaking a word only if it is very long."""
+    """Wrap a heading to about the width of its column's cells. Only a very long word is broken."""
     longest_word = max(map(len, _NameWrapper.wordsep_re.split(column.heading)))
     width = max(_LONGEST_HEADING, min(longest_word, _LONGEST_WORD), *map(len, column.cells))
     return _NameWrapper(width).wrap(column.heading) or [""]
@@ -45,7 +45,7 @@ def _width(text: str, bold: bool = False) -> float:
 
 
 def width_of(content: Content, column: Column) -> float:
-    """In points."""
+    """Estimate a column's width in points, with the gap beside it."""
     if column.text:
         widths = [_width(line) for name in column.cells for line in name_lines(name)]
     else:
@@ -60,7 +60,7 @@ def fits_a_column(content: Content) -> bool:
 
 
 def _filled(widths: list[float], room: float) -> list[list[int]]:
-    """The places in each block, where a block takes as many as fit, and at least one."""
+    """Deal the columns' numbers into blocks in order. A block takes as many as fit in `room`, and at least one."""
     filled, used = list[list[int]](), math.inf
     for place, width in enumerate(widths):
         if used + width > room:
@@ -72,7 +72,7 @@ def _filled(widths: list[float], room: float) -> list[list[int]]:
 
 
 def column_blocks(content: Content) -> list[list[Column]]:
-    """The columns after the first, in as few blocks as fit across the page, about equally wide."""
+    """Split the columns after the first into as few blocks as fit across the page, of about equal width."""
     names, *widths = (width_of(content, column) for column in content.columns)
     room = _SHRINK * PAGE_WIDTH - names
     fewest = len(_filled(widths, room))
@@ -82,7 +82,7 @@ def column_blocks(content: Content) -> list[list[Column]]:
 
 
 def _row_blocks(content: Content, width: float) -> Iterator[range]:
-    """About equally long. The summary rows stay with the last."""
+    """Split the rows into blocks of about equal length that each fit a page. The summary rows stay with the last."""
     caption = text_height(content.caption, _CAPTION_TYPE, _FACE, width)
     heading = max(len(heading_lines(column)) for column in content.columns)
     room = max((_PAGE_HEIGHT - caption) / _LINE - heading, _FEWEST_LINES)
@@ -98,7 +98,10 @@ def _row_blocks(content: Content, width: float) -> Iterator[range]:
 
 
 def parts(content: Content, width: float | None) -> list[Content]:
-    """The first has the caption, and the others none. Without the `width` of a float, rows run on over pages."""
+    """Split a table into parts that each fit a page, of which only the first has the caption.
+
+    Without the `width` of a float, only the columns are split, and the rows run on over pages.
+    """
     rows = list(_row_blocks(content, width)) if width else [range(content.n_rows)]
     pieces = [(own, columns) for columns in column_blocks(content) for own in rows]
     return [content.part(own, columns, "" if i else content.caption) for i, (own, columns) in enumerate(pieces)]

@@ -52,7 +52,7 @@ def _cells(part: Content, column: Column) -> list[str]:
 
 
 def _lines(part: Content) -> list[str]:
-    """The headings, and then each row."""
+    """Write the line of headings, and then each row, as LaTeX."""
     headings = [_stacked(heading_lines(column), "c", "b") for column in part.columns]
     rows = zip(*(_cells(part, column) for column in part.columns), strict=True)
     return [" & ".join(cells) for cells in [headings, *rows]]

@@ -84,7 +84,7 @@ def _fill(cells: tuple[_Cell, ...], part: Content, column: Column, style_id: str
 
 
 def _rule(row: _Row, **sizes: int) -> None:
-    """Word keeps borders with the cells, and python-docx has no call for them."""
+    """Draw rules on these sides of a row. Word keeps borders with the cells, and python-docx has no call for them."""
     sides = "".join(f'<w:{side} w:val="single" w:sz="{size}" w:color="000000"/>' for side, size in sizes.items())
     for cell in row.cells:
         cell._tc.get_or_add_tcPr().append(parse_xml(f"<w:tcBorders {nsdecls('w')}>{sides}</w:tcBorders>"))

@@ -19,7 +19,7 @@ MOST_DRAWN = 40  # methods in a diagram or a matrix
 
 @dataclass(frozen=True)
 class TableSection:
-    """`make` gives one table or a series, and is called only where the section `applies`."""
+    """A table of the report. `make` gives it or its parts, and is called only where the section `applies`."""
 
     make: Callable[[Analysis], Table | Iterable[Table]]
     applies: Callable[[Analysis], object] = lambda a: True
@@ -27,7 +27,10 @@ class TableSection:
 
 @dataclass(frozen=True)
 class FigureSection:
-    """`make` gives its drawings of at most so many methods. `needs` says in words when it `applies`."""
+    """A figure of the report.
+
+    `make` gives its drawings, of at most so many methods. `needs` says in words when it `applies`.
+    """
 
     make: Callable[[Analysis, int | None], Iterable[Drawing]]
     applies: Callable[[Analysis], object]

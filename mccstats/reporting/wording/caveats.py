@@ -32,7 +32,7 @@ class Weight(IntEnum):
 
 @dataclass(frozen=True)
 class Caveat:
-    """`is_limit` where it is one of the comparison's `limits`, and so is listed with them."""
+    """A doubt about the verdict, for page one. It `is_limit` if it is also listed among the comparison's `limits`."""
 
     weight: Weight
     title: str

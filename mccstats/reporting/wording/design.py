@@ -19,7 +19,7 @@ def scope_line(a: Analysis) -> str:
 
 
 def short_scope_line(a: Analysis) -> str:
-    """For page one, where the notes give α."""
+    """Say what was compared, for page one, without the metric and α that the page gives elsewhere."""
     size = count(len(a.methods), "method")
     size += "" if a.design.of_test_rows else f", {count(len(a.datasets), 'dataset')}"
     size += f" from {count(len(a.sources.names), 'source')}" if a.sources and not a.design.of_test_rows else ""
@@ -45,7 +45,7 @@ def how_read(a: Analysis) -> list[str]:
 
 
 def describe_design(design: Design, *, with_basis: bool = True) -> str:
-    """`with_basis` adds where that knowledge comes from."""
+    """Say how the scores were made, as by cross-validation. `with_basis` adds how that is known."""
     if design.kind is Kind.MEANS:
         return "one value for each method and dataset"
     if design.of_test_rows:
@@ -110,7 +110,7 @@ def _resamples(splits: Splits) -> str:
 
 
 def span(values: Span, form: str = "g") -> str:
-    """'10', '5 to 10'."""
+    """Write a range as '5 to 10', or as '10' where its ends are the same."""
     return " to ".join(dict.fromkeys(format(end, form) for end in (values.low, values.high)))
 
 

@@ -31,7 +31,10 @@ def _lead(a: Analysis, f: Finding) -> _Lead:
 
 
 def difference_sentence(a: Analysis, f: Finding, *, brief: bool = False, drawn: bool = False) -> str:
-    """Always from the side of its first method. Beside the `drawn` table and figures, it leaves some facts to them."""
+    """Word a finding from the side of its first method.
+
+    Where the table and figures are `drawn` beside it, it leaves some facts to them.
+    """
     brief = brief or f.method != a.focus
     if f.decided:
         return _decided(a, f, _lead(a, f), brief=brief, drawn=drawn)

@@ -110,7 +110,7 @@ def trend_sentence(a: Analysis, trend: Finding) -> str:
 
 
 def windows_sentence(a: Analysis) -> str:
-    """Where another method leads than the one that leads overall, and on how many datasets."""
+    """Say in how many windows of the imbalance ratio the best method is not ahead, and how many of them are thin."""
     windows = a.imbalance_windows
     top = windows[windows["method"] == a.methods[0]]
     lost = top[~top["best"]]

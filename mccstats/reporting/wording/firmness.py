@@ -42,7 +42,7 @@ def _firmness(a: Analysis) -> Iterator[str]:
 
 
 def name_of(a: Analysis, alternative: Alternative) -> str:
-    """The test, the metric or the grouping."""
+    """Name the test, the metric or the grouping of datasets under which a finding was tried again."""
     if alternative.test:
         return alternative.test.name
     if alternative.metric:
@@ -52,7 +52,7 @@ def name_of(a: Analysis, alternative: Alternative) -> str:
 
 
 def _decided(a: Analysis, f: Finding) -> str | None:
-    """What would overturn the finding comes first."""
+    """Say what a decided finding rests on: first what would overturn it, and then what supports it."""
     claims = [*_reversals(a, f), *_without(a, f)]
     claims += [claim for varied in (Varied.TEST, Varied.METRIC) for claim in _support(a, f, f.under(varied))]
     return f"{_subject(a, f)} {'. It '.join(claims)}." if claims else None
@@ -93,12 +93,12 @@ def _support(a: Analysis, f: Finding, others: list[Alternative]) -> Iterator[str
 
 
 def reversal(a: Analysis, f: Finding) -> str | None:
-    """Where another metric decides the other way."""
+    """Say that another metric decides the pair the other way, or return None if none does."""
     return next((f"{_subject(a, f)} {claim}." for claim in _reversals(a, f)), None)
 
 
 def fragility(a: Analysis, f: Finding) -> str | None:
-    """Where it rests on a single dataset or source."""
+    """Say that a finding rests on a single dataset or source, or return None if it does not."""
     return f"{_subject(a, f)} {next(_without(a, f))}." if len(f.rests_on_units) == 1 else None
 
 
@@ -125,6 +125,6 @@ def _missed(a: Analysis, f: Finding) -> Iterator[str]:
 
 
 def rounded(needed: float) -> int:
-    """Up, to two significant digits."""
+    """Round a count up to two significant digits."""
     step = 10 ** max(len(str(int(needed))) - 2, 0)
     return int(math.ceil(needed / step) * step)

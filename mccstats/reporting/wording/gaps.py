@@ -115,7 +115,7 @@ def _(check: missing.UndefinedScores, a: Analysis) -> str:
 
 
 def _tally(by_method: dict[str, int]) -> str:
-    """Parts that add up to the whole."""
+    """Word the counts by method, as '3 for A and 2 for B'. Where they are many, the last are added together."""
     if len(by_method) == 1:
         return f"all for {next(iter(by_method))}"
     parts = [f"{n:,} for {method}" for method, n in by_method.items()]

@@ -37,7 +37,7 @@ def headline_of(a: Analysis) -> str:
 
 
 def _what_it_is_about(a: Analysis, scopes: set[str]) -> str:
-    """A limit that narrows a claim is part of the claim."""
+    """Give the sentence that says how far a claim on one split or one test set reaches, as part of the headline."""
     if Scope.THIS_SPLIT in scopes:
         return "That allows for seed noise, but not for other test rows."
     if Scope.TEST_SET in scopes and (a.design.n_runs > 1 or a.design.summarised):
@@ -106,7 +106,10 @@ def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
 
 
 def _narrowly(a: Analysis, rows: pd.DataFrame, scope: Scope) -> str:
-    """A claim about these datasets is about their mean, which matters where some go the other way."""
+    """Say where a claim holds that is not general.
+
+    It is about the datasets' mean, so it says 'on average' where some of them go the other way.
+    """
     if not (where := reach(a, scope, rows["n"])):
         return " on this dataset" if scope is Scope.THESE_DATASETS else ""
     by_means, way = a.paired.within.outcomes["means"][:, rows.index], WIN if rows["outcome"].iloc[0] == "win" else LOSS
@@ -117,7 +120,7 @@ def _narrowly(a: Analysis, rows: pd.DataFrame, scope: Scope) -> str:
 
 
 def _rests_on(a: Analysis) -> str:
-    """How many datasets are behind the headline, where gaps leave fewer than all, or the winner has gaps in them."""
+    """Add to the headline that it rests on fewer than all datasets, or that the winner lacks resamples, if so."""
     shared = np.count_nonzero(~np.isnan(np.subtract(*a.paired.means)[a.paired.pairs.of_focus]), axis=1)
     if shared.min() == len(a.datasets):
         patchy = a.paired.scores.partial(a.paired.grid)[:, a.methods.index(a.focus)].sum()

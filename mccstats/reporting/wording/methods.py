@@ -31,7 +31,7 @@ class Methods:
 
 
 def results_paragraph(a: Analysis) -> str:
-    """The findings and what they rest on, after the best methods' means."""
+    """Write the paragraph of results: the best methods' means, the headline and the findings."""
     rows = a.ranking[a.ranking["method"].isin(a.shown_methods(_MOST_TOLD))]
     means = [
         f"{fixed(mean, a.decimals)} for {method}" for method, mean in zip(rows["method"], rows["mean"], strict=True)
@@ -43,7 +43,7 @@ def results_paragraph(a: Analysis) -> str:
 
 
 def methods_text(a: Analysis, template: Path | None, *, full: bool = True) -> Methods:
-    """Only the `full` report shows the Bayesian test, so only its paragraph names it."""
+    """Write the paragraph of methods with its references. It names the Bayesian test only in the `full` report."""
     cited = {work for procedure in a.claims.procedures for work in procedure.test.citations}
 
     def cite(*works: Citation) -> str:

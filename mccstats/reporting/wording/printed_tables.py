@@ -34,7 +34,7 @@ _OTHER_CAUSES = {
 
 
 def on(dataset: str) -> str:
-    """' on yeast'; nothing where the table names no dataset."""
+    """Give words such as ' on yeast', or nothing where the table names no dataset."""
     return "" if dataset == UNNAMED_DATASET else f" on {dataset}"
 
 
@@ -136,7 +136,7 @@ def _(check: summary_rows.UnsupportedSummary, a: Analysis) -> list[Place]:
 
 
 def _decimals_beside(stated: Stated) -> int:
-    """Those of the printed figure, and at least two."""
+    """Choose the decimals for a number quoted beside a printed figure: as many as that has, and at least two."""
     return max(round(-math.log10(2 * rounding_of_row([stated])[0])), 2)
 
 
@@ -173,7 +173,10 @@ def _(check: gains.UnexplainedGains, a: Analysis) -> str:
 
 @places.register
 def _(check: spreads.SmallLeads, a: Analysis) -> list[Place]:
-    """A ± that was worked out from another kind of spread is an SD. Any other is as printed, whatever it is."""
+    """Word each small lead.
+
+    Its ± is called an SD only if it was converted to one, since a printed ± may be anything.
+    """
     found, spread = [], "an SD of" if "sd_rounding" in a.results.frame else "a spread of ±"
     for lead in check.leads:
         size, sd = quoted_score(a, a.metric, a.focus, lead.size), quoted_sd(a, a.metric, a.focus, lead.sd)

@@ -22,7 +22,10 @@ def quoted_score(a: Analysis, metric: Metric, method: str, value: float) -> str:
 
 
 def quoted_sd(a: Analysis, metric: Metric, method: str, sd: float) -> str:
-    """One that we worked out, from runs or from another kind of spread, has a decimal more than its mean at most."""
+    """Write an SD as the input printed it.
+
+    One that was worked out, from runs or from another kind of spread, gets at most one decimal more than its mean.
+    """
     frame, column = a.results.frame, sd_column(metric.name)
     if column in frame and "sd_rounding" not in frame:
         return _quoted(a, sd, _usual(a, metric, column)[method])
@@ -35,13 +38,16 @@ def usual_decimals(a: Analysis, metric: Metric, method: str) -> int:
 
 
 def _quoted(a: Analysis, value: float, usual: int) -> str:
-    """A number that is printed with more decimals than its neighbours keeps them, but a mean of runs does not."""
+    """Write a number with the `usual` decimals, or with its own if it was printed with more and is no mean of runs."""
     own = 0 if a.resampled else typed_decimals(round(value, _MOST_DECIMALS), _MOST_DECIMALS)
     return fixed(value, max(usual, own))
 
 
 def _usual(a: Analysis, metric: Metric, column: str) -> dict[str, int]:
-    """By method: the decimals of most of its numbers, or where it has too few, of most numbers like them."""
+    """Map each method to the decimals that most of its numbers in this column have.
+
+    A method with too few numbers gets the decimals of the whole column, or of all metrics of its kind.
+    """
     known, frame = _USUAL.setdefault(a, {}), a.results.frame
     if column not in known:
         alike = frame[column]

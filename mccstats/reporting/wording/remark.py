@@ -43,7 +43,7 @@ def say(check: Check, a: Analysis) -> str | tuple[str, ...]:
 
 @singledispatch
 def places(check: Check, a: Analysis) -> list[Place]:
-    """For a check that concerns particular cells."""
+    """List what a check says of each cell that it concerns. A kind of check that registers nothing here has none."""
     return []
 
 

@@ -20,7 +20,7 @@ _PERCENT_DECIMALS = 1
 
 @dataclass(frozen=True)
 class Terms:
-    """A metric of unknown direction gets words that are true either way."""
+    """The words for comparing on a metric. One of unknown direction gets words that are true either way."""
 
     better: str = "better"
     worse: str = "worse"
@@ -31,7 +31,7 @@ class Terms:
     trails: str = "trails"
 
     def of(self, outcome: str) -> str:
-        """Method a's verdict."""
+        """Give the word for method a's outcome, such as 'better' for a win."""
         return {"win": self.better, "loss": self.worse, "tie": "undecided"}.get(outcome, outcome)
 
     @property
@@ -59,23 +59,23 @@ def _style(a: Analysis) -> tuple[int, str]:
 
 
 def amount(a: Analysis, size: float) -> str:
-    """For prose, from a number that is `in_units`."""
+    """Write a size for a sentence, with its unit. It must have been through `in_units`."""
     decimals, unit = _style(a)
     return visible(size, decimals) + unit
 
 
 def size_of(a: Analysis, gap: float) -> str:
-    """For prose, without its sign."""
+    """Write a difference of two scores for a sentence, with its unit and without its sign."""
     return amount(a, abs(in_units(a, gap)))
 
 
 def lead_of(a: Analysis, gap: float) -> float:
-    """a − b as a's lead: positive where a is the better. A percentage is always one of b's score."""
+    """Turn a − b into a's lead, which is positive where a is the better. A percentage is always of b's score."""
     return a.metric.sign * in_units(a, gap)
 
 
 def size_cell(a: Analysis, size: float) -> str:
-    """For a table, from a number that is `in_units`."""
+    """Write a size for a table, with its sign and unit. It must have been through `in_units`."""
     decimals, unit = _style(a)
     text = fixed(size, decimals, sign=True)
     return text + unit if text[-1].isdigit() else text
@@ -86,13 +86,13 @@ def gap_cell(a: Analysis, gap: float) -> str:
 
 
 def interval_cell(a: Analysis, low: float, high: float) -> str:
-    """From numbers that are `in_units`."""
+    """Write an interval for a table, with its unit. Its ends must have been through `in_units`."""
     decimals, unit = _style(a)
     return interval(low, high, decimals, unit=unit)
 
 
 def size_given(a: Analysis, size: float | None) -> str:
-    """The rope, or the difference to detect."""
+    """Write a size that the user can set, such as the rope, with its unit."""
     if scale_of(a.metric, a.paired.scores.mean) == PERCENT:
         return f"{size or 0:g} {'point' if size == 1 else 'points'}"
     return f"{size or 0:g}{_style(a)[1]}"
@@ -103,7 +103,10 @@ def unit_name(a: Analysis) -> str:
 
 
 def reach(a: Analysis, scope: str, n: "int | pd.Series[int] | None" = None) -> str:
-    """' on these 4 datasets', for a claim that reaches no further. `n` counts the datasets behind each claim."""
+    """Give words such as ' on these 4 datasets' for a claim that is not general.
+
+    `n` counts the datasets behind each claim.
+    """
     if scope == Scope.THIS_SPLIT and len(a.datasets) == 1:
         return " on this split"
     if scope == Scope.GENERAL or len(a.datasets) == 1:

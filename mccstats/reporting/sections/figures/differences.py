@@ -35,7 +35,10 @@ def _names(a: Analysis, rows: pd.DataFrame) -> list[str]:
 
 
 def difference_chart(a: Analysis, rival: str, width: float) -> Chart:
-    """In order of size, with the corrected test's intervals. A few datasets get a named row each."""
+    """Lay out the lead over a rival on each dataset, in order of size, with the corrected test's intervals.
+
+    Where the datasets are few, each gets a row with its name.
+    """
     rows = dataset_leads(a, rival).sort_values("lead", kind="stable")
     values, places = [0, *rows[["lead", "low", "high"]].to_numpy().ravel()], np.arange(len(rows))
     if len(rows) <= MOST_ROWS:
@@ -71,7 +74,7 @@ def difference_plots(a: Analysis, most: int | None) -> Iterator[Drawing]:
 
 
 def source_chart(a: Analysis, rival: str, width: float) -> Chart:
-    """A row for each of the largest sources, and one for the rest."""
+    """Lay out the lead on each dataset, in a row for each of the largest sources and one row for the rest."""
     rows = dataset_leads(a, rival).sort_values("dataset")
     sizes = rows["source"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
     named = sizes if len(sizes) <= _MOST_SOURCES else sizes[: _MOST_SOURCES - 1]

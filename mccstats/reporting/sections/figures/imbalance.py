@@ -43,7 +43,7 @@ def _mean_axis(a: Analysis, values: np.ndarray, width: float) -> Axis:
 
 
 def bins_chart(a: Analysis, width: float, most: int | None = None) -> Chart:
-    """Each method's mean in each bin of the imbalance ratio. A narrow one has no room for the intervals."""
+    """Lay out each method's mean in each bin of the imbalance ratio. A narrow chart has no intervals."""
     table, pens = a.by_imbalance, series(a, most)
     table, wide = table[table["method"].isin(list(pens))], width > HALF
     bins = table.drop_duplicates("ir_low")
@@ -112,7 +112,7 @@ def _grey(a: Analysis, enough: "np.ndarray") -> str:
 
 
 def bins_plot(a: Analysis, most: int | None, *, intervals: bool = True) -> Iterator[Drawing]:
-    """Without `intervals`, the note is for a narrow one."""
+    """Yield the figure of the bins. Without `intervals` its note does not mention them, as suits a narrow figure."""
     if len(a.datasets) > 1:
         note = f"Upright lines, where there is room, are {a.level} intervals. Their overlap is no test." * intervals
         note += _grey(a, a.by_imbalance["enough"].to_numpy()) + shown_note(a, most)

@@ -20,7 +20,7 @@ _MOST_ON_TWO_LINES = 20  # methods
 
 
 def matrix_chart(a: Analysis, width: float) -> Chart:
-    """Each cell compares the method of its row with that of its column."""
+    """Lay out the matrix in which each cell compares the method of its row with that of its column."""
     k = len(a.methods)
     numbers = k * _CELL_WITH_NUMBERS <= (1 - _NAME_SHARES[True]) * width
     places = [f"{i + 1}." for i in range(k)]

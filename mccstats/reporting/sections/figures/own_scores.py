@@ -73,7 +73,10 @@ def calibration_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
 
 
 def threshold_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
-    """Probabilities share no axis with other scores, so the kind of the best method's scores is drawn."""
+    """Yield the figure of MCC against the threshold.
+
+    Probabilities share no axis with other scores, so it has only the methods whose scores are of the first one's kind.
+    """
     curves = _plain(a, most, "mcc")
     if not curves:
         return

@@ -38,7 +38,7 @@ def row_chart(width: float, names: Sequence[str], marks: Sequence[Mark], x: Axis
 
 
 def value_axis(values: ArrayLike, label: str, width: float, unit: str = "") -> Axis:
-    """For a `row_chart`."""
+    """Make the horizontal axis of a `row_chart`, with as many ticks as its width has room for."""
     return Axis.around(values, clipped(label, 0.62 * width), min(int(width / _TICK_ROOM), 7), unit)
 
 
@@ -55,7 +55,7 @@ def zero_line(n_rows: int) -> Line:
 
 
 def interval_lines(low: ArrayLike, high: ArrayLike, x: Axis) -> Line:
-    """An unbounded one runs to the axis's end."""
+    """Make a line for the interval of each row. An unbounded interval runs to the axis's end."""
     ends = np.clip([low, high], x.start, x.end)
     rows = np.arange(ends.shape[1])
     return segments(ends[0], rows, ends[1], rows, Pen(PALE, 1.6))
@@ -64,7 +64,7 @@ def interval_lines(low: ArrayLike, high: ArrayLike, x: Axis) -> Line:
 def outcome_dots(
     x: ArrayLike, y: ArrayLike, outcomes: ArrayLike, names: Sequence[str], *, tested: bool = True, size: float = 4.5
 ) -> Iterator[Dots]:
-    """▲ a win, ▼ a loss and ○ neither. Without a test, all are hollow."""
+    """Mark each win with ▲, each loss with ▼ and the rest with ○. Without a test, all marks are hollow."""
     for own, pen in (
         (["tie", "untested"], Pen(GREY, marker="o", size=0.85 * size, hollow=True)),
         (["win"], Pen(BETTER, marker="^", size=size, hollow=not tested)),
@@ -75,7 +75,7 @@ def outcome_dots(
 
 
 def series(a: Analysis, most: int | None) -> dict[str, Pen]:
-    """At most as many methods as there are pens."""
+    """Give each method that is shown a pen, for at most as many methods as there are pens."""
     return dict(zip(a.shown_methods(min(most or len(PENS), len(PENS))), PENS, strict=False))
 
 

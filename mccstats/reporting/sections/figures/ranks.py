@@ -17,7 +17,10 @@ _BAR = Pen(BETTER, 2.2)
 
 
 class _Layout:
-    """Everything's place, in points from the top left. Where two columns of names leave no room, there is one."""
+    """The places in the diagram, in points from the top left.
+
+    The names stand on both sides of the axis, or all on its left where they are too wide for that.
+    """
 
     def __init__(self, a: Analysis, most: int | None, width: float) -> None:
         self.methods = a.shown_methods(most)

@@ -29,7 +29,7 @@ _LONGEST_PAIRED_NAME = 32
 
 
 def blocks(items: Sequence[T], most: int) -> Iterator[tuple[Sequence[T], str]]:
-    """Even blocks of at most `most` items, each with the words that tell it from the others."""
+    """Split items into even blocks of at most `most`, each with words for its title, such as ', part 1 of 2'."""
     n = math.ceil(len(items) / most)
     for i in range(n):
         start, end = math.ceil(i * len(items) / n), math.ceil((i + 1) * len(items) / n)
@@ -90,7 +90,7 @@ def two_in_a_cell(first: Sequence[str], second: Sequence[str], form: str) -> lis
 
 
 def gap_columns(a: Analysis, rows: pd.DataFrame, heading: str) -> list[Column]:
-    """Differences over the datasets, and their intervals."""
+    """Make a column of the pairs' differences, and one of their intervals."""
     gaps, lows, highs = (
         [in_units(a, x) for x in rows[name].tolist()] for name in ("estimate", "conf_low", "conf_high")
     )
@@ -110,7 +110,7 @@ def verdict_column(a: Analysis, rows: pd.DataFrame) -> Column:
 
 
 def here_note(a: Analysis, rows: pd.DataFrame) -> str:
-    """What `verdict_cell` adds, if it does."""
+    """Explain the word 'here' that `verdict_cell` adds to a narrow claim, if any of these rows has it."""
     if not narrower_claims(a, rows):
         return ""
     if a.design.of_test_rows:
@@ -121,12 +121,15 @@ def here_note(a: Analysis, rows: pd.DataFrame) -> str:
 
 
 def widened_note(rows: pd.DataFrame) -> str:
-    """From the rows with their plain intervals."""
+    """Say that an interval was widened, if any is. `rows` must have the intervals from before the widening."""
     return " An undecided pair's interval is widened to hold 0." if too_narrow(rows).any() else ""
 
 
 def test_columns(a: Analysis, rows: pd.DataFrame, estimate: str, test: NamedTest) -> list[Column]:
-    """A test with no statistic or no effect size has no column for it."""
+    """Make the columns of one test's table of pairs.
+
+    The statistic and the effect size are there only if the test has them.
+    """
     return [
         *pair_columns(a, rows),
         numbers("n", rows["n"], 0),

@@ -28,7 +28,7 @@ def _datasets(a: Analysis) -> tuple[pd.Index, list[Column]]:
 
 
 def row_decimals(a: Analysis, means: Floats, sds: Floats) -> list[int]:
-    """The same decimals throughout, unless the datasets' scales lie far apart."""
+    """Choose each dataset's decimals. All get the same, unless their scales lie far apart."""
     sizes, decimals = np.nan_to_num(np.abs(means)).max(axis=0), decimals_for(means)
     if sizes.max() > max(100 * sizes.min(), 1):
         return [decimals_for([size]) for size in sizes]
@@ -36,7 +36,10 @@ def row_decimals(a: Analysis, means: Floats, sds: Floats) -> list[int]:
 
 
 def score_tables(a: Analysis, most: int | None = None, *, split: bool = True) -> Iterator[Table]:
-    """Of at most `most` methods, `split` so that each table fits a page's width. The counts of wins stand under it."""
+    """Yield the table of each dataset's scores for at most `most` methods, with the counts of wins under it.
+
+    With `split` it comes in parts that each fit a page's width.
+    """
     order, names = _datasets(a)
     methods, t = [a.focus, *a.rivals][:most], terms(a.metric)
     scores, places = a.paired.scores, [a.methods.index(method) for method in methods]

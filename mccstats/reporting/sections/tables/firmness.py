@@ -88,7 +88,7 @@ def _dropped(a: Analysis, f: Finding) -> str:
 
 
 def exceptions_table(a: Analysis) -> Table:
-    """What is behind the counts of `robustness_table`."""
+    """Name what `robustness_table` only counts: the datasets, tests and metrics that would change each finding."""
     rows = []
     for f in firm_findings(a):
         others = [*f.under(Varied.TEST), *f.under(Varied.METRIC)]

@@ -34,7 +34,7 @@ def provenance_table(a: Analysis) -> Table:
 
 
 def has_details(a: Analysis) -> bool:
-    """Whether the table would say more than the limits on page one."""
+    """Whether the table of checks would say more than the limits on page one."""
     return not remarks_table(remarks_of(a))["message"].isin(limits_of(a)).all()
 
 

@@ -43,7 +43,7 @@ def metric_tables(a: Analysis) -> Iterator[Table]:
 
 
 def compared_table(a: Analysis) -> Table:
-    """A row for each metric, and a column for each of the best methods."""
+    """Make a table of means with a row for each metric, and a column for each of the best methods."""
     methods = [a.focus, *a.rivals][:_MOST_COMPARED]
     names, labels = [m.name for m in a.metrics], [capital(m.label) + " ↓" * (not m.higher_is_better) for m in a.metrics]
     means, ranks = (
@@ -87,7 +87,7 @@ def agreement_table(a: Analysis) -> Table:
 
 
 def changed_winners_table(a: Analysis) -> Table:
-    """For each dataset, the metrics under which none of the main metric's winners wins."""
+    """List for each dataset the metrics on which another method wins than on the main metric."""
     winners = a.winners
     main = winners[winners["metric"] == a.metric.name]
     kept = winners.merge(main[["dataset", "method"]])[["dataset", "metric"]].drop_duplicates()

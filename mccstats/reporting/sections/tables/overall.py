@@ -47,7 +47,7 @@ def _has_a_say(a: Analysis, procedure: Procedure) -> bool:
 
 
 def deciding_tables(a: Analysis) -> Iterator[Table]:
-    """One for each scope that could decide anything."""
+    """Yield a table of the pairs for each scope's deciding test, where that test could decide anything."""
     able = [one for one in a.claims.procedures if _has_a_say(a, one)]
     for procedure in able:
         claims = "The general findings" if len(able) > 1 and procedure.scope is Scope.GENERAL else "The findings"
@@ -151,7 +151,7 @@ def interaction_table(a: Analysis) -> Table:
 
 
 def requested_tables(a: Analysis) -> Iterator[Table]:
-    """For each test: its pairs, with a column for each adjustment."""
+    """Make a table of the pairs for each test that `also` asked for, with a column for each adjustment."""
     return (_table(a, list(own)) for _, own in groupby(a.requested, key=lambda one: one.test))
 
 

@@ -62,7 +62,7 @@ def shown_ranking(a: Analysis, most: int | None) -> pd.DataFrame:
 
 
 def score_columns(a: Analysis, rows: pd.DataFrame) -> tuple[list[Column], str]:
-    """The mean, the SD and the mean rank, as far as there are such, and what they are taken over."""
+    """Make the columns of the mean, and of the SD and the mean rank if any, with a note on what they are taken over."""
     scores, mean = a.paired.scores, numbers("Mean", rows["mean"], a.decimals)
     if len(a.datasets) == 1:
         sds = scores.sd[0, rows.index]
@@ -85,7 +85,7 @@ def score_columns(a: Analysis, rows: pd.DataFrame) -> tuple[list[Column], str]:
 
 
 def deciding_tests(a: Analysis, shown: pd.DataFrame) -> list[NamedTest]:
-    """Those behind the given verdicts, the widest first."""
+    """List the tests behind these verdicts, the one with the widest scope first."""
     used = {a.claims.procedure_of(pair) for pair in shown.index}
     return [procedure.test for procedure in a.claims.procedures if procedure in used or not used]
 
@@ -109,7 +109,7 @@ def _verdict(a: Analysis, row: dict[Hashable, Any]) -> str:
 
 
 def lead_columns(a: Analysis, methods: "pd.Series[str]") -> list[Column]:
-    """The focus against each method: the verdict, its lead, the interval and p. Its own row is empty."""
+    """Make the columns of the focus against each method: verdict, lead, interval and p. Its own row is empty."""
     verdicts = a.focus_verdicts.set_index("method_b").reindex(methods)
     verdicts["equivalent"] = verdicts["equivalent"].eq(True)
     rows, own = verdicts.to_dict("records"), list(methods == a.focus)
@@ -137,7 +137,7 @@ def lead_columns(a: Analysis, methods: "pd.Series[str]") -> list[Column]:
 
 
 def counts_table(a: Analysis, pairs: pd.DataFrame, title: str = "Wins, ties and losses") -> Table:
-    """Win/tie/loss for the given pairs. Where all share method a, it is named in the title."""
+    """Make the table of these pairs' wins, ties and losses. If all have the same method a, the title names it."""
     counts = a.win_tie_loss.merge(pairs[["method_a", "method_b"]])
     tests = {test: counts[counts["test"] == test] for test in count_names(a) if (counts["test"] == test).any()}
     first = tests["means"]
@@ -181,7 +181,7 @@ def overview_tables(a: Analysis, most: int | None = None) -> list[Table]:
 
 
 def verdict_table(a: Analysis, most: int | None = None, *, classic: bool = True, scores: bool = True) -> Table:
-    """Each method's score, and the focus against it: the interval and win/tie/loss are drawn."""
+    """Make the table of each method's score and the focus's verdict against it, with drawn intervals and counts."""
     rows = shown_ranking(a, most)
     names = rows["method"]
     method = Column(
@@ -215,7 +215,7 @@ def _scores(a: Analysis, rows: pd.DataFrame) -> list[Column]:
 
 
 def _records(a: Analysis, names: "pd.Series[str]") -> list[Column]:
-    """By both t-tests, or else by the means. The first is drawn."""
+    """Make a column of wins/ties/losses for each t-test, or else one by the means. The first is also drawn as bars."""
     counts = a.win_tie_loss[a.win_tie_loss["method_a"] == a.focus]
     tests = [test for test in ("corrected", "classic") if (counts["test"] == test).any()] or ["means"]
     columns: list[Column] = []
