@@ -50,7 +50,7 @@ class Beaten(NamedTuple):
 
 @dataclass(frozen=True)
 class WrongBold(Check):
-    """In `n_right` other places, the bold is on the best score alone."""
+    """Some scores in bold are not the best. In `n_right` other places, the bold is on the best score alone."""
 
     kind = "wrong_bold"
     cells: list[Beaten]
@@ -68,7 +68,10 @@ class BoldThroughout(Check):
 
 @dataclass(frozen=True)
 class UnexplainedBold(Check):
-    """On most datasets with bold, the best score has none. It `fits_swapped` if it marks each method's best."""
+    """On most datasets with bold, the best score has none.
+
+    It `fits_swapped` if the bold marks each method's best dataset in place of each dataset's best method.
+    """
 
     kind = "unexplained_bold"
     example: Beaten
@@ -79,7 +82,7 @@ class UnexplainedBold(Check):
 
 @dataclass(frozen=True)
 class ReversedBold(Check):
-    """The bold fits only the other direction."""
+    """The bold marks the worst scores, so the metric's direction may be the other one."""
 
     kind = "reversed_bold"
     metric: Metric
@@ -87,7 +90,7 @@ class ReversedBold(Check):
 
 @dataclass(frozen=True)
 class _Marked:
-    """One metric's bold, as datasets × methods. `values` lack the methods that are left out."""
+    """One metric's scores and their bold, as datasets × methods. `values` is NaN for a method that is left out."""
 
     scores: Scores
     values: Floats
@@ -95,7 +98,7 @@ class _Marked:
 
     @cached_property
     def beaten(self) -> Bools:
-        """Scores that tie as printed do not beat each other."""
+        """Whether another score on the dataset is better than each one, by more than their rounding."""
         good, rounding = self.scores.metric.sign * self.values, ALMOST * rounding_by_method(self.scores)
         surely_reached = np.fmax.reduce(good - rounding, axis=1, keepdims=True)
         return np.asarray(good + rounding < surely_reached)
@@ -183,7 +186,10 @@ def _bold_throughout(marks: list[_Marked]) -> Iterator[BoldThroughout]:
 
 
 def _fits_other_direction(marked: _Marked) -> bool:
-    """One dataset is enough to doubt a direction that is only assumed."""
+    """Whether on most datasets the bold would be right only if the other direction were better.
+
+    That takes two datasets, or one if the direction is only assumed.
+    """
     only_turned = (marked.missed & ~marked.turned().missed).sum()
     return bool(2 * only_turned > marked.telling.sum() and (only_turned > 1 or marked.scores.metric.assumed))
 

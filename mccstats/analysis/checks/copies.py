@@ -40,7 +40,10 @@ class CopiedDatasets(Check):
 
 @dataclass(frozen=True)
 class CopiedColumn(Check):
-    """`from_labels` where an AUC computed from predicted labels would explain it."""
+    """Two metrics have the same values.
+
+    It is `from_labels` if an AUC computed from predicted labels would explain that.
+    """
 
     kind = "copied_column"
     metrics: tuple[Metric, Metric]
@@ -67,7 +70,10 @@ def check_copies(a: Analysis) -> Iterator[Check]:
 
 
 def _twins(rows: Floats, telling: Floats) -> list[list[int]]:
-    """The sets of equal rows, where the same row of `telling` has enough distinct values."""
+    """Find the sets of equal rows.
+
+    A set counts only if its row of `telling` has too many distinct values for chance.
+    """
     same = defaultdict(list)
     for i, row in enumerate(np.where(np.isnan(rows), np.inf, rows + 0.0)):
         same[row.tobytes()].append(i)
@@ -79,7 +85,10 @@ def _varied(values: Floats) -> bool:
 
 
 def _methods(a: Analysis) -> Iterator[Check]:
-    """Separate runs can agree, as when a setting has no effect. Their times then tell them from a pasted column."""
+    """Find methods with the same scores throughout.
+
+    Separate runs can agree, as when a setting has no effect, so it is less grave where their times differ.
+    """
     scores = a.paired.scores
     summaries, telling = np.vstack([scores.mean, scores.sd]).T, scores.mean.T
     if len(scores.datasets) < _FEWEST_VALUES and scores.resampled:

@@ -47,7 +47,11 @@ _FORMULAS: dict[GainFormula, Callable[[Floats, Floats, int], Floats]] = {
 
 @dataclass(frozen=True)
 class WrongGain:
-    """`given` is the gain of `method` over `rival`, worked out like the row's others. No rival means their mean."""
+    """A stated gain that the scores do not give.
+
+    `given` is the gain of `method` over `rival` by the formula that fits the rest of the row. Without a rival it is
+    over the other methods' mean.
+    """
 
     stated: Stated
     metric: Metric
@@ -73,7 +77,10 @@ class UnexplainedGains(Check):
 
 @dataclass(frozen=True)
 class _Trial:
-    """One method and formula, as figures × rivals. The last rivals are the best of the others and their mean."""
+    """The gains of one method by one formula, and whether they fit the stated ones, as figures × rivals.
+
+    The last two rivals are the best of the other methods and their mean.
+    """
 
     own: np.ndarray
     way: GainFormula

@@ -27,7 +27,10 @@ _MOST_DECIMALS = 6
 
 
 class Clash(NamedTuple):
-    """One row's scores as typed. Under a bound, the first cannot lie beyond `limit`, given the others."""
+    """One row's scores, as typed, that cannot all be true.
+
+    Where they break a bound, `limit` is the furthest that the first score could go, given the others.
+    """
 
     dataset: str
     method: str
@@ -43,7 +46,7 @@ class BrokenBounds(Check):
 
 @dataclass(frozen=True)
 class NoMatrix(Check):
-    """`sizes` has each dataset's positives and negatives."""
+    """No confusion matrix gives these rows' scores. `sizes` has each dataset's positives and negatives."""
 
     kind = "no_confusion_matrix"
     clashes: list[Clash]
@@ -52,7 +55,7 @@ class NoMatrix(Check):
 
 @dataclass(frozen=True)
 class UnusedClassSizes(Check):
-    """No row has scores of a single confusion matrix."""
+    """Class sizes were given, but no row has the scores of a single confusion matrix to check against them."""
 
     kind = "unused_class_sizes"
 
@@ -69,7 +72,7 @@ class _Column:
 
     @cached_property
     def shares(self) -> Floats:
-        """NaN outside the metric's range, which another check reports."""
+        """The scores as fractions. One outside the metric's range is NaN, since another check reports it."""
         shares = self.typed / self.scale
         return np.where((shares >= self.metric.low) & (shares <= 1), shares, np.nan)
 
@@ -91,7 +94,7 @@ def check_joint_scores(a: Analysis, sizes: ClassSizes) -> Iterator[Check]:
 
 
 def _families(a: Analysis) -> dict[frozenset[str], dict[str, _Column]]:
-    """The metrics by how their names say that they are averaged, such as 'macro', and on which rows."""
+    """Group the metrics that can be checked together, whose names give the same averaging and the same rows."""
     families: dict[frozenset[str], dict[str, _Column]] = defaultdict(dict)
     for metric in a.metrics:
         words = words_of(metric.name)
@@ -106,9 +109,10 @@ def _families(a: Analysis) -> dict[frozenset[str], dict[str, _Column]]:
 
 
 def _slack(columns: list[_Column], rows: np.ndarray) -> Floats:
-    """A whole unit of the last decimal, for scores that were cut off, as columns × rows.
+    """Give how far each score may be from its true value, as columns × rows.
 
-    A row is as coarse as its finest score, since it may be quoted from another paper, and so is a column.
+    That is a whole unit of the last decimal, since a score may have been cut off. The decimals are the most in its
+    row or the most in its column, whichever are fewer, since either may be quoted from another paper.
     """
     shares = np.array([column.shares[rows] for column in columns])
     in_full = np.array([np.abs(shares - shares.round(d)) < SLACK / 100 for d in range(_MOST_DECIMALS)])
@@ -118,7 +122,10 @@ def _slack(columns: list[_Column], rows: np.ndarray) -> Floats:
 
 
 def _broken(frame: pd.DataFrame, bound: Bound, family: dict[str, _Column]) -> Iterator[tuple[Clash, bool]]:
-    """It is sure where most rows of the dataset lie on the bound, which shows that their scores are of one kind."""
+    """Yield each row that breaks a bound, and whether that is surely a fault.
+
+    It is where most other rows of the dataset lie on the bound, which shows that their scores are of one kind.
+    """
     columns = [family[key] for key in (bound.score, *bound.needs)]
     own, *others = (column.rising for column in columns)
     least, most = bound.limits(*others)
@@ -136,7 +143,7 @@ def _broken(frame: pd.DataFrame, bound: Bound, family: dict[str, _Column]) -> It
 
 
 def _of_precision(bound: Bound, family: dict[str, _Column], slack: Floats) -> Bools:
-    """Some papers call √(precision · recall) the G-mean."""
+    """Mark the rows whose G-mean could be √(precision · recall), as some papers define it."""
     if bound.score != "g_mean" or "precision" not in family:
         return np.zeros(slack.size, dtype=bool)
     most = bound.limits(family["recall"].shares + slack, family["precision"].shares + slack)[1]
@@ -154,7 +161,10 @@ def _clash(frame: pd.DataFrame, row: int, columns: list[_Column], limit: float =
 
 
 def _decide(frame: pd.DataFrame, columns: list[_Column], sizes: ClassSizes) -> Iterator[Check]:
-    """A mean ± SD is of several matrices. Either class may be the positive one."""
+    """Report the rows whose scores no confusion matrix of these class sizes gives, whichever class is positive.
+
+    A mean ± SD comes from several matrices, so it is not checked.
+    """
     single = frame["dataset"].isin(list(sizes)).to_numpy() & ~np.isnan([column.shares for column in columns]).all(
         axis=0
     )

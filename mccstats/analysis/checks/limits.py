@@ -19,14 +19,14 @@ _OTHER_DESIGNS = {Kind.CV: 1 / 9, Kind.FIXED_SPLIT: 0.0}  # 10 folds, and none: 
 
 @dataclass(frozen=True)
 class BestOnly(Check):
-    """The methods are too many for all pairs."""
+    """The methods are too many for all pairs, so only the best is compared with the others."""
 
     kind = "best_only"
 
 
 @dataclass(frozen=True)
 class ConstantDifference(Check):
-    """`datasets` has an entry for each pair that differs by the same amount on all of its resamples."""
+    """A pair differs by the same amount on all resamples of a dataset. `datasets` has an entry for each such pair."""
 
     kind = "constant_difference"
     datasets: list[str]
@@ -34,7 +34,7 @@ class ConstantDifference(Check):
 
 @dataclass(frozen=True)
 class LostByFailing(Check):
-    """Each pair, the leader first, whose lead does not hold with the leader's failures counted as losses."""
+    """A lead does not hold once the leader's failures count as losses. Each of `pairs` has the leader first."""
 
     kind = "lost_by_failing"
     pairs: list[tuple[str, str]]
@@ -61,7 +61,7 @@ def _lost_by_failing(a: Analysis) -> Iterator[Check]:
 
 @dataclass(frozen=True)
 class AssumedDirection(Check):
-    """Of the main metric."""
+    """It is not known whether higher or lower is better on the main metric."""
 
     kind = "assumed_direction"
 
@@ -79,7 +79,10 @@ class TrainingScore(Check):
 
 @dataclass(frozen=True)
 class AssumedDesign(Check):
-    """`gains` counts the undecided pairs that another design would decide, where all verdicts rest on the design."""
+    """It is not known how the resamples were made.
+
+    `gains` counts the undecided pairs that each other design would decide, where all verdicts rest on the design.
+    """
 
     kind = "assumed_design"
     gains: dict[Kind, int]

@@ -38,7 +38,7 @@ class MissingCells(Check):
 
 @dataclass(frozen=True)
 class PatchyMethod(Check):
-    """It alone keeps `n` datasets out of the ranking."""
+    """The missing scores of one method alone keep `n` datasets out of the ranking."""
 
     kind = "patchy_method"
     method: str
@@ -47,7 +47,7 @@ class PatchyMethod(Check):
 
 @dataclass(frozen=True)
 class PartialCells(Check):
-    """For each cell, the resamples that it has and those of its dataset."""
+    """Some methods lack resamples on a dataset. `cells` has how many each has, and how many its dataset has."""
 
     kind = "partial_cell"
     cells: dict[ScoreCell, tuple[int, int]]
@@ -69,7 +69,10 @@ class NearNames(Check):
 
 @dataclass(frozen=True)
 class UnpairedResamples(Check):
-    """`datasets` has an entry for each pair that shares fewer than two; `example` is the first of those pairs."""
+    """A pair shares fewer than two resamples on a dataset.
+
+    `datasets` has an entry for each such pair, and `example` is the first of them.
+    """
 
     kind = "unpaired"
     datasets: list[str]
@@ -92,7 +95,7 @@ class ReaderWarning(Check):
 
 @dataclass(frozen=True)
 class UndefinedScores(Check):
-    """How often the rule for 0/0 applied, among `n_scores`."""
+    """Some of a metric's `n_scores` divided by zero, and were counted as 0."""
 
     kind = "undefined"
     metric: Metric
@@ -162,7 +165,7 @@ def _unpaired(a: Analysis) -> Iterator[Check]:
 
 
 def _near_names(a: Analysis) -> Iterator[Check]:
-    """'svm' beside 'SVM' is likely one name, if it leaves cells empty."""
+    """Where scores are missing, find names such as 'svm' and 'SVM' that are likely one name spelt in two ways."""
     for names in (a.methods, a.results.datasets) if a.n_ranked < len(a.datasets) else ():
         spellings = defaultdict(list)
         for name in names:
@@ -172,7 +175,7 @@ def _near_names(a: Analysis) -> Iterator[Check]:
 
 
 def _undefined_scores(a: Analysis) -> Iterator[Check]:
-    """A limit for the main metric, and a note for the others."""
+    """Count the scores that divided by zero. That is a warning for the main metric, and a note for any other."""
     frame = a.results.frame
     for metric in a.metrics if "undefined" in frame else ():
         labels = [label for label in frame["undefined"].cat.categories if metric.key in label.split()]
@@ -182,7 +185,7 @@ def _undefined_scores(a: Analysis) -> Iterator[Check]:
 
 
 def _tally(methods: "pd.Series[str]") -> dict[str, int]:
-    """The commonest first."""
+    """Count how often each method occurs, the commonest first."""
     counts = methods.value_counts(sort=False).sort_values(ascending=False, kind="stable")
     return {str(method): n for method, n in counts.items() if n}
 

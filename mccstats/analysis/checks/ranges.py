@@ -29,7 +29,7 @@ class Typed(NamedTuple):
 
 @dataclass(frozen=True)
 class ImpossibleValues(Check):
-    """`examples` has one of the `n` values for each dataset and method."""
+    """A metric has `n` values that cannot be right. `examples` has one for each dataset and method concerned."""
 
     metric: Metric
     examples: list[Typed]
@@ -87,8 +87,9 @@ def _of_metric(frame: pd.DataFrame, metric: Metric) -> Iterator[Check]:
 
 
 def _fractions_among_percentages(frame: pd.DataFrame, metric: Metric, values: Floats) -> Bools:
-    """A value up to 1 is suspect where a hundred times it would fit its dataset, or where the whole dataset is so.
+    """Mark the values that look like fractions in a column of percentages.
 
+    A value up to 1 is suspect where a hundred times it would fit its dataset, or where its dataset has none above 1.
     An error of 0.2% is real often enough, so for errors a whole method must be suspect.
     """
     small = (values > 0) & (values <= 1)
@@ -106,9 +107,10 @@ def _fractions_among_percentages(frame: pd.DataFrame, metric: Metric, values: Fl
 
 
 def _impossible_sds(means: Floats, sds: Floats, low: float, high: float) -> Bools:
-    """The SD of n values with mean m is at most √n · the way to the nearer end, and √(n/(n − 1) · (high − m)(m − low)).
+    """Mark the SDs that no values between `low` and `high` can have, whatever the rounding.
 
-    Mean and SD each get the benefit of their rounding.
+    The SD of n values with mean m is at most √n times the distance from m to the nearer end, and at most
+    √(n/(n − 1) · (high − m)(m − low)).
     """
     mean_slack, sd_slack = rounding_of(means), rounding_of(sds)
     to_low, to_high = (np.maximum(way, 0) + mean_slack for way in (means - low, high - means))

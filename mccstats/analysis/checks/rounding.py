@@ -15,12 +15,18 @@ _FIRST_NUMBER = re.compile(r"[0-9]*[.,]([0-9]+)|[0-9]+")
 
 
 def rounding_by_method(scores: Scores) -> Floats:
-    """Each method has its own decimals, since its scores may be quoted from another paper."""
+    """Give how far rounding may have moved each method's scores.
+
+    Each method has its own decimals, since its scores may be quoted from another paper.
+    """
     return np.array([rounding_of(column) for column in scores.mean.T])
 
 
 def rounding_of_row(row: list[Stated]) -> Floats:
-    """Each figure by its text, which has the trailing zeros. Without a text, by the finest figure of the row."""
+    """Give how far rounding may have moved each stated figure.
+
+    Its text shows that, trailing zeros included. A figure with no text counts as the row's finest.
+    """
     finest = rounding_of([stated.value for stated in row])
     printed = (_FIRST_NUMBER.search(stated.text) for stated in row)
     return np.array([0.5 * 10.0 ** -len(number[1] or "") if number else finest for number in printed])

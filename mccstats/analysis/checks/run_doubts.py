@@ -13,7 +13,7 @@ from mccstats.reading.dataset_facts import per_dataset
 
 @dataclass(frozen=True)
 class RunDoubt(Check):
-    """`columns` has the columns in doubt, for each dataset that has any."""
+    """The run that made the results had a doubt about its data. `columns` has the columns in doubt, by dataset."""
 
     columns: dict[str, list[str]]
 

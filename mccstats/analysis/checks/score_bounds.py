@@ -32,7 +32,7 @@ def _f1(precision: Floats, recall: Floats) -> tuple[Floats, Floats]:
 
 
 def _g_mean(recall: Floats, specificity: Floats) -> tuple[Floats, Floats]:
-    """G ≤ √(R·S), which is concave, as for F1.
+    """The G-mean of recall R and specificity S is at most √(R·S). That is concave, so it holds for means, as for F1.
 
     With more than two classes G is the geometric mean of their recalls. That is at most R, and one missed class makes
     it 0, so there is no lower bound.
@@ -41,18 +41,25 @@ def _g_mean(recall: Floats, specificity: Floats) -> tuple[Floats, Floats]:
 
 
 def _balanced_accuracy(recall: Floats, specificity: Floats) -> tuple[Floats, Floats]:
-    """It is (R + S)/2, or with several classes the macro recall R. Both are linear, and so hold for means."""
+    """Balanced accuracy is (R + S)/2, or with several classes the macro recall R.
+
+    Both are linear, so they hold for means too.
+    """
     halfway = (recall + specificity) / 2
     return np.minimum(recall, halfway), np.maximum(recall, halfway)
 
 
 def _jaccard(f1: Floats) -> tuple[Floats, Floats]:
-    """J = F1/(2 − F1) ≤ F1, which is linear. A macro F1 from macro P and R is no smaller than the mean F1."""
+    """J = F1/(2 − F1) ≤ F1.
+
+    The bound is linear, so it holds for means too. It also holds for a macro F1 from macro P and R, which is no smaller
+    than the mean F1.
+    """
     return 0 * f1, f1
 
 
 def _the_same(complement: Floats) -> tuple[Floats, Floats]:
-    """For 1 − error rate, 1 − FNR and 1 − FPR, which is linear."""
+    """A score equals 1 minus its error rate, as recall is 1 − FNR. That is linear, so it holds for means too."""
     return complement, complement
 
 

@@ -32,7 +32,7 @@ class ZeroCell(NamedTuple):
 
 @dataclass(frozen=True)
 class SmallLeads(Check):
-    """Of the `n_leads` datasets on which the focus is first and has an SD."""
+    """The focus leads by less than its own SD on some of the `n_leads` datasets where it is first and has an SD."""
 
     kind = "lead_within_spread"
     leads: list[Lead]
@@ -53,7 +53,10 @@ def check_spreads(a: Analysis) -> Iterator[Check]:
 
 
 def _zeros(scores: Scores) -> Iterator[ZeroCell]:
-    """A loss of 0 is a perfect score, and a baseline that predicts one class earns its 0."""
+    """Find scores of 0 ± 0 on a dataset where others score more.
+
+    A loss of 0 is a perfect score, and a baseline that predicts one class earns its 0, so neither counts.
+    """
     metric = scores.metric
     if not metric.higher_is_better:
         return
@@ -64,9 +67,10 @@ def _zeros(scores: Scores) -> Iterator[ZeroCell]:
 
 
 def _small_leads(a: Analysis) -> Iterator[Check]:
-    """With many runs a small lead can be a clear one, so a lead that is significant is left out.
+    """Find the datasets on which the focus leads by less than its own SD.
 
-    A paper need not claim that one variant of its method beats another, so there the lead is over the other methods.
+    With many runs a small lead can be a clear one, so a significant lead is left out. A paper need not claim that one
+    variant of its method beats another, so there the lead is over the other methods.
     """
     scores, own = a.paired.scores, a.methods.index(a.focus)
     good = a.metric.sign * scores.mean

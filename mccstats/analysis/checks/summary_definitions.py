@@ -13,7 +13,10 @@ from mccstats.stats.moments import count_and_mean
 
 
 class Extent(NamedTuple):
-    """The least and the most that each method's figure can be under one definition. A place is `whole`, or a half."""
+    """The least and the most that each method's figure can be under one definition.
+
+    A definition that is not `usual` must fit every figure. A `whole` one gives places, such as 2 or 2.5.
+    """
 
     low: Floats
     high: Floats
@@ -22,7 +25,11 @@ class Extent(NamedTuple):
 
 
 def _means(scores: Scores) -> Iterator[Extent]:
-    """A mean may be over the method's own datasets, over those that all have, or count a gap as 0."""
+    """Yield what a stated mean could be under each definition.
+
+    It may be over the method's own datasets or those that all have, count a gap as 0, be on another scale, or be
+    geometric or harmonic.
+    """
     rounding = rounding_by_method(scores)
     own, shared = (count_and_mean(cells.T)[1] for cells in (scores.mean, scores.mean[scores.complete]))
     for scale in (1, PERCENT, 1 / PERCENT):
@@ -41,7 +48,10 @@ def _medians(scores: Scores) -> Iterator[Extent]:
 
 
 def _surely_behind(scores: Scores) -> Iterator[tuple[Bools, Bools]]:
-    """For each method, as datasets × methods: those that beat it, and those that it beats, whatever the rounding."""
+    """Yield for each method where the others beat it and where it beats them, whatever the rounding.
+
+    Both arrays are datasets × methods.
+    """
     good, rounding = scores.metric.sign * scores.mean, rounding_by_method(scores)
     for j in range(good.shape[1]):
         gap, least = good - good[:, [j]], (rounding + rounding[j]) * ALMOST
@@ -55,7 +65,10 @@ def _places(scores: Scores) -> tuple[Floats, Floats]:
 
 
 def _mean_ranks(scores: Scores) -> Iterator[Extent]:
-    """A missing score may have been ranked last, or its dataset left out. Dense ranks skip no place after a tie."""
+    """Yield what a stated mean rank could be under each definition.
+
+    A missing score may have been ranked last, or its dataset left out. Dense ranks skip no place after a tie.
+    """
     best, worst = _places(scores)
     gaps = ~scores.complete[:, None]
     yield Extent(np.where(gaps, 1, best).mean(axis=0), np.where(gaps, len(scores.methods), worst).mean(axis=0))
@@ -66,7 +79,7 @@ def _mean_ranks(scores: Scores) -> Iterator[Extent]:
 
 
 def _ranks(scores: Scores) -> Iterator[Extent]:
-    """A bare 'Rank' may also be the place by mean rank, by mean or by wins, or the sum of the ranks."""
+    """Yield what a bare 'Rank' could be: a mean rank, a sum of ranks, or the place by mean rank, mean or wins."""
     mean_rank, mean, wins = next(_mean_ranks(scores)), next(_means(scores)), next(_wins(scores))
     yield from _mean_ranks(scores)
     yield _place_by(-mean_rank.high, -mean_rank.low)
@@ -76,12 +89,15 @@ def _ranks(scores: Scores) -> Iterator[Extent]:
 
 
 def _place_by(low: Floats, high: Floats) -> Extent:
-    """The places by a merit that lies between these ends."""
+    """Give each method's best and worst place by a merit that lies from `low` to `high`, where higher is better."""
     return Extent(1.0 + (low > high[:, None]).sum(axis=1), 1.0 * (high >= low[:, None]).sum(axis=1), whole=True)
 
 
 def _wins(scores: Scores) -> Iterator[Extent]:
-    """First places; wins over all others together; and wins over one method, or that method's wins."""
+    """Yield what a stated count of wins could be.
+
+    It may count first places, wins over all others together, wins over one method, or losses to that method.
+    """
     best, worst = _places(scores)
     scored, k = ~np.isnan(scores.mean), len(scores.methods)
     yield Extent(1.0 * (worst == 1).sum(axis=0), 1.0 * ((best == 1) & scored).sum(axis=0))

@@ -47,7 +47,7 @@ class UnsupportedSummary(Check):
 
 @dataclass(frozen=True)
 class ReversedSummary(Check):
-    """The stated ranks or wins fit only the other direction."""
+    """The stated ranks or wins fit the scores only if the metric's other direction is the better one."""
 
     kind = "reversed_summary"
     metric: Metric
@@ -56,7 +56,7 @@ class ReversedSummary(Check):
 
 @dataclass(frozen=True)
 class _Row:
-    """The figures under one label, with their methods' places in the scores."""
+    """A row of stated figures under one label, such as 'Average', with the scores that they sum up."""
 
     kind: str
     stated: list[Stated]
@@ -71,7 +71,7 @@ class _Row:
         return self.scores.methods.get_indexer(pd.Index([stated.method for stated in self.stated]))
 
     def closest(self) -> tuple[Extent, Bools]:
-        """The definition that gives the most figures, and which those are. A rare one must give them all."""
+        """Find the definition that fits the most figures, and mark those. An unusual definition must fit them all."""
         values, columns = self.values, self.columns
         rounding = 0 * values if self.kind == "wins" else rounding_of_row(self.stated)
         are_places = not (2 * values % 1).any()
@@ -82,12 +82,15 @@ class _Row:
 
 
 def turned(scores: Scores) -> Scores:
-    """As if the other direction were better."""
+    """Give the same scores with the metric's direction reversed."""
     return replace(scores, metric=replace(scores.metric, higher_is_better=not scores.metric.higher_is_better))
 
 
 def stated_rows(a: Analysis, figures: Iterable[Stated]) -> Iterator[tuple[Scores, list[Stated]]]:
-    """The figures by metric and label. With several files or levels, it is not known which cells they speak of."""
+    """Group the stated figures by metric and label, and yield each group with its metric's scores.
+
+    With several inputs there are none, since it is not known which cells the figures speak of.
+    """
     if len(a.results.origins) > 1:
         return
     by_name = {scores.metric.name: scores for scores in a.all_scores}
@@ -137,9 +140,10 @@ def _is_weighted(row: _Row) -> bool:
 
 
 def _certain(row: _Row, given: Extent, fits: Bools) -> Bools:
-    """The figures that would be a fault.
+    """Mark the figures that are surely a fault if they do not fit.
 
-    A gap may be a cell that was not read, a count of no wins fits most definitions, and a last 0 may be padding.
+    Half the row must show how it is worked out, and zeros show nothing, since they fit most definitions. A figure is
+    excused by a missing score, which may be a cell that was not read, or by a last 0 that may be padding.
     """
     coarse = np.maximum(rounding_of_row(row.stated), [rounding_of(value) for value in row.values])
     padded = could_print(row.values, coarse, given.low[row.columns], given.high[row.columns]) & (row.kind == "mean")
@@ -151,7 +155,10 @@ def _certain(row: _Row, given: Extent, fits: Bools) -> Bools:
 
 
 def _ranks_these_cells(row: _Row) -> bool:
-    """Mean ranks of k methods add up to k(k + 1)/2, and over n datasets each is a whole number of 1/(2n)."""
+    """Whether the figures look like mean ranks of this very table.
+
+    Mean ranks of k methods add up to k(k + 1)/2, and over n datasets each is a multiple of 1/(2n).
+    """
     (n, k), values, rounding = row.scores.mean.shape, row.values, rounding_of_row(row.stated)
     nearest = np.round(2 * n * values) / (2 * n)
     on_grid = could_print(values, rounding, nearest, nearest).all() and 2 * n * rounding.max() < 1 / 2

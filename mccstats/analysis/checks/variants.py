@@ -14,10 +14,10 @@ def is_marked_own(name: str) -> bool:
 
 
 def variants_of(method: str, methods: Sequence[str]) -> set[str]:
-    """The others that are marked as the paper's own too, or whose names start with the same words as its name.
+    """Find the other methods that are variants of this one.
 
-    Words that start every name do not count. A name that the method's only extends is its baseline, as SMOTE is of
-    SMOTE-X.
+    They are marked as the paper's own too, or their names start with the same words as its name. Words that start
+    every name do not count. SMOTE is no variant of SMOTE-X, whose name only extends it, but its baseline.
     """
     words = {name: re.findall(r"[^\W_]+", OWN_MARK.sub(" ", name).casefold()) for name in methods}
     n_common = len(_shared_start(words.values()))

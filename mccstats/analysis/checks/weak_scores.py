@@ -28,7 +28,10 @@ class AccuracyOnly(Check):
 
 @dataclass(frozen=True)
 class NoBetterThanMajority(Check):
-    """`methods` has for each the datasets on which it fails, and all that it has."""
+    """Some methods do no better than always predicting the largest class.
+
+    `methods` has for each the number of datasets on which that is so, and the number that it has.
+    """
 
     kind = "no_better_than_majority"
     metric: Metric
@@ -44,7 +47,10 @@ def check_weak_scores(a: Analysis) -> Iterator[Check]:
 
 
 def _majority(a: Analysis) -> Iterator[Check]:
-    """By the first metric that tells: methods that do no better than that on most datasets."""
+    """Find the methods that on most datasets do no better than always predicting the largest class.
+
+    They are judged by the first metric of `_MAJORITY_SCORES` that the results have.
+    """
     by_key = {scores.metric.key: scores for scores in reversed(a.all_scores)}
     if not (key := next((key for key in _MAJORITY_SCORES if key in by_key), None)):
         return

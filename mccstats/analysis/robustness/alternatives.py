@@ -45,7 +45,7 @@ def firm_findings(a: Analysis) -> tuple[Finding, ...]:
 
 
 def _by_metric(on_metrics: OnMetrics, procedure: int = 0) -> Judged:
-    """A claim holds on another metric only if it reaches as far there."""
+    """Give the pairs' outcomes on each other metric. One that holds there only in a narrower scope counts as a tie."""
     return [
         (
             Alternative(Varied.METRIC, "", metric=metric),
@@ -72,7 +72,10 @@ def _code(finding: Finding) -> int:
 
 
 def _differences(a: Analysis, told: Sequence[Finding], on_metrics: OnMetrics) -> Iterator[Finding]:
-    """The pairs that page one shows, and the focus's weakest win, on which the headline's count depends."""
+    """Yield the findings that page one shows, each with what it rests on.
+
+    The focus's weakest win is among them, since the headline's count depends on it.
+    """
 
     @cache
     def judged(place: int) -> Judged:
@@ -125,7 +128,7 @@ def _first_place(a: Analysis) -> Iterator[Finding]:
 
 
 def _place(ranks: Floats) -> str:
-    """The outcome for the first method against the best of the others."""
+    """Say whether the first method's rank wins, ties or loses against the best of the others."""
     if ranks[0] == ranks[1:].min():
         return "tie"
     return "win" if ranks[0] < ranks[1:].min() else "loss"

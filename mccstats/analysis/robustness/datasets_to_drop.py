@@ -21,7 +21,10 @@ _SORTED_DECIMALS = 12  # so that float noise does not order equal differences
 
 
 def difference_rests_on(procedure: Procedure, test: SampleTest, pair: int, outcome: int) -> tuple[Ints, bool]:
-    """The units, unless it takes all; and whether as many of the least favourable ones would do too."""
+    """Find the datasets or sources without which a pair's verdict falls, or none if it takes all of them.
+
+    Also say whether dropping as many of the least favourable ones would overturn it too.
+    """
     paired, side = procedure.with_failures, 1 if outcome == WIN else -1
     sample = procedure.sample_of(paired)
     support = sample.a[pair] - sample.b[pair]
@@ -53,10 +56,10 @@ def trend_rests_on(paired: PairedScores, pair: int, outcome: int) -> Ints:
 def _most_favourable(
     paired: PairedScores, sample: Sample, test: SampleTest, pair: int, outcome: int, support: Floats, level: float
 ) -> Ints:
-    """The fewest of the units that favour the finding most, without which it is no longer significant.
+    """Drop the units that favour a finding most until it is no longer significant, and return them.
 
-    `support` says how much each favours method a. Holm's p lies between the pair's own and Bonferroni's, so the whole
-    family is tested only between those two, and first where the pair's own p passes `level`.
+    `support` says how much each dataset or source favours method a. Holm's p lies between the pair's own and
+    Bonferroni's, so the whole family is tested only between those two, starting where the pair's own p passes `level`.
     """
     own, side = sample.pair(pair), 1 if outcome == WIN else -1
     order = np.argsort(-side * support.round(_SORTED_DECIMALS), kind="stable")[: np.count_nonzero(~np.isnan(support))]
@@ -82,7 +85,10 @@ def _holds_alone(test: SampleTest, own: Sample, side: int, level: float) -> bool
 
 
 def _first_near(guess: int, least: int, most: int, falls: Callable[[int], bool]) -> int:
-    """The first number from `least` that falls; `most` does. The search widens from the guess, and then halves."""
+    """Find the first number from `least` to `most` for which `falls` is true, as it is for `most`.
+
+    The search widens from the guess, and then halves.
+    """
     step = 1
     while least <= guess < most:
         if falls(guess):
@@ -94,7 +100,10 @@ def _first_near(guess: int, least: int, most: int, falls: Callable[[int], bool])
 
 
 def _most_harmful(paired: PairedScores, pair: int, outcome: int) -> Ints:
-    """A slope's p does not rise steadily as datasets go, so each step tries every one and takes the most harmful."""
+    """Drop datasets or sources until a trend's verdict changes, and return them.
+
+    A slope's p does not rise steadily as they go, so each step tries every one and drops the one that raises it most.
+    """
     own, dropped = paired.sample.pair(pair), np.empty(0, dtype=np.intp)
     while outcomes_on(paired, decide_trend, paired.sample.without(dropped))[pair] == outcome:
         left = np.setdiff1d(own.units[~np.isnan(own.a - own.b + own.ratios)[0]], dropped)

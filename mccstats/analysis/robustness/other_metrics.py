@@ -16,7 +16,7 @@ OnMetrics = dict[str, Ints]  # for each metric, a row of outcomes and one of the
 
 
 def on_other_metrics(a: Analysis, decide: Callable[[PairedScores], tuple[Ints, Ints] | None]) -> OnMetrics:
-    """Leaving out the metrics that `decide` has no test for."""
+    """Judge the pairs with `decide` on each other comparable metric, leaving out those that it has no test for."""
     found = {}
     for scores in comparable(a.all_scores)[1:]:
         paired, there = a.paired.on_metric(scores)

@@ -18,7 +18,7 @@ _BLOCK = 2**15  # scores at a time
 
 
 def bins_table(paired: PairedScores, edges: tuple[float, ...]) -> pd.DataFrame:
-    """Bins are [low, high); the last has no upper end."""
+    """Give each method's mean in each bin [low, high) of the imbalance ratio. The last bin has no upper end."""
     low, high = np.array(edges), np.array([*edges[1:], np.inf])
     nudged = paired.ratios + noise_at(paired.ratios)
     return _range_means(paired, low, high, (low[:, None] <= nudged) & (nudged < high[:, None]))

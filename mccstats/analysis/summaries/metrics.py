@@ -27,7 +27,7 @@ def comparable(all_scores: list[Scores]) -> list[Scores]:
 
 
 def agreement_table(all_scores: list[Scores]) -> pd.DataFrame:
-    """Each other metric beside the main one, on the methods and datasets that both have."""
+    """Compare each other metric's ranking with the main one's, on the methods and datasets that both have."""
     main, *others = comparable(all_scores)
     rows = []
     for other in others:

@@ -27,7 +27,7 @@ class Curve:
     y: Floats
 
     def thinned(self) -> "Curve":
-        """The points at even steps along its length, which draw the same line."""
+        """Keep only points at even steps along the curve's length, which draw the same line."""
         if self.x.size <= _MOST_POINTS:
             return self
         steps = np.hypot(np.diff(self.x) / (np.ptp(self.x) or 1), np.diff(self.y))
@@ -39,9 +39,10 @@ class Curve:
 
 @dataclass(frozen=True)
 class Curves:
-    """`roc` has the true against the false positive rate, and `precision` the precision against the recall.
+    """One method's curves on a test set of two classes.
 
-    `mcc` is that of calling positive each score from x up. `calibration` has the share of positives against the mean
+    `roc` has the true against the false positive rate, and `precision` the precision against the recall. `mcc` has
+    the MCC where each score from x up is called positive. `calibration` has the share of positives against the mean
     score, in equal bins. It is None, and the Brier score NaN, unless the scores are probabilities.
     """
 
