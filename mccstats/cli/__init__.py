@@ -60,8 +60,11 @@ def main(args: list[str] | None = None) -> None:
 
 
 def script() -> None:
-    """The installed command. Importing makes many objects and no garbage, so the collector looks less often, and
-    not at all on the way out."""
+    """Run the installed command.
+
+    Importing makes many objects and no garbage, so the garbage collector runs less often, and not at all on the way
+    out.
+    """
     gc.set_threshold(200_000, 10, 100)
     try:
         main()

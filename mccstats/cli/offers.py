@@ -9,7 +9,10 @@ from mccstats.reading.offers import ChoiceNeededError
 
 
 def offer_readings(error: InputError, args: list[str]) -> list[str] | None:
-    """Print each as the user's own command with more flags. In a terminal, return the one that is picked."""
+    """Print each reading that an error offers as the user's own command with more flags.
+
+    In a terminal, ask for one and return its arguments.
+    """
     if isinstance(error, ChoiceNeededError):
         flags = [choice.flags for choice in error.choices]
     else:

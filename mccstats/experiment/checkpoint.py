@@ -75,7 +75,11 @@ def open_checkpoint(output: Path) -> Iterator["Checkpoint"]:
 
 
 def _open_locked(path: Path, output: Path, stack: ExitStack) -> IO[bytes]:
-    """Some network file systems have no locks. A run goes on there, since each fit is stored with its own plan."""
+    """Open the checkpoint under a lock.
+
+    Some network file systems have no locks. A run goes on there with a warning, since each fit is stored with its own
+    plan.
+    """
     import portalocker
 
     lock = portalocker.Lock(path, "a+b", timeout=_LOCK_SECONDS, check_interval=_LOCK_SECONDS / 10)
@@ -146,7 +150,7 @@ class Checkpoint:
         self.add([{"format": FORMAT, **asdict(plan)}])
 
     def _change(self, plan: Plan, continued: bool) -> str | None:
-        """Why this is another experiment; None if it has the same settings and one of the same datasets."""
+        """Say how the plan differs from the stored one, or None if they share the settings and a dataset."""
         last = self.plans[-1]
         for name, value in last["settings"].items():
             if plan.settings.get(name) != value:
@@ -158,7 +162,7 @@ class Checkpoint:
         return f"it is about other data, such as '{next(iter(last['datasets']))}'"
 
     def finished(self, plan: Plan) -> dict[Key, Record]:
-        """The fits of this plan, but for those that read a file which has changed since."""
+        """Give the stored fits of this plan, except those that read a file which has changed since."""
         records = [record for record in self.records if record["plan"] == plan.of(record)]
         changed = changed_files(record.get("read", {}) for record in records)
         return {key_of(record): record for record in records if changed.isdisjoint(record.get("read", {}).items())}

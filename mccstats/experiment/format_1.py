@@ -56,7 +56,10 @@ class Format1:
         return begun
 
     def as_begun(self, dataset: Dataset, options: DataOptions) -> Dataset:
-        """On the plain splits of format 1, with a warning where they leak, unless the user asks for other splits."""
+        """Give a dataset that was begun in format 1 the plain splits that it had, unless the user asks for others.
+
+        Where those splits may leak, it warns.
+        """
         if not self.has(dataset) or dataset.timeline or not (options.groups is None or options.plain):
             return dataset
         if dataset.links and not options.plain:
@@ -71,7 +74,7 @@ class Format1:
         return replace(dataset, grouping=None, groups_chosen=True)
 
     def refuse_new_method(self, dataset: str, method: Method) -> None:
-        """A run that leaks may finish its own methods, and takes no other."""
+        """Refuse to add a method to a dataset whose old splits may leak. The run's own methods may finish."""
         began_with_it = method.name in self.methods and _fingerprint(method) in (self.methods[method.name], None)
         if dataset in self.leaky and not began_with_it:
             raise InputError(
@@ -83,7 +86,7 @@ class Format1:
         return self.datasets.get(dataset.name) == dataset.values_digest
 
     def is_plain(self, dataset: Dataset) -> bool:
-        """Whether the dataset is one of these, and is split as it was."""
+        """Whether the dataset was begun in format 1, and is still split as it was then."""
         return self.has(dataset) and dataset.grouping is None and dataset.timeline is None
 
     def sound_records(self, datasets: Sequence[Dataset], methods: Sequence[Method]) -> Iterator[Record]:

@@ -226,7 +226,7 @@ class _Walk:
         return ["object", maker, arguments, state, list(items or ()), list(pairs or ())]
 
     def _settings(self, estimator: Any) -> dict[str, Any]:
-        """What differs from the defaults, so that a parameter added by a later mccstats changes nothing."""
+        """Give the attributes that differ from their defaults, so that a parameter added later changes no identity."""
         kind = type(estimator)
         defaults = {name: parameter.default for name, parameter in inspect.signature(kind).parameters.items()}
         ignored = _WITHOUT_EFFECT if is_library_name(kind) else set()

@@ -199,7 +199,10 @@ def _literals(arguments: str, spec: str) -> dict[str, Any]:
 
 
 def _from_table(table: Mapping[str, Any]) -> Any:
-    """A TOML table: `use` names the estimator and the other keys are its parameters; or `steps` makes a pipeline."""
+    """Build the estimator of a TOML table.
+
+    `use` names it and the other keys are its parameters, or else `steps` makes a pipeline.
+    """
     if "steps" in table:
         steps = [_named(step)[1] for step in table["steps"]]
         return make_pipeline([step for step in steps if step is not None], always=True)
@@ -209,7 +212,10 @@ def _from_table(table: Mapping[str, Any]) -> Any:
 
 
 def _parameter(value: Any) -> Any:
-    """A table is an estimator or a dict. TOML's keys are always text, so whole numbers are turned back into labels."""
+    """Build a parameter's value from TOML, where a table is an estimator or a dict.
+
+    TOML's keys are always text, so whole numbers are turned back into labels.
+    """
     if not isinstance(value, Mapping):
         return value
     if value.keys() & {"use", "steps"}:

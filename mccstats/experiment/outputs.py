@@ -51,7 +51,7 @@ def results_table(
 
 
 def guarded(name: str) -> str:
-    """A spreadsheet would run a name such as '=1+1'. The reader drops the quote."""
+    """Put a quote before a name such as '=1+1', which a spreadsheet would run. `read_results` drops it again."""
     return re.sub(r"^(?=[=+@-])", "'", name)
 
 

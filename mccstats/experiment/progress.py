@@ -32,7 +32,7 @@ _SECONDS_BETWEEN_LINES = 10
 def introduction(
     first_splits: Mapping[Dataset, Split], n_methods: int, scheme: Scheme, done: int, preprocess: bool
 ) -> Iterator[str]:
-    """How the data were understood. `first_splits` has each dataset's first split."""
+    """Yield the lines that say how the data were understood and what will be run."""
     datasets = list(first_splits)
     yield from map(repr, datasets) if len(datasets) <= _MOST_DESCRIBED else _in_brief(datasets)
     for dataset in datasets if preprocess else ():
@@ -73,7 +73,10 @@ def repeated_splits(n_splits: Mapping[Dataset, int], scheme: Scheme) -> list[str
 
 
 def doubt_lines(doubts: Mapping[str, RunDoubts]) -> Iterator[str]:
-    """`doubts` are by dataset. A dataset's own description says whether its class is a guess."""
+    """Yield the warnings of giveaway features and ignored links, from the doubts by dataset.
+
+    A guessed class is left to the dataset's own description.
+    """
     for name, own in doubts.items():
         if own.giveaway:
             features, flag = listing(map(repr, own.giveaway), last="or"), command_line("--drop", own.giveaway[0])
@@ -86,7 +89,10 @@ def doubt_lines(doubts: Mapping[str, RunDoubts]) -> Iterator[str]:
 
 
 def method_lines(due: Sequence[tuple[Dataset, Method]], preprocess: bool) -> Iterator[str]:
-    """The methods that will fail on some datasets, or be slow. The former are still tried, as a tag may be wrong."""
+    """Yield warnings of the methods that will fail on some datasets, or be slow.
+
+    Those that should fail are still tried, as scikit-learn's tags may be wrong.
+    """
     unfit = defaultdict(list)
     for dataset, method in due:
         if reason := _why_unfit(method, dataset, preprocess):
@@ -106,7 +112,7 @@ def _is_slow(method: Method, dataset: Dataset) -> bool:
 
 
 def _why_unfit(method: Method, dataset: Dataset, preprocess: bool) -> str | None:
-    """By scikit-learn's tags."""
+    """Say why a method cannot take a dataset, by its scikit-learn tags, or return None if it can."""
     if (tags := method.tags) is None:
         return None
     if len(dataset.classes) > 2 and tags.classifier_tags and not tags.classifier_tags.multi_class:

@@ -39,7 +39,7 @@ def packed_predictions(rows: Ints, labels: Ints, scores: Floats | None) -> dict[
 
 
 def unpacked_predictions(packed: dict[str, str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The scores have a row for each test row, and no column if the method gave none."""
+    """Undo `packed_predictions`. The scores have a row for each test row, and no column if the method gave none."""
     rows, labels, scores = (np.frombuffer(base64.b64decode(packed[name]), kind) for name, kind in _TYPES.items())
     return rows, labels, scores.reshape(rows.size, -1)
 
@@ -75,19 +75,22 @@ class OpenedFiles:
 
 @cache
 def opened_files() -> OpenedFiles:
-    """This worker's."""
+    """Give this worker's one record of the files that its fits have opened."""
     return OpenedFiles()
 
 
 def _is_input(name: str) -> bool:
-    """Libraries and imported code count in a method's identity already."""
+    """Whether an opened file is data that a fit depends on.
+
+    Libraries and imported code are not, since they count in a method's identity already.
+    """
     path = Path(name).absolute()
     imported = any(part.endswith("-packages") or part == "__pycache__" for part in path.parts)
     return not imported and not any(map(path.is_relative_to, _NOT_INPUT))
 
 
 def _digest(name: str) -> str:
-    """Empty for a file that is not there, which a method may have looked for."""
+    """Give a file's hash, or '' for one that is not there, which a method may have looked for."""
     try:
         if not Path(name).is_file():
             return ""

@@ -265,7 +265,7 @@ class Experiment:
         print(*lines, sep="\n", file=sys.stderr)
 
     def _tasks(self, done: frozenset[Key]) -> Iterator[Task]:
-        """One split of each dataset in turn, so that the early fits tell how long the rest will take."""
+        """Yield the due tasks, a split of each dataset in turn, so that early fits tell how long the rest take."""
         for splits in zip_longest(*map(self.scheme.splits, self.datasets)):
             for dataset, split in zip(self.datasets, splits, strict=True):
                 if split is None:

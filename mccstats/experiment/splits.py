@@ -68,7 +68,7 @@ class Scheme(ABC):
 
     @abstractmethod
     def shape(self, dataset: Dataset) -> tuple[int, int]:
-        """The repeats, and the folds of each."""
+        """The number of repeats, and the number of folds in each."""
 
     @abstractmethod
     def pairs(self, dataset: Dataset) -> Iterator[Pair]:
@@ -94,7 +94,10 @@ class Scheme(ABC):
         return set(product(range(1, repeats + 1), range(1, folds + 1)))
 
     def splits(self, dataset: Dataset) -> Iterator[Split]:
-        """Each split once. The same rows again, as with few subjects, would look like more evidence and be none."""
+        """Yield each distinct split once.
+
+        The same rows again, as with few subjects, would only look like more evidence.
+        """
         (repeats, folds), pairs = self.shape(dataset), self.pairs(dataset)
         may_repeat, seen = self.may_repeat(dataset), set()
         for i in range(repeats * folds):
@@ -174,7 +177,7 @@ class RandomSplits(Scheme):
 
 @dataclass(frozen=True)
 class ForwardSplits(Scheme):
-    """Each of `folds` periods is tested after training on all before it; or the last `test_share` of the rows is."""
+    """Splits by time, which train on the past and test each of `folds` periods, or the last `test_share` of rows."""
 
     folds: int
     test_share: float | None
@@ -202,7 +205,7 @@ class ForwardSplits(Scheme):
         return iter(pairs)
 
     def _without_shared_groups(self, dataset: Dataset, train: Ints, test: Ints) -> Pair:
-        """A subject with rows both before and after the cut gives only one or the other, by lot."""
+        """Keep a subject with rows on both sides of the cut on one side only, which is drawn by lot."""
         if (groups := dataset.groups) is None:
             return train, test
         shared = np.random.default_rng(self.seed).permutation(np.intersect1d(groups[train], groups[test]))
@@ -280,7 +283,7 @@ class GivenSplits(Scheme):
         return ((order[train], order[test]) for train, test in pairs)
 
     def _without_leak(self, dataset: Dataset, train: Ints, test: Ints) -> Pair:
-        """Copies of test rows leave the training rows. Any other leak is the user's to settle."""
+        """Drop the copies of test rows from the training rows, and refuse a split that leaks by subject or by time."""
         if (timeline := dataset.timeline) and timeline.values[train].max() > timeline.values[test].min():
             raise InputError(
                 f"{dataset.name}: this cv trains on rows with a later {timeline.column} than those it tests. "
@@ -318,7 +321,10 @@ def _checked(given: Iterable[Any], dataset: Dataset) -> list[Pair]:
 
 @dataclass(frozen=True)
 class ExternalTest(Scheme):
-    """The last `n_test` rows are tested. Their copies leave the training rows, and other leaks are refused."""
+    """One split, which tests the last `n_test` rows.
+
+    Their copies leave the training rows, and other leaks are refused.
+    """
 
     def __str__(self) -> str:
         return "an external test set"
@@ -366,7 +372,10 @@ def _shared_error(dataset: Dataset, link: Link) -> InputError:
 
 
 def parse_scheme(cv: Any, holdout: str | float | None, seed: int, datasets: Sequence[Dataset]) -> Scheme:
-    """From '10x10' (repeats × folds), '5x2' or '10'; from '10x0.3' (repeats × test share); or from a user's splits."""
+    """Make the scheme for `cv` or `holdout`.
+
+    `cv` is '10x10' (repeats × folds), '10', or the user's own splits. `holdout` is '10x0.3' (repeats × test share).
+    """
     if cv is not None and holdout is not None:
         raise InputError("Give either --cv or --holdout, not both.")
     if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**32:

@@ -38,7 +38,7 @@ class Metric:
 
     @property
     def sign(self) -> int:
-        """Multiplying by it makes higher better."""
+        """1 where higher is better and −1 otherwise, so that a score times it is always better when higher."""
         return 1 if self.higher_is_better else -1
 
     @property
@@ -161,7 +161,7 @@ _HIT_RATE = re.compile(r"rank\d+")  # how often the right answer is among the fi
 
 
 def words_of(name: str) -> list[str]:
-    """'testROC_AUC (%)' → ['test', 'roc', 'auc']."""
+    """Split a name into lower-case words, as 'testROC_AUC (%)' into ['test', 'roc', 'auc']."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).casefold())
 
 
@@ -205,7 +205,10 @@ def _is_neutral(word: str) -> bool:
 
 
 def _from_terms(name: str, words: list[str]) -> Metric:
-    """The direction is known if the terms agree on it, and no other word could turn it round."""
+    """Describe a metric by the known terms in its name.
+
+    Its direction is sure if the terms agree on it, and no other word could turn it round.
+    """
     terms, rest = _parts(words)
     directions = [term.higher_is_better for term in terms]
     if not terms:
@@ -219,14 +222,14 @@ def _from_terms(name: str, words: list[str]) -> Metric:
 
 
 def _is_duration(words: list[str]) -> bool:
-    """'sampling_time' and 'seconds_per_epoch' are durations; 'time_saved' and 'rows_per_runtime' are not."""
+    """Whether a name is that of a duration, as 'seconds_per_epoch' is and 'time_saved' or 'rows_per_runtime' is not."""
     measured = list(takewhile(lambda word: word != "per", words))
     last = next((word for word in reversed(measured) if not _is_neutral(word) and word not in _TIME_DETAILS), None)
     return last in _TIME_WORDS
 
 
 def _parts(words: list[str]) -> tuple[list[Metric], list[str]]:
-    """The terms among these words, the longest first at each place, and the other words."""
+    """Split a name's words into the known metrics that they spell, the longest first at each place, and the rest."""
     terms, rest, i = [], [], 0
     while i < len(words):
         size = next((n for n in range(_LONGEST_TERM, 0, -1) if "".join(words[i : i + n]) in _TERMS), 0)

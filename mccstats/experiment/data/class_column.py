@@ -33,7 +33,7 @@ class ClassColumn:
 
 
 def target_place(header: Sequence[str], wanted: str | None) -> int:
-    """The first of the columns asked for, with commas; else one with a usual name for the class; else the last."""
+    """Find the class column's place: the first name in `wanted`, or without that a usual name, and else the last."""
     names = [squash(name) for name in header]
     known = map(squash, [wanted, *wanted.split(",")]) if wanted else _TARGETS
     return next((names.index(name) for name in known if name in names), len(names) - 1)
@@ -128,7 +128,10 @@ def refuse_doubtful(sheet: Sheet, column: ClassColumn, features: Sequence[str]) 
 
 
 def own_labels(cells: "pd.Series[Any]", classes: list[str], y: Ints, *, typed: bool) -> np.ndarray:
-    """The classes as the user wrote them. A file has only text, which is read as pandas would read it."""
+    """Give the classes as the user's own values, such as 0 and 1.
+
+    A file has only text, which is read as pandas would read it.
+    """
     given = np.array(cells.iloc[np.unique(y, return_index=True)[1]].tolist())
     if typed:
         usable = given.dtype.kind in "biu" or (given.dtype.kind == "f" and not (given % 1).any())

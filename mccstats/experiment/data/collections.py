@@ -47,7 +47,7 @@ class Member:
 
 
 def source_of(name: str) -> str:
-    """The dataset of which one of the 64 is a relabelling: 'ecoli-0_vs_1' → 'ecoli'. Empty for any other."""
+    """Name the source of one of the 64 KEEL datasets, as 'ecoli' for 'ecoli-0_vs_1'. Any other name gives ''."""
     return re.sub(r"-?c?\d.*", "", name.replace("led7digit", "led")) if name in KEEL64 else ""
 
 

@@ -83,7 +83,7 @@ def is_row_id(name: str) -> bool:
 
 
 def label_codes(cells: "pd.Series[Any]") -> Ints:
-    """The same code for cells that differ only in spaces, and −1 for a missing one."""
+    """Number a column's values. Cells that differ only in spaces get the same number, and a missing one gets −1."""
     if pd.api.types.is_numeric_dtype(cells):
         return pd.factorize(cells, sort=True)[0]
     codes, distinct = distinct_cells(cells)
@@ -103,7 +103,7 @@ def describe_column(sheet: Sheet, name: str) -> DataColumn:
 
 
 def _of_text(name: str, cells: "pd.Series[Any]") -> DataColumn:
-    """Text is a categorical feature, unless it seldom repeats: then it is an ID or free text."""
+    """Describe a column of text. It is a categorical feature, unless it seldom repeats: then it is an ID or prose."""
     column = _named(name, label_codes(cells))
     if column.kind is not ColumnKind.FEATURE or column.n_values <= _FEWEST_ROWS:
         return column
@@ -143,7 +143,7 @@ def _whole(numbers: Floats) -> bool:
 
 
 def _named(name: str, codes: Ints) -> DataColumn:
-    """The column, of the kind that its name says."""
+    """Describe a column by its name, as a subject's ID, another ID or a feature."""
     column, words = DataColumn(name, ColumnKind.FEATURE, codes), words_of(name)
     if names_subjects(name) and column.n_values >= FEWEST_SUBJECTS:
         sure = column.n_values >= FEWEST_IDS or column.in_runs or not is_subject_word(name)
@@ -162,7 +162,7 @@ def holds_dates(cells: "pd.Series[Any]") -> bool:
 
 
 def read_times(sheet: Sheet, column: str) -> Floats:
-    """Numbers as they are, and dates as their places in time."""
+    """Read a column of times. Numbers stay as they are, and dates become their ranks in time."""
     cells = sheet.cells[column]
     if holds_dates(cells) or not mostly_numbers(sheet, column):
         codes, distinct = distinct_cells(cells)
@@ -191,7 +191,10 @@ def _places_in_time(sheet: Sheet, column: str, codes: np.ndarray, texts: list[st
 
 
 def _read_dates(texts: "pd.Series[Any]", *, day_first: bool) -> "pd.Series[Any]":
-    """NaT where a date does not fit this reading. pandas alone would turn it round."""
+    """Read dates with the day or the month first.
+
+    A date that does not fit that order becomes NaT, where pandas alone would swap its day and month.
+    """
     numbers = texts.str.extract(_TWO_NUMBERS).astype(float)
     leading, month = numbers[0], numbers[int(day_first)]
     possible = texts.mask(month > _MONTHS)

@@ -32,7 +32,7 @@ class RunDoubts:
 
 
 def find_doubts(dataset: Dataset, ignored: Sequence[Link]) -> RunDoubts:
-    """`ignored` are the links that the splits take no heed of."""
+    """Gather what could make a dataset's scores misleading. `ignored` has the links that the splits ignore."""
     ungrouped = list(dict.fromkeys(link.column for link in ignored))
     return RunDoubts(_giveaways(dataset), ungrouped, [dataset.target] if dataset.target_guessed else [])
 

@@ -72,7 +72,7 @@ class DataOptions:
         return None if names else np.asarray(given)
 
     def columns(self, option: str, columns: Sequence[str]) -> list[str]:
-        """Those of the columns that an option names, in any letter case. Another file may have the rest."""
+        """Pick the columns that an option names, in any letter case. A name that is not here may be another file's."""
         wanted = {squash(name) for name in self.names(option, columns)}
         return [column for column in columns if squash(column) in wanted]
 
@@ -106,7 +106,10 @@ def dataset_of_sheet(sheet: Sheet, name: str, options: DataOptions, test: Sheet 
 def _with_links_and_times(
     dataset: Dataset, sheet: Sheet, columns: Sequence[DataColumn], options: DataOptions
 ) -> Dataset:
-    """The links are looked for even where the user turns grouping off, so that the results can name them."""
+    """Add the timeline and the links between rows to a dataset.
+
+    Links are looked for even where the user turns grouping off, so that the results can name them.
+    """
     times, kept = options.columns("time", sheet.columns), options.columns("keep", sheet.columns)
     if times:
         dataset = replace(dataset, timeline=Timeline(times[0], read_times(sheet, times[0])))
@@ -124,7 +127,10 @@ def _with_links_and_times(
 def _left_out(
     sheet: Sheet, others: Sequence[str], columns: Sequence[DataColumn], options: DataOptions
 ) -> dict[str, str]:
-    """Why each column that is no feature is none. The user's word outranks the file's, and that outranks a guess."""
+    """Map each column that is not used as a feature to the reason.
+
+    The user's options outrank what the file declares, and that outranks a guess.
+    """
     reasons = {c.name: c.kind.value for c in columns if c.kind is not ColumnKind.FEATURE}
     reasons |= dict.fromkeys(options.columns("groups", others), "the groups")
     reasons |= dict.fromkeys(options.columns("time", others), "the time")
@@ -232,13 +238,13 @@ def _row_values(dataset: Dataset, options: DataOptions, option: str) -> np.ndarr
 
 
 def _given_groups(dataset: Dataset, options: DataOptions) -> list[Link]:
-    """The subjects, if `groups` gives one for each row."""
+    """Link the rows by subject, if the option `groups` gives a value for each row."""
     values = _row_values(dataset, options, "groups")
     return [] if values is None else [Link(_GIVEN, label_codes(pd.Series(values)))]
 
 
 def _with_times(dataset: Dataset, options: DataOptions) -> Dataset:
-    """With a timeline, if `time` gives a value for each row."""
+    """Add a timeline to the dataset, if the option `time` gives a value for each row."""
     if (values := _row_values(dataset, options, "time")) is None:
         return dataset
     times = make_sheet(dataset.name, "", ["time", "row"], pd.DataFrame({0: values, 1: dataset.y}))
@@ -246,7 +252,7 @@ def _with_times(dataset: Dataset, options: DataOptions) -> Dataset:
 
 
 def regrouped(dataset: Dataset, options: DataOptions) -> Dataset:
-    """A loaded dataset keeps its groups, unless they are turned off or given anew."""
+    """Apply `time` and `groups` to a loaded dataset. It keeps its groups unless they are turned off or given anew."""
     dataset = _with_times(dataset, options)
     if options.plain:
         return replace(dataset, grouping=None, groups_chosen=True)

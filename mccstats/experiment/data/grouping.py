@@ -97,7 +97,7 @@ def repeats(codes: Ints) -> bool:
 
 
 def joined(links: Sequence[Link], n_rows: int) -> Ints:
-    """Rows that share a code in any of the links, directly or through other rows, get one number."""
+    """Number the rows so that those which share a code in any link, directly or through other rows, get one number."""
     if not links:
         return np.arange(n_rows)
     rows, partners = [], []
@@ -111,13 +111,13 @@ def joined(links: Sequence[Link], n_rows: int) -> Ints:
 
 
 def connected(n_rows: int, rows: Ints, partners: Ints) -> Ints:
-    """One number for each set of rows that these pairs connect."""
+    """Number the rows so that those which these pairs connect get one number."""
     graph = sparse.coo_array((np.ones(rows.size), (rows, partners)), shape=(n_rows, n_rows))
     return numbered(connected_components(graph, directed=False)[1])
 
 
 def row_patterns(X: Floats) -> Ints:
-    """One number for each distinct row."""
+    """Number the rows so that equal rows get one number."""
     return numbered(pd.util.hash_pandas_object(pd.DataFrame(X + 0.0, copy=False), index=False))  # −0 + 0 is 0
 
 

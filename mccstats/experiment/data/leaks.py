@@ -79,7 +79,7 @@ def with_links(dataset: Dataset, sheet: Sheet, columns: Sequence[DataColumn], gi
 def _find_subjects(
     dataset: Dataset, sheet: Sheet, columns: Sequence[DataColumn], given: Sequence[Link], copies: Sequence[Link]
 ) -> tuple[list[Link], list[Link]]:
-    """The IDs whose rows clearly stay together, and those that cut across them."""
+    """Find the IDs whose rows clearly must stay together, and those that cut across them and so are unclear."""
     named = sorted(_named_subjects(columns), key=lambda link: link.n_codes)
     stated = [link for link in given if repeats(link.codes)] or named[:1]
     subjects, unclear = stated, [link for link in named if not any(map(link.within, stated))]
@@ -111,9 +111,10 @@ def _named_subjects(columns: Sequence[DataColumn]) -> Iterator[Link]:
 
 
 def _repeats_seldom(column: DataColumn, dataset: Dataset) -> bool:
-    """An ID that a few rows share has too few repeats to test, and keeping those together costs nothing.
+    """Whether a column is an ID that only a few rows share.
 
-    But a test set of its own may well number its rows from 1 again.
+    That is too few repeats to test for a leak, and keeping those rows together costs nothing. With an external test
+    set only a subject's ID counts, since that set may well number its rows from 1 again.
     """
     is_id = column.kind is ColumnKind.ID and not is_unnamed(column.name) and not dataset.n_test
     return (is_id or column.kind is ColumnKind.SUBJECT) and column.nearly_unique and repeats(column.codes)
@@ -124,7 +125,10 @@ def _could_be_subjects(link: Link) -> bool:
 
 
 def _id_links(sheet: Sheet, columns: Sequence[DataColumn]) -> Iterator[Link]:
-    """The IDs that repeat, and the parts of those that are text, each distinct grouping once."""
+    """Yield a link for each ID that could name subjects, and for each such part of one.
+
+    No column gives the same grouping twice.
+    """
     for column in columns:
         if column.kind not in (ColumnKind.ID, ColumnKind.SUBJECT) or not column.codes.size:
             continue
@@ -137,7 +141,10 @@ def _id_links(sheet: Sheet, columns: Sequence[DataColumn]) -> Iterator[Link]:
 
 
 def _parts(whole: Link, cells: "pd.Series[str]") -> Iterator[Link]:
-    """Of 'ward2/p017_s3.png': each field, each start such as 'ward2/p017', and all before the last number."""
+    """Yield a link for each part of a text ID.
+
+    For 'ward2/p017_s3.png' they are each field, each start such as 'ward2/p017', and all before the last number.
+    """
     if pd.api.types.is_numeric_dtype(cells):
         return
     texts = cells.astype("string")
@@ -171,7 +178,10 @@ def _time_links(sheet: Sheet, columns: Sequence[DataColumn]) -> Iterator[Link]:
 
 
 def _is_clock(name: str, cells: "pd.Series[Any]") -> bool:
-    """Numbers that rise from row to row. A measurement by which the file is sorted does too, but in uneven steps."""
+    """Whether a column holds times: numbers that rise from row to row, in even steps or under the name 'time'.
+
+    A measurement by which the file is sorted rises too, but in uneven steps.
+    """
     if not pd.api.types.is_numeric_dtype(cells) or not cells.is_monotonic_increasing:
         return False
     steps = np.diff(cells.to_numpy(dtype=float))

@@ -128,7 +128,7 @@ def _test_sheet(train: Sheet, options: DataOptions) -> Sheet:
 
 
 def _check_names(options: DataOptions, sheets: Sequence[Sheet]) -> None:
-    """Each column that is named must be in some table, and each table must have the time."""
+    """Refuse a named column that no table has, and a table that lacks the column of the time."""
     columns = [column for sheet in sheets for column in sheet.columns]
     known = set(map(squash, columns))
     for option in ("drop", "keep", "groups", "time"):
@@ -164,7 +164,7 @@ def _sheets(data: Any, name: str | None, options: DataOptions) -> Iterator[tuple
 
 
 def _without_index(frame: pd.DataFrame, options: DataOptions) -> pd.DataFrame:
-    """An index is no feature. The part that names the subjects or the time becomes a column."""
+    """Drop a frame's index, which is no feature. A level that names the subjects or the time becomes a column."""
     names = [name for name in frame.index.names if isinstance(name, str) and name not in frame.columns]
     asked = options.columns("groups", names) + options.columns("time", names)
     levels = [name for name in names if name in asked or names_subjects(name)]
@@ -202,7 +202,7 @@ def _files(source: str | PathLike[str], name: str | None, options: DataOptions) 
 
 
 def _open(path: Path, target: str | None, worksheet: str | None) -> Sheet:
-    """The class column is read as text, so that a label such as 'NA' or '01' stays as typed."""
+    """Read a file with its class column as text, so that a label such as 'NA' or '01' stays as typed."""
     source = open_source(path, is_dataset=True)
 
     def read(wanted: str | None) -> Sheet:

@@ -32,7 +32,10 @@ _GAP = 3  # and to find the rest of them
 
 
 def _beyond_chance(hits: Bools, chance: float) -> bool:
-    """Two rows are often each other's nearest neighbour, so they count as one trial of the binomial test."""
+    """Whether the share of hits is clearly above chance.
+
+    Two rows are often each other's nearest neighbour, so two count as one trial of the binomial test.
+    """
     share = float(hits.mean())
     if share * (1 - chance) < _ODDS_RATIO * chance * (1 - share) or share < chance + _LEAST_EXCESS:
         return False
@@ -69,7 +72,10 @@ def neighbours_are_linked(link: Link, X: Floats, features: list[str], y: Ints, g
 
 
 def _sample(codes: Ints) -> Ints:
-    """Rows with consecutive codes, in random order, so that linked rows are drawn together and ties fall by lot."""
+    """Draw a sample of rows with consecutive codes, so that linked rows come together.
+
+    Their order is random, so that ties in distance fall by lot.
+    """
     rng = np.random.default_rng(0)
     taken = np.minimum(np.bincount(codes[codes >= 0]), _MOST_OF_A_GROUP)
     last = np.searchsorted(np.cumsum(taken), _SAMPLE)
@@ -84,14 +90,17 @@ def _other_features(features: list[str], column: str) -> Ints:
 
 
 def _standardised(values: Floats) -> Floats:
-    """Without the constant columns, and with the mean for a missing value."""
+    """Scale each column to mean 0 and SD 1. Constant columns are dropped, and a missing value gets the mean."""
     table = pd.DataFrame(values)
     sd = table.std().to_numpy()
     return np.nan_to_num((values - table.mean().to_numpy())[:, sd > 0] / sd[sd > 0])
 
 
 def _without_recodings(points: Floats, codes: Ints) -> Floats:
-    """A few features that the code fixes, as a town fixes its latitude, would only find the code again."""
+    """Drop the features that the code fixes, as a town fixes its latitude, unless they are most of the features.
+
+    Neighbours in those would only find the code again.
+    """
     _, first, group = np.unique(codes, return_index=True, return_inverse=True)
     fixed = (points == points[first[group]]).all(axis=0)
     return points if 2 * fixed.sum() > fixed.size else points[:, ~fixed]
@@ -127,7 +136,7 @@ def near_copies(X: Floats, y: Ints, groups: Ints) -> Ints | None:
 
 
 def _nearest(tree: KDTree, points: Floats, k: int, least: float, most: float) -> tuple[Floats, Ints]:
-    """The distances, held between `least` and `most`, and the numbers of each point's k nearest rows, its own too."""
+    """Find each point's k nearest rows, its own included, and their distances clipped to `least` and `most`."""
     distances, rows = tree.query(points, k, distance_upper_bound=most)
     return np.clip(distances, least, most), np.asarray(rows, dtype=np.intp)
 
@@ -142,7 +151,7 @@ def _measurements(X: Floats, sample: Ints) -> tuple[Floats, float]:
 
 
 def _before_gap(distances: Floats, gap: float) -> Bools:
-    """Which of each row's neighbours, the nearest first, stand before a gap of so many times."""
+    """Mark each row's neighbours, the nearest first, that come before a jump in distance by the factor `gap`."""
     gap_follows = distances[:, 1:] >= gap * distances[:, :-1]
     gap_follows[:, 0] = False  # the first neighbour is the row itself
     return np.logical_or.accumulate(gap_follows[:, ::-1], axis=1)[:, ::-1]

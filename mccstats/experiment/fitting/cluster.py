@@ -25,7 +25,7 @@ _idle_lock = threading.Lock()
 
 
 def on_cluster(tasks: Iterator[Task], methods: Sequence[Method], address: str) -> Generator[Record, None, None]:
-    """Each fit's record, as it arrives."""
+    """Run the tasks on a Dask cluster, and yield each fit's record as it arrives."""
     try:
         from distributed import KilledWorker, as_completed
     except ImportError:

@@ -32,9 +32,10 @@ _FITTED_PARTS = ("best_estimator_", "estimator_", "final_estimator_")
 
 @dataclass(frozen=True)
 class FitOptions:
-    """`timeout` is in seconds, for a fit and its predictions.
+    """The options that every fit of a run shares.
 
-    `sklearn_config` is the caller's. scikit-learn keeps it for each thread, so no worker has it otherwise.
+    `timeout` is in seconds, for a fit and its predictions. `sklearn_config` is the caller's scikit-learn
+    configuration, which is kept for each thread, so no worker would have it otherwise.
     """
 
     preprocess: bool = True
@@ -44,7 +45,10 @@ class FitOptions:
 
 
 class Features:
-    """One split's features, prepared once for the `uses` fits on it. A method may change what it is given."""
+    """One split's features, prepared once for the `uses` fits on it.
+
+    Each fit gets training rows of its own, since a method may change what it is given.
+    """
 
     def __init__(self, dataset: Dataset, split: Split, options: FitOptions, uses: int) -> None:
         self._dataset, self._split, self._options, self._uses = dataset, split, options, uses
@@ -70,7 +74,10 @@ class Features:
 
 
 def attempt(dataset: Dataset, split: Split, method: Method, features: Features, options: FitOptions) -> Record:
-    """The fit's measures, with its first warning. It seeds the global generators, and so needs a process of its own."""
+    """Fit and score one method on one split, and return the record with the first warning.
+
+    It seeds the global random generators, and so needs a process of its own.
+    """
     random.seed(split.seed)
     np.random.seed(split.seed)  # noqa: NPY002 - for learners that draw from numpy's global generator
     known = sklearn.get_config()  # a Dask worker may have another release
@@ -121,10 +128,10 @@ class _Fitted:
 
 
 def _fit_somehow(dataset: Dataset, split: Split, method: Method, features: Features) -> _Fitted:
-    """On the user's labels and with grouped inner splits, or as near to that as the learner allows.
+    """Fit on the user's labels and with grouped inner splits, or as near to that as the learner allows.
 
-    One that refuses the labels, as XGBoost does, gets 0, 1, … if no parameter names one. A part that refuses a splitter
-    keeps its own `cv`. If nothing helps, the first error stands.
+    A learner that refuses the labels, as XGBoost does, gets 0, 1, … if no parameter names one. A part that refuses a
+    splitter keeps its own `cv`. If nothing helps, the first error is raised.
     """
     codings, numbers = [dataset.labels], np.arange(len(dataset.classes))
     if not method.names_labels and dataset.labels.tolist() != numbers.tolist():

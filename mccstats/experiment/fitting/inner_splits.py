@@ -47,7 +47,7 @@ def keep_groups_whole(model: Any, *, unproven: bool) -> None:
 
 
 def unproven_parts(model: Any) -> list[Any]:
-    """The parts whose `cv` may take only a number. scikit-learn's own declare truly what theirs takes."""
+    """List the parts from outside scikit-learn whose `cv` seems to take a splitter, but may take only a number."""
     foreign = [part for part in parts_of(model) if not type(part).__module__.startswith("sklearn.")]
     return [part for part in foreign if _takes_splitter(part)]
 
@@ -73,7 +73,7 @@ def _groups_of(y: Any) -> Ints | None:
 
 
 class _GroupSplitter(BaseCrossValidator):  # type: ignore[misc]
-    """What a `cv` parameter asks for, dealt out by whole groups."""
+    """A splitter that makes the splits which a `cv` parameter asks for, but keeps each group whole."""
 
     __metadata_request__split: ClassVar = {"groups": True}
 
@@ -97,7 +97,10 @@ class _GroupSplitter(BaseCrossValidator):  # type: ignore[misc]
 
 
 def _given_groups(kind: Any, method: str) -> type:
-    """The same estimator, but this method is told the groups. A class outlasts the clones that a search makes."""
+    """Subclass an estimator so that this method is passed the groups.
+
+    A subclass, unlike a changed instance, survives the clones that a search makes.
+    """
     original = getattr(kind, method)
 
     @wraps(original)
@@ -110,7 +113,7 @@ def _given_groups(kind: Any, method: str) -> type:
 
 
 def _remembering(kind: Any) -> type:
-    """The same resampler, but each row that it gives belongs to the group of the nearest row that it got."""
+    """Subclass a resampler so that each row that it gives belongs to the group of the nearest row that it got."""
 
     @wraps(kind.fit_resample)
     def fit_resample(self: Any, X: Any, y: Any, **params: Any) -> Any:

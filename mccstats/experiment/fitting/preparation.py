@@ -14,7 +14,7 @@ _PRIOR_ROWS = 10  # how many rows' worth a category's class shares lean toward t
 
 
 def coded_by_shares(dataset: Dataset) -> list[str]:
-    """The categorical features that get their classes' shares, because one-hot columns would fill the memory."""
+    """List the categorical features that get target encoding, because one-hot columns would fill the memory."""
     widths = {feature: min(len(labels), MAX_CATEGORIES) for feature, labels in dataset.categories.items()}
     surplus = sum(widths.values()) - max(MAX_ONE_HOT_CELLS // len(dataset.y), MAX_CATEGORIES)
     chosen: list[str] = []
@@ -26,7 +26,7 @@ def coded_by_shares(dataset: Dataset) -> list[str]:
 
 
 def prepare(dataset: Dataset, split: Split) -> tuple[Floats, Floats]:
-    """Medians for missing numbers, standard scaling, and one-hot categories."""
+    """Prepare a split's training and test features: medians for missing numbers, scaling, and coded categories."""
     blocks, shared = [], np.isin(dataset.features, coded_by_shares(dataset))
     if (numeric := ~dataset.categorical).any():
         values = dataset.X if numeric.all() else dataset.X[:, numeric]
@@ -50,7 +50,10 @@ def prepare(dataset: Dataset, split: Split) -> tuple[Floats, Floats]:
 
 
 def _standardise(train: Floats, test: Floats) -> tuple[Floats, Floats]:
-    """In place. `StandardScaler` would take half as long as a cheap learner's fit."""
+    """Scale both by the training rows' mean and SD, changing `train` in place.
+
+    `StandardScaler` would take half as long as a cheap learner's fit.
+    """
     mean = np.einsum("ij->j", train) / len(train)
     train -= mean
     sd = np.sqrt(np.einsum("ij,ij->j", train, train) / len(train))
@@ -60,7 +63,10 @@ def _standardise(train: Floats, test: Floats) -> tuple[Floats, Floats]:
 
 
 def _class_shares(dataset: Dataset, categories: Ints, split: Split) -> tuple[Floats, Floats]:
-    """Target encoding. A training row gets the shares among other groups' rows, so that it does not carry its class."""
+    """Encode each category by the shares of the classes in it, which is target encoding.
+
+    A training row gets the shares among other groups' rows, so that it does not carry its own class.
+    """
     y, own = dataset.y[split.train], categories[split.train]
     folds = (np.arange(y.size) if dataset.groups is None else dataset.groups[split.train]) % _SHARE_FOLDS
     shape = _SHARE_FOLDS, categories.max() + 1, len(dataset.classes)

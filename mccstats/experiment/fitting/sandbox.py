@@ -57,7 +57,7 @@ class Sandbox:
         self._process = Fork(self._held) if self._inherited else spawn()
 
     def evaluate(self, task: Task) -> Iterator[Record]:
-        """A record for each method, whatever becomes of the process."""
+        """Yield a record for each method of the task, even if the worker process dies or runs out of time."""
         due = list(task.methods)
         while due:
             with self._lock:
@@ -117,7 +117,7 @@ class Sandbox:
         return code
 
     def close(self) -> None:
-        """Any thread may call this, and so end the fit that is running."""
+        """End the worker process and any fit that is running. Any thread may call this."""
         with self._lock:
             self._closed = True
         self._stop()
@@ -133,7 +133,10 @@ def _cause(code: int) -> str:
 def on_cores(
     tasks: Iterator[Task], datasets: Sequence[Dataset], methods: Sequence[Method], jobs: int
 ) -> Generator[Record, None, None]:
-    """Each fit's record, as it arrives. A negative `jobs` counts back from all cores."""
+    """Run the tasks on local cores, and yield each fit's record as it arrives.
+
+    A negative `jobs` counts back from all cores.
+    """
     inherited = WorkerStore({d.name: d for d in datasets}, {m.name: m for m in methods}) if can_fork(methods) else None
     if not inherited:
         pickled = {method.name: method.pickled for method in methods}

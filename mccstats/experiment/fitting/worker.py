@@ -64,7 +64,10 @@ def serve(requests: IO[bytes], answers: IO[bytes], held: WorkerStore) -> NoRetur
 
 
 def _listen(requests: IO[bytes], waiting: SimpleQueue[FitRequest]) -> NoReturn:
-    """Pass the requests on. The pipe closes when the run dies, on every system, and that ends even a fit under way."""
+    """Queue the requests as they come, and end the process when the pipe closes.
+
+    It closes when the run dies, on every system, so that ends even a fit under way.
+    """
     try:
         while True:
             waiting.put(pickle.load(requests))
@@ -97,7 +100,7 @@ def _answer(request: FitRequest, answers: IO[bytes], held: WorkerStore) -> None:
 
 
 def main() -> NoReturn:
-    """In a new interpreter, whose standard input and output are the pipes. What a method prints goes to the errors."""
+    """Serve fits in a new interpreter, over its standard input and output. What a method prints goes to stderr."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
