@@ -217,7 +217,7 @@ def _against_best(marks: list[_Marked], *, qualified: bool) -> Iterator[Check]:
     n_exact, n = sum(marked.exact.sum() for marked in marks), sum(marked.telling.sum() for marked in marks)
     missed = _missed(marks)
     is_rule = n_exact >= _RULE_TO_EXCEPTION * (n - n_exact) and not qualified
-    # A method that is never bold may be out of the paired, as an upper bound is.
+    # A method that is never bold may not be competing, as an upper bound is not.
     contenders = {method for marked in marks for method in marked.scores.methods[np.nonzero(marked.bold)[1]]}
     pointed = {m.scores.metric for m in marks if not m.scores.metric.assumed or m.exact.sum() >= _RULE_TO_EXCEPTION}
     sure = [cell for cell in missed if is_rule and cell.best in contenders and cell.metric in pointed]
