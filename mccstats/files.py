@@ -22,7 +22,24 @@ def check_target(path: Path, inputs: Iterable[Path]) -> None:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Leave `path` with either its old content or all of the new."""
+    """Write a file so that, whatever fails, it has either its old content or all of the new.
+
+    Parameters
+    ----------
+    path : Path
+        The file to write. Its folder is made if it is missing.
+    content : bytes
+        What the file is to hold.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from mccstats.compose import write_atomically
+    >>> path = Path("notes", "seed.txt")
+    >>> write_atomically(path, b"42")
+    >>> path.read_text()
+    '42'
+    """
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

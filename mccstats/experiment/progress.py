@@ -44,7 +44,7 @@ def introduction(
     resumed = f" Resuming after {count(done, 'finished fit')}." if done else ""
     yield f"{count(len(datasets), 'dataset')} × {count(n_methods, 'method')}, {scheme}, seed {scheme.seed}.{resumed}"
     if small := [dataset.name for dataset, split in first_splits.items() if _may_lack_a_class(dataset, split)]:
-        yield f"Some test sets may lack a class, which makes MCC 0: {listing(small, 4)}. Larger test sets avoid that."
+        yield f"Some test sets may lack a class, which distorts MCC: {listing(small, 4)}. Larger test sets avoid that."
 
 
 def _in_brief(datasets: Sequence[Dataset]) -> Iterator[str]:

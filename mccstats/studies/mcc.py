@@ -47,9 +47,31 @@ def mcc_study(
     scheduler: str | None = None,
     progress: bool = True,
 ) -> list[Path]:
-    """Run the study, write mcc-study.csv, .html and .pdf into `folder`, and return their paths. It resumes.
+    """Run the experiments of Boughorbel, Jarray and El-Anbari (2017) again, and report which claims hold.
 
-    `data` may be a folder with the 64 KEEL files. `jobs`, `scheduler` and `progress` go to `run`.
+    Parameters
+    ----------
+    folder : path
+        Where the files go. A stopped study resumes from the fits in its subfolder `.fits`.
+    quick : bool, default False
+        Whether to run only a few datasets and splits, which shows that the study works and tests nothing.
+    seed : int
+        The seed of the splits and the simulations.
+    data : optional
+        The datasets, such as a folder with the 64 KEEL files; by default "keel64".
+    jobs, scheduler, progress
+        As for `run`.
+
+    Returns
+    -------
+    list of Path
+        The results file, and the report as HTML and PDF.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> [path.suffix for path in ms.studies.mcc_study("reports", quick=True, jobs=1, progress=False)]
+    ['.csv', '.html', '.pdf']
     """
     study, datasets = Study("mcc", folder, quick, seed), ms.load_datasets(data)
     if quick:  # small ones, across the range of imbalance

@@ -56,9 +56,29 @@ def oaerp_study(
     scheduler: str | None = None,
     progress: bool = True,
 ) -> list[Path]:
-    """Run the study, write oaerp-study.csv, .html and .pdf into `folder`, and return their paths. It resumes.
+    """Run the experiments of Hossin et al. (2011) again, and report which of the paper's claims hold.
 
-    `jobs`, `scheduler` and `progress` go to `run`.
+    Parameters
+    ----------
+    folder : path
+        Where the files go. A stopped study resumes from the fits in its subfolder `.fits`.
+    quick : bool, default False
+        Whether to run only a few datasets and splits, which shows that the study works and tests nothing.
+    seed : int
+        The seed of the splits and the simulations.
+    jobs, scheduler, progress
+        As for `run`.
+
+    Returns
+    -------
+    list of Path
+        The results file, and the report as HTML and PDF.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> [path.suffix for path in ms.studies.oaerp_study("reports", quick=True, jobs=1, progress=False)]
+    ['.csv', '.html', '.pdf']
     """
     study = Study("oaerp", folder, quick, seed)
     medical, multiclass = (ms.load_datasets(name)[: 3 if quick else None] for name in ("medical", "multiclass"))

@@ -38,7 +38,7 @@ def simplex_chart(a: Analysis, rivals: Sequence[str], width: float) -> Chart:
             segments(sides[:, 0], sides[:, 1], centre[0], centre[1], Pen(GREY, 0.6)),
             Line(corners[[0, 1, 2, 0], 0], corners[[0, 1, 2, 0], 1]),
             Label(middle, top + n_lines(labels) * LINE / 2, label),
-            Label(middle, top + above - 0.7 * LINE, f"{t.same.removesuffix(' as')} {probability(row['p_rope'])}"),
+            Label(middle, top + above - 0.7 * LINE, f"{t.same} {probability(row['p_rope'])}"),
             Label(left, floor + 0.7 * LINE, f"{t.worse} {probability(row['p_a_better'])}", "start"),
             Label(right, floor + 0.7 * LINE, f"{t.better} {probability(row['p_b_better'])}", "end"),
         ]

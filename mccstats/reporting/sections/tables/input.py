@@ -27,7 +27,8 @@ def _shown(value: object) -> str:
 
 def provenance_table(a: Analysis) -> Table:
     rows = [(origin.name, f"SHA-256 {origin.sha256}") for origin in a.results.origins]
-    options = (f"--{name.replace('_', '-')} {_shown(value)}".removesuffix(" True") for name, value in a.options.items())
+    flags = {f"--{name.replace('_', '-')}": value for name, value in a.options.items()}
+    options = (flag if value is True else f"{flag} {_shown(value)}" for flag, value in flags.items())
     rows += [("Options", " ".join(options)), ("Versions", ", ".join(f"{n} {v}" for n, v in versions().items()))]
     items, values = zip(*rows, strict=True)
     return Table("Input, options and versions", [text_column("Item", items), text_column("Value", values)])
