@@ -105,6 +105,8 @@ def _kept_together(splits: Splits) -> str:
 def _resamples(splits: Splits) -> str:
     if splits.folds.high == 1:
         return f"{span(splits.resamples)} resamples"
+    if splits.resamples.high < splits.repeats.low * splits.folds.low:  # as where repeated splits count once
+        return f"{span(splits.resamples)} splits of {span(splits.folds)}-fold cross-validation"
     repeats = f"{span(splits.repeats)} × " if splits.repeats.high > 1 else ""
     return f"{repeats}{span(splits.folds)}-fold cross-validation"
 
