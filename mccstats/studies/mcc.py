@@ -70,7 +70,8 @@ def mcc_study(
     Examples
     --------
     >>> import mccstats as ms
-    >>> [path.suffix for path in ms.studies.mcc_study("reports", quick=True, jobs=1, progress=False)]
+    >>> smallest = sorted(ms.load_datasets("keel64"), key=lambda dataset: len(dataset.y))[:2]
+    >>> [path.suffix for path in ms.studies.mcc_study("reports", quick=True, data=smallest, jobs=1, progress=False)]
     ['.csv', '.html', '.pdf']
     """
     study, datasets = Study("mcc", folder, quick, seed), ms.load_datasets(data)
