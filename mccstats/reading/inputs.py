@@ -13,7 +13,7 @@ from mccstats.metrics.catalog import known_metric
 from mccstats.reading.formats.sources import Source, files_in, is_paper_folder, stem_of_path
 from mccstats.reading.roles.prediction_columns import find_outputs
 from mccstats.reading.roles.view import View
-from mccstats.reading.tools.sklearn_objects import as_source, is_score_array, is_search, sources_by_method
+from mccstats.reading.tools.scikit_learn import as_source, is_score_array, is_search, sources_by_method
 from mccstats.sheets.headings import role_of
 from mccstats.sheets.sheet import sheet_of_frame
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mccstats.metrics.catalog import describe_metric
 from mccstats.reading.roles.sheet_results import Part
-from mccstats.reading.tools.sklearn_objects import BEST_CANDIDATE
+from mccstats.reading.tools.scikit_learn import BEST_CANDIDATE
 from mccstats.sheets.sheet import Sheet
 
 _SEARCH_SCORE = re.compile(r"(split\d+|mean)_test_")
