@@ -30,7 +30,7 @@ def is_json(head: str) -> bool:
 
 def read_json(request: Request, text: str) -> Sheet:
     name = request.name
-    values, lines = _values(name, text)
+    values, lines = json_values(name, text)
     if len(values) == 1 and isinstance(values[0], list):
         values, lines = values[0], list(range(1, len(values[0]) + 1))
     if others := [line for line, value in zip(lines, values, strict=True) if not isinstance(value, dict)]:
@@ -51,7 +51,7 @@ def read_json(request: Request, text: str) -> Sheet:
     return replace(sheet, cells=sheet.cells.set_axis(rows[sheet.cells.index]))
 
 
-def _values(name: str, text: str) -> tuple[list[Any], list[int]]:
+def json_values(name: str, text: str) -> tuple[list[Any], list[int]]:
     """Each top-level value, and the line on which it starts."""
     decoder = json.JSONDecoder()
     values, lines, place, line = [], [], 0, 1

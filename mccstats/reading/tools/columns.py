@@ -1,8 +1,11 @@
 """Finding a tool's columns, for the recognisers of tables."""
 
+from dataclasses import replace
+
 from mccstats.metrics.catalog import match_metric
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.view import View
+from mccstats.results import KEYS
 from mccstats.sheets.cells import read_labels
 from mccstats.sheets.headings import squash
 
@@ -24,3 +27,15 @@ def with_variant(view: View, name: list[str], variant: list[str]) -> list[str]:
         return name or variant
     plain, full = (len(read_labels(view.sheet, columns).categories) for columns in (name, name + variant))
     return name + variant if full > plain else name
+
+
+def has_columns(view: View, names: str) -> bool:
+    """Whether the table has all these columns, spelled as the tool spells them."""
+    return set(names.split()) <= set(view.sheet.columns)
+
+
+def with_tool_roles(view: View, options: ReadOptions, **roles: list[str]) -> View:
+    """Replace the keys that were guessed from usual names. Those that the user gave stay."""
+    given = {role: own for role, own in view.roles.items() if role in options.named_columns or role not in KEYS}
+    taken = {column for own in given.values() for column in own}
+    return replace(view, roles={role: own for role, own in roles.items() if taken.isdisjoint(own)} | given)

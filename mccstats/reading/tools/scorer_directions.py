@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mccstats.metrics.catalog import describe_metric
 from mccstats.reading.roles.sheet_results import Part
+from mccstats.reading.tools.logs import REMARKS
 from mccstats.reading.tools.scikit_learn import BEST_CANDIDATE
 from mccstats.sheets.sheet import Sheet
 
@@ -15,7 +16,10 @@ _SCORER = re.compile(r"(mean_)?(test|train)_")
 
 
 def with_scorer_directions(part: Part, sheet: Sheet) -> Part:
-    """With higher as better for each scorer, if the sheet that the part was read from is scikit-learn's."""
+    """Add the directions that the sheet's tool gives its scores, and what was noted in reading its logs."""
+    if remarks := sheet.cells.attrs.get(REMARKS):
+        part = replace(part, notes=[*remarks.notes, *part.notes], warnings=(*remarks.warnings, *part.warnings))
+        return replace(part, directions=part.directions | remarks.directions)
     if set(sheet.columns) >= _AUTOGLUON:
         return _pointing(part, up=True)
     if set(sheet.columns) >= _MLJAR:
