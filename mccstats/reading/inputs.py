@@ -66,7 +66,7 @@ def _logs_in(item: Path) -> Iterator[tuple[Harness, Path]]:
     """Find the logs at a path or below it. A file that cannot be opened is left to the reader of tables to name."""
     below = item.rglob("*") if _is_folder_of_results(item, is_paper=False) else []
     visible = sorted(path for path in below if not any(part[0] == "." for part in path.relative_to(item).parts))
-    for path in [path for path in [item, *visible] if path.suffix in _LOG_SUFFIXES and path.is_file()]:
+    for path in [path for path in [item, *visible] if path.suffix.lower() in _LOG_SUFFIXES and path.is_file()]:
         with suppress(OSError), path.open("rb") as file:
             head = file.read(_HEAD).removeprefix(BOM_UTF8)
             yield from [(harness, path) for harness in HARNESSES if harness.wrote(path, head)][:1]

@@ -30,12 +30,13 @@ def with_variant(view: View, name: list[str], variant: list[str]) -> list[str]:
 
 
 def has_columns(view: View, names: str) -> bool:
-    """Whether the table has all these columns, spelled as the tool spells them."""
-    return set(names.split()) <= set(view.sheet.columns)
+    """Whether the table has all these columns, in any letter case and punctuation."""
+    return len(columns_named(view, names)) == len(names.split())
 
 
-def with_tool_roles(view: View, options: ReadOptions, **roles: list[str]) -> View:
+def with_tool_roles(view: View, options: ReadOptions, **keys: str) -> View:
     """Replace the keys that were guessed from usual names. Those that the user gave stay."""
+    roles = {role: columns_named(view, name) for role, name in keys.items()}
     given = {role: own for role, own in view.roles.items() if role in options.named_columns or role not in KEYS}
     taken = {column for own in given.values() for column in own}
     return replace(view, roles={role: own for role, own in roles.items() if taken.isdisjoint(own)} | given)

@@ -14,7 +14,7 @@ from mccstats.errors import InputError
 from mccstats.limits import MAX_MARKUP_BYTES, within
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.view import View
-from mccstats.reading.tools.columns import asked_column, has_columns, with_tool_roles
+from mccstats.reading.tools.columns import asked_column, columns_named, has_columns, with_tool_roles
 from mccstats.reading.tools.logs import Harness, Remarks, Run, each_log, is_number, read_documents
 from mccstats.sheets.cells import read_labels, read_numbers
 
@@ -24,7 +24,7 @@ _SPREADS = ("stderr", "bootstrap_stderr", "std", "var", "bootstrap_std")
 
 
 def _wrote(path: Path, head: bytes) -> bool:
-    return (path.suffix == ".eval" and head.startswith(b"PK")) or bool(_JSON_LOG.match(head))
+    return (path.suffix.lower() == ".eval" and head.startswith(b"PK")) or bool(_JSON_LOG.match(head))
 
 
 def _read(paths: list[Path], remarks: Remarks) -> Iterator[Run]:
@@ -39,7 +39,7 @@ def _of_log(path: Path) -> Iterator[Run]:
 
     A log's `reductions` have each sample's score over all its epochs, of which Inspect takes its own metrics.
     """
-    log = _unpacked(path) if path.suffix == ".eval" else read_documents(path)[0]
+    log = _unpacked(path) if path.suffix.lower() == ".eval" else read_documents(path)[0]
     if log.get("status") != "success" or not log.get("results"):
         yield Run(method="", dataset="", scores={})
         return
@@ -114,13 +114,13 @@ def evals_df(view: View, options: ReadOptions) -> View:
     if not has_columns(view, "eval_id task_name model score_headline_metric score_headline_value"):
         return view
     sheet = view.sheet
-    metrics = read_labels(sheet, ["score_headline_metric"]).categories
+    metrics = read_labels(sheet, columns_named(view, "score_headline_metric")).categories
     metric = str(metrics[0]) if len(metrics) == 1 else "score"
-    columns: dict[str, Any] = {metric: sheet.cells["score_headline_value"]}
-    if "score_headline_stderr" in sheet.columns:
-        columns[f"{metric}_stderr"] = read_numbers(sheet, ["score_headline_stderr"]).values
+    columns: dict[str, Any] = {metric: sheet.cells[columns_named(view, "score_headline_value")[0]]}
+    if errors := columns_named(view, "score_headline_stderr"):
+        columns[f"{metric}_stderr"] = read_numbers(sheet, errors).values
     view = replace(view.with_columns(columns), of_a_tool=True)
-    view = with_tool_roles(view, options, method=["model"], dataset=["task_name"])
+    view = with_tool_roles(view, options, method="model", dataset="task_name")
     return view.only([*columns, *asked_column(view, options)]).noting("Inspect's evals_df: each task's headline score.")
 
 

@@ -17,7 +17,7 @@ _REVISION = re.compile(r"[0-9a-f]{40}|\d+|no_revision_available|external")
 def _wrote(path: Path, head: bytes) -> bool:
     if path.name == _META:
         return b'"revision"' in head and b'"release_date"' in head
-    return b'"dataset_revision"' in head and (b'"main_score"' in head or b'"mteb_version"' in head)
+    return b'"dataset_revision"' in head and (b'"hf_subset"' in head or b'"mteb_dataset_name"' in head)
 
 
 def _read(paths: list[Path], remarks: Remarks) -> Iterator[Run]:

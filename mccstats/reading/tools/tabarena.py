@@ -17,8 +17,9 @@ def tabarena(view: View, options: ReadOptions) -> View:
         return view
     scores = [*columns_named(view, "metric_error time_train_s time_infer_s"), *asked_column(view, options)]
     view = view.only(scores).noting("TabArena: metric_error is the test error, in each dataset's own metric.")
-    splits = pd.to_numeric(view.sheet.cells["fold"].astype(object), errors="coerce").to_numpy(dtype=float)
-    if splits.max() + 1 not in _SPLITS or "repeat" in view.roles or view.roles.get("fold") != ["fold"]:
+    (fold,) = columns_named(view, "fold")
+    splits = pd.to_numeric(view.sheet.cells[fold].astype(object), errors="coerce").to_numpy(dtype=float)
+    if splits.max() + 1 not in _SPLITS or "repeat" in view.roles or view.roles.get("fold") != [fold]:
         return view
     repeats, folds = np.divmod(splits.astype(int), _FOLDS)
-    return view.with_columns({"repeat": repeats, "fold": folds}).with_roles(repeat=["repeat"])
+    return view.with_columns({"repeat": repeats, fold: folds}).with_roles(repeat=["repeat"])

@@ -138,6 +138,11 @@ def test_inspect_has_the_printed_scores(name):
     assert bool(results.test_sets) == (name == "inspect")
 
 
+def test_evals_df_under_other_letter_case():
+    table = pd.read_csv(DATA / "evals_df.csv").rename(columns=str.upper)
+    assert scores_and_errors(ms.read_results(table), "accuracy") == INSPECT
+
+
 def test_a_clustered_error_is_kept_in_place_of_the_items(logs):
     paths = sorted(logs.glob("inspect/*.json"))
     assert ms.read_results(paths).test_sets
