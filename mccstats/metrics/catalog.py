@@ -131,7 +131,20 @@ _NEUTRAL |= {"classification", "abs"}
 _TIME_WORDS = {"time", "times", "duration", "runtime", "latency", "seconds", "secs", "millis"}
 # What may follow the word for a time, as in 'time_total_s'.
 _TIME_DETAILS = {"s", "sec", "ms", "us", "ns", "min", "minutes", "h", "hours", "milliseconds", "in", "taken", "spent"}
-_TIME_DETAILS |= {"total", "both", "fit", "predict", "prediction", "inference", "cpu", "gpu", "wall", "median", "max"}
+_TIME_DETAILS |= {
+    "total",
+    "both",
+    "fit",
+    "predict",
+    "prediction",
+    "infer",
+    "inference",
+    "cpu",
+    "gpu",
+    "wall",
+    "median",
+    "max",
+}
 
 
 def _terms(spellings: str, *, higher: bool, in_units: bool = False) -> dict[str, Metric]:

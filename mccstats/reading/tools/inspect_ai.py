@@ -92,11 +92,7 @@ def _unpacked(path: Path) -> dict[str, Any]:
 
         from compression.zstd import ZstdError
     else:
-        try:
-            from backports.zstd import ZstdError, zipfile
-        except ImportError:
-            problem = "an .eval log is packed with Zstandard."
-            raise InputError(problem, "Install that with: pip install backports.zstd", [name]) from None
+        from backports.zstd import ZstdError, zipfile
     parts = {}
     try:
         with zipfile.ZipFile(path) as archive:

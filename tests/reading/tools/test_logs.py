@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
@@ -28,10 +26,6 @@ INSPECT = {
     ("sums", "mockllm/lazy"): (0.3, 0.153),
     ("products", "mockllm/lazy"): (0.4, 0.1),
 }
-needs_zstd = pytest.mark.skipif(
-    sys.version_info < (3, 14) and not (find_spec("backports") and find_spec("backports.zstd")),
-    reason="an .eval log needs backports.zstd",
-)
 
 
 def scores_and_errors(results, metric):
@@ -130,7 +124,7 @@ def test_lm_eval_before_filters(save):
     assert scores_and_errors(ms.read_results(paths), "acc") == {("quiz", "A"): (0.5, 0.1), ("quiz", "B"): (0.5, 0.1)}
 
 
-@pytest.mark.parametrize("name", [pytest.param("inspect", marks=needs_zstd), "evals_df.csv"])
+@pytest.mark.parametrize("name", ["inspect", "evals_df.csv"])
 def test_inspect_has_the_printed_scores(name):
     results = ms.read_results(DATA / name)
     assert scores_and_errors(results, "accuracy") == INSPECT
