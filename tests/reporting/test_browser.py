@@ -6,6 +6,7 @@ import re
 import shutil
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from helpers import make_results
 from PIL import Image
@@ -102,6 +103,26 @@ def test_any_two_methods_side_by_side(visit, frame):
     expect(page.locator("#pair")).to_contain_text(
         f"of E are {counts[['losses', 'ties', 'wins']].astype(int).astype(str).str.cat(sep='/')}."
     )
+
+
+def test_the_side_by_side_plot_and_its_counts_follow_the_means(visit, frame):
+    page = visit()
+    page.locator("#method-a").select_option("D")
+    page.locator("#method-b").select_option("E")
+    for metric, side, sign in (("mcc", "Above", 1), ("log_loss", "Below", -1)):
+        page.locator("#metric").select_option(metric)
+        means = frame.pivot_table(metric, "dataset", "method")
+        points = page.locator("#pair .points path").evaluate_all(
+            "all => all.map(one => [one.textContent.split(':')[0], one.getAttribute('d')])"
+        )
+        names = [name for name, _ in points]
+        right, down = np.array([re.match(r"M(.+?) (.+?)m", path).groups() for _, path in points], dtype=float).T
+        assert np.corrcoef(right, means["E"][names])[0, 1] == pytest.approx(1)
+        assert np.corrcoef(down, means["D"][names])[0, 1] == pytest.approx(-1)
+        assert page.locator("#pair text[transform]").text_content() == "D"
+        ahead, text = (sign * (means["D"] - means["E"]) > 0).sum(), page.locator("#pair").inner_text()
+        assert f"D has the better mean on {ahead} of 40 datasets, and E on {40 - ahead}." in text
+        assert f"{side} the diagonal, D is better." in text
 
 
 def test_points_name_their_dataset(visit, frame):
