@@ -123,6 +123,7 @@ def test_the_side_by_side_plot_and_its_counts_follow_the_means(visit, frame):
         ahead, text = (sign * (means["D"] - means["E"]) > 0).sum(), page.locator("#pair").inner_text()
         assert f"D has the better mean on {ahead} of 40 datasets, and E on {40 - ahead}." in text
         assert f"{side} the diagonal, D is better." in text
+        assert page.locator("#pair td:nth-child(2).best").count() == ahead
 
 
 def test_points_name_their_dataset(visit, frame):
@@ -157,6 +158,17 @@ def test_a_long_table_sorts_filters_keeps_its_headings_and_is_saved(visit, frame
     assert names() == ["=1+1"]
     head, row, *_ = csv.reader(io.StringIO(saved(page, table.get_by_text("Save CSV")).decode("utf-8-sig")))
     assert (head[:4], row[:2]) == (["Dataset", "IR", "A", SCRIPT], ["'=1+1", "1.50"])
+
+
+def test_a_bound_sorts_beyond_the_number_that_it_names(visit):
+    table, rising = scores(visit()), ["<0.001", "0.001", "0.002", "0.999", ">0.999"]
+    cells = table.locator("tbody:not(.sums) td:nth-child(3)")
+    cells.evaluate_all(
+        "(all, texts) => all.forEach((one, i) => { delete one.dataset.v; one.textContent = texts[i] ?? ''; })",
+        rising[::-1],
+    )
+    table.get_by_role("button", name="Sort by A", exact=True).press("Enter")
+    assert cells.all_text_contents()[: len(rising)] == rising
 
 
 def test_a_figure_is_saved(visit):

@@ -17,7 +17,7 @@ from sklearn.calibration import calibration_curve
 import mccstats as ms
 from mccstats.comparison import analysis_of
 from mccstats.reporting.drawing.axes import draw_chart
-from mccstats.reporting.drawing.chart import BETTER, GREY, PENS, WIDTH, WORSE
+from mccstats.reporting.drawing.chart import BETTER, GREY, PALE, PENS, WIDTH, WORSE
 from mccstats.reporting.drawing.lettering import FONT_SIZE
 from mccstats.reporting.sections.registry import FIGURES, figures
 
@@ -146,6 +146,9 @@ def test_matrix(look):
         dots = picture.dots_in(color)
         across = [next(method for method, middle in columns.items() if x < middle + width / 2) for x in dots[:, 0]]
         assert {row + column for row, column in zip(picture.rows(dots, "ABC"), across, strict=True)} == cells
+    leads = picture.texts[picture.texts["text"].str.match("[+−]0")]
+    rows = picture.rows(leads[["x", "y"]].to_numpy(), "ABC")
+    assert sorted(leads["text"].str[0] + rows) == ["+A", "+A", "+B", "−B", "−C", "−C"]
 
 
 def test_simplex(look):
@@ -212,6 +215,8 @@ def test_own_scores(look):
     dots = picture.dots_in(BETTER)
     assert (picture.values(dots, "x"), picture.rows(dots, means.index)) == (near(means), list(means.index))
     assert picture.values(picture.dots_in(GREY), "x") == near(frame["mcc"].sort_values())
+    sds = frame.groupby("method")["mcc"].std()
+    assert np.sort(picture.values(picture.line(PALE), "x")) == near(sorted([*(means - sds), *(means + sds)]))
 
 
 @pytest.fixture(scope="module")
