@@ -57,7 +57,7 @@ EVIDENCE = {
     "standard errors": (losses(3, 0.005).assign(loss_stderr=lambda rows: rows["loss"] / 73), {}),
     "levels": (losses(3, backbone=["small", "large"], fold=FOLDS), {"within": "backbone"}),
 }
-WITH_RMSE = [kind for kind in EVIDENCE if kind not in ("predictions", "subgroups")]
+WITH_RMSE = [kind for kind in EVIDENCE if kind != "predictions"]
 CASES = [(kind, "mcc") for kind in EVIDENCE] + [(kind, "rmse") for kind in WITH_RMSE]
 
 

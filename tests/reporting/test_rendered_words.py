@@ -93,7 +93,7 @@ def test_the_sentences(r, kind):
         "Mid is better than Low, by typically 0.0[78]",
         "It leads on 10 of 10 datasets and trails on 0.",
         "against Ace, Mid is significantly better on 0 of 10 and worse on 10.",
-        "As imbalance grows, Ace gains on Mid: by 0.0(19|20)",
+        "with growing imbalance Ace gains on Mid: by 0.0(19|20)",
         "The lead of Ace over Mid",
         "higher is better" if r.metric == "accuracy" else r"error rate \(lower is better",
     ):

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.analysis.scores.grid import Grid
-from mccstats.analysis.scores.units import PERCENT
+from mccstats.analysis.scores.units import PERCENT, RatioScale
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.metrics.catalog import Metric, words_of
 from mccstats.metrics.confusion import FORMULAS
@@ -53,6 +53,12 @@ class RowScores:
         n_informative = min(self.n_informative, other.n_informative)
         unseen, none = self.unseen + other.unseen, np.zeros(units.size, dtype=bool)
         return RowScores(self.of_runs - other.of_runs, of_units, units, unseen, n_informative, none)
+
+    def as_logs(self, scale: RatioScale) -> "RowScores":
+        """Move to the `scale` of this one test set. Variances follow by the slope of the log at each method's mean."""
+        size = np.maximum(np.abs(self.means), scale.floor.item())
+        of_runs, of_units = scale.logs(self.of_runs), self.of_units / size[:, None]
+        return replace(self, of_runs=of_runs, of_units=of_units, unseen=self.unseen / size**2)
 
     @cached_property
     def means(self) -> Floats:

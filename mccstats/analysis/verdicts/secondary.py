@@ -98,9 +98,11 @@ def _rows(paired: PairedScores, asked: _Asked, levels: pd.DataFrame, others: Flo
 def _of_subgroups(paired: PairedScores, names: list[str], first: Ints, second: Ints) -> tuple[_Asked, _Asked]:
     """Score each subgroup's rows on their own, and pool the test sets as the main test does."""
     scores, pairs, at_each, between = paired.scores, paired.pairs, [], []
-    for test_set in test_sets_in_order(paired.grid.results):
+    for place, test_set in enumerate(test_sets_in_order(paired.grid.results)):
         subgroups = (np.flatnonzero(test_set.subgroups == name) for name in names)
         each = [row_scores(test_set, scores.metric, list(scores.methods), rows) for rows in subgroups]
+        if scale := scores.ratio_scale:
+            each = [own.as_logs(replace(scale, floor=scale.floor[place])) for own in each]
         at_each.append(Estimates.stacked([own.differences(pairs.a, pairs.b) for own in each], axis=1))
         changes = (each[i] - each[j] for i, j in zip(first, second, strict=True))
         between.append(Estimates.stacked([own.differences(pairs.a, pairs.b) for own in changes], axis=1))
