@@ -1,12 +1,12 @@
 """Which procedures apply to an input."""
 
-from mccstats.analysis.procedures import across_datasets, test_rows, these_datasets
+from mccstats.analysis.procedures import across_datasets, new_rows, these_datasets
 from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.analysis.scores.design import Design
 from mccstats.analysis.scores.means import Scores
 
 PROCEDURES: list[type[Procedure]] = [
-    test_rows.TestRows,
+    new_rows.TestRows,
     across_datasets.AcrossDatasets,
     these_datasets.TheseDatasets,
     these_datasets.OneDataset,

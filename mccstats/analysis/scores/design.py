@@ -7,7 +7,7 @@ from enum import Enum, StrEnum, auto
 import numpy as np
 
 from mccstats.analysis.scores.grid import Grid
-from mccstats.analysis.scores.test_rows import can_score_rows, known_errors, units_of
+from mccstats.analysis.scores.row_variance import can_score_rows, known_errors, units_of
 from mccstats.arrays import Bools, Floats
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import Metric

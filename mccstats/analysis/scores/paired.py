@@ -11,8 +11,8 @@ from mccstats.analysis.scores.grid import Grid
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.missing_runs import Failures, Omissions, find_failures, find_omissions
 from mccstats.analysis.scores.pairs import Pairs
+from mccstats.analysis.scores.row_variance import with_common_seeds
 from mccstats.analysis.scores.sources import Sources
-from mccstats.analysis.scores.test_rows import with_common_seeds
 from mccstats.analysis.scores.within_datasets import DatasetTests, run_dataset_tests
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.stats.clusters import cluster_means

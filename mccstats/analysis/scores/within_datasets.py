@@ -9,7 +9,7 @@ from mccstats.analysis.scores.design import Design, Kind, summarised_runs, test_
 from mccstats.analysis.scores.grid import Grid
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.pairs import OUTCOMES, UNTESTED, Pairs, outcome_codes, significance_codes
-from mccstats.analysis.scores.test_rows import can_score_rows, known_errors, row_scores, unpaired_differences
+from mccstats.analysis.scores.row_variance import can_score_rows, known_errors, row_scores, unpaired_differences
 from mccstats.arrays import Floats, Ints
 from mccstats.display.numbers import rounding_of
 from mccstats.stats.moments import Moments, count_and_mean, divide, moments

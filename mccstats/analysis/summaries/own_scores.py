@@ -9,7 +9,7 @@ from scipy import special
 
 from mccstats.analysis.scores.design import test_sets_in_order
 from mccstats.analysis.scores.paired import PairedScores
-from mccstats.analysis.scores.test_rows import row_scores
+from mccstats.analysis.scores.row_variance import row_scores
 from mccstats.analysis.scores.units import scale_of
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.metrics.catalog import bounds_of

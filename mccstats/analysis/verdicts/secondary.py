@@ -11,13 +11,13 @@ import pandas as pd
 
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import Tested, agreeing, tidy_rows
-from mccstats.analysis.procedures.test_rows import named_test
+from mccstats.analysis.procedures.new_rows import named_test
 from mccstats.analysis.scores.design import test_sets_in_order
 from mccstats.analysis.scores.grid import Grid, make_grid
 from mccstats.analysis.scores.means import make_scores
 from mccstats.analysis.scores.paired import PairedScores
 from mccstats.analysis.scores.pairs import MAX_PAIR_CELLS
-from mccstats.analysis.scores.test_rows import row_scores
+from mccstats.analysis.scores.row_variance import row_scores
 from mccstats.analysis.verdicts.trend import trend_batch, trend_table
 from mccstats.analysis.verdicts.widest_claim import widest_claims
 from mccstats.arrays import Floats, Ints

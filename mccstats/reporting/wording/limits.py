@@ -2,7 +2,7 @@
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks import agreement, limits
-from mccstats.analysis.procedures import across_datasets, test_rows, these_datasets
+from mccstats.analysis.procedures import across_datasets, new_rows, these_datasets
 from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.scores.design import Kind
 from mccstats.display.numbers import p_text
@@ -79,18 +79,18 @@ def _(check: these_datasets.OnlyOneDataset, a: Analysis) -> str:
 
 
 @say.register
-def _(check: test_rows.OnlyTheseModels, a: Analysis) -> str:
+def _(check: new_rows.OnlyTheseModels, a: Analysis) -> str:
     return "The findings are about these fitted models. Training again may change them."
 
 
 @say.register
-def _(check: test_rows.FewTestRows, a: Analysis) -> str:
+def _(check: new_rows.FewTestRows, a: Analysis) -> str:
     unit = "subject" if a.design.n_subjects else "test row"
     return f"The rarest class has only {count(check.n, unit)}, so only a large difference can be shown."
 
 
 @say.register
-def _(check: test_rows.NoRowsToPair, a: Analysis) -> tuple[str, ...]:
+def _(check: new_rows.NoRowsToPair, a: Analysis) -> tuple[str, ...]:
     return (
         "Each standard error is taken as that of the test rows.",
         "Without the rows the test cannot pair them, so predictions would give a sharper one.",

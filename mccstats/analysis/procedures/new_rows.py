@@ -14,7 +14,7 @@ from mccstats.analysis.procedures.these_datasets import TheseDatasets
 from mccstats.analysis.scores.design import Design, Kind
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.paired import PairedScores
-from mccstats.analysis.scores.test_rows import units_of
+from mccstats.analysis.scores.row_variance import units_of
 from mccstats.arrays import Floats
 from mccstats.stats.one_test_set import FEW_ROWS, fewest_units
 from mccstats.stats.result import Batch
