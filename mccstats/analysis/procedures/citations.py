@@ -167,16 +167,6 @@ MACKINNON_WHITE = Citation(
     pages="305–325",
     doi="10.1016/0304-4076(85)90158-7",
 )
-MCNEMAR = Citation(
-    authors=("McNemar, Q.",),
-    year=1947,
-    title="Note on the sampling error of the difference between correlated proportions or percentages",
-    journal="Psychometrika",
-    volume=12,
-    number=2,
-    pages="153–157",
-    doi="10.1007/BF02295996",
-)
 NADEAU_BENGIO = Citation(
     authors=("Nadeau, C.", "Bengio, Y."),
     year=2003,
