@@ -8,12 +8,12 @@ from itertools import takewhile
 
 from mccstats.limits import within
 from mccstats.reading.formats.cell import Cell
+from mccstats.sheets.numbers import is_figures
 from mccstats.sheets.printed import PrintedTable
 
 MAX_TABLE_CELLS = 1_000_000
 MAX_SPAN = 1_000
 _MOST_DOUBTS = 10
-_SCORE = re.compile(r"[-+−–]?\s?[.,]?[0-9][^A-Za-z]*(?:[eE][-+]?[0-9][^A-Za-z]*)?")
 _LABEL = re.compile(
     r"(?i:(?:supplementary |appendix )?(?:table|tab\.))\s*"
     r"(?P<number>(?:[A-Z][.-]?)?[0-9]+(?:[.-][0-9]+)*[a-z]?|[IVXL]+)\b(?:\s*[:.|–—-]\s*|\s*$|\s+(?![a-z]))"
@@ -30,11 +30,6 @@ class Row:
 
     def doubt(self, predicate: str) -> str:
         return f"{self.place or f'Line {self.line}'} {predicate}."
-
-
-def is_score(text: str) -> bool:
-    """A number, with any spread, rank or mark after it."""
-    return _SCORE.fullmatch(text) is not None
 
 
 def split_label(caption: str) -> tuple[str, str]:
@@ -93,7 +88,7 @@ def _spread(grid: list[list[Cell]]) -> list[list[Cell]]:
 def _surplus(rows: Sequence[Row], columns: int) -> list[str]:
     if not rows:
         return []
-    headings = takewhile(lambda row: not any(is_score(cell.text) for cell in row.cells), rows[1:])
+    headings = takewhile(lambda row: not any(is_figures(cell.text) for cell in row.cells), rows[1:])
     usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     width = max(len(rows[0].cells), min(columns, usual), *(len(row.cells) for row in headings))
     return [

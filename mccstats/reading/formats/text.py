@@ -10,7 +10,7 @@ from mccstats.errors import InputError
 from mccstats.reading.formats.cell import Cell
 from mccstats.reading.formats.grid import Row, numbered, printed_table, split_label
 from mccstats.reading.formats.text_columns import Columns, columns_of
-from mccstats.reading.formats.text_lines import TextLine, fills_a_cell, has_decimals, is_number
+from mccstats.reading.formats.text_lines import TextLine, fills_a_cell, has_decimals, is_whole_cell
 from mccstats.sheets.printed import PrintedTable
 
 _SAMPLE = 60  # lines that tell delimited text
@@ -183,7 +183,7 @@ def _cut(above: Sequence[TextLine], body: Sequence[TextLine]) -> tuple[list[Row]
 
 
 def _mostly_decimal(line: TextLine) -> bool:
-    numbers = list(filter(is_number, line.texts))
+    numbers = list(filter(is_whole_cell, line.texts))
     return 2 * sum(map(has_decimals, numbers)) > len(numbers)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from mccstats.reading.formats.cell import Cell
 from mccstats.reading.formats.grid import Row
-from mccstats.reading.formats.text_lines import TextLine, TextWord, fills_a_cell, has_decimals, is_number
+from mccstats.reading.formats.text_lines import TextLine, TextWord, fills_a_cell, has_decimals, is_whole_cell
 
 _PERFECT_SCORES = {"0", "1", "100"}  # often typed without decimals
 
@@ -59,7 +59,7 @@ class Counted:
         self.width = self._scores + 1
         self._tokens = {text for line in scored for text in line.from_first_decimal}
         firsts = [line.texts[-self._scores] for line in scored if len(line.words) > self._scores]
-        whole_numbers = sum(is_number(text) and not has_decimals(text) for text in firsts)
+        whole_numbers = sum(is_whole_cell(text) and not has_decimals(text) for text in firsts)
         self._one_first_is_whole = whole_numbers == 1
         self._names_may_end_in_numbers = whole_numbers == len(firsts) and any(map(has_decimals, self._tokens))
 
@@ -80,7 +80,7 @@ class Counted:
         return _row(line, [" ".join(name), *scores], self._doubt(name, scores))
 
     def _is_cell(self, text: str) -> bool:
-        if is_number(text):
+        if is_whole_cell(text):
             return has_decimals(text)
         return text in self._tokens or fills_a_cell(text) or (_starts_with_a_sign(text) and text not in "+&")
 
@@ -88,7 +88,7 @@ class Counted:
         first = scores[0]
         if any(map(has_decimals, name[1:])):
             return f"has more than {self._scores} scores, or a name with a number in it"
-        if is_number(first):
+        if is_whole_cell(first):
             odd = self._one_first_is_whole and not has_decimals(first) and first not in _PERFECT_SCORES
             may_be_of_the_name = odd and all(map(has_decimals, scores[1:]))
         else:
@@ -151,7 +151,7 @@ class Aligned:
 
     def _columns_of_scores(self) -> set[int]:
         rows = (self._placed(line.phrases) or [] for line in self._scored)
-        return {j for texts in rows for j, text in enumerate(texts) if j and is_number(text)}
+        return {j for texts in rows for j, text in enumerate(texts) if j and is_whole_cell(text)}
 
     def row(self, line: TextLine) -> Row:
         if len(line.phrases) == 1:

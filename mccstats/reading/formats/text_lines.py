@@ -6,17 +6,16 @@ from functools import cached_property
 from itertools import dropwhile
 from typing import NamedTuple
 
-from mccstats.reading.formats.grid import is_score
 from mccstats.sheets.failures import is_failure
-from mccstats.sheets.numbers import is_missing
+from mccstats.sheets.numbers import MARKS, is_figures, is_missing
 
 # A spread, a rank, a percent sign or a mark stays with the number before it.
 _WORD = re.compile(
     r"(?>(?:[^\s±]|(?<!\S)±)+)(?>(?:\s*+(?:±|\+/-)\s*+[^\s±]*+|(?<=\+/-) ?[^\s±]++|(?<=\(± )[^\s±]++"
-    r"|(?<=[0-9%)]) (?:\((?:± ?)?[-+−↑↓]?[0-9.,]++[%a-z]{0,3}\)|[%*†‡•◦∘▲▼↑↓]++(?!\S)))*)"
+    r"|(?<=[0-9%)]) (?:\((?:± ?)?[-+−↑↓]?[0-9.,]++[%a-z]{0,3}\)|"
+    rf"[%{MARKS}]++(?!\S)))*)"
 )
 _DELIMITER = re.compile(r'[\t;|"]|,\D|\D,|,$|\.$')
-_NOTE = re.compile(r" ?\([0-9.,]+[a-z]+\)$")  # such as a time, in '64.7 (26s)'
 _DECIMAL = re.compile(r"[.,][0-9]")
 _LONGEST_LINE = 5_000  # characters
 
@@ -27,17 +26,18 @@ class TextWord(NamedTuple):
     end: int
 
 
-def is_number(text: str) -> bool:
+def is_whole_cell(text: str) -> bool:
+    """Tell whether a word is figures that were not cut out of a sentence, a bracket or delimited text."""
     closes_a_bracket = text.count(")") + text.count("]") > text.count("(") + text.count("[")
-    return is_score(_NOTE.sub("", text)) and not _DELIMITER.search(text) and not closes_a_bracket
+    return is_figures(text) and not _DELIMITER.search(text) and not closes_a_bracket
 
 
 def fills_a_cell(text: str) -> bool:
-    return is_number(text) or is_missing(text) or is_failure(text)
+    return is_whole_cell(text) or is_missing(text) or is_failure(text)
 
 
 def has_decimals(text: str) -> bool:
-    return is_number(text) and _DECIMAL.search(text) is not None
+    return is_whole_cell(text) and _DECIMAL.search(text) is not None
 
 
 @dataclass
@@ -79,7 +79,7 @@ class TextLine:
         """Whether it ends in two scores, has two that stand apart, or is mostly scores from the first on."""
         if len(self.text) > _LONGEST_LINE or "\t" in self.text.strip() or len(self.words) < 3:
             return False
-        if self.closing_scores > 1 and any(map(is_number, self.texts[-self.closing_scores :])):
+        if self.closing_scores > 1 and any(map(is_whole_cell, self.texts[-self.closing_scores :])):
             return True
         if sum(has_decimals(phrase.text) for phrase in self.phrases[1:]) > 1 and " " * 2 in self.text.strip():
             return True

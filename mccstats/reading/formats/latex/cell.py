@@ -1,7 +1,6 @@
 """What a reader sees of one LaTeX cell or caption, once the paper's own macros are expanded."""
 
 import re
-from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
@@ -9,6 +8,7 @@ from mccstats.reading.formats.cell import Cell, CellText, Style
 from mccstats.reading.formats.latex import commands
 from mccstats.reading.formats.latex.symbols import accent, dingbat, symbol
 from mccstats.reading.formats.latex.syntax import COMMENT
+from mccstats.sheets.numbers import with_concise_spreads
 
 MAX_CELL = 20_000  # characters of source
 
@@ -23,7 +23,6 @@ _REWRITTEN = re.compile(
 )
 _UNBRACED_SCRIPT = re.compile(r"(?<=[^\\][_^])\\[A-Za-z]+\{[^{}]+\}")  # as in x_\text{a}
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}
-_COMPACT_UNCERTAINTY = re.compile(r"(?<![0-9.])([0-9]*+\.([0-9]++))\s*\(([0-9]{1,9})\)")
 _UNKNOWN = "\ufff9"  # holds the place of an undefined command's name
 
 
@@ -61,11 +60,7 @@ def not_known(command: str) -> str:
 
 def with_uncertainty(number: str) -> str:
     """A number as siunitx takes it, for which 84.1(12) and 84.1 +- 1.2 both mean 84.1 ± 1.2."""
-
-    def spelled(match: re.Match[str]) -> str:
-        return f"{match[1]} ± {Decimal(match[3]).scaleb(-len(match[2])):f}"
-
-    return _COMPACT_UNCERTAINTY.sub(spelled, number.replace("+-", "±"))
+    return with_concise_spreads(number.replace("+-", "±"))
 
 
 @cache

@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 
-from mccstats.reading.formats.grid import Row, is_score, printed_table
+from mccstats.reading.formats.grid import Row, printed_table
 from mccstats.reading.formats.latex.cell import read_caption
 from mccstats.reading.formats.latex.columns import read_columns
 from mccstats.reading.formats.latex.counter import COUNTING, TableCounter
 from mccstats.reading.formats.latex.expansion import MISSING, Expanded
 from mccstats.reading.formats.latex.syntax import COMMAND, Source
 from mccstats.reading.formats.latex.tabular import Tabular, missing_input
+from mccstats.sheets.numbers import is_figures
 from mccstats.sheets.printed import PrintedTable
 
 # The arguments of each environment. The last in braces is the preamble.
@@ -179,7 +180,7 @@ class Finder:
 
     def _add(self, table: PrintedTable) -> _Found:
         found = _Found(table)
-        lays_out_images = self._scopes[-1].kind == "figure" and not any(map(is_score, chain(*table.rows)))
+        lays_out_images = self._scopes[-1].kind == "figure" and not any(map(is_figures, chain(*table.rows)))
         if table.rows and not lays_out_images:
             self._found.append(found)
             self._scopes[-1].items.append(found)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile, pairwise
 
 from mccstats.reading.formats.cell import Cell
-from mccstats.reading.formats.grid import Row, is_score, with_places, within_cells
+from mccstats.reading.formats.grid import Row, with_places, within_cells
 from mccstats.reading.formats.latex.cell import not_known, read_cell, with_uncertainty
 from mccstats.reading.formats.latex.columns import ColumnSpec
 from mccstats.reading.formats.latex.expansion import MISSING
 from mccstats.reading.formats.latex.syntax import Source
+from mccstats.sheets.numbers import is_figures
 
 _TOKEN = re.compile(
     r"(?P<row>\\\\\*?|\\(?:tabularnewline|cr|crcr)(?![A-Za-z]))(?:\s*\[\s*-?\s*[0-9.]*\s*(?:[a-z]{2}|\\[a-z]+)\s*\])?"
@@ -109,7 +110,7 @@ class Tabular:
         for j in reversed(range(min(len(cells), len(self.columns)))):
             column, cell = self.columns[j], cells[j]
             if column.joint and cell.text and cells[j - 1].text:
-                joint = column.joint if is_score(cell.text) else " "
+                joint = column.joint if is_figures(cell.text) else " "
                 cells[j - 1] = replace(cells[j - 1], text=cells[j - 1].text + joint + cell.text, across=2)
                 cells[j] = Cell()
             elif column.joint == "." and cell.text.isdigit():
@@ -163,25 +164,25 @@ def _in_order_of_print(rows: list[_Typed]) -> list[_Typed]:
 def _doubt_unknown_scores(rows: list[Row]) -> None:
     """In a column of scores, an undefined command may print one, and must not pass for a run that failed."""
     filled = [row for row in rows if len(row.cells) > 1]
-    body = list(dropwhile(lambda row: not any(is_score(cell.text) for cell in row.cells), filled))
-    scores = Counter(j for row in body for j, cell in enumerate(row.cells) if is_score(cell.text))
+    body = list(dropwhile(lambda row: not any(is_figures(cell.text) for cell in row.cells), filled))
+    scores = Counter(j for row in body for j, cell in enumerate(row.cells) if is_figures(cell.text))
     for row in body:
         for j, cell in enumerate(row.cells):
-            if j and cell.unknown and not is_score(cell.text) and 2 * scores[j] >= len(body):
+            if j and cell.unknown and not is_figures(cell.text) and 2 * scores[j] >= len(body):
                 row.cells[j] = replace(cell, doubt=not_known(cell.unknown))
 
 
 def _spread_centred_labels(block: list[Row]) -> None:
     """Between two rules, a lone label below the first row of scores names all the rows, as it does in print."""
     block = [row for row in block if any(cell.text for cell in row.cells)]
-    if not block or not all(any(is_score(cell.text) for cell in row.cells[1:]) for row in block):
+    if not block or not all(any(is_figures(cell.text) for cell in row.cells[1:]) for row in block):
         return
     for j in range(_LABEL_COLUMNS):
         if any(len(row.cells) <= j + 1 for row in block):
             return
         labels = [row.cells[j] for row in block if row.cells[j].text]
         named = all(row.cells[j + 1].text for row in block)
-        if len(labels) != 1 or labels[0].across > 1 or is_score(labels[0].text) or not named:
+        if len(labels) != 1 or labels[0].across > 1 or is_figures(labels[0].text) or not named:
             return
         in_the_last_row = block[-1].cells[j].text and labels[0].down == 1 and len(block) > 2
         if in_the_last_row or (block[0].cells[j].text and labels[0].down == 1):

@@ -12,7 +12,7 @@ from mccstats.reading.formats.pdf.headings import PdfHeadings, with_sideways
 from mccstats.reading.formats.pdf.phrases import Level, Phrase, height_of, levels_of
 from mccstats.reading.formats.pdf.regions import Region
 from mccstats.reading.formats.pdf.rules import Rules
-from mccstats.reading.formats.pdf.words import is_number
+from mccstats.sheets.numbers import starts_with_number
 
 MAX_COLUMNS = 100
 
@@ -37,7 +37,7 @@ class PdfGrid:
         rows = self.rows[self.depth :]
         if self.doubts or not self.depth or len(rows) < 2 or self.width < 3:
             return False
-        numbers = sum(is_number(cell) for row in rows for cell in row[1:])
+        numbers = sum(starts_with_number(cell) for row in rows for cell in row[1:])
         named = all(any(map(str.isalpha, row[0])) for row in rows) and all(self.rows[self.depth - 1][1:])
         return named and numbers >= max(6, 0.6 * len(rows) * (self.width - 1))
 

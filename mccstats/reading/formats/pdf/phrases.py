@@ -9,13 +9,13 @@ from mccstats.reading.formats.pdf.geometry import around
 from mccstats.reading.formats.pdf.lines import SAME_LEVEL
 from mccstats.reading.formats.pdf.regions import Region
 from mccstats.reading.formats.pdf.rules import Rules
-from mccstats.reading.formats.pdf.words import Word, Words, is_number, is_value
+from mccstats.reading.formats.pdf.words import Word, Words, is_value
+from mccstats.sheets.numbers import is_figures, starts_with_number
 
 WORD_SPACE = 0.42  # the widest space of ordinary type
 _WIDEST_SPACE = 0.66  # that of a typewriter font
 _THIN_SPACE = 0.3
 _DIGIT_GROUPS = re.compile(r"[-−+(]?(?:[0-9]+ [0-9]{3}(?![0-9])|[0-9]*\.(?:[0-9]{3})+ [0-9]{1,3}(?![0-9.]))")
-_NAME = re.compile(r"[^\W\d_]{3}")
 
 
 @dataclass(eq=False)
@@ -27,7 +27,9 @@ class Phrase(Words):
     @cached_property
     def is_value(self) -> bool:
         closes_a_bracket = self.text.count(")") > self.text.count("(")
-        return is_value(self.text) and not closes_a_bracket and not (is_number(self.text) and _NAME.search(self.text))
+        return (
+            is_figures(self.text) if starts_with_number(self.text) else is_value(self.text)
+        ) and not closes_a_bracket
 
     @property
     def bold(self) -> bool:
@@ -82,14 +84,14 @@ def _phrases(words: list[Word], walls: list[float]) -> Level:
 def _belongs(group: list[Word], word: Word) -> bool:
     last = group[-1]
     gap = (word.box.left - last.box.right) / max(word.size, last.size)
-    if last.text.endswith("±") and is_number(word.text):
+    if last.text.endswith("±") and starts_with_number(word.text):
         return gap < 3
-    if word.text.startswith("±") and is_number(last.text) and not any("±" in one.text for one in group):
+    if word.text.startswith("±") and starts_with_number(last.text) and not any("±" in one.text for one in group):
         return gap < 3
     if last.text[-1] in ",;:=/×" and len(last.text) > 1:
         return gap < _WIDEST_SPACE
-    if is_number(word.text) and is_number(last.text):
+    if starts_with_number(word.text) and starts_with_number(last.text):
         return gap < 0.1 or (gap < _THIN_SPACE and _DIGIT_GROUPS.match(f"{last.text} {word.text}") is not None)
-    if is_value(word.text) and (is_number(word.text) or is_value(last.text)):
+    if is_value(word.text) and (starts_with_number(word.text) or is_value(last.text)):
         return gap < WORD_SPACE
     return gap < _WIDEST_SPACE

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from mccstats.reading.formats.pdf.characters import SPACE, Run
 from mccstats.reading.formats.pdf.geometry import Box, around
+from mccstats.sheets.numbers import starts_with_number
 
 ASCENT, DESCENT = 0.7, 0.15
 SMALLER = 0.88  # the largest size of a script, beside its base
-_NUMBER = re.compile(r"[^\w(\[]{0,3}(?:[0-9]|[.,][0-9])[0-9.,]*+(?:[eE][-−+]?[0-9]+|[kKMBGsx]|ms)?(?![-+]?[^\W_])")
 _GAP = re.compile(r"[-–—−/\\]{1,3}|(?i:n[/.]?a\.?|nan|oo[mt])")
 _ENDS_A_NUMBER = re.compile(r"(?<![^\W_])[0-9]+[%)]?$")
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "¸": "\u0327", "¯": "\u0304"}
@@ -43,15 +43,9 @@ class Words:
         return around(word.box for word in self.words)
 
 
-@lru_cache(maxsize=2**14)
-def is_number(text: str) -> bool:
-    """Whether the text starts with a number that is no part of a name."""
-    return _NUMBER.match(text) is not None
-
-
 def is_value(text: str) -> bool:
     """A number, or what stands in for one."""
-    return is_number(text) or _GAP.fullmatch(text) is not None
+    return starts_with_number(text) or _GAP.fullmatch(text) is not None
 
 
 def words_of(runs: list[Run]) -> list[Word]:
@@ -82,7 +76,7 @@ def _continues(base: Run, right: float, run: Run) -> bool:
     if run.turn != base.turn or shift > 0.6 or run.left < base.left - 0.5 * em:
         return False
     if run.size < SMALLER * base.size:
-        return gap < SPACE or (gap < 0.4 and is_number(base.text) and not run.text[0].isalpha())
+        return gap < SPACE or (gap < 0.4 and starts_with_number(base.text) and not run.text[0].isalpha())
     return not run.spaced and -1 < gap < SPACE and (gap > -0.1 or shift < 0.3 or base.size < SMALLER * run.size)
 
 
@@ -114,7 +108,7 @@ def _is_script(run: Run, base: Run) -> bool:
 
 def _needs_a_mark(before: str, run: Run, base: Run) -> bool:
     if not before:
-        return is_number(base.text) and run.text[-1].isdigit()
+        return starts_with_number(base.text) and run.text[-1].isdigit()
     if abs(run.baseline - base.baseline) > 0.08 * base.size:
-        return is_number(base.text) or _ENDS_A_NUMBER.search(before) is not None
+        return starts_with_number(base.text) or _ENDS_A_NUMBER.search(before) is not None
     return run.text[0].isdigit() and _ENDS_A_NUMBER.search(before) is not None
