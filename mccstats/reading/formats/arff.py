@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from mccstats.errors import InputError
-from mccstats.limits import MAX_CELLS, within
-from mccstats.reading.formats.delimited import count_rows, read_body
+from mccstats.limits import MAX_BYTES, MAX_CELLS, within
+from mccstats.reading.formats.delimited import count_rows, read_body, read_delimited
+from mccstats.reading.formats.file import File
 from mccstats.reading.formats.header import Header
 from mccstats.reading.formats.request import Request
 from mccstats.reading.formats.rows import sheet_under
@@ -37,6 +38,14 @@ class _Declarations:
 
 def is_arff(head: str) -> bool:
     return re.search(r"^[ \t]*@(relation|attribute)\s", head, re.IGNORECASE | re.MULTILINE) is not None
+
+
+def is_weka_csv(file: File) -> bool:
+    return "Key_Dataset" in file.head and ",'" in file.head
+
+
+def read_weka_csv(request: Request, file: File) -> Sheet:
+    return read_delimited(request, File(file.name, as_plain_csv(file.text(MAX_BYTES)).encode()))
 
 
 def _unquote(text: str) -> str:

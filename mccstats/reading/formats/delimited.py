@@ -15,6 +15,7 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
+from mccstats.reading.formats.file import File
 from mccstats.reading.formats.header import SAMPLE_ROWS, find_header
 from mccstats.reading.formats.request import Request
 from mccstats.reading.formats.rows import sheet_under, too_many_cells
@@ -24,9 +25,9 @@ from mccstats.sheets.numbers import GAPS, MISSING, decimal_mark, is_missing, loo
 from mccstats.sheets.sheet import Sheet, clean_text
 
 
-def read_delimited(request: Request, content: bytes, encoding: str, path: Path | None = None) -> Sheet:
-    """Settle the dialect on the first rows, then let pandas read the rest. From a `path`, it can use several cores."""
-    name = request.name
+def read_delimited(request: Request, file: File) -> Sheet:
+    """Settle the dialect on the first rows, then let pandas read the rest. From disk, it can use several cores."""
+    name, content, encoding = request.name, file.content, file.encoding
     lines = list(islice(io.TextIOWrapper(io.BytesIO(content), encoding), SAMPLE_ROWS))
     separator = _separator(name, lines)
     rows = [[clean_text(cell) for cell in row] for row in _split(name, lines, separator)]
@@ -43,7 +44,7 @@ def read_delimited(request: Request, content: bytes, encoding: str, path: Path |
     texts = request.text_columns(header.names) - counters
     texts |= set() if request.header_optional else _columns_of_words(sample, named)
     missing = MISSING if request.header_optional else GAPS  # among results, 'OOM' says more than a gap
-    body = read_body(name, path or content, header.end, width, texts, missing, **dialect)
+    body = read_body(name, file.path or content, header.end, width, texts, missing, **dialect)
     return sheet_under(request, header, body, decimal)
 
 

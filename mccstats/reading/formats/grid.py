@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import takewhile
 
 from mccstats.limits import within
@@ -14,6 +15,7 @@ from mccstats.sheets.printed import PrintedTable
 MAX_TABLE_CELLS = 1_000_000
 MAX_SPAN = 1_000
 _MOST_DOUBTS = 10
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LABEL = re.compile(
     r"(?i:(?:supplementary |appendix )?(?:table|tab\.))\s*"
     r"(?P<number>(?:[A-Z][.-]?)?[0-9]+(?:[.-][0-9]+)*[a-z]?|[IVXL]+)\b(?:\s*[:.|–—-]\s*|\s*$|\s+(?![a-z]))"
@@ -125,3 +127,11 @@ def letters(count: int) -> str:
         return ""
     higher, last = divmod(count - 1, 26)
     return letters(higher) + chr(ord("a") + last)
+
+
+def without_controls(table: PrintedTable) -> PrintedTable:
+    """Remove the characters and escape sequences that could steer a terminal, from all the text of a table."""
+    remove = partial(_CONTROLS.sub, "")
+    rows = tuple(tuple(map(remove, row)) if _CONTROLS.search("".join(row)) else row for row in table.rows)
+    doubts = tuple(map(remove, table.doubts))
+    return replace(table, number=remove(table.number), caption=remove(table.caption), rows=rows, doubts=doubts)

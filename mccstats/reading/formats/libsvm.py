@@ -8,6 +8,7 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_CELLS, MAX_COLUMNS, within
+from mccstats.reading.formats.file import File
 from mccstats.reading.formats.request import Request
 from mccstats.sheets.sheet import Sheet, make_sheet
 
@@ -16,7 +17,10 @@ _LABEL_ALONE = re.compile(r"[ \t]*([+-]?[0-9.]+)?[ \t]*(#.*)?")
 _CLASS = "class"
 
 
-def is_libsvm(head: str) -> bool:
+def is_libsvm(file: File) -> bool:
+    if not file.is_dataset:
+        return False
+    head = file.head
     lines = (line for line in head.splitlines() if not _LABEL_ALONE.fullmatch(line))
     first = next(lines, "")
     return _ROW.fullmatch(first) is not None or (len(first) == len(head) and _ROW.match(first) is not None)

@@ -2,12 +2,17 @@
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_BYTES, MAX_ROWS, within
+from mccstats.reading.formats.file import File
 from mccstats.reading.formats.request import Request
 from mccstats.sheets.sheet import Sheet, sheet_of_frame
 
 
-def read_parquet(request: Request, content: bytes) -> Sheet:
-    name = request.name
+def is_parquet(file: File) -> bool:
+    return file.content.startswith(b"PAR1")
+
+
+def read_parquet(request: Request, file: File) -> Sheet:
+    name, content = request.name, file.content
     try:
         import pyarrow as pa
         import pyarrow.parquet as pq

@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -15,18 +15,21 @@ import pandas as pd
 from mccstats.display.words import listing, natural_order, printable
 from mccstats.errors import InputError
 from mccstats.limits import MAX_BYTES, MAX_FILES, within
-from mccstats.reading.formats.detect import Reader, reader_of
 from mccstats.reading.formats.documents import PaperTables, sheet_of_table
+from mccstats.reading.formats.file import File, gunzipped
+from mccstats.reading.formats.grid import without_controls
 from mccstats.reading.formats.latex.find import tables_in_latex_folder
+from mccstats.reading.formats.registry import FORMATS, Reader, reader_of
 from mccstats.reading.formats.request import Request
 from mccstats.results import Origin
 from mccstats.sheets.printed import PrintedTable
 from mccstats.sheets.sheet import Sheet, sheet_of_frame
 
 STANDARD_INPUT = "-"
-_TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".ndjson", ".arff", ".dat")
 _PREAMBLE = 100_000  # bytes
 _MAYBE_TABLES = (".txt", ".json", ".tex", ".md")
+_PAPERS = (*_MAYBE_TABLES, ".pdf", ".docx")
+_TABLES = tuple(suffix for format in reversed(FORMATS) for suffix in format.suffixes if suffix not in _PAPERS)
 Source: TypeAlias = str | PathLike[str] | pd.DataFrame | PrintedTable
 
 
@@ -65,12 +68,16 @@ def is_paper_folder(folder: Path) -> bool:
 
 @dataclass(frozen=True)
 class Opened:
-    """An input that is read once, however many readings of it are tried. `describe` takes its checksum."""
+    """An input that is read once, however many readings of it are tried. `describe` takes its checksum.
+
+    Once a sheet has been made, `notes` say which parts of the file were left out.
+    """
 
     name: str
     stem: str
     read: Reader
     describe: Callable[[], Origin]
+    notes: Collection[str] = ()
 
     def sheet(
         self,
@@ -96,15 +103,24 @@ def open_source(source: Source, *, is_dataset: bool = False) -> Opened:
         raise InputError(f"A table comes from a path or a DataFrame; got {type(source).__name__}.")
     path, stem = Path(source), printable(stem_of_path(Path(source)))
     if path.is_dir():
-        return Opened(stem, "", PaperTables(tables_in_latex_folder(stem, path)), partial(Origin, stem, ""))
+        tables = [without_controls(table) for table in tables_in_latex_folder(stem, path)]
+        return Opened(stem, "", PaperTables(tables), partial(Origin, stem, ""))
     piped = str(path) == STANDARD_INPUT
     name = "standard input" if piped else printable(path.name)
     content = _content(name, path)
     on_disk = path.resolve() if not piped and path.is_file() else None
-    read = reader_of(name, content, on_disk, is_dataset=is_dataset)
+    if content.startswith(b"\x1f\x8b"):
+        file = File(name, gunzipped(name, content), None, is_dataset)
+    else:
+        file = File(name, content, on_disk, is_dataset)
+    read = reader_of(file)
     is_paper = isinstance(read, PaperTables) and len(read.tables) > 1  # whose name says nothing of one table
     return Opened(
-        name, "" if is_paper else stem, read, lambda: Origin(name, hashlib.sha256(content).hexdigest(), on_disk)
+        name,
+        "" if is_paper else stem,
+        read,
+        lambda: Origin(name, hashlib.sha256(content).hexdigest(), on_disk),
+        file.notes,
     )
 
 

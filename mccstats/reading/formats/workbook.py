@@ -1,6 +1,7 @@
-"""Excel workbooks."""
+"""Excel workbooks. What Excel hides is left out, with a note."""
 
 import contextlib
+import html
 import io
 import re
 import zipfile
@@ -14,6 +15,8 @@ from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.files import command_line
 from mccstats.limits import MAX_CELLS, MAX_MARKUP_BYTES, within
+from mccstats.reading.formats.file import File
+from mccstats.reading.formats.grid import letters
 from mccstats.reading.formats.request import Request
 from mccstats.reading.formats.rows import sheet_of_rows
 from mccstats.reading.formats.ways import UnclearError, Way
@@ -26,12 +29,18 @@ if TYPE_CHECKING:
 
 _SHARED = 0.7  # of two sheets' columns
 _SAVE_AS_CSV = "Save the table as CSV."
+_SETTINGS_BYTES = 100_000  # at the start of a worksheet, where its columns are described
+_ATTRIBUTE = re.compile(r'[\s:](\w+)="([^"]*)"')
 
 
-def read_workbook(request: Request, content: bytes) -> Sheet:
-    """The worksheets that were asked for, or those with a table of numbers. Several must have like columns."""
+def is_workbook(file: File) -> bool:
+    return file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read_workbook(request: Request, file: File) -> Sheet:
+    """Read the worksheets that were asked for, or those with a table of numbers. Several must have like columns."""
     name = request.name
-    found, several = _worksheets(request, content)
+    found, several = _worksheets(request, file)
     if not found:
         raise InputError(f"{name} is empty. Check that the file was saved in full.")
     tables = [t for t, w in found.items() if any(looks_numeric(clean_text(c)) for row in w.rows[:50] for c in row[1:])]
@@ -64,25 +73,58 @@ class _Worksheet:
         return sheet_of_rows(request, self.rows, range(self.first, self.first + len(self.rows)))
 
 
-def _worksheets(request: Request, content: bytes) -> tuple[dict[str, _Worksheet], bool]:
-    """Those asked for that hold anything, and whether the workbook has several."""
-    from python_calamine import CalamineError, CalamineWorkbook
+def _worksheets(request: Request, file: File) -> tuple[dict[str, _Worksheet], bool]:
+    """Give the worksheets that were asked for and hold anything, and whether the workbook has several."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    is_zipped = file.content.startswith(b"PK")
     try:
-        merged = _check_unpacked(request.name, content) if content.startswith(b"PK") else True
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        titles = _asked(request, book.sheet_names)
+        merged = _check_unpacked(request.name, file.content) if is_zipped else True
+        hidden_columns = _hidden_columns(file.content) if is_zipped else {}
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
+        hidden = [sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
+        titles = _asked(request, book.sheet_names) or [title for title in book.sheet_names if title not in hidden]
         ranges = {title: book.get_sheet_by_name(title, load_merged_cells=merged) for title in titles}
-        return {title: _unmerged(cells, merged) for title, cells in ranges.items() if cells.height}, len(
-            book.sheet_names
-        ) > 1
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         raise InputError(f"{request.name} cannot be read as a workbook ({error}). {_SAVE_AS_CSV}") from None
+    file.notes.clear()
+    file.notes.update(
+        f"The hidden sheet '{clean_text(title)}' was left out." for title in hidden if title not in titles
+    )
+    found = {}
+    for title, cells in ranges.items():
+        if cells.height:
+            found[title], left_out = _as_shown(cells, merged, hidden_columns.get(title, []))
+            file.notes.update(
+                f"The hidden column {own} of sheet '{clean_text(title)}' was left out." for own in left_out
+            )
+    return found, len(book.sheet_names) > 1
+
+
+def _hidden_columns(content: bytes) -> dict[str, list[range]]:
+    """Find the stretches of hidden columns of each worksheet, counted from 0. Only an .xlsx file gives any."""
+    hidden: dict[str, list[range]] = {}
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, contextlib.suppress(KeyError, ValueError):
+        relations = _elements(archive.read("xl/_rels/workbook.xml.rels"), "Relationship")
+        members = {own["Id"]: "xl/" + own["Target"].removeprefix("/xl/") for own in relations}
+        for sheet in _elements(archive.read("xl/workbook.xml"), "sheet"):
+            with archive.open(members[sheet["id"]]) as member:
+                columns = _elements(member.read(_SETTINGS_BYTES), "col")
+            hidden[sheet["name"]] = [
+                range(int(own["min"]) - 1, int(own["max"])) for own in columns if own.get("hidden") in ("1", "true")
+            ]
+    return hidden
+
+
+def _elements(xml: bytes, tag: str) -> list[dict[str, str]]:
+    """Give the attributes of each element with this tag, in XML that may be cut short."""
+    elements = re.findall(rf"<(?:\w+:)?{tag}(\s[^<>]*)", xml.decode(errors="replace"))
+    return [{key: html.unescape(value) for key, value in _ATTRIBUTE.findall(element)} for element in elements]
 
 
 def _asked(request: Request, titles: list[str]) -> list[str]:
     if request.worksheet is None:
-        return titles
+        return []
     by_case = {title.casefold(): title for title in titles}
     wanted = [request.worksheet] if request.worksheet.casefold() in by_case else request.worksheet.split(",")
     if unknown := [title for title in wanted if title.casefold() not in by_case]:
@@ -90,7 +132,8 @@ def _asked(request: Request, titles: list[str]) -> list[str]:
     return [by_case[title.casefold()] for title in wanted]
 
 
-def _unmerged(cells: "CalamineSheet", merged: bool) -> _Worksheet:
+def _as_shown(cells: "CalamineSheet", merged: bool, hidden: list[range]) -> tuple[_Worksheet, list[str]]:
+    """Spread the merged cells and drop the hidden columns. Also give the letters of those that held anything."""
     rows, (top, left) = cells.to_python(), cells.start or (0, 0)
     for (first_row, first_column), (last_row, last_column) in (merged and cells.merged_cell_ranges) or ():
         covered, start = rows[max(first_row - top, 0) : max(last_row - top + 1, 0)], first_column - left
@@ -98,7 +141,12 @@ def _unmerged(cells: "CalamineSheet", merged: bool) -> _Worksheet:
             end = min(last_column - left + 1, len(covered[0]))
             for row in covered:
                 row[start:end] = [covered[0][start]] * (end - start)
-    return _Worksheet(rows, top + 1)
+    unseen = [j for j in range(cells.width) if any(left + j in stretch for stretch in hidden)]
+    left_out = [letters(left + j + 1).upper() for j in unseen if any(row[j] != "" for row in rows)]
+    for row in rows:
+        for j in reversed(unseen):
+            del row[j]
+    return _Worksheet(rows, top + 1), left_out
 
 
 def _alike(sheets: dict[str, Sheet]) -> list[list[str]]:

@@ -280,7 +280,7 @@ def test_refusals(save, content, message):
 
 
 def test_limits(save, tmp_path, monkeypatch):
-    monkeypatch.setattr("mccstats.reading.formats.detect.MAX_BYTES", 10**6)
+    monkeypatch.setattr("mccstats.reading.formats.file.MAX_BYTES", 10**6)
     with pytest.raises(ms.InputError, match="unpacks to more than"):
         ms.read_results(save(gzip.compress(b"0" * 10**7)))
     monkeypatch.setattr("mccstats.reading.formats.delimited.MAX_ROWS", 300_000)

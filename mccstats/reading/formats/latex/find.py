@@ -8,17 +8,26 @@ from pathlib import Path
 
 from mccstats.display.words import printable
 from mccstats.errors import InputError
+from mccstats.reading.formats.file import File
 from mccstats.reading.formats.grid import numbered
 from mccstats.reading.formats.latex.expansion import Expanded
 from mccstats.reading.formats.latex.files import Archive, Files, Folder, within_source
 from mccstats.reading.formats.latex.floats import TABULARS, Finder
 from mccstats.sheets.printed import PrintedTable
 
+_LISTING = 1_000_000  # bytes at the end of a zip file
 _CLASS = re.compile(r"^[^%\n]{0,200}?\\document(?:class|style)\s*[\[{%]", re.MULTILINE)
 _PART_CLASS = re.compile(r"\\documentclass\s*(?:\[[^\]]{0,500}\])?\s*\{(?:standalone|subfiles|beamer)\}")
 _ABSTRACT = re.compile(r"\\begin\s*\{abstract\}|\\abstract\b")
 _COMPANION = re.compile(r"append|suppl?(?![a-df-z])|respon|rebut|reply|letter|(?<![a-z])old|backup", re.IGNORECASE)
 _BEGIN = re.compile(rf"\\begin\s*\{{(?:{'|'.join(map(re.escape, TABULARS))})\}}")
+
+
+def is_archive(file: File) -> bool:
+    """Tell whether it is a tar file, or a zip file that lists a LaTeX source."""
+    if file.content.startswith(b"PK\x03\x04"):
+        return b".tex" in file.content[-_LISTING:] and b"xl/workbook" not in file.content
+    return file.content[257:262] == b"ustar"
 
 
 def is_latex(head: str) -> bool:
