@@ -16,8 +16,9 @@ MAX_TABLE_CELLS = 1_000_000
 MAX_SPAN = 1_000
 _MOST_DOUBTS = 10
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+TABLE_WORD = r"T ?(?:ABLE|able|ab\.|AB\.|(?i:abl(?:a|eau|o|ica)|abel(?:l?[ae])?|abulka))|(?i:таблица)|表|표"
 _LABEL = re.compile(
-    r"(?i:(?:supplementary |appendix )?(?:table|tab\.))\s*"
+    rf"(?i:(?:supplementary |appendix )?(?:{TABLE_WORD}))\s*"
     r"(?P<number>(?:[A-Z][.-]?)?[0-9]+(?:[.-][0-9]+)*[a-z]?|[IVXL]+)\b(?:\s*[:.|–—-]\s*|\s*$|\s+(?![a-z]))"
 )
 
@@ -29,6 +30,7 @@ class Row:
     line: int
     cells: list[Cell]
     place: str = ""
+    is_ruled: bool = False  # above
 
     def doubt(self, predicate: str) -> str:
         return f"{self.place or f'Line {self.line}'} {predicate}."
@@ -66,6 +68,7 @@ def printed_table(name: str, rows: Sequence[Row], doubts: Iterable[str] = (), co
         lines=tuple(rows[i].line for i in filled),
         bold=frozenset((r, c) for r, i in enumerate(filled) for c, j in enumerate(used) if grid[i][j].bold),
         doubts=tuple(all_doubts)[:_MOST_DOUBTS],
+        rules=frozenset(r for r, i in enumerate(filled) if rows[i].is_ruled),
     )
 
 

@@ -72,6 +72,7 @@ class HtmlTable:
     rows: list[Row] = field(default_factory=list)
     covered_until: dict[int, int] = field(default_factory=dict)  # for each column, the row after its last rowspan
     width: int = 0
+    in_a_row: bool = False
 
 
 class _TableParser(_TextParser):
@@ -90,7 +91,8 @@ class _TableParser(_TextParser):
             self._unclosed.append(self.tables[-1])
         elif self._unclosed:
             rows = self._unclosed[-1].rows
-            if tag == "tr" or (tag in ("td", "th") and not rows):
+            if tag == "tr" or (tag in ("td", "th") and not self._unclosed[-1].in_a_row):  # as a browser does
+                self._unclosed[-1].in_a_row = True
                 rows.append(Row(self._first_line + self.getpos()[0] - 1, []))
             if tag in ("td", "th", "caption"):
                 self.start_afresh()
@@ -101,6 +103,8 @@ class _TableParser(_TextParser):
         super().handle_endtag(tag)
         if tag in ("table", "tr", "td", "th", "caption"):
             self._end_element()
+        if tag == "tr" and self._unclosed:
+            self._unclosed[-1].in_a_row = False
         if tag == "table" and self._unclosed:
             self._unclosed.pop()
 

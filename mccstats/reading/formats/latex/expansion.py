@@ -22,6 +22,8 @@ _OBEYED = {*_INPUTS, *_IMPORTS, *_PACKAGES, *DEFINERS, "begin", "end", "endinput
 _SETTINGS = ("true", "false")
 _TEX_TEST = re.compile(r"if(?:x|num|dim|odd|case|cat|defined|csname|[hvm]mode|inner|[hv]box|void|eof|pdf|@.+)?")
 _BRANCH = re.compile(r"\\newif\s*\\[A-Za-z@]+|" + COMMAND.pattern, re.DOTALL)
+_WHOLE = r"-?[0-9]{1,10}"
+_COMPARISON = re.compile(rf"\s*({_WHOLE}|\\[A-Za-z]+)\s*([<=>])\s*({_WHOLE}|\\[A-Za-z]+) ?")
 _MEND = "Look for a macro that uses itself, or paste the table alone."
 
 
@@ -179,6 +181,8 @@ class Expanded:
         options, names = source.read("[{")
         if command == "documentclass":
             self.document_class = self.document_class or f"{names.strip()}[{options}]"
+        if "siunitx" in names:
+            self._write(f"\\sisetup{{{options}}}")
         for name in reversed(names.split(",")):
             path = posixpath.normpath(posixpath.join(self._folder, name.strip() + _PACKAGES[command]))
             if path not in self.paths:
@@ -198,11 +202,12 @@ class Expanded:
         return True
 
     def _branch(self, name: str, source: Source) -> bool:
-        """Follow \\iffalse and the paper's own switches. Of any other test, both branches are kept."""
+        """Follow a test whose outcome is known, or set a switch. Of any other test, both branches are kept."""
         flags = self.macros.flags
         setting = re.fullmatch("(.+)(true|false)", name)
-        if name.startswith("if") and name[2:] in flags:
-            if flags[name[2:]] or self._skip_branch(source) == "else":
+        outcome = self._outcome(name, source)
+        if outcome is not None:
+            if outcome or self._skip_branch(source) == "else":
                 self._tests.append(True)
         elif setting and setting[1] in flags:
             flags[setting[1]] = setting[2] == "true"
@@ -217,6 +222,18 @@ class Expanded:
                 self._tests.pop()
             return False
         return True
+
+    def _outcome(self, name: str, source: Source) -> bool | None:
+        """Decide \\iffalse, the paper's own switches, and \\ifnum between whole numbers or macros that are such."""
+        if name != "ifnum":
+            return self.macros.flags.get(name[2:]) if name.startswith("if") else None
+        if not (test := _COMPARISON.match(source.text, source.position)):
+            return None
+        left, right = (COMMAND.sub(self._body, side).strip() for side in (test[1], test[3]))
+        if not (re.fullmatch(_WHOLE, left) and re.fullmatch(_WHOLE, right)):
+            return None
+        source.position = test.end()
+        return {"<": int(left) < int(right), "=": int(left) == int(right), ">": int(left) > int(right)}[test[2]]
 
     def _skip_branch(self, source: Source) -> str:
         """Move past the \\else or \\fi that ends this branch, and say which it was."""

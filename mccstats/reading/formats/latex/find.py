@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from mccstats.display.words import printable
+from mccstats.display.words import listing, printable
 from mccstats.errors import InputError
 from mccstats.reading.formats.file import File
 from mccstats.reading.formats.grid import numbered
@@ -54,24 +55,32 @@ def tables_in_latex_archive(name: str, content: bytes) -> list[PrintedTable]:
 
 
 def _tables(name: str, documents: Sequence[Sequence[Expanded]]) -> list[PrintedTable]:
-    """Each document is the files whose tables are numbered together."""
-    tables = list(_of_documents(name, documents))
+    """Find the tables of several documents, each a list of files whose tables are numbered together.
+
+    Inputs that are missing are named by a last table with no cells.
+    """
+    finders = [[Finder(name, part) for part in parts] for parts in documents]
+    tables = list(_of_documents(finders))
     missing = [path for parts in documents for part in parts for path in part.missing]
     if missing and not tables:
         raise InputError(
             f"{name} has no table, and takes in '{missing[0]}', which is not in its folder. "
             "Give the folder that has all of the paper's files."
         )
+    if unread := list(dict.fromkeys(path for finder in chain(*finders) for path in finder.unread)):
+        files = listing([f"'{path}'" for path in unread], 5)
+        doubt = f"The paper's folder lacks {files}, so any tables there were not read. Give all of the paper's files."
+        tables.append(PrintedTable("unread", f"Any results in {files}", None, (), (), doubts=(doubt,)))
     return tables
 
 
-def _of_documents(name: str, documents: Sequence[Sequence[Expanded]]) -> Iterator[PrintedTable]:
+def _of_documents(documents: Sequence[Sequence[Finder]]) -> Iterator[PrintedTable]:
     """The first with tables keeps its numbers. Of the others, only new tables are given, as in 'appendix-2'."""
     seen: set[object] = set()
-    top = posixpath.commonpath([posixpath.dirname(parts[0].path).lstrip("/") for parts in documents])
+    top = posixpath.commonpath([posixpath.dirname(parts[0].paper.path).lstrip("/") for parts in documents])
     for parts in documents:
-        tables = numbered(table for part in parts for table in Finder(name, part).tables())
-        stem = posixpath.splitext(parts[0].path.lstrip("/").removeprefix(top).lstrip("/"))[0]
+        tables = numbered(table for part in parts for table in part.tables())
+        stem = posixpath.splitext(parts[0].paper.path.lstrip("/").removeprefix(top).lstrip("/"))[0]
         prefix = f"{printable(stem)}-" if seen else ""
         yield from (replace(t, number=prefix + t.number) for t in tables if (t.caption, t.rows, t.bold) not in seen)
         seen |= {(table.caption, table.rows, table.bold) for table in tables}

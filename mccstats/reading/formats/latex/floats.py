@@ -7,11 +7,11 @@ from itertools import chain, groupby
 
 from mccstats.reading.formats.grid import Row, printed_table
 from mccstats.reading.formats.latex.cell import read_caption
-from mccstats.reading.formats.latex.columns import read_columns
 from mccstats.reading.formats.latex.counter import COUNTING, TableCounter
 from mccstats.reading.formats.latex.expansion import MISSING, Expanded
+from mccstats.reading.formats.latex.siunitx import Rounding, rounding_in_environments
 from mccstats.reading.formats.latex.syntax import COMMAND, Source
-from mccstats.reading.formats.latex.tabular import Tabular, missing_input
+from mccstats.reading.formats.latex.tabular import Tabular, missing_input, read_columns
 from mccstats.sheets.numbers import is_figures
 from mccstats.sheets.printed import PrintedTable
 
@@ -50,24 +50,28 @@ class _Scope:
 
 
 class Finder:
+    """A finder walks through a paper once, and keeps track of the open environments and of the counters."""
+
     def __init__(self, name: str, paper: Expanded) -> None:
-        self._name, self._paper = name, paper
+        self._name, self.paper = name, paper
         self._source = Source(paper.text)
         self._counter = TableCounter(paper.document_class)
         self._scopes = [_Scope("")]
         self._found: list[_Found] = []
         self._ends = _ends_of_tabulars(paper.text)
+        self._roundings = rounding_in_environments(paper.text) if "round-" in paper.text else {}
+        self.unread: list[str] = []  # missing inputs, outside floats, that may hold tables
 
     def tables(self) -> list[PrintedTable]:
         source = self._source
         while command := COMMAND.search(source.text, source.position):
             source.position = command.end()
             self._obey(command[0][1:], command.start())
-        if not self._found and not self._paper.document_class:
+        if not self._found and not self.paper.document_class:
             self._bare_rows()
         while len(self._scopes) > 1:
             self._close()
-        if not self._paper.document_class:
+        if not self.paper.document_class:
             _give_captions(self._scopes[0].items)
         return [replace(found.table, caption=f"{found.table.caption} {found.part}".strip()) for found in self._found]
 
@@ -89,10 +93,12 @@ class Finder:
         elif command == MISSING[1:] and scope.kind == "table":
             row = replace(self._row_at(start), cells=[missing_input(source.argument())])
             self._add(printed_table(self._name, [row]))
+        elif command == MISSING[1:] and not scope.kind and len(self._scopes) > 1:
+            self.unread.append(source.argument())
 
     def _begin(self, name: str, start: int) -> None:
         kind = self._scopes[-1].kind
-        if name in TABULARS and (name != "array" or kind == "table" or not self._paper.document_class):
+        if name in TABULARS and (name != "array" or kind == "table" or not self.paper.document_class):
             self._tabular(name, start, depth=0)
             return
         if name in COUNTING:
@@ -114,7 +120,7 @@ class Finder:
         source, scope = self._source, self._scopes[-1]
         unnumbered = source.take(r"\*")
         kind = source.argument() if command == "captionof" else scope.kind
-        if not kind and (command != "caption" or not self._paper.document_class):
+        if not kind and (command != "caption" or not self.paper.document_class):
             kind = "table"
         text = read_caption(source.read("[{")[1])
         if command == "subcaption" or scope.name.startswith("sub"):
@@ -136,8 +142,9 @@ class Finder:
             source.position = max(after, offset)
             return
         has_keys = "tblr" in name or name == "booktabs"
-        columns = [] if has_keys else read_columns(preamble, self._paper.macros.column_types)
-        rows = Tabular(body, offset, columns, preamble).rows(self._name, self._row_at)
+        columns = read_columns(_colspec(preamble) if has_keys else preamble, self.paper.macros.column_types)
+        rounding = self._roundings.get(start, Rounding())
+        rows = Tabular(body, offset, columns, preamble, rounding).rows(self._name, self._row_at)
         unclosed = [] if start in self._ends else [self._row_at(start).doubt(f"starts a {name} that has no end")]
         found = self._add(printed_table(self._name, rows, unclosed, len(columns)))
         if name.startswith(("long", "tall", "xl")):
@@ -187,8 +194,15 @@ class Finder:
         return found
 
     def _row_at(self, position: int) -> Row:
-        path, line = self._paper.place(position)
+        path, line = self.paper.place(position)
         return Row(line, [], "" if path in ("", posixpath.basename(self._name)) else f"Line {line} of {path}")
+
+
+def _colspec(keys: str) -> str:
+    """Find the columns in tabularray's preamble, which has either just them or a list of keys."""
+    if "colspec" in keys:
+        return Source(keys.partition("colspec")[2].lstrip("= \n")).argument()
+    return "" if re.search(r"=|lines", re.sub(r"\[[^\[\]]*\]", "", keys)) else keys
 
 
 def _blank(match: re.Match[str]) -> str:

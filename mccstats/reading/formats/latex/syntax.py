@@ -56,8 +56,10 @@ class Source:
         blank = _BLANK.match(self.text, self.position)
         return blank.end() if blank else self.position
 
-    def skip_blanks(self) -> None:
-        self.position = self._next()
+    def skip_blanks(self) -> bool:
+        """Move past any blanks, and tell whether there were some."""
+        start, self.position = self.position, self._next()
+        return self.position > start
 
     def peek(self) -> str:
         """The next character that is not blank, or '' at the end."""

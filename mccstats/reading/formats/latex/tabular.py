@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, islice, pairwise
 
 from mccstats.reading.formats.cell import Cell
-from mccstats.reading.formats.grid import Row, with_places, within_cells
-from mccstats.reading.formats.latex.cell import not_known, read_cell, with_uncertainty
-from mccstats.reading.formats.latex.columns import ColumnSpec
+from mccstats.reading.formats.grid import MAX_SPAN, Row, with_places, within_cells
+from mccstats.reading.formats.latex.cell import not_known, read_cell
 from mccstats.reading.formats.latex.expansion import MISSING
+from mccstats.reading.formats.latex.macros import Macro
+from mccstats.reading.formats.latex.siunitx import Rounding, with_uncertainty
 from mccstats.reading.formats.latex.syntax import Source
 from mccstats.sheets.numbers import is_figures
 
@@ -25,7 +26,61 @@ _BETWEEN_ROWS = {"cmidrule": "[({", "cline": "[{", "cdashline": "{[", "hhline": 
 _BETWEEN_ROWS |= {"noalign": "{", "morecmidrules": "", "arrayrulecolor": "[{", "rowcolor": "[{", "Body": ""}
 _BETWEEN_ROWS |= {"rowfont": "[{", "RowStyle": "[{", "SetRow": "{", "rowstyle": "{", "rowcolors": "*[{{{"}
 _OWN_RULE = re.compile(r"[A-Za-z]*(?:hline|[a-z]rule|dashline)[A-Za-z]*|(?:table|col|tab)line")
+_UNDECIDED_TEST = re.compile(r"\\(if(?!f\b)[a-z]+)")
+_KEYED_CELLS = re.compile(r"\b(cell|row|column)\s*\{([^{}]*+)\}(?:\{([^{}]*+)\})?\s*=")
 _LABEL_COLUMNS = 2
+_MOST_STEPS = 20_000  # in reading one preamble, whose column types may use each other without end
+
+
+@dataclass(frozen=True)
+class ColumnSpec:
+    """`joint` is a point or a ± that is printed between this column and the one before it."""
+
+    bold: bool = False
+    hidden: bool = False
+    siunitx: str | None = None  # the options of a column that siunitx prints
+    joint: str = ""
+
+
+_PLAIN_COLUMN = ColumnSpec()
+
+
+def read_columns(preamble: str, types: dict[str, Macro]) -> list[ColumnSpec]:
+    """Tell what a preamble such as 'l r@{.}l >{\\bfseries}c' does to the cells."""
+    columns: list[ColumnSpec] = []
+    stack, coming = [Source(preamble)], ColumnSpec()
+    for _ in range(_MOST_STEPS):
+        if not stack or len(columns) > MAX_SPAN:
+            break
+        source = stack[-1]
+        if not source.peek():
+            stack.pop()
+            continue
+        kind = source.take(r"(?s)\\[A-Za-z]+|[^{]") or source.argument()[:0]
+        if kind == "*":
+            count, repeated = source.read("{{")
+            times = int(count) if re.fullmatch(r"\s*[0-9]{1,3}\s*", count) else 1
+            stack.append(Source(repeated[:MAX_SPAN] * times))
+        elif kind in types:
+            stack.append(Source(types[kind].expand(lambda: stack[-1])))
+        elif kind == ">":
+            before = source.argument()
+            hidden = bool(re.search(r"\\setbox\s*0|\\begin\{lrbox\}", before)) and "\\box" not in before
+            coming = replace(coming, bold=coming.bold or bool(re.search(r"\\bf|\\boldmath", before)), hidden=hidden)
+        elif kind in ("@", "!", "<"):
+            between = read_cell(source.argument()).text
+            coming = replace(coming, joint=between if between in (".", ",", "±") and columns else coming.joint)
+        elif kind.isalpha():
+            options = source.option() or ""
+            is_siunitx = kind == "S" or re.search(r"\bsi\b", options)
+            bold = coming.bold or "\\bf" in options
+            columns.append(replace(coming, bold=bold, siunitx=options if is_siunitx else None))
+            coming = ColumnSpec()
+        elif kind == "|":
+            source.option()
+        elif not kind:
+            source.take(r"\{")  # one that is never closed
+    return columns
 
 
 @dataclass
@@ -41,21 +96,22 @@ class _Typed:
 
 @dataclass
 class Tabular:
-    """`body` lies at `offset` in the paper's text. `options` is the preamble, in which a tblr sets its spans."""
+    """`body` lies at `offset` in the paper's text. `options` is the preamble, where a tblr sets spans and bold."""
 
     body: str
     offset: int
     columns: list[ColumnSpec] = field(default_factory=list)
     options: str = ""
+    rounding: Rounding = field(default_factory=Rounding)
 
     def rows(self, name: str, row_at: Callable[[int], Row]) -> list[Row]:
         typed = _in_order_of_print(list(self._typed_rows()))
         rows, count = [], 0
         for source in typed:
             rows.append(row_at(self.offset + source.position))
-            rows[-1].cells = self._cells(source)
+            rows[-1].cells, rows[-1].is_ruled = self._cells(source), source.is_ruled
             within_cells(name, count := count + len(rows[-1].cells))
-        self._span_by_options(rows)
+        self._obey_options([row for row in rows if any(cell.text for cell in row.cells) or len(row.cells) > 1])
         for row in rows:
             row.cells = self._as_printed(row.cells)
         starts = [i for i, source in enumerate(typed) if source.is_ruled]
@@ -85,25 +141,37 @@ class Tabular:
     def _cells(self, typed: _Typed) -> list[Cell]:
         cells: list[Cell] = []
         for source in typed.cells:
-            column = self.columns[len(cells)] if len(cells) < len(self.columns) else ColumnSpec()
-            own_column = "\\multicolumn" in source
-            cell = read_cell(source.strip(), typed.is_bold or (column.bold and not own_column))
-            if missing := re.search(re.escape(MISSING) + r"\{([^{}]*)\}", source):
-                cell = missing_input(missing[1])
-            elif column.is_siunitx and not own_column and not source.lstrip().startswith("{"):
-                cell = replace(cell, text=with_uncertainty(cell.text))
-            cells += with_places(cell) if own_column else [cell]
+            spans = "\\multicolumn" in source
+            column = self.columns[len(cells)] if len(cells) < len(self.columns) and not spans else _PLAIN_COLUMN
+            cell = self._cell(source.strip(), column, typed.is_bold or column.bold)
+            cells += with_places(cell) if spans else [cell]
         return cells
 
-    def _span_by_options(self, rows: list[Row]) -> None:
-        """tabularray's 'cell{1}{2} = {c=3}{}'."""
-        lists = r"\{([0-9, ]{1,200})\}"
-        for in_rows, in_columns, keys in re.findall(rf"cell{lists}{lists}\s*=\s*\{{([rc0-9=, ]*)\}}", self.options):
-            spans = {key: int(count) for key, count in re.findall(r"([rc])\s*=\s*([1-9][0-9]{0,2})", keys)}
-            for i in map(int, re.findall("[0-9]+", in_rows)):
-                cells = rows[i - 1].cells if 0 < i <= len(rows) else []
-                for j in (j for j in map(int, re.findall("[0-9]+", in_columns)) if 0 < j <= len(cells)):
-                    cells[j - 1] = replace(cells[j - 1], across=spans.get("c", 1), down=spans.get("r", 1))
+    def _cell(self, source: str, column: ColumnSpec, bold: bool) -> Cell:
+        if MISSING in source:
+            return missing_input(Source(source.partition(MISSING)[2]).argument())
+        cell = read_cell(self.rounding.of_commands(source) if "{" in source else source, bold)
+        if cell.unknown and (test := _UNDECIDED_TEST.search(source)):
+            return replace(cell, doubt=f"has \\{test[1]}, and which of its branches is printed is not known")
+        if column.siunitx is not None and not source.startswith("{"):
+            return replace(cell, text=with_uncertainty(self.rounding.changed_by(column.siunitx).of_number(cell.text)))
+        return cell
+
+    def _obey_options(self, rows: list[Row]) -> None:
+        """Apply tabularray's settings such as 'cell{1}{2} = {c=3}{font=\\bfseries}' and 'row{2-Z} = {...}'."""
+        source = Source(self.options)
+        for setting in islice(_KEYED_CELLS.finditer(self.options), MAX_SPAN):
+            source.position = setting.end()
+            keys = ",".join(source.argument() for _ in range(2) if source.peek() == "{")
+            spans = {key: int(count) for key, count in re.findall(r"\b([rc])\s*=\s*([1-9][0-9]{0,2})", keys)}
+            if not spans and "\\bf" not in keys:
+                continue
+            kind, first, second = setting.groups("-")
+            in_rows, in_columns = (second, first) if kind == "column" else (first, second)
+            for cells in (rows[i].cells for i in _listed(in_rows, len(rows))):
+                for j in _listed(in_columns, len(cells)):
+                    across, down = spans.get("c", cells[j].across), spans.get("r", cells[j].down)
+                    cells[j] = replace(cells[j], across=across, down=down, bold=cells[j].bold or "\\bf" in keys)
 
     def _as_printed(self, cells: list[Cell]) -> list[Cell]:
         """The cells with the halves of a number joined, and with those that are not printed left empty."""
@@ -125,6 +193,16 @@ class Tabular:
             for j, cell in enumerate(cells)
             if j not in unseen
         ]
+
+
+def _listed(places: str, count: int) -> set[int]:
+    """Give the places in a list such as '1,3-5,Z', counted from 0. Z is the last, and an open range runs to the end."""
+    listed: set[int] = set()
+    for item in places.replace("Z", str(count)).replace(" ", "").split(","):
+        if ends := re.fullmatch(r"([0-9]{0,9})(-?)([0-9]{0,9})", item):
+            first, last = (ends[1] or "1", ends[3] or count) if ends[2] else (item or "0", item or "0")
+            listed.update(range(max(int(first) - 1, 0), min(int(last), count)))
+    return listed
 
 
 def missing_input(name: str) -> Cell:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from mccstats.reading.formats.grid import TABLE_WORD
 from mccstats.reading.formats.pdf.geometry import Box, around
 from mccstats.reading.formats.pdf.lines import CELL_GAP, PdfLine
 from mccstats.reading.formats.pdf.rules import Rules
 
-TABLE_WORD = r"T ?(?:ABLE|able|ab\.|AB\.|(?i:abl(?:a|eau|o|ica)|abel(?:l?[ae])?|abulka))|(?i:таблица)|表|표"
 _FIGURE_WORD = r"F(?i:ig(?:\.|ur[ae]|\b))|Abb(?:\.|ildung)|Algorithm|Listing|Рис\.|图|図"
 _LABEL = re.compile(
     rf"(?:(?:Supplementary|Appendix|Extended Data) )?(?:(?P<table>{TABLE_WORD})|{_FIGURE_WORD}) ?"

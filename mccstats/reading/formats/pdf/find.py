@@ -9,7 +9,7 @@ import pypdfium2.raw as pdfium
 
 from mccstats.errors import InputError
 from mccstats.limits import within
-from mccstats.reading.formats.pdf.captions import TABLE_WORD
+from mccstats.reading.formats.grid import TABLE_WORD
 from mccstats.reading.formats.pdf.characters import runs_of
 from mccstats.reading.formats.pdf.document import printed_tables
 from mccstats.reading.formats.pdf.geometry import Box
