@@ -26,7 +26,7 @@ MARKS = "*∗⋆★†‡§•◦∘●○▲▼△▽↑↓"  # of significance
 # After a number, nearly any sign is a mark. An arrow before digits starts a gain instead.
 _SIGNS = r"(?>(?:(?![↑↓▲▼△▽] ?[+-]?[0-9])[^\w(\[\])±%.,/:<>~]|_|[¹²³⁰-₎]|(?<= )v\b)*)"
 _CELL = re.compile(
-    rf"[ _'{MARKS}]*+(?P<mean>[+-]? ?{_DIGITS}) ?(?P<percent>%)?{_SIGNS}"
+    rf"[ _'~∼≈×{MARKS}]*+(?P<mean>[+-]? ?{_DIGITS}) ?(?P<percent>%)?{_SIGNS}"
     rf"(?:(?:[(\[] ?)?± ?(?P<sd>{_SPREAD}) ?%? ?[)\]]?|[(\[] ?(?P<bracketed>{_SPREAD}) ?%? ?[)\]])? ?(?P<last>%)?"
     rf"(?:(?:{_SIGNS}[(\[][^()\[\]]*+[)\]]){{1,2}}| ?[↑↓▲▼△▽] ?[+-]?{_DIGITS}%?)?{_SIGNS}"  # a rank, a gain or a time
 )
@@ -54,6 +54,7 @@ _CONCISE_SPREAD = re.compile(rf"(?<![0-9.])([0-9]*+\.([0-9]++)|[0-9]++) ?\(([0-9
 _SUPERSCRIPT = re.compile(r"\^\{(?! ?±)[^{}]*+\}")
 _SUBSCRIPT = re.compile(r"[_^]\{ ?\(?([^{}()]*+)\)? ?\}")
 _REMARKED = re.compile(r"[^\d.,eE%()\[\] '’±+−–-]|[+−–-]$")
+_SPACED_POINT = re.compile(r"^([0-9]+\.) (?=[0-9])")  # as Chinese keyboards type it
 _PLUS_MINUS = re.compile(r"\+/?-")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\1[0-9]{3})*")
 _LONGEST = 100  # characters
@@ -98,6 +99,7 @@ def _without_markup(text: str) -> str:
         text = re.sub(r" (?=[_^}])|(?<=\{) ", "", " ".join(text.split()))
     text = _HTML_SCRIPT.sub(lambda script: f"{'_' if script[1] == 'b' else '^'}{{{script[2]}}}", _TAGS.sub("", text))
     text = _RAISED_DIGITS.sub(lambda digits: f"^{{{digits[0].translate(_LOWERED)}}}", text)
+    text = _SPACED_POINT.sub(r"\1", text)
     return _PLUS_MINUS.sub("±", text.replace("−", "-").replace("–", "-"))
 
 

@@ -19,7 +19,8 @@ _CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x1f\x7f-\x9f\u202a-\u202e\
 TABLE_WORD = r"T ?(?:ABLE|able|ab\.|AB\.|(?i:abl(?:a|eau|o|ica)|abel(?:l?[ae])?|abulka))|(?i:таблица)|表|표"
 _LABEL = re.compile(
     rf"(?i:(?:supplementary |appendix )?(?:{TABLE_WORD}))\s*"
-    r"(?P<number>(?:[A-Z][.-]?)?[0-9]+(?:[.-][0-9]+)*[a-z]?|[IVXL]+)\b(?:\s*[:.|–—-]\s*|\s*$|\s+(?![a-z]))"
+    r"(?P<number>(?>(?:[A-Z][.-]?)?[0-9]+(?:[.-][0-9]+)*)[a-z]?|[IVXL]+)\b"
+    r"(?:\s*[:.|：–—-]\s*|\s*$|\s+(?![a-z]+\b))"
 )
 
 

@@ -211,8 +211,8 @@ class Body:
 
 
 def _goes_on(above: Level, level: Level) -> bool:
-    """Whether each cell of a level continues a list that the level above left open."""
-    left_open = {phrase.columns for phrase in above if phrase.text.endswith(",")}
+    """Whether each cell of a level continues a list or a ± that the level above left open."""
+    left_open = {phrase.columns for phrase in above if phrase.text.endswith((",", "±"))}
     return all(phrase.columns in left_open for phrase in level)
 
 

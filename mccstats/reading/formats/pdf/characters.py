@@ -39,13 +39,15 @@ class Run(NamedTuple):
     style: FontStyle
 
 
-def runs_of(text_page: Any, count: int, paper: Box) -> list[Run]:
-    """The runs in the order in which they are drawn, without slanted text and what lies off the paper."""
+def runs_of(text_page: Any, count: int, paper: Box, unseen: set[int]) -> list[Run]:
+    """Give the runs in the order of drawing, without slanted text, the `unseen` objects and what is off the paper."""
     codes = np.fromiter(map(pdfium.FPDFText_GetUnicode, repeat(text_page), range(count)), np.uint32, count)
     codes[codes > 0x10FFFF] = 0
     blank = np.isin(codes, _BLANKS)
     index = np.flatnonzero(~blank)
     fonts = Fonts(text_page)
+    if unseen:
+        index = index[np.array([fonts.text_object(at) not in unseen for at in index.tolist()], dtype=bool)]
     places, shown = _places(text_page, index, fonts, paper)
     index, places = index[shown], places[:, shown]
     if not len(index):
@@ -73,7 +75,7 @@ def runs_of(text_page: Any, count: int, paper: Box) -> list[Run]:
         map(fonts.style, _telling(codes[index], index, starts)),
         strict=True,
     )
-    return [run for run in map(Run._make, fields) if not run.style.clipped]
+    return [run for run in map(Run._make, fields) if not run.style.left_out]
 
 
 def _reading_order(places: Floats) -> NDArray[np.intp]:

@@ -1,7 +1,7 @@
 """The tables of all pages as one list: those that run over pages are joined, and each gets its number."""
 
 from collections import Counter
-from itertools import count
+from itertools import count, pairwise
 from string import ascii_lowercase
 
 from mccstats.reading.formats.pdf.grid import PdfGrid
@@ -12,10 +12,26 @@ NO_CELLS = "No rows and columns of text were found beside this caption. The tabl
 
 
 def printed_tables(found: list[Found]) -> list[PrintedTable]:
-    tables = [table for table in _joined(found) if table.caption or (table.grid and table.grid.speaks_for_itself)]
+    tables = [
+        table
+        for table in _joined(_with_captions_across_pages(found))
+        if table.caption or (table.grid and table.grid.speaks_for_itself)
+    ]
     read = {table.caption.number for table in tables if table.caption and table.grid}
     tables = [table for table in tables if table.grid or (table.caption and table.caption.number not in read)]
     return [_printed(table, number) for table, number in zip(tables, _numbers(tables), strict=True)]
+
+
+def _with_captions_across_pages(found: list[Found]) -> list[Found]:
+    """Join a caption with no table to a table with no caption, where only a page break parts them."""
+    joined = set()
+    for before, after in pairwise(found):
+        if after.page == before.page + 1 and before.closes and after.opens and before not in joined:
+            lone, table = (after, before) if before.grid else (before, after)
+            if table.grid and table.grid.values and not table.caption and not lone.grid:
+                table.caption = lone.caption
+                joined.add(lone)
+    return [one for one in found if one not in joined]
 
 
 def _joined(found: list[Found]) -> list[Found]:
@@ -48,6 +64,7 @@ def _continues(whole: Found, last: Found, piece: Found) -> bool:
 def _append(whole: PdfGrid, piece: PdfGrid) -> None:
     repeated = piece.depth if piece.rows[: piece.depth] == whole.rows[: whole.depth] else 0
     whole.bold |= {(row - repeated + len(whole.rows), column) for row, column in piece.bold if row >= repeated}
+    whole.rules |= {row - repeated + len(whole.rows) for row in piece.rules if row > repeated}
     whole.rows += piece.rows[repeated:]
     whole.doubts += [doubt for doubt in piece.doubts if doubt not in whole.doubts]
 
@@ -78,4 +95,5 @@ def _printed(table: Found, number: str) -> PrintedTable:
     if not grid.depth:
         grid.doubts.append("No headings were found over the columns.")
     lines = tuple(range(1, len(grid.rows) + 1))
-    return PrintedTable(number, caption, table.page, tuple(grid.rows), lines, frozenset(grid.bold), tuple(grid.doubts))
+    bold, rules = frozenset(grid.bold), frozenset(grid.rules)
+    return PrintedTable(number, caption, table.page, tuple(grid.rows), lines, bold, tuple(grid.doubts), rules)

@@ -34,10 +34,8 @@ def _in_cells(rows: list[PdfRow], body: Body) -> Iterator[str]:
                 continue
             if _ODD_SIGN.search(text):
                 yield f"The PDF does not say which sign stands in the cell '{text}'."
-            if (
-                _RUN_TOGETHER.search(text)
-                or sum(one.is_value and "±" not in one.text[:1] for one in row.cells.get(column, [])) > 1
-            ):
+            numbers = sum(phrase.is_value for phrase in row.cells.get(column, []))
+            if _RUN_TOGETHER.search(text) or numbers > 1 + text.count("±"):
                 yield f"The cell '{text}' may be two cells."
 
 

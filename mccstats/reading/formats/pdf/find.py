@@ -15,7 +15,7 @@ from mccstats.reading.formats.pdf.document import printed_tables
 from mccstats.reading.formats.pdf.geometry import Box
 from mccstats.reading.formats.pdf.lines import lines_of
 from mccstats.reading.formats.pdf.page import Found, tables_on_page
-from mccstats.reading.formats.pdf.rules import strokes_of
+from mccstats.reading.formats.pdf.rules import shapes_of, strokes_of, unseen_text
 from mccstats.reading.formats.pdf.words import words_of
 from mccstats.sheets.printed import PrintedTable
 
@@ -59,8 +59,9 @@ def _search(name: str, document: pypdfium2.PdfDocument) -> list[Found]:
             if not _may_hold_a_table(text.get_text_range()):
                 continue
             left, bottom, right, top = page.get_bbox()
-            if runs := runs_of(text.raw, count, Box(left, -top, right, -bottom)):
-                found += tables_on_page(number, lines_of(words_of(runs)), strokes_of(page.raw))
+            shapes = shapes_of(page.raw)
+            if runs := runs_of(text.raw, count, Box(left, -top, right, -bottom), unseen_text(shapes)):
+                found += tables_on_page(number, lines_of(words_of(runs)), strokes_of(shapes))
     if not found and characters < _FEWEST_CHARACTERS * len(document):
         raise InputError(
             f"{name}: this PDF has no text, so it is probably a scan. Ask for a PDF with text, {_OTHER_SOURCE}."

@@ -16,6 +16,7 @@ _BOLD = re.compile(
     r"|^(?:CM|SF|EC)(?:SS)?(?:BX|B[0-9I]|MIB|SX|RB|XC)|^r?txb"  # TeX's
     r"|(?:[-.]|^Lin[A-Z]\w+|^Adv\w+[a-z])[BZ]I?[0-9]?(?:\+\w+)?$"  # a letter at the end
 )
+_DRAWING = re.compile(r"(?i)(?:line|lcircle)w?10")  # LaTeX draws slanted lines, as in a corner cell, with these
 _LONGEST_NAME = 256
 _LIGATURES, _ROMAN_NUMERALS = range(0xFB00, 0xFB07), range(0x2160, 0x216C)
 _OLD_STYLE = {0xF730 + digit: str(digit) for digit in range(10)}
@@ -30,7 +31,7 @@ _UNREADABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff]")
 class FontStyle(NamedTuple):
     bold: bool = False
     hidden: bool = False  # as is the text that character recognition lays over a scan
-    clipped: bool = False
+    left_out: bool = False  # as is text that is clipped away, or is part of a drawing
 
 
 class Fonts:
@@ -38,41 +39,43 @@ class Fonts:
 
     def __init__(self, text_page: Any) -> None:
         self._text_page = text_page
-        self._bold: dict[int, bool] = {}
+        self._names: dict[int, str] = {}
         self._styles: dict[int, FontStyle] = {}
+
+    def text_object(self, index: int) -> int:
+        """Give the address of the object that draws a character."""
+        return _address(pdfium.FPDFText_GetTextObject(self._text_page, index))
 
     def identity(self, index: int) -> int:
         """A number that the characters of one font share."""
-        font = pdfium.FPDFTextObj_GetFont(pdfium.FPDFText_GetTextObject(self._text_page, index))
-        return ctypes.addressof(font.contents) if font else 0
+        return _address(pdfium.FPDFTextObj_GetFont(pdfium.FPDFText_GetTextObject(self._text_page, index)))
 
     def style(self, index: int) -> FontStyle:
         text = pdfium.FPDFText_GetTextObject(self._text_page, index)
         if not text:
             return FontStyle()
-        address = ctypes.addressof(text.contents)
+        address = _address(text)
         if address not in self._styles:
             mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
-            bold = mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE or self._has_a_bold_font(text)
-            self._styles[address] = FontStyle(bold, mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, is_clipped_away(text))
+            # Only the name tells bold: the weight that a font states calls many regular fonts bold.
+            name = self._font_name(text)
+            bold = mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE or _BOLD.search(name) is not None
+            unseen = is_clipped_away(text) or _DRAWING.fullmatch(name) is not None
+            self._styles[address] = FontStyle(bold, mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, unseen)
         return self._styles[address]
 
-    def _has_a_bold_font(self, text: Any) -> bool:
+    def _font_name(self, text: Any) -> str:
         font = pdfium.FPDFTextObj_GetFont(text)
-        if not font:
-            return False
-        address = ctypes.addressof(font.contents)
-        if address not in self._bold:
-            self._bold[address] = _is_bold(font)
-        return self._bold[address]
+        address = _address(font)
+        if address not in self._names:
+            buffer = ctypes.create_string_buffer(_LONGEST_NAME)
+            pdfium.FPDFFont_GetBaseFontName(font, buffer, _LONGEST_NAME)
+            self._names[address] = re.sub(r"^[A-Z]{6}\+", "", buffer.value.decode("latin-1"))
+        return self._names[address]
 
 
-def _is_bold(font: Any) -> bool:
-    """By its name alone: the weight that a font states comes from its stems, and calls many regular fonts bold."""
-    buffer = ctypes.create_string_buffer(_LONGEST_NAME)
-    pdfium.FPDFFont_GetBaseFontName(font, buffer, _LONGEST_NAME)
-    name = re.sub(r"^[A-Z]{6}\+", "", buffer.value.decode("latin-1"))
-    return _BOLD.search(name) is not None
+def _address(pointer: Any) -> int:
+    return ctypes.addressof(pointer.contents) if pointer else 0
 
 
 def spelled(text: str) -> str:

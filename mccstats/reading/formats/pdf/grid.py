@@ -23,6 +23,7 @@ class PdfGrid:
 
     rows: list[tuple[str, ...]]
     bold: set[tuple[int, int]]
+    rules: set[int]
     depth: int
     values: int
     doubts: list[str]
@@ -62,9 +63,11 @@ def cut(region: Region, page_rules: Rules) -> PdfGrid | None:
     headings = PdfHeadings(columns, rules, body.first_value).rows(head, floor)
     everything: list[PdfRow] = [*headings, *rows]
     places = range(len(columns))
+    above = [height_of(head[-1]) if head else floor, *(row.y for row in rows)]
     return PdfGrid(
         rows=[tuple(row.text(column) for column in places) for row in everything],
         bold={(at, column) for at, row in enumerate(everything) for column in places if row.is_bold(column)},
+        rules={len(headings) + at for at, row in enumerate(rows) if rules.part_rows(above[at], row.y, region.box.x)},
         depth=len(headings),
         values=sum(phrase.is_value for level in body.levels for phrase in level),
         doubts=doubts_about(headings, rows, body),

@@ -43,9 +43,6 @@ def tables_on_page(number: int, lines: list[PdfLine], strokes: list[Box]) -> lis
     for region, grid in grids.items():
         caption = owners.get(region)
         if caption is None or caption.of_table:
-            beside = [line.box.y for line in prose if line.turn == region.turn]
-            opens = sum(y < region.box.top for y in beside) < 2
-            closes = sum(y > region.box.bottom for y in beside) < 3
             title = (
                 _title(region, [line for line in lines if line not in taken]) if caption and parts[caption] > 1 else ""
             )
@@ -55,12 +52,18 @@ def tables_on_page(number: int, lines: list[PdfLine], strokes: list[Box]) -> lis
                 if not (other in owners and owners[other].of_table)
             ):
                 grid.doubts.append("Some rows beside this table may belong to it.")
-            table = Found(number, grid, caption, title, opens, closes)
+            table = Found(number, grid, caption, title, *_at_the_ends(region, prose))
             found.append((min(map(order.__getitem__, region.lines)), table))
     for caption in captions:
         if caption.of_table and caption not in owners.values():
-            found.append((order[caption.lines[0]], Found(number, None, caption)))
+            found.append((order[caption.lines[0]], Found(number, None, caption, "", *_at_the_ends(caption, prose))))
     return [table for _, table in sorted(found, key=lambda pair: pair[0])]
+
+
+def _at_the_ends(part: Region | Caption, prose: list[PdfLine]) -> tuple[bool, bool]:
+    """Tell whether a table or a caption opens its page, and whether it closes it, but for running heads and feet."""
+    heights = [line.box.y for line in prose if line.turn == part.turn]
+    return sum(y < part.box.top for y in heights) < 2, sum(y > part.box.bottom for y in heights) < 3
 
 
 def _title(region: Region, lines: list[PdfLine]) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 
 from mccstats.reading.formats.pdf.drawn_signs import with_drawn_signs
 from mccstats.reading.formats.pdf.geometry import around
@@ -69,10 +70,12 @@ def levels_of(region: Region, rules: Rules) -> tuple[list[Level], list[Phrase]]:
 
 def _phrases(words: list[Word], walls: list[float]) -> Level:
     groups = [[words[0]]]
-    for word in words[1:]:
+    for word, following in zip_longest(words[1:], words[2:]):
         last = groups[-1][-1]
+        # Where the spreads wrap to the next line, the number after a ± is the next cell's score.
+        opens_a_cell = last.text.endswith("±") and (word.text.endswith("±") or (following and following.text == "±"))
         is_walled_off = any(last.box.x < wall < word.box.x for wall in walls)  # a long word may run over its rule
-        if is_walled_off or not _belongs(groups[-1], word):
+        if is_walled_off or opens_a_cell or not _belongs(groups[-1], word):
             groups.append([word])
         elif _DIGIT_GROUPS.match(f"{last.text} {word.text}"):
             groups[-1][-1] = replace(last, text=last.text + word.text, box=around([last.box, word.box]))

@@ -1,11 +1,12 @@
-"""The straight lines that are drawn on a page."""
+"""What is drawn on a page: its straight lines, and the backgrounds without which white text cannot be seen."""
 
 import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
@@ -19,6 +20,7 @@ _MOST_OBJECTS = 60_000  # the rest of a page with more is a drawing
 _MOST_SEGMENTS = 400
 _MOST_RULES = 1_500
 _DEEPEST = 6
+_WHITE = 250  # of 255, in each of red, green and blue
 
 
 @dataclass(frozen=True)
@@ -68,28 +70,75 @@ def _joined(strokes: list[Box]) -> list[Box]:
     return sorted((rule for rule in longest if rule.width > _SHORTEST), key=lambda rule: rule.top)
 
 
-def strokes_of(page: Any) -> list[Box]:
-    """The thin shapes and the level or upright edges of a page."""
+class Shape(NamedTuple):
+    """A shape is one of PDFium's page objects, with the matrix that puts it on the page."""
+
+    raw: Any
+    kind: int
+    placing: PdfMatrix
+
+    @property
+    def box(self) -> Box:
+        left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+        pdfium.FPDFPageObj_GetBounds(self.raw, left, bottom, right, top)
+        return _between(self.placing.on_point(left.value, top.value), self.placing.on_point(right.value, bottom.value))
+
+    @property
+    def is_white(self) -> bool:
+        red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+        pdfium.FPDFPageObj_GetFillColor(self.raw, red, green, blue, alpha)
+        return min(red.value, green.value, blue.value) >= _WHITE
+
+
+def shapes_of(page: Any) -> list[Shape]:
     objects = (pdfium.FPDFPage_GetObject(page, at) for at in range(pdfium.FPDFPage_CountObjects(page)))
+    return list(islice(_flattened(objects, PdfMatrix(1, 0, 0, -1), 0), _MOST_OBJECTS))
+
+
+def unseen_text(shapes: list[Shape]) -> set[int]:
+    """Give the addresses of the white text objects that have nothing behind them, such as digits for padding."""
+    white = [shape for shape in shapes if shape.kind == pdfium.FPDF_PAGEOBJ_TEXT and shape.is_white]
+    if not white:
+        return set()
+    left, top, right, bottom = np.reshape([shape.box for shape in shapes if _is_background(shape)], (-1, 4)).T
+    unseen = set()
+    for text in white:
+        box = text.box
+        if not ((left < box.x) & (box.x < right) & (top < box.y) & (box.y < bottom)).any():
+            unseen.add(ctypes.addressof(text.raw.contents))
+    return unseen
+
+
+def _is_background(shape: Shape) -> bool:
+    if shape.kind != pdfium.FPDF_PAGEOBJ_PATH:
+        return shape.kind in (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_SHADING)
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    pdfium.FPDFPath_GetDrawMode(shape.raw, filled, stroked)
+    if filled.value:
+        return not shape.is_white
+    return pdfium.FPDFPath_CountSegments(shape.raw) == 2  # a thick line, as which pdfTeX may draw a coloured cell
+
+
+def strokes_of(shapes: list[Shape]) -> list[Box]:
+    """Find the thin shapes and the level or upright edges of a page."""
     strokes = []
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    for shape, kind, placing in islice(_flattened(objects, PdfMatrix(1, 0, 0, -1), 0), _MOST_OBJECTS):
-        if kind == pdfium.FPDF_PAGEOBJ_TEXT or not pdfium.FPDFPageObj_GetBounds(shape, left, bottom, right, top):
+    for shape in shapes:
+        if shape.kind == pdfium.FPDF_PAGEOBJ_TEXT:
             continue
-        box = _between(placing.on_point(left.value, top.value), placing.on_point(right.value, bottom.value))
+        box = shape.box
         if not _SHORTEST < max(box.width, box.height) < float("inf"):
             continue
         if min(box.width, box.height) <= min(_THICKEST, max(box.width, box.height) / 2):
             strokes.append(box)
-        elif kind == pdfium.FPDF_PAGEOBJ_PATH and len(strokes) < _MOST_OBJECTS:
-            strokes += _edges(shape, placing)
+        elif shape.kind == pdfium.FPDF_PAGEOBJ_PATH and len(strokes) < _MOST_OBJECTS:
+            strokes += _edges(shape.raw, shape.placing)
     return strokes
 
 
-def _flattened(objects: Iterator[Any], placing: PdfMatrix, depth: int) -> Iterator[tuple[Any, int, PdfMatrix]]:
+def _flattened(objects: Iterator[Any], placing: PdfMatrix, depth: int) -> Iterator[Shape]:
     for shape in objects:
         kind = pdfium.FPDFPageObj_GetType(shape)
-        yield shape, kind, placing
+        yield Shape(shape, kind, placing)
         if kind == pdfium.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
             parts = (pdfium.FPDFFormObj_GetObject(shape, at) for at in range(pdfium.FPDFFormObj_CountObjects(shape)))
             yield from _flattened(parts, _matrix(shape).multiply(placing), depth + 1)

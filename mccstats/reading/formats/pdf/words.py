@@ -99,7 +99,8 @@ def _with_scripts(parts: list[Run], base: Run) -> str:
         if mark != script:
             text += ("}" if script else "") + mark
         text, script = text + run.text, mark
-    return text + ("}" if script else "")
+    text += "}" if script else ""
+    return re.sub(r"[_^]\{±\}", "±", text)  # a ± alone is only from a smaller font
 
 
 def _is_script(run: Run, base: Run) -> bool:
