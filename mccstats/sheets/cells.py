@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ class Numbers:
 
 
 def is_text(sheet: Sheet, column: str) -> bool:
-    """Whether the column holds words or flags, and no numbers."""
+    """Tell whether the column holds words or flags, and no numbers."""
     cells = sheet.cells[column]
     if pd.api.types.is_numeric_dtype(cells):
         return pd.api.types.is_bool_dtype(cells)
@@ -46,16 +47,16 @@ def is_text(sheet: Sheet, column: str) -> bool:
 
 
 def mostly_numbers(sheet: Sheet, column: str, is_number: Callable[[str], bool] = is_bare_number) -> bool:
-    """Whether numbers are the rule, so that any other cell is a fault. A column of tags may hold the odd number."""
+    """Tell whether numbers are the rule, so that any other cell is a fault. Tags may include the odd number."""
     cells = sheet.cells[column]
     if pd.api.types.is_numeric_dtype(cells):
         return True
-    texts = [text for text in map(clean_text, cells.dropna().head(1000)) if not is_missing(text)]
+    texts = list(filterfalse(is_missing, map(clean_text, cells.dropna().head(1000).tolist())))
     return 2 * sum(map(is_number, texts)) >= len(texts)
 
 
 def read_numbers(sheet: Sheet, columns: Sequence[str], *, mend: str = _TYPE_A_SCORE) -> Numbers:
-    """Columns on one scale, end to end.
+    """Read columns on one scale, end to end.
 
     Percentages stay as typed, unless they stand among plain fractions, whose scale they then take.
     `mend` is the advice for a cell that is no number.
@@ -74,7 +75,7 @@ def read_numbers(sheet: Sheet, columns: Sequence[str], *, mend: str = _TYPE_A_SC
 
 
 def _brackets_hold_sds(values: Floats, sds: Floats, bracketed: Bools) -> bool:
-    """They do not where most are as large as their score, or where all are ranks or counts beside finer scores."""
+    """Tell whether brackets hold SDs, and not figures as large as the scores, or ranks or counts."""
     scores, inside = values[bracketed], sds[bracketed]
     if not inside.size:
         return True
@@ -84,15 +85,15 @@ def _brackets_hold_sds(values: Floats, sds: Floats, bracketed: Bools) -> bool:
 
 
 def _read_column(sheet: Sheet, column: str, mend: str) -> Floats:
-    """One row of values, or one for each field of a `ParsedNumber`."""
+    """Give one row of values, or one for each field of a `ParsedNumber`."""
     cells = sheet.cells[column]
     fields: Floats
     if pd.api.types.is_numeric_dtype(cells):
         fields = cells.to_numpy(dtype=float, na_value=np.nan)[None]
     else:
         codes, distinct = distinct_cells(cells)
-        parsed = np.full((len(distinct) + 1, len(ParsedNumber._fields)), np.nan)
-        for code in pd.unique(codes[codes >= 0]):
+        parsed = [ParsedNumber(np.nan)] * (len(distinct) + 1)  # the last is for the code of an empty cell
+        for code in pd.unique(codes[codes >= 0]).tolist():
             cell = distinct[code]
             try:
                 parsed[code] = (
@@ -101,7 +102,7 @@ def _read_column(sheet: Sheet, column: str, mend: str) -> Floats:
             except ValueError as error:
                 problem, advice = _complaint(clean_text(cell), error, mend)
                 raise sheet.refuse(problem, column, codes == code, advice) from None
-        fields = parsed[codes].T
+        fields = np.array(list(zip(*parsed, strict=True)), dtype=float)[:, codes]
     if (huge := (fields[0] > _LARGEST) | (fields[0] < -_LARGEST)).any():
         problem = f"{fields[0][huge][0]:g} is too large for a mean."
         raise sheet.refuse(problem, column, huge, "Type a finite number, or leave the cell empty.")
@@ -117,19 +118,19 @@ def _complaint(text: str, error: ValueError, mend: str) -> tuple[str, str]:
 
 
 def resample_label(text: str) -> str:
-    """'01' and '1.0' name the same fold as '1'."""
+    """Spell a fold's name in one way, so that '01' and '1.0' are '1'."""
     if whole := re.fullmatch(r"0*([0-9]+)(?:[.,]0*)?", text):
         return whole[1]
     return "" if is_missing(text) else text
 
 
 def class_label(text: str) -> str:
-    """'1.0' is the class '1'. 'None' can be a class, but '?' and 'NA' cannot."""
+    """Spell a class's name, so that '1.0' is '1'. 'None' can be a class, but '?' and 'NA' cannot."""
     return "" if text in ("?", "NA", "NaN", "nan", "<null>") else text.removesuffix(".0")
 
 
 def categorical(codes: np.ndarray, labels: Sequence[str]) -> pd.Categorical:
-    """Labels in natural order, those in use only. An empty label, or the code −1, is a missing one."""
+    """Give labels in natural order, those in use only. An empty label, or the code −1, is a missing one."""
     used = np.zeros(len(labels) + 1, dtype=bool)
     used[codes[::97]] = True  # on a large table that finds them all
     if not used[:-1].all():
@@ -147,7 +148,7 @@ def constant(label: str, n: int) -> pd.Categorical:
 
 
 def read_labels(sheet: Sheet, columns: Sequence[str], tidy: Callable[[str], str] = str) -> pd.Categorical:
-    """The names in a column, or in several columns joined."""
+    """Give the names in a column, or in several columns joined."""
     codes, distinct = distinct_cells(sheet.cells[columns[0]])
     labels = [tidy(_GUARD.sub("", clean_text(cell))) for cell in distinct]
     if too_long := [code for code, label in enumerate(labels) if len(label) > MAX_NAME]:
@@ -162,6 +163,6 @@ def read_labels(sheet: Sheet, columns: Sequence[str], tidy: Callable[[str], str]
 
 
 def rows_labelled(labels: pd.Categorical, test: Callable[[str], object]) -> Bools:
-    """Where the label passes the test. A missing label is tested as ''."""
+    """Mark the rows whose label passes the test. A missing label is tested as ''."""
     passed: Bools = np.array([bool(test(label)) for label in [*labels.categories, ""]])[labels.codes]
     return passed

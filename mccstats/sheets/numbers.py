@@ -74,6 +74,7 @@ class AmbiguousNumberError(ValueError):
     """'1,234', in a file that does not show which mark is the decimal one."""
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def is_missing(text: str) -> bool:
     return text.casefold() in _MISSING
 
@@ -130,9 +131,10 @@ def with_concise_spreads(text: str) -> str:
     return _CONCISE_SPREAD.sub(_spelled_out, text)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def looks_numeric(text: str) -> bool:
     """Tell whether the whole text is one number, with any spread, marks and remarks in brackets."""
-    return _match(text) is not None
+    return bool(_USUAL_CELL.fullmatch(text) or _match(text))
 
 
 @lru_cache(maxsize=_REMEMBERED)

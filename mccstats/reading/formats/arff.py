@@ -59,7 +59,7 @@ def _csv_cell(text: str) -> str:
 
 
 def as_plain_csv(text: str) -> str:
-    """Weka quotes with ' or " and escapes with a backslash, in its CSV files too."""
+    """Requote Weka's cells, which have ' or " around them and escape with a backslash, as CSV has them."""
     return _QUOTED_CELL.sub(lambda match: _csv_cell(_unquote(match[1])), text)
 
 
@@ -123,7 +123,7 @@ def _read_declarations(name: str, lines: list[str]) -> _Declarations:
 
 
 def _rewrite_rows(name: str, lines: list[str], declared: _Declarations) -> tuple[str, bool]:
-    """Every value of each row between commas, without comments and weights; and whether a row had a weight."""
+    """Give every value of each row between commas, without comments and weights; and whether a row had a weight."""
     rows, weighted = [], False
     omitted = [_csv_cell((declared.nominal.get(column) or ["0"])[0]) for column in declared.names]
     for number, line in enumerate(map(_without_comment, lines), start=declared.end + 1):
@@ -139,7 +139,7 @@ def _rewrite_rows(name: str, lines: list[str], declared: _Declarations) -> tuple
 
 
 def _sparse_row(place: str, line: str, omitted: list[str]) -> str:
-    """'{0 1.4, 2 yes}' gives the places and values of the cells that are not 0 or the first declared value."""
+    """Fill in a row such as '{0 1.4, 2 yes}', which leaves out each 0 and each first declared value."""
     cells, words = omitted.copy(), _WORD.findall(line[1:].removesuffix("}"))
     for index, value in zip_longest(words[::2], words[1::2]):
         if not (value and re.fullmatch("[0-9]{1,9}", index) and int(index) < len(cells)):

@@ -49,7 +49,7 @@ def read_delimited(request: Request, file: File) -> Sheet:
 
 
 def _columns_of_words(sample: list[list[str]], width: int) -> set[int]:
-    """Any of them may turn out to hold names, among which 'None' is one."""
+    """Find the columns with no numbers. They may hold names, among which 'None' is not a gap."""
     columns = [
         {cell for row in sample for cell in row[j : j + 1] if not is_missing(cell)} for j in range(min(width, 100))
     ]
@@ -68,7 +68,7 @@ def count_rows(name: str, content: bytes) -> None:
 def read_body(
     name: str, file: Path | bytes, skip: int, width: int, texts: set[int], missing: list[str] = MISSING, **dialect: Any
 ) -> pd.DataFrame:
-    """The rows after the first `skip`, under their numbers in the file. The columns `texts` stay as typed."""
+    """Give the rows after the first `skip`, under their numbers in the file. The columns `texts` stay as typed."""
     within(width, MAX_COLUMNS, "columns", name, "Save the table in the long layout.")
     dialect["na_values"] = {i: [""] if i in texts else missing for i in range(width)}
     body = _parse(name, file, skip, width, dialect)
@@ -114,7 +114,7 @@ def _split(name: str, lines: list[str], separator: str) -> list[list[str]]:
 
 
 def _separator(name: str, lines: list[str]) -> str:
-    """The separator that cuts the most lines into the same number of cells. Spaces are a last resort."""
+    """Give the separator that cuts the most lines into the same number of cells. Spaces are a last resort."""
 
     def evenness(separator: str) -> int:
         widths = Counter(len(row) for row in _split(name, lines[:50], separator) if len(row) > 1)

@@ -24,7 +24,7 @@ class PaperTables:
     tables: list[PrintedTable]
 
     def __call__(self, request: Request) -> Sheet:
-        """The table that was asked for, or the only one."""
+        """Give the table that was asked for, or the only one."""
         tables = self._asked(request)
         if len(tables) > 1:
             numbers = [table.number for table in tables]

@@ -2,6 +2,9 @@
 
 import gzip
 import io
+import lzma
+import tarfile
+import zipfile
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +14,7 @@ from mccstats.errors import InputError
 from mccstats.limits import MAX_BYTES, within
 
 HEAD = 50_000  # characters by which a format of text is recognised
+DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 # Each of these codecs passes over a byte order mark.
 _CODECS = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16", "utf-32le": "utf-32", "cp1252": "cp1252"}
 
@@ -46,7 +50,7 @@ class File:
 
     @cached_property
     def head(self) -> str:
-        """The start of the text. Asking for it refuses a file that is no text."""
+        """Give the start of the text. A file that is no text is refused."""
         head = io.TextIOWrapper(io.BytesIO(self.content), self.encoding).read(HEAD)
         if "\0" in head:
             raise self._not_text()
@@ -68,6 +72,6 @@ def gunzipped(name: str, content: bytes) -> bytes:
                 unpacked.write(block)
                 if unpacked.tell() > MAX_BYTES:
                     raise InputError(f"{name} unpacks to more than the limit of {MAX_BYTES:,} bytes. Split it.")
-    except (OSError, EOFError, zlib.error) as error:
+    except DAMAGED as error:
         raise InputError(f"{name} cannot be unpacked ({error}). Check that it was saved in full.") from None
     return unpacked.getvalue()

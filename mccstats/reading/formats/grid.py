@@ -1,17 +1,21 @@
-"""Rows of cells, some of which span, as a `PrintedTable`."""
+"""What every format that prints tables shares: styled text becomes cells, and rows of cells a `PrintedTable`."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
+from typing import NamedTuple
 
 from mccstats.limits import within
-from mccstats.reading.formats.cell import Cell
 from mccstats.sheets.numbers import is_figures
 from mccstats.sheets.printed import PrintedTable
 
+_ENDS_IN_A_NUMBER = re.compile(r"[0-9][\s%)\]}*†‡]*$")
+_RUNS_TOGETHER = re.compile(r"[0-9]\0[0-9]|[.,][0-9]+\0[.,][0-9]")
+_NEAR = 20  # characters that tell whether a number ends or starts at a seam
 MAX_TABLE_CELLS = 1_000_000
 MAX_SPAN = 1_000
 _MOST_DOUBTS = 10
@@ -22,6 +26,76 @@ _LABEL = re.compile(
     r"(?P<number>(?>(?:[A-Z][.-]?)?[0-9]+(?:[.-][0-9]+)*)[a-z]?|[IVXL]+)\b"
     r"(?:\s*[:.|：–—-]\s*|\s*$|\s+(?![a-z]+\b))"
 )
+
+
+class Cell(NamedTuple):
+    """`across` and `down` count the places that the cell covers, and `down` is negative where it reaches up.
+
+    `doubt` finishes a sentence that starts with the cell's line. `unknown` names a command in it that is not defined.
+    """
+
+    text: str = ""
+    bold: bool = False
+    across: int = 1
+    down: int = 1
+    doubt: str = ""
+    unknown: str = ""
+
+
+class Style(NamedTuple):
+    """`script` is '_' for a subscript and '^' for a superscript."""
+
+    bold: bool = False
+    script: str = ""
+
+
+class CellText:
+    """The pieces of one cell, in the order of print."""
+
+    def __init__(self) -> None:
+        self.has_letters = False
+        self._runs: list[tuple[str, list[str]]] = []
+        self._bold: bool | None = None
+        self._tail = ""
+        self._at_seam = False
+
+    def add(self, text: str, style: Style) -> None:
+        if not text:
+            return
+        if not self._runs or self._runs[-1][0] != style.script:
+            self._runs.append((style.script, []))
+        elif self._at_seam and _RUNS_TOGETHER.search(f"{self._tail}\0{text[:_NEAR]}"):
+            text = " " + text
+        self._runs[-1][1].append(text)
+        self._tail, self._at_seam = (self._tail + text)[-_NEAR:], False
+        self.has_letters = self.has_letters or any(map(str.isalpha, text))
+        if self._bold is None and not style.script and any(map(str.isalnum, text)):
+            self._bold = style.bold
+
+    def seam(self) -> None:
+        """Mark that digits before this point and digits after it belong to two numbers."""
+        self._at_seam = True
+
+    @property
+    def ends_in_a_variable(self) -> bool:
+        return re.search(r"(?<![\w-])[^\W\d_]$", self._tail) is not None
+
+    @property
+    def bold(self) -> bool:
+        """Tell whether the first word or number is bold. A bold rank after a plain score does not count."""
+        return bool(self._bold)
+
+    def __str__(self) -> str:
+        texts = ["".join(pieces) for _, pieces in self._runs]
+        written, tail = [], ""
+        for (script, _), text, following in zip(self._runs, texts, [*texts[1:], ""], strict=False):
+            beside_a_number = _ENDS_IN_A_NUMBER.search(tail) or re.match(r"[-−.]?[0-9]", following.lstrip())
+            if script and text.strip() and beside_a_number:
+                text = f"{script}{{{text.strip()}}}"
+            written.append(text)
+            tail = (tail + text)[-_NEAR:]
+        joined = " ".join("".join(written).split())
+        return unicodedata.normalize("NFC", re.sub(r" (?=[_^]\{)", "", joined))
 
 
 @dataclass
@@ -38,13 +112,13 @@ class Row:
 
 
 def split_label(caption: str) -> tuple[str, str]:
-    """'Table 3: Accuracy' as '3' and 'Accuracy'. Other text, such as 'Table 3 shows', has no number."""
+    """Split 'Table 3: Accuracy' into '3' and 'Accuracy'. Other text, such as 'Table 3 shows', has no number."""
     label = _LABEL.match(caption)
     return (label["number"], caption[label.end() :]) if label else ("", caption)
 
 
 def with_places(cell: Cell) -> list[Cell]:
-    """A cell, and an empty one for each further column that it spans."""
+    """Give a cell, and an empty one for each further column that it spans."""
     return [cell, *[Cell()] * (min(cell.across, MAX_SPAN) - 1)]
 
 
@@ -53,7 +127,7 @@ def within_cells(name: str, count: int) -> None:
 
 
 def printed_table(name: str, rows: Sequence[Row], doubts: Iterable[str] = (), columns: int = 0) -> PrintedTable:
-    """A table with no number or caption yet. `columns` is how many the source declares."""
+    """Give a table with no number or caption yet. `columns` is how many the source declares."""
     width = max((len(row.cells) for row in rows), default=0)
     within_cells(name, width * len(rows))
     grid = _spread([[*row.cells, *[Cell()] * (width - len(row.cells))] for row in rows])
@@ -105,7 +179,7 @@ def _surplus(rows: Sequence[Row], columns: int) -> list[str]:
 
 
 def numbered(tables: Iterable[PrintedTable]) -> list[PrintedTable]:
-    """The tables that are more than a list, each with a number that no other has.
+    """Keep the tables that are more than a list, and give each a number that no other has.
 
     Tables that share a printed number are '3a' and '3b'. One without a number has its position, or 'u2' where another
     table is printed as Table 2.
@@ -126,7 +200,7 @@ def numbered(tables: Iterable[PrintedTable]) -> list[PrintedTable]:
 
 
 def letters(count: int) -> str:
-    """1 as 'a', 26 as 'z' and 27 as 'aa'."""
+    """Spell 1 as 'a', 26 as 'z' and 27 as 'aa'."""
     if count < 1:
         return ""
     higher, last = divmod(count - 1, 26)

@@ -5,8 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-from mccstats.reading.formats.cell import Cell, CellText, Style
-from mccstats.reading.formats.grid import MAX_SPAN, Row, with_places, within_cells
+from mccstats.reading.formats.grid import MAX_SPAN, Cell, CellText, Row, Style, with_places, within_cells
 from mccstats.reading.formats.latex.cell import write_maths
 
 # '$5 to $10' is no formula, but '$\pm$0.1' is.

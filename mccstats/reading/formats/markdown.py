@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from mccstats.reading.formats.cell import Cell
-from mccstats.reading.formats.grid import Row, numbered, printed_table, split_label
+from mccstats.reading.formats.grid import Cell, Row, numbered, printed_table, split_label
 from mccstats.reading.formats.html import MATHS, cell_of_html, tables_in_html
 from mccstats.sheets.printed import PrintedTable
 
@@ -16,6 +15,8 @@ _HEADING = re.compile(r" {0,3}#{1,6}\s+")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
 _LINK_TARGET = re.compile(r" {0,3}\[([^\]^][^\]]*)\]:\s*\S")
 _MARKUP = re.compile(r"[*_`\[\\&<$]")
+_PIPE = re.compile(r"(?<!\\)\|")
+_BOLD_SCORE = re.compile(r" *\*\*([0-9][0-9.± ]*[0-9])\*\* *")  # the usual markup, which needs no parser
 _LONGEST_MARKED = 2_000  # characters
 
 
@@ -64,7 +65,7 @@ def _sentences(parts: list[str]) -> str:
 
 
 def _shown_lines(text: str) -> list[str]:
-    """The lines less their quote marks, with comments and fenced code left blank."""
+    """Give the lines less their quote marks, with comments and fenced code left blank."""
     lines = [re.sub(r"^(?: {0,3}> ?)+(?=\s*(?:\||$))", "", line) for line in re.split(r"\r\n?|\n", text)]
     shown, fence, blocks = [], "", 0
     for line in lines:
@@ -81,7 +82,7 @@ def _shown_lines(text: str) -> list[str]:
 
 
 def _inline_reader(lines: list[str]) -> Callable[[str], Cell]:
-    """A function that gives what a Markdown viewer shows of a cell or a paragraph."""
+    """Give a function that gives what a Markdown viewer shows of a cell or a paragraph."""
     from markdown_it import MarkdownIt
     from markdown_it.common.utils import normalizeReference
 
@@ -95,6 +96,8 @@ def _inline_reader(lines: list[str]) -> Callable[[str], Cell]:
     def read(source: str) -> Cell:
         if len(source) > _LONGEST_MARKED or not _MARKUP.search(source):
             return Cell(" ".join(source.split()))
+        if bold := _BOLD_SCORE.fullmatch(source):
+            return Cell(" ".join(bold[1].split()), bold=True)
         source = re.sub(r"\[\^(\w+)\]", r"<sup>[\1]</sup>", MATHS.sub(as_entities, source.strip()))
         source = re.sub(r"\*\*([^*]+)\*\*(?=\w)", r"<b>\1</b>", source)  # '**84.1%**a' is meant to be bold
         return cell_of_html(parser.renderInline(source, {"references": links}))
@@ -132,7 +135,7 @@ def _has_text(line: str) -> bool:
 
 
 def _table_extents(lines: list[str]) -> Iterator[tuple[int, int]]:
-    """The first line of each table, and the line after its last."""
+    """Give the first line of each table, and the line after its last."""
     start = 0
     while start < len(lines):
         end = start
@@ -151,10 +154,8 @@ def _table_extents(lines: list[str]) -> Iterator[tuple[int, int]]:
 
 
 def _row(number: int, line: str, read: Callable[[str], Cell]) -> Row:
-    """markdown-it's own table rule would drop surplus cells in silence, and takes only one row of headings."""
-    from markdown_it.rules_block.table import escapedSplit
-
-    cells = escapedSplit(line.strip().removeprefix("|"))
+    """Cut a line at its pipes. markdown-it's own rule would drop surplus cells, and a second row of headings."""
+    cells = [cell.replace("\\|", "|") for cell in _PIPE.split(line.strip().removeprefix("|"))]
     if not cells[-1]:
         cells.pop()
     return Row(number, [read(cell) for cell in cells])

@@ -34,14 +34,14 @@ Source: TypeAlias = str | PathLike[str] | pd.DataFrame | PrintedTable
 
 
 def stem_of_path(path: Path) -> str:
-    """'svm.csv.gz' → 'svm'."""
+    """Give a file's name without its extensions, such as 'svm' for 'svm.csv.gz'."""
     if path.is_dir():
         return path.resolve().name
     return "stdin" if str(path) == STANDARD_INPUT else Path(path.name.removesuffix(".gz")).stem
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The tables in a folder and below it. Text, JSON, LaTeX and Markdown count only where there is nothing else."""
+    """Find the tables in a folder and below it. Text, JSON, LaTeX and Markdown count only if nothing else does."""
     files = [
         path
         for path in folder.rglob("*")
@@ -58,7 +58,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def is_paper_folder(folder: Path) -> bool:
-    """Whether a LaTeX document starts in it."""
+    """Tell whether a LaTeX document starts in it."""
     for path in folder.glob("*.tex"):
         with contextlib.suppress(OSError), path.open("rb") as file:
             if b"\\documentclass" in file.read(_PREAMBLE):
@@ -140,7 +140,7 @@ def _content(name: str, path: Path) -> bytes:
 
 
 def find_tables(path: str | PathLike[str]) -> list[PrintedTable]:
-    """The tables of a paper: a PDF, a LaTeX file, folder or archive, a Word file, Markdown or text.
+    """Find the tables of a paper: a PDF, a LaTeX file, folder or archive, a Word file, Markdown or text.
 
     Each has its `number`, `caption`, `page` and `rows`. Pass a table to `compare`, or its number as `table=`.
     """

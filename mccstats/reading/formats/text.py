@@ -7,10 +7,15 @@ from dataclasses import replace
 from itertools import dropwhile, groupby, takewhile
 
 from mccstats.errors import InputError
-from mccstats.reading.formats.cell import Cell
-from mccstats.reading.formats.grid import Row, numbered, printed_table, split_label
-from mccstats.reading.formats.text_columns import Columns, columns_of
-from mccstats.reading.formats.text_lines import TextLine, fills_a_cell, has_decimals, is_whole_cell
+from mccstats.reading.formats.grid import Cell, Row, numbered, printed_table, split_label
+from mccstats.reading.formats.text_columns import (
+    Columns,
+    TextLine,
+    columns_of,
+    fills_a_cell,
+    has_decimals,
+    is_whole_cell,
+)
 from mccstats.sheets.printed import PrintedTable
 
 _SAMPLE = 60  # lines that tell delimited text
@@ -21,7 +26,7 @@ _LONGEST_SECTION = 6  # words in a row that only names the rows below it
 
 
 def is_text_table(head: str) -> bool:
-    """Where splitting at every space gives rows of one length, the reader of delimited text will do."""
+    """Tell whether spaces part the cells of a table that the reader of delimited text could not cut."""
     texts = [text for text in head.splitlines() if text.strip() and not text.startswith("#")]
     sample = texts[:_SAMPLE]
     if _is_delimited(sample) or _QUOTED_CELL.search("\n".join(sample)):
@@ -37,7 +42,7 @@ def is_text_table(head: str) -> bool:
 
 
 def _is_delimited(texts: Sequence[str]) -> bool:
-    """Whether most lines have a delimiter equally often. Decimal commas are none, as the header has no such."""
+    """Tell whether most lines have a delimiter equally often. Decimal commas are none, as the header has no such."""
     for delimiter in ",;\t|":
         counts = Counter(text.count(delimiter) for text in texts if delimiter in text)
         for count, frequency in counts.most_common(1):
@@ -49,12 +54,12 @@ def _is_delimited(texts: Sequence[str]) -> bool:
 
 
 def _only_in_brackets(delimiter: str, texts: Sequence[str]) -> bool:
-    """As the comma in 'GCN (Kipf, 2017)'."""
+    """Tell whether the delimiter stands only in brackets, as the comma does in 'GCN (Kipf, 2017)'."""
     return not any(delimiter in re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", text) for text in texts if text is not texts[0])
 
 
 def _is_one_cell_a_line(texts: Sequence[str]) -> bool:
-    """Whether lone numbers come in several runs, with names between them."""
+    """Tell whether lone numbers come in several runs, with names between them."""
     runs = [len(list(run)) for is_run, run in groupby(texts, lambda text: fills_a_cell(text.strip())) if is_run]
     numbers = sum(has_decimals(text.strip()) and len(TextLine(0, text).words) == 1 for text in texts)
     return sum(length > 1 for length in runs) > 1 and 2 * numbers > len(texts)
@@ -66,7 +71,7 @@ def _lines(text: str) -> list[TextLine]:
 
 
 def _bodies(lines: Sequence[TextLine]) -> Iterator[tuple[int, int]]:
-    """Each stretch of rows: its first line, and the line after its last."""
+    """Give each stretch of rows: its first line, and the line after its last."""
     scored = [i for i, line in enumerate(lines) if line.is_scored and not split_label(line.text.strip())[0]]
     if not scored:
         return
@@ -82,7 +87,7 @@ def _bodies(lines: Sequence[TextLine]) -> Iterator[tuple[int, int]]:
 
 
 def _continues(last: TextLine, between: Sequence[TextLine], following: TextLine) -> bool:
-    """Whether what stands between two rows is rows too, and neither prose nor the start of another table."""
+    """Tell whether what stands between two rows is rows too, and neither prose nor the start of another table."""
     if len(between) > _LONGEST_GAP or any(split_label(line.text.strip())[0] for line in between):
         return False
     if between and between[0].number > last.number + 1 and len(between[-1].words) > following.closing_scores > 1:
@@ -92,7 +97,7 @@ def _continues(last: TextLine, between: Sequence[TextLine], following: TextLine)
 
 
 def _is_unscored_row(line: TextLine, beside: TextLine) -> bool:
-    """A row whose scores are mostly absent, or are words such as '>3days'."""
+    """Tell whether a line is a row whose scores are mostly absent, or are words such as '>3days'."""
     cells = line.texts[1:]
     if not cells or abs(line.number - beside.number) > 1 or len(line.words) > len(beside.words) + 2:
         return False
@@ -138,7 +143,7 @@ def _rows_left_out(neighbours: Sequence[TextLine], rows: Sequence[Row]) -> list[
 
 
 def _labels_between_rows(rows: Sequence[Row]) -> list[str]:
-    """A group's name that is centred on its rows leaves the first of them without one."""
+    """Doubt a group's name that is centred on its rows, and so leaves the first of them without one."""
     body = list(dropwhile(lambda row: not any(has_decimals(cell.text) for cell in row.cells), rows))
     named = [row for row in body if row.cells[0].text]
     if named and named[0] is not body[0]:
@@ -152,13 +157,13 @@ def _labels_between_rows(rows: Sequence[Row]) -> list[str]:
 
 
 def _has_gaps(line: TextLine) -> bool:
-    """What tells a first row with few scores from the header."""
+    """Tell whether a line has scores or marks for missing ones, which a header has not."""
     cells = line.texts[1:]
     return any(map(has_decimals, cells)) or (len(set(cells)) == 1 and not cells[0][0].isalpha())
 
 
 def _cut(above: Sequence[TextLine], body: Sequence[TextLine]) -> tuple[list[Row], list[str]]:
-    """The rows with their headings, and the doubts about the headings."""
+    """Give the rows with their headings, and the doubts about the headings."""
     above = list(takewhile(lambda line: not split_label(line.text.strip())[0], reversed(above)))
     if not any(map(has_decimals, body[0].texts)) and len(body) > 2 and all(_mostly_decimal(line) for line in body[1:3]):
         columns = columns_of(body[1:], body[0])
@@ -188,7 +193,7 @@ def _mostly_decimal(line: TextLine) -> bool:
 
 
 def _upper_headings(line: TextLine, lower: Row, columns: Columns) -> tuple[list[Row], list[str]]:
-    """A row of headings above another. Where the lower ones repeat, each repetition gets one of the upper."""
+    """Read a row of headings above another. Where the lower ones repeat, each repetition gets one upper one."""
     names = [cell.text for cell in lower.cells]
     repeats = names.count(names[-1])
     has_gaps = len(line.phrases) > 1
@@ -207,7 +212,7 @@ def _upper_headings(line: TextLine, lower: Row, columns: Columns) -> tuple[list[
 
 
 def _caption(above: Sequence[TextLine], below: Sequence[TextLine]) -> tuple[str, str, int]:
-    """The table's number and caption, and how many of the lines below it they take."""
+    """Give the table's number and caption, and how many of the lines below it they take."""
     above = above[-_LONGEST_CAPTION:]
     for i in reversed(range(len(above))):
         if split_label(above[i].text.strip())[0]:

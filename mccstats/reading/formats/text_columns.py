@@ -1,42 +1,126 @@
-"""Cutting lines of plain text into cells: by where the words stand if they are aligned, and else by counting."""
+"""Cut lines of plain text into words, and then into cells: by where the words stand, or else by counting them."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import dropwhile
+from typing import NamedTuple
 
-from mccstats.reading.formats.cell import Cell
-from mccstats.reading.formats.grid import Row
-from mccstats.reading.formats.text_lines import TextLine, TextWord, fills_a_cell, has_decimals, is_whole_cell
+from mccstats.reading.formats.grid import Cell, Row
+from mccstats.sheets.failures import is_failure
+from mccstats.sheets.numbers import MARKS, is_figures, is_missing
 
+# A spread, a rank, a percent sign or a mark stays with the number before it.
+_WORD = re.compile(
+    r"(?>(?:[^\s±]|(?<!\S)±)+)(?>(?:\s*+(?:±|\+/-)\s*+[^\s±]*+|(?<=\+/-) ?[^\s±]++|(?<=\(± )[^\s±]++"
+    r"|(?<=[0-9%)]) (?:\((?:± ?)?[-+−↑↓]?[0-9.,]++[%a-z]{0,3}\)|"
+    rf"[%{MARKS}]++(?!\S)))*)"
+)
+_DELIMITER = re.compile(r'[\t;|"]|,\D|\D,|,$|\.$')
+_DECIMAL = re.compile(r"[.,][0-9]")
+_LONGEST_LINE = 5_000  # characters
 _PERFECT_SCORES = {"0", "1", "100"}  # often typed without decimals
+
+
+class TextWord(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def is_whole_cell(text: str) -> bool:
+    """Tell whether a word is figures that were not cut out of a sentence, a bracket or delimited text."""
+    closes_a_bracket = text.count(")") + text.count("]") > text.count("(") + text.count("[")
+    return is_figures(text) and not _DELIMITER.search(text) and not closes_a_bracket
+
+
+def fills_a_cell(text: str) -> bool:
+    return is_whole_cell(text) or is_missing(text) or is_failure(text)
+
+
+def has_decimals(text: str) -> bool:
+    return is_whole_cell(text) and _DECIMAL.search(text) is not None
+
+
+@dataclass
+class TextLine:
+    number: int
+    text: str
+
+    @cached_property
+    def words(self) -> list[TextWord]:
+        matches = _WORD.finditer(self.text[:_LONGEST_LINE])
+        return [TextWord(" ".join(match[0].split()), *match.span()) for match in matches]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    @cached_property
+    def phrases(self) -> list[TextWord]:
+        """Join the words that are one space apart, unless both are scores."""
+        phrases: list[TextWord] = []
+        for before, word in zip([None, *self.words], self.words, strict=False):
+            if before and word.start - before.end < 2 and not (has_decimals(before.text) and fills_a_cell(word.text)):
+                phrases[-1] = TextWord(f"{phrases[-1].text} {word.text}", phrases[-1].start, word.end)
+            else:
+                phrases.append(word)
+        return phrases
+
+    @cached_property
+    def closing_scores(self) -> int:
+        """Count the words at the end of the line that fill a cell. The first word is a name in any case."""
+        return next((i for i, text in enumerate(self.texts[:0:-1]) if not fills_a_cell(text)), len(self.texts) - 1)
+
+    @cached_property
+    def from_first_decimal(self) -> list[str]:
+        return list(dropwhile(lambda text: not has_decimals(text), self.texts[1:]))
+
+    @cached_property
+    def is_scored(self) -> bool:
+        """Tell whether it ends in two scores, has two that stand apart, or is mostly scores from the first on."""
+        if len(self.text) > _LONGEST_LINE or "\t" in self.text.strip() or len(self.words) < 3:
+            return False
+        if self.closing_scores > 1 and any(map(is_whole_cell, self.texts[-self.closing_scores :])):
+            return True
+        if sum(has_decimals(phrase.text) for phrase in self.phrases[1:]) > 1 and " " * 2 in self.text.strip():
+            return True
+        rest = self.from_first_decimal
+        scores = sum(map(fills_a_cell, rest))
+        return scores > 1 and 2 * scores > len(rest) and not _DELIMITER.search(rest[-1])
+
+    @property
+    def is_rule(self) -> bool:
+        return re.fullmatch(r"[\s=_─━-]*", self.text) is not None
 
 
 def _row(line: TextLine, texts: Sequence[str], doubt: str = "") -> Row:
     cells = [Cell(text) for text in texts]
-    return Row(line.number, [replace(cells[0], doubt=doubt), *cells[1:]])
+    return Row(line.number, [cells[0]._replace(doubt=doubt), *cells[1:]])
 
 
 def _usual(counts: list[int]) -> int:
-    """The most frequent count, and the lowest of several: a name may end in a number."""
+    """Give the most frequent count, and the lowest of several: a name may end in a number."""
     frequency = Counter(counts)
     return min(frequency, key=lambda count: (-frequency[count], count))
 
 
 def _by_count(line: TextLine, names: list[str], width: int) -> Row | None:
-    """A row of headings with one for each column, or for each but the first."""
+    """Give a row of headings with one for each column, or for each but the first."""
     return _row(line, [""] * (width - len(names)) + names) if len(names) in (width - 1, width) else None
 
 
 def _headings(line: TextLine) -> list[str]:
-    """The words of a header, where 'Data set' and 'GCN (ours)' are one each."""
+    """Give the words of a header, where 'Data set' and 'GCN (ours)' are one each."""
     text = re.sub(r"(?i)^data set\b", "Dataset", " ".join(line.text.split()))
     return re.findall(r"\S+(?: \([^()]*\)| \[[^\[\]]*\]| [↑↓])*", text)
 
 
 def _starts_with_a_sign(text: str) -> bool:
-    """As '>3days' does, and no word of a name."""
+    """Tell whether a word starts with a sign, as '>3days' does and no word of a name."""
     return not re.match(r"[\w(\[]", text)
 
 
@@ -115,7 +199,7 @@ class Aligned:
 
     @property
     def fits(self) -> bool:
-        """Whether the rows have wide gaps, one of them fills every column, and none has two cells in one."""
+        """Tell whether the rows have wide gaps, one of them fills every column, and none has two cells in one."""
         return (
             all(re.search(r"\S {2,}\S", line.text) for line in self._scored)
             and max(len(line.phrases) for line in self._scored) == self.width
@@ -124,12 +208,12 @@ class Aligned:
         )
 
     def _leading_phrases(self) -> list[TextWord]:
-        """The names, if all are as long as their column: each may then hold its row's first score."""
+        """Give the names, if all are as long as their column: each may then hold its row's first score."""
         names = [line.phrases[0] for line in self._scored]
         return names if len({name.end for name in names}) == 1 else []
 
     def _placed(self, phrases: Sequence[TextWord]) -> list[str] | None:
-        """Each phrase in the one column that it overlaps."""
+        """Put each phrase in the one column that it overlaps, or give None where that cannot be done."""
         texts = [""] * self.width
         for phrase in phrases:
             first, last = bisect_right(self._ends, phrase.start), bisect_left(self._starts, phrase.end) - 1

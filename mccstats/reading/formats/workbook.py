@@ -5,7 +5,6 @@ import html
 import io
 import re
 import zipfile
-import zlib
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +14,7 @@ from mccstats.display.words import choices, listing
 from mccstats.errors import InputError
 from mccstats.files import command_line
 from mccstats.limits import MAX_CELLS, MAX_MARKUP_BYTES, within
-from mccstats.reading.formats.file import File
+from mccstats.reading.formats.file import DAMAGED, File
 from mccstats.reading.formats.grid import letters
 from mccstats.reading.formats.request import Request
 from mccstats.reading.formats.rows import sheet_of_rows
@@ -85,7 +84,7 @@ def _worksheets(request: Request, file: File) -> tuple[dict[str, _Worksheet], bo
         hidden = [sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
         titles = _asked(request, book.sheet_names) or [title for title in book.sheet_names if title not in hidden]
         ranges = {title: book.get_sheet_by_name(title, load_merged_cells=merged) for title in titles}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+    except (*DAMAGED, CalamineError) as error:
         raise InputError(f"{request.name} cannot be read as a workbook ({error}). {_SAVE_AS_CSV}") from None
     file.notes.clear()
     file.notes.update(
@@ -150,7 +149,7 @@ def _as_shown(cells: "CalamineSheet", merged: bool, hidden: list[range]) -> tupl
 
 
 def _alike(sheets: dict[str, Sheet]) -> list[list[str]]:
-    """Groups of sheets that share most of their columns with the first of the group."""
+    """Find groups of sheets that share most of their columns with the first of the group."""
     groups: list[list[str]] = []
     for title, sheet in sheets.items():
         own = set(sheet.columns)
@@ -163,7 +162,7 @@ def _alike(sheets: dict[str, Sheet]) -> list[list[str]]:
 
 
 def _stacked(sheets: dict[str, Sheet]) -> Sheet:
-    """One table, with each row's worksheet in a first column."""
+    """Stack the sheets as one table, with each row's worksheet in a first column."""
     first = next(iter(sheets.values()))
     column = "worksheet" if "sheet" in map(squash, first.columns) else "sheet"
     frames = []
@@ -174,7 +173,7 @@ def _stacked(sheets: dict[str, Sheet]) -> Sheet:
 
 
 def _check_unpacked(name: str, content: bytes) -> bool:
-    """The reader holds a sheet's whole rectangle in memory, however few cells are filled. Returns whether any merge."""
+    """Refuse a sheet whose rectangle of cells would not fit in memory, and tell whether any cells are merged."""
     merged = False
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = archive.infolist()

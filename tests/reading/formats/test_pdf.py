@@ -8,7 +8,7 @@ from pdf_maker import PROSE, pdf, rows_at, rule, sign, text, width
 
 from mccstats.errors import InputError
 from mccstats.reading.formats.pdf import find
-from mccstats.reading.formats.pdf.fonts import spelled
+from mccstats.reading.formats.pdf.characters import spelled
 
 ROWS = (
     ("Dataset", "Heron", "Lynx"),

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from mccstats.reading.formats.cell import Cell, CellText, Style
+from mccstats.reading.formats.grid import Cell, CellText, Style
 from mccstats.reading.formats.latex import commands
 from mccstats.reading.formats.latex.siunitx import with_uncertainty
 from mccstats.reading.formats.latex.syntax import COMMAND, COMMENT, Source

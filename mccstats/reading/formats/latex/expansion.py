@@ -73,7 +73,7 @@ class Expanded:
         self.text = "".join(self._pieces)
 
     def place(self, position: int) -> tuple[str, int]:
-        """The file and the line of a position in `text`."""
+        """Give the file and the line of a position in `text`."""
         i = max(bisect_right(self._starts, position) - 1, 0)
         origin = self._origins[i]
         offset = position - self._starts[i] if origin.is_copied else 0
@@ -142,7 +142,7 @@ class Expanded:
             source.position = len(source.text)
 
     def _next_source(self) -> Source:
-        """The text from which a macro takes its next argument, which may lie after the macro that used it."""
+        """Give the text from which a macro takes its next argument, which may lie after the macro that used it."""
         while not isinstance(self._stack[-1], _File) and not self._stack[-1].peek():
             self._stack.pop()
         return self._stack[-1]

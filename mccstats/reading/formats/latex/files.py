@@ -1,30 +1,20 @@
 """The files of one paper, in a folder or an archive. Nothing outside them is read."""
 
 import io
-import lzma
 import posixpath
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Protocol
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_FILES, within
+from mccstats.reading.formats.file import DAMAGED
 
 MAX_SOURCE_BYTES = 20_000_000  # of all the files that are read for one paper
 _SUFFIXES = (".tex", ".ltx", ".sty", ".cls", ".inc", ".tab", ".tbl", ".table", ".def", ".txt")
 _MAY_BE_DATA = 1_000_000  # bytes, above which a .txt in an archive is no part of the paper
 _MEND = "Give the file that has the table."
-
-
-class Files(Protocol):
-    """Paths have forward slashes, and start from the paper's folder."""
-
-    def read(self, path: str) -> str | None: ...
-
-    def paths(self) -> list[str]: ...
 
 
 def within_source(name: str, size: int) -> None:
@@ -68,16 +58,7 @@ class Archive:
             self._texts = {posixpath.normpath(path): _decoded(source) for path, source in members}
         except InputError:
             raise
-        except (
-            zipfile.BadZipFile,
-            tarfile.TarError,
-            zlib.error,
-            lzma.LZMAError,
-            EOFError,
-            OSError,
-            RuntimeError,
-            ValueError,
-        ) as error:
+        except (*DAMAGED, ValueError) as error:
             raise InputError(f"{name} cannot be unpacked ({error}). Unpack it, and give the folder.") from None
 
     def _members(self, content: bytes) -> Iterator[tuple[str, bytes]]:
@@ -107,3 +88,6 @@ class Archive:
 
     def paths(self) -> list[str]:
         return [path for path in self._texts if path.lower().endswith(".tex")]
+
+
+Files = Folder | Archive  # whose paths have forward slashes, and start from the paper's folder

@@ -39,7 +39,7 @@ def is_latex(head: str) -> bool:
 
 
 def tables_in_latex(name: str, text: str, path: Path | None = None) -> list[PrintedTable]:
-    """The tables of one file. With its `path`, also of the files that it takes in from its own folder."""
+    """Find the tables of one file. With its `path`, also of the files that it takes in from its own folder."""
     within_source(name, len(text))
     files: Files = Folder(name, path.parent) if path else Archive()
     return _tables(name, [[Expanded(name, path.name if path else "", text, files)]])
@@ -50,7 +50,7 @@ def tables_in_latex_folder(name: str, folder: Path) -> list[PrintedTable]:
 
 
 def tables_in_latex_archive(name: str, content: bytes) -> list[PrintedTable]:
-    """The tables in a zip file, or in a tar file that is not compressed."""
+    """Find the tables in a zip file, or in a tar file that is not compressed."""
     return _tables_among(name, Archive(name, content))
 
 
@@ -75,7 +75,7 @@ def _tables(name: str, documents: Sequence[Sequence[Expanded]]) -> list[PrintedT
 
 
 def _of_documents(documents: Sequence[Sequence[Finder]]) -> Iterator[PrintedTable]:
-    """The first with tables keeps its numbers. Of the others, only new tables are given, as in 'appendix-2'."""
+    """Give the first document's tables, and then the others' new ones with numbers such as 'appendix-2'."""
     seen: set[object] = set()
     top = posixpath.commonpath([posixpath.dirname(parts[0].paper.path).lstrip("/") for parts in documents])
     for parts in documents:
@@ -87,7 +87,7 @@ def _of_documents(documents: Sequence[Sequence[Finder]]) -> Iterator[PrintedTabl
 
 
 def _tables_among(name: str, files: Files) -> list[PrintedTable]:
-    """Those of every document, the main one first, or of every file where none is a whole document."""
+    """Find the tables of every document, the main one first, or of every file where none is a whole document."""
     texts, size = {}, 0
     for path in sorted(files.paths(), key=lambda path: (path.count("/"), path)):
         if not posixpath.basename(path).startswith(".") and (text := files.read(path)) is not None:

@@ -1,13 +1,13 @@
-"""Finding the tabulars of an expanded paper, and giving each its caption and number."""
+"""Find the tabulars of an expanded paper, and give each its caption and the number that LaTeX would print."""
 
 import posixpath
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 
-from mccstats.reading.formats.grid import Row, printed_table
-from mccstats.reading.formats.latex.cell import read_caption
-from mccstats.reading.formats.latex.counter import COUNTING, TableCounter
+from mccstats.reading.formats.grid import Row, letters, printed_table
+from mccstats.reading.formats.latex.cell import read_caption, read_cell
 from mccstats.reading.formats.latex.expansion import MISSING, Expanded
 from mccstats.reading.formats.latex.siunitx import Rounding, rounding_in_environments
 from mccstats.reading.formats.latex.syntax import COMMAND, Source
@@ -15,6 +15,10 @@ from mccstats.reading.formats.latex.tabular import Tabular, missing_input, read_
 from mccstats.sheets.numbers import is_figures
 from mccstats.sheets.printed import PrintedTable
 
+COUNTING = {"chapter", "section", "appendix", "appendices", "frontmatter", "mainmatter", "backmatter", "setcounter"}
+COUNTING |= {"addtocounter", "numberwithin", "counterwithin", "counterwithout", "ContinuedFloat", "@thetable"}
+_ROMAN_CLASSES = re.compile(r"(?:IEEEtran|ieeeconf|ieeecolor)\[(?!.*compsoc)|revtex", re.DOTALL)
+_NUMERALS = [(100, "C"), (90, "XC"), (50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I")]
 # The arguments of each environment. The last in braces is the preamble.
 TABULARS = dict.fromkeys(["tabular", "array", "longtable", "longtable*", "supertabular", "xtabular"], "[{")
 TABULARS |= dict.fromkeys(["tblr", "longtblr", "talltblr", "booktabs", "tabu", "longtabu"], "[{")
@@ -23,7 +27,77 @@ TABULARS |= {"NiceTabular": "[{[", "NiceTabular*": "{[{[", "NiceTabularX": "{[{[
 _EDGE = re.compile(r"\\(begin|end)\{([^{}]*)\}")
 _FLOAT = re.compile(r"(?!sub|threepart|long)[A-Za-z]*(table|figure|algorithm|listing)\*?")
 _SUBFLOATS = {"subfloat": "[[", "subtable": "[[", "subfigure": "[[", "subcaptionbox": "*[{[["}
+_MOST_OPEN = 20  # environments inside each other, beyond which they are taken never to be closed
 _DEEPEST = 3  # tabulars that only lay out the ones inside them
+
+
+class TableCounter:
+    def __init__(self, document_class: str) -> None:
+        self._values = Counter[str]()
+        self._within = ""
+        self._form = r"\Roman{table}" if _ROMAN_CLASSES.search(document_class) else r"\arabic{table}"
+        self._form_is_set = self._in_appendix = self._chapters_are_bare = False
+
+    def obey(self, command: str, source: Source) -> None:
+        """Follow one of the commands in `COUNTING`."""
+        if command in ("chapter", "section"):
+            if not source.take(r"\*") and not self._chapters_are_bare:
+                self._step_division(command)
+        elif command in ("appendix", "appendices"):
+            self._in_appendix = True
+            self._values["chapter"] = self._values["section"] = 0
+        elif command.endswith("matter"):
+            self._chapters_are_bare = command != "mainmatter"
+        elif command in ("setcounter", "addtocounter"):
+            name, value = source.read("{{")
+            if re.fullmatch(r"\s*-?[0-9]{1,3}\s*", value):
+                self._values[name] = int(value) + self._values[name] * (command == "addtocounter")
+        elif command == "ContinuedFloat":
+            self._values["table"] -= 1
+        elif command == "@thetable":
+            self._form, self._form_is_set = source.argument(), True
+        else:
+            _, name, division = source.read("*{{")
+            if name == "table":
+                self._number_within("" if command == "counterwithout" else division)
+                self._form_is_set = True
+
+    def _number_within(self, division: str) -> None:
+        self._within = division
+        self._form = rf"\the{division}.\arabic{{table}}" if division else r"\arabic{table}"
+
+    def _step_division(self, division: str) -> None:
+        if division == "chapter":
+            self._values["section"] = 0
+            if not self._form_is_set:
+                self._number_within(division)
+        self._values[division] += 1
+        if division == self._within or (division == "chapter" and self._within):
+            self._values["table"] = 0
+
+    def step(self) -> str:
+        """Count one more table, and give its number."""
+        self._values["table"] += 1
+        top = r"\Alph" if self._in_appendix else r"\arabic"
+        section = r"\thechapter.\arabic{section}" if self._values["chapter"] else top + "{section}"
+        form = self._form.replace(r"\thesection", section).replace(r"\thechapter", top + "{chapter}")
+        typed = re.sub(r"\\(arabic|[Rr]oman|[Aa]lph)\s*\{(\w+)\}", self._numeral, form)
+        return read_cell(typed).text.replace(" ", "").lstrip(".")
+
+    def _numeral(self, match: re.Match[str]) -> str:
+        style, value = match[1], self._values[match[2]]
+        if style == "arabic":
+            return str(value)
+        text = letters(value) if style.lower() == "alph" else _roman(value)
+        return text.upper() if style[0].isupper() else text.lower()
+
+
+def _roman(value: int) -> str:
+    text = ""
+    for worth, numeral in _NUMERALS:
+        count, value = divmod(max(value, 0), worth)
+        text += numeral * count
+    return text
 
 
 @dataclass(frozen=True)
@@ -103,6 +177,8 @@ class Finder:
             return
         if name in COUNTING:
             self._counter.obey(name, self._source)
+        if len(self._scopes) > _MOST_OPEN:
+            self._close()
         floating = _FLOAT.fullmatch(name)
         self._scopes.append(_Scope(name, floating[1] if floating else kind))
 
@@ -152,13 +228,13 @@ class Finder:
         source.position = max(after, offset)
 
     def _next_table(self) -> int:
-        """Where a tabular that has no end is taken to stop."""
+        """Find where a tabular that has no end is taken to stop."""
         edges = _EDGE.finditer(self._source.text, self._source.position)
         stops = (edge.start() for edge in edges if edge[2] in TABULARS or _FLOAT.fullmatch(edge[2]))
         return next(stops, len(self._source.text))
 
     def _tables_inside(self, start: int, end: int) -> list[re.Match[str]]:
-        """The tabulars inside another that are tables of their own, if that one has no rows of scores itself."""
+        """Find the tabulars inside another that are tables of their own, if that one has no rows of scores itself."""
         text, inner, own, position = self._source.text, [], [], start
         while edge := _EDGE.search(text, position, end):
             inner_end, after = self._ends.get(edge.start(), (0, edge.end()))
@@ -169,7 +245,7 @@ class Finder:
         return [] if re.search(r"&\s*[0-9]", "".join([*own, text[position:end]])) else inner
 
     def _own_caption(self, found: _Found, name: str, typed: str) -> None:
-        """A long table is counted whether it has a caption or not."""
+        """Number a long table, which is counted even with no caption, and read the caption inside it."""
         source = Source(typed)
         caption = re.search(r"\\caption\b\*?|\bcaption\s*=", typed)
         if not caption and self._scopes[-1].kind:
@@ -210,7 +286,7 @@ def _blank(match: re.Match[str]) -> str:
 
 
 def _ends_of_tabulars(text: str) -> dict[int, tuple[int, int]]:
-    """For the start of each tabular, the start and the end of its \\end."""
+    """Give, for the start of each tabular, the start and the end of its \\end."""
     ends, opened = {}, list[re.Match[str]]()
     for edge in _EDGE.finditer(text):
         if edge[2] in TABULARS and edge[1] == "begin":

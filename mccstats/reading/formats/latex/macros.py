@@ -41,7 +41,7 @@ class Macro:
     delimiters: tuple[str, ...] = ()
 
     def expand(self, source: Callable[[], Source]) -> str:
-        """The body with the arguments in it. `source` gives the text that comes next."""
+        """Give the body with the arguments in it. `source` gives the text that comes next."""
         delimiters = self.delimiters or ("",) * (len(self.parameters) + 1)
         if delimiters[0]:
             source().take(re.escape(delimiters[0]))
@@ -71,7 +71,7 @@ def _substituted(body: str, arguments: list[str]) -> str:
 
 
 def seam(before: str, after: str) -> str:
-    """What must stand between two pieces of source, so that neither a command's name nor a number grows."""
+    """Give what must stand between two pieces of source, so that neither a command's name nor a number grows."""
     if after[:1].isalpha() and re.search(r"\\[A-Za-z]+$", before[-50:]):
         return " "
     return "{}" if before[-1:].isdigit() and after[:1].isdigit() else ""

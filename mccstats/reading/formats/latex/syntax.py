@@ -20,7 +20,7 @@ _LONGEST_OPTION = 2_000  # characters
 
 
 def without_comments(text: str) -> str:
-    """The text with its lines where they were, less comments and verbatim blocks."""
+    """Give the text with its lines where they were, less comments and verbatim blocks."""
 
     def kept(match: re.Match[str]) -> str:
         if match["verbatim"]:
@@ -43,7 +43,7 @@ class Source:
 
     @cached_property
     def closing(self) -> dict[int, int]:
-        """Where each opening brace is closed."""
+        """Find where each opening brace is closed."""
         pairs, opened = {}, []
         for brace in _BRACE.finditer(self.text):
             if brace[0] == "{":
@@ -62,12 +62,12 @@ class Source:
         return self.position > start
 
     def peek(self) -> str:
-        """The next character that is not blank, or '' at the end."""
+        """Give the next character that is not blank, or '' at the end."""
         start = self._next()
         return self.text[start : start + 1]
 
     def take(self, pattern: str) -> str:
-        """What the pattern matches after any blanks, or ''."""
+        """Give what the pattern matches after any blanks, or ''."""
         match = re.compile(pattern).match(self.text, self._next())
         if not match:
             return ""
@@ -75,7 +75,7 @@ class Source:
         return match[0]
 
     def argument(self) -> str:
-        """What is in the next braces, or else one command or character. '' where none follows."""
+        """Give what is in the next braces, or else one command or character. '' where none follows."""
         start = self._next()
         if self.text.startswith("{", start) and start in self.closing:
             self.position = self.closing[start] + 1
@@ -83,7 +83,7 @@ class Source:
         return self.take(rf"(?s){COMMAND.pattern}|[^{{}}]")
 
     def option(self) -> str | None:
-        """What is in the square brackets that follow, if any do."""
+        """Give what is in the square brackets that follow, if any do."""
         start = end = self._next()
         if not self.text.startswith("[", start):
             return None
@@ -95,7 +95,7 @@ class Source:
         return None
 
     def read(self, signature: str) -> list[str]:
-        """The arguments of a signature such as '*[{', with '' for each that is absent."""
+        """Give the arguments of a signature such as '*[{', with '' for each that is absent."""
         readers: dict[str, Callable[[], str | None]] = {
             "{": self.argument,
             "[": self.option,

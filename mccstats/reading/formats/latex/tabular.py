@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile, islice, pairwise
 
-from mccstats.reading.formats.cell import Cell
-from mccstats.reading.formats.grid import MAX_SPAN, Row, with_places, within_cells
+from mccstats.reading.formats.grid import MAX_SPAN, Cell, Row, with_places, within_cells
 from mccstats.reading.formats.latex.cell import not_known, read_cell
 from mccstats.reading.formats.latex.expansion import MISSING
 from mccstats.reading.formats.latex.macros import Macro
@@ -152,9 +151,9 @@ class Tabular:
             return missing_input(Source(source.partition(MISSING)[2]).argument())
         cell = read_cell(self.rounding.of_commands(source) if "{" in source else source, bold)
         if cell.unknown and (test := _UNDECIDED_TEST.search(source)):
-            return replace(cell, doubt=f"has \\{test[1]}, and which of its branches is printed is not known")
+            return cell._replace(doubt=f"has \\{test[1]}, and which of its branches is printed is not known")
         if column.siunitx is not None and not source.startswith("{"):
-            return replace(cell, text=with_uncertainty(self.rounding.changed_by(column.siunitx).of_number(cell.text)))
+            return cell._replace(text=with_uncertainty(self.rounding.changed_by(column.siunitx).of_number(cell.text)))
         return cell
 
     def _obey_options(self, rows: list[Row]) -> None:
@@ -171,25 +170,25 @@ class Tabular:
             for cells in (rows[i].cells for i in _listed(in_rows, len(rows))):
                 for j in _listed(in_columns, len(cells)):
                     across, down = spans.get("c", cells[j].across), spans.get("r", cells[j].down)
-                    cells[j] = replace(cells[j], across=across, down=down, bold=cells[j].bold or "\\bf" in keys)
+                    cells[j] = cells[j]._replace(across=across, down=down, bold=cells[j].bold or "\\bf" in keys)
 
     def _as_printed(self, cells: list[Cell]) -> list[Cell]:
-        """The cells with the halves of a number joined, and with those that are not printed left empty."""
+        """Give the cells with the halves of a number joined, and with those that are not printed left empty."""
         for j in reversed(range(min(len(cells), len(self.columns)))):
             column, cell = self.columns[j], cells[j]
             if column.joint and cell.text and cells[j - 1].text:
                 joint = column.joint if is_figures(cell.text) else " "
-                cells[j - 1] = replace(cells[j - 1], text=cells[j - 1].text + joint + cell.text, across=2)
+                cells[j - 1] = cells[j - 1]._replace(text=cells[j - 1].text + joint + cell.text, across=2)
                 cells[j] = Cell()
             elif column.joint == "." and cell.text.isdigit():
-                cells[j - 1 : j + 1] = [replace(cell, text="." + cell.text, across=2), Cell()]
+                cells[j - 1 : j + 1] = [cell._replace(text="." + cell.text, across=2), Cell()]
             elif column.joint and cell.text:
                 cells[j - 1 : j + 1] = [cell, Cell()]
         unseen = {j for j, column in enumerate(self.columns) if column.hidden or column.joint}
         if not unseen:
             return cells
         return [
-            replace(cell, across=sum(k not in unseen for k in range(j, j + min(cell.across, len(cells)))))
+            cell._replace(across=sum(k not in unseen for k in range(j, j + min(cell.across, len(cells)))))
             for j, cell in enumerate(cells)
             if j not in unseen
         ]
@@ -229,7 +228,7 @@ def _start_row(source: Source) -> _Typed:
 
 
 def _in_order_of_print(rows: list[_Typed]) -> list[_Typed]:
-    """A longtable as if on one page: its first head, its body and its last foot."""
+    """Give a longtable as if on one page: its first head, its body and its last foot."""
     parts: dict[str, list[_Typed]] = {}
     body: list[_Typed] = []
     for row in rows:
@@ -247,7 +246,7 @@ def _doubt_unknown_scores(rows: list[Row]) -> None:
     for row in body:
         for j, cell in enumerate(row.cells):
             if j and cell.unknown and not is_figures(cell.text) and 2 * scores[j] >= len(body):
-                row.cells[j] = replace(cell, doubt=not_known(cell.unknown))
+                row.cells[j] = cell._replace(doubt=not_known(cell.unknown))
 
 
 def _spread_centred_labels(block: list[Row]) -> None:
@@ -266,4 +265,4 @@ def _spread_centred_labels(block: list[Row]) -> None:
         if in_the_last_row or (block[0].cells[j].text and labels[0].down == 1):
             return
         for row in block:
-            row.cells[j] = replace(labels[0], down=1)
+            row.cells[j] = labels[0]._replace(down=1)

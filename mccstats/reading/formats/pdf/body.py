@@ -1,4 +1,7 @@
-"""The rows beneath a table's headings: wrapped cells are joined, and labels reach the rows that they stand for."""
+"""Step 7: the levels beneath the headings become rows.
+
+Wrapped cells are joined. A label that is written once, at the top or in the middle of a group, reaches all its rows.
+"""
 
 import re
 from bisect import bisect_left
@@ -7,16 +10,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from mccstats.reading.formats.pdf.cells import PdfRow
-from mccstats.reading.formats.pdf.columns import Columns
-from mccstats.reading.formats.pdf.groups import is_centred_in_bands, spread_labels
+from mccstats.reading.formats.pdf import tolerances as tol
+from mccstats.reading.formats.pdf.geometry import Rules, around
 from mccstats.reading.formats.pdf.headings import PdfHeadings
-from mccstats.reading.formats.pdf.phrases import Level, Phrase, height_of
-from mccstats.reading.formats.pdf.rules import Rules
+from mccstats.reading.formats.pdf.phrases import Columns, Level, PdfRow, Phrase, height_of
 
-_OWN_LINE = 0.85  # lines that are closer than this overlap, so only one of them is a row
-_DENSE = 0.6  # of the fullest column
 _SPREAD = re.compile(r"±|[(\[][-−+±]? ?[0-9.]")
+Label = list[Phrase]  # its lines
+_MOST_LINES = 4
 
 
 @dataclass
@@ -36,8 +37,8 @@ class Body:
         filled = Counter(phrase.columns[0] for phrase in single)
         values = Counter(phrase.columns[0] for phrase in single if phrase.is_value)
         self.value_columns = sorted(column for column in values if 2 * values[column] > filled[column])
-        fullest = max([*values.values(), 0.5 * sum(len(level) > 1 for level in self.levels)])
-        self._dense = {column for column in self.value_columns if values[column] >= _DENSE * fullest}
+        fullest = max([*values.values(), sum(len(level) > 1 for level in self.levels) / 2])
+        self._dense = {column for column in self.value_columns if values[column] >= tol.MOST * fullest}
         self._capitalised = all(phrase.text[0].isupper() for phrase in self.levels[0])
         self._em = median(phrase.size for level in self.levels for phrase in level)
 
@@ -72,7 +73,7 @@ class Body:
         return rows
 
     def _main_levels(self) -> list[Level]:
-        """The one level of each row that has its values, or in a table of text its first cell."""
+        """Give the one level of each row that has its values, or in a table of text its first cell."""
         pairs = pairwise([[], *self.levels])
         full = [level for above, level in pairs if self._may_be_main(level) and not _goes_on(above, level)]
         scores = [level for level in full if not self._has_spreads_alone(level)]
@@ -83,7 +84,7 @@ class Body:
         main = []
         for level in sorted(full, key=lambda level: -len(level)):
             at = bisect_left(heights, y := height_of(level))
-            if all(abs(y - other) > _OWN_LINE * self._em for other in heights[max(at - 1, 0) : at + 1]):
+            if all(abs(y - other) > tol.OWN_LINE * self._em for other in heights[max(at - 1, 0) : at + 1]):
                 heights.insert(at, y)
                 main.append(level)
         return sorted(main, key=height_of)
@@ -105,7 +106,7 @@ class Body:
         return bool(self._dense) and all(_SPREAD.match(phrase.text) for phrase in self._in_values(level))
 
     def _first_full_column(self) -> int:
-        """Of three columns or more, the first may hold the labels of groups."""
+        """Give the first column that every row must fill. Of three or more, the first may label groups instead."""
         return int(len(self.columns) > 2)
 
     def _row(self, level: Level) -> PdfRow:
@@ -117,14 +118,14 @@ class Body:
         return row
 
     def _widen_headings(self, level: Level) -> None:
-        """Headings may come again among the rows, over a second block of them."""
+        """Spread a row of headings that stands among the data over the columns beneath it."""
         after = next((other for other in self.levels if height_of(other) > height_of(level)), [])
         if after and (len(self._in_values(level)) > 1 or not any(phrase.is_value for phrase in after)):
             below = [next((one for one in after if at in one.columns), None) for at in range(len(self.columns))]
             level[:] = PdfHeadings(self.columns, self.rules, self.first_value).place(level, below, height_of(after))
 
     def _grouping_columns(self, rows: list[PdfRow], others: list[Level]) -> list[int]:
-        """Columns with labels for just some rows: before the one that names each row, or centred on several."""
+        """Find columns with labels for just some rows: before the one that names each row, or centred on several."""
         between = {phrase.columns[0] for level in others for phrase in level if self._overlaps(phrase, rows)}
         grouping = []
         for column in range(len(self.columns)):
@@ -134,15 +135,16 @@ class Body:
             x = self.columns.centre(range(column, column + 1))
             floats = column not in self._dense and (column in between or is_centred_in_bands(rows, own, self.rules, x))
             leads = column == 0 or column < self.first_value - 1 or floats
-            if leads and named and len(cells) < len(rows) and (len(cells) <= 0.7 * len(rows) or column in between):
+            sparse = len(cells) <= tol.FEW_LABELS * len(rows) or column in between
+            if leads and named and len(cells) < len(rows) and sparse:
                 grouping.append(column)
         return grouping
 
     def _overlaps(self, phrase: Phrase, rows: list[PdfRow]) -> bool:
-        return any(abs(row.y - phrase.box.y) < _OWN_LINE * self._em for row in _around(phrase, rows))
+        return any(abs(row.y - phrase.box.y) < tol.OWN_LINE * self._em for row in _around(phrase, rows))
 
     def _is_section(self, level: Level, rows: list[PdfRow], grouping: list[int]) -> bool:
-        """Whether a level with no values is a row of its own, and no part of a row beside it."""
+        """Tell whether a level with no values is a row of its own, and no part of a row beside it."""
         phrase = level[0]
         if self._overlaps(phrase, rows) or _SPREAD.match(level[-1].text):
             return False
@@ -167,8 +169,9 @@ class Body:
         if row.y > phrase.box.y:
             return phrase.text.endswith("-") or own.text.startswith("(")
         room = self.columns.rights[column] - self.columns.lefts[column] - own.box.width
-        goes_on = row.text(column)[-1] in "-+,&/" or phrase.text[0] in "([+" or phrase.text[0].islower()
-        closer = all(phrase.box.y - row.y < 0.9 * (other.y - phrase.box.y) for other in _around(phrase, rows)[1:])
+        goes_on = row.text(column)[-1] in "-+,&/±" or phrase.text[0] in "([+" or phrase.text[0].islower()
+        y = phrase.box.y
+        closer = all(y - row.y < tol.CLOSER * (other.y - y) for other in _around(phrase, rows)[1:])
         return own.bold == phrase.bold and (goes_on or (closer and phrase.words[0].box.width > room))
 
     def _is_boxed(self, row: PdfRow, rows: list[PdfRow], x: float) -> bool:
@@ -185,22 +188,19 @@ class Body:
         return row
 
     def _owners(self, phrase: Phrase, rows: list[PdfRow]) -> list[PdfRow]:
-        """The row of a wrapped line, or the two rows that a value stands between."""
+        """Give the row of a wrapped line, or the two rows that a value stands between."""
         y, column = phrase.box.y, phrase.columns[0]
         near = self._reachable(phrase, rows) or _around(phrase, rows)
         if len(near) == 1:
             return near
         upper, lower = near
-        midway = abs((y - upper.y) - (lower.y - y)) < 0.3 * self._em
+        midway = abs((y - upper.y) - (lower.y - y)) < tol.SAME_LEVEL * self._em
         if midway and self._overlaps(phrase, rows) and column not in upper.cells and column not in lower.cells:
             return near
         if self._overlaps(phrase, rows) or (column not in lower.cells and not _SPREAD.match(phrase.text)):
-            return [upper if y - upper.y < lower.y - y + 0.1 * self._em else lower]
-        return (
-            [lower]
-            if self._dense and not _SPREAD.match(phrase.text) and not self._wraps(phrase, upper, rows)
-            else [upper]
-        )
+            return [upper if y - upper.y < lower.y - y + tol.SAME_BASELINE * self._em else lower]
+        goes_down = self._dense and not _SPREAD.match(phrase.text) and not self._wraps(phrase, upper, rows)
+        return [lower if goes_down else upper]
 
     def _spread(self, rows: list[PdfRow], column: int, phrases: list[Phrase]) -> None:
         for row in rows:
@@ -211,12 +211,119 @@ class Body:
 
 
 def _goes_on(above: Level, level: Level) -> bool:
-    """Whether each cell of a level continues a list or a ± that the level above left open."""
+    """Tell whether each cell of a level continues a list or a ± that the level above left open."""
     left_open = {phrase.columns for phrase in above if phrase.text.endswith((",", "±"))}
     return all(phrase.columns in left_open for phrase in level)
 
 
 def _around(phrase: Phrase, rows: list[PdfRow]) -> list[PdfRow]:
-    """The row above a phrase and the row below, where there are such."""
+    """Give the row above a phrase and the row below, where there are such."""
     at = bisect_left(rows, phrase.box.y, key=lambda row: row.y)
     return rows[max(at - 1, 0) : at + 1]
+
+
+def spread_labels(rows: list[PdfRow], column: int, phrases: list[Phrase], rules: Rules, x: float) -> bool:
+    """Put each label of a column in all the rows of its group. False where the groups are not clear."""
+    clear = True
+    bands = _bands(rows, rules, x)
+    held: list[list[Phrase]] = [[] for _ in bands]
+    for phrase in sorted(dict.fromkeys(phrases), key=lambda phrase: phrase.box.y):
+        held[min(range(len(bands)), key=lambda at: _distance(bands[at], phrase, rules, x))].append(phrase)
+    shared = {len(band) for band, own in zip(bands, held, strict=True) if 0 < len(own) < len(band)}
+    for band, own in zip(bands, held, strict=True):
+        if not own:
+            continue
+        lines = [[phrase] for phrase in own]
+        if len(own) == len(band) and len(band) not in shared and (groups := _from_the_top(band, lines)):
+            labels = lines  # each row has its own, and no band of this size has one label for all
+        else:
+            labels, groups = _groups(band, own, ruled=len(bands) > 1)
+        if groups is None:
+            clear = False
+            for phrase in own:
+                min(band, key=lambda row: abs(row.y - phrase.box.y)).cells.setdefault(column, []).append(phrase)
+            continue
+        for label, group in zip(labels, groups, strict=True):
+            for row in group:
+                row.cells.setdefault(column, list(label))
+    return clear
+
+
+def is_centred_in_bands(rows: list[PdfRow], phrases: list[Phrase], rules: Rules, x: float) -> bool:
+    """Tell whether rules part the rows into bands, and each band has one of the phrases in its middle."""
+    bands = _bands(rows, rules, x)
+    if not 1 < len(bands) == len(phrases):
+        return False
+    return all(_centred(band, [[phrase]]) for band, phrase in zip(bands, phrases, strict=True))
+
+
+def _bands(rows: list[PdfRow], rules: Rules, x: float) -> list[list[PdfRow]]:
+    """Give the rows between one rule or section and the next."""
+    bands: list[list[PdfRow]] = [[]]
+    for before, row in pairwise([rows[0], *rows]):
+        if row.is_section or rules.part_rows(before.y, row.y, x):
+            bands.append([])
+        if not row.is_section:
+            bands[-1].append(row)
+    return [band for band in bands if band]
+
+
+def _distance(band: list[PdfRow], phrase: Phrase, rules: Rules, x: float) -> tuple[bool, float]:
+    y = phrase.box.y
+    closest = min(max(y, band[0].y), band[-1].y)
+    return rules.part_rows(min(y, closest), max(y, closest), x), abs(y - closest)
+
+
+def _labels(phrases: list[Phrase]) -> list[Label]:
+    labels: list[Label] = []
+    for phrase in phrases:
+        if labels and phrase.box.y - labels[-1][-1].box.y < tol.LABEL_LEADING * phrase.size:
+            labels[-1].append(phrase)
+        else:
+            labels.append([phrase])
+    return labels
+
+
+def _middle(label: Label) -> float:
+    return around(phrase.box for phrase in label).y
+
+
+def _groups(band: list[PdfRow], phrases: list[Phrase], ruled: bool) -> tuple[list[Label], list[list[PdfRow]] | None]:
+    """Give the labels and the rows of each. Adjacent lines are one label where that makes regular groups."""
+    labels, lines = _labels(phrases), [[phrase] for phrase in phrases]
+    if len(labels) == 1 and ruled:
+        return labels, [band]
+    if all(len(label) <= _MOST_LINES for label in labels):
+        if (groups := _from_the_top(band, labels)) and len(set(map(len, groups))) == 1 and len(groups) > 1:
+            return labels, groups
+        if len(labels) < len(lines) and (groups := _centred(band, labels)):
+            return labels, groups
+    readings = [groups for groups in (_from_the_top(band, lines), _centred(band, lines)) if groups]
+    if len(readings) == 2 and readings[0] != readings[1]:
+        readings = [groups for groups in readings if min(map(len, groups)) > 1]
+    return lines, readings[0] if readings else None
+
+
+def _from_the_top(band: list[PdfRow], labels: list[Label]) -> list[list[PdfRow]] | None:
+    starts = []
+    for first, *_ in labels:
+        start = min(range(len(band)), key=lambda at: abs(band[at].y - first.box.y))
+        if abs(band[start].y - first.box.y) > tol.SAME_LEVEL * first.size:
+            return None
+        starts.append(start)
+    return [band[start:stop] for start, stop in pairwise([*starts, len(band)])] if starts[0] == 0 else None
+
+
+def _centred(band: list[PdfRow], labels: list[Label]) -> list[list[PdfRow]] | None:
+    """Group the rows so that each label is in the middle of its group, or give None where that cannot be done."""
+    groups, start = [], 0
+    for label in labels:
+        if start == len(band):
+            return None
+        offsets = [abs((band[start].y + row.y) / 2 - _middle(label)) for row in band[start:]]
+        count = offsets.index(min(offsets)) + 1
+        if min(offsets) > tol.CENTRED * label[0].size:
+            return None
+        groups.append(band[start : start + count])
+        start += count
+    return groups if start == len(band) else None

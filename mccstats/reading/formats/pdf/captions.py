@@ -1,12 +1,12 @@
-"""The captions of a page's tables and figures."""
+"""Step 3: find the captions of a page's tables and figures."""
 
 import re
 from dataclasses import dataclass
 
 from mccstats.reading.formats.grid import TABLE_WORD
-from mccstats.reading.formats.pdf.geometry import Box, around
-from mccstats.reading.formats.pdf.lines import CELL_GAP, PdfLine
-from mccstats.reading.formats.pdf.rules import Rules
+from mccstats.reading.formats.pdf import tolerances as tol
+from mccstats.reading.formats.pdf.geometry import Box, Rules, around
+from mccstats.reading.formats.pdf.lines import PdfLine
 
 _FIGURE_WORD = r"F(?i:ig(?:\.|ur[ae]|\b))|Abb(?:\.|ildung)|Algorithm|Listing|Рис\.|图|図"
 _LABEL = re.compile(
@@ -37,7 +37,7 @@ class Caption:
 
 
 def captions_of(lines: list[PdfLine], rules: Rules) -> list[Caption]:
-    """The captions among lines of one direction."""
+    """Find the captions among lines of one direction."""
     captions = []
     for at, line in enumerate(lines):
         label = _LABEL.match(line.text)
@@ -55,7 +55,7 @@ def captions_of(lines: list[PdfLine], rules: Rules) -> list[Caption]:
 
 
 def joined(lines: list[str]) -> str:
-    """Wrapped lines as one text. A hyphen between two lower-case letters only broke a word."""
+    """Join wrapped lines as one text. A hyphen between two lower-case letters only broke a word."""
     text = ""
     for line in filter(None, lines):
         if text.endswith("-") and text[-2:-1].isalnum():
@@ -66,9 +66,9 @@ def joined(lines: list[str]) -> str:
 
 
 def _opens_a_caption(label: re.Match[str], line: PdfLine) -> bool:
-    """'Table 3 shows' and 'Table 3, where' open sentences."""
+    """Tell whether a label opens a caption, and not a sentence as in 'Table 3 shows' or 'Table 3, where'."""
     rest = label["rest"]
-    if not label["mark"] and line.has_cells and sum(gap > CELL_GAP for gap in line.gaps) > 1:
+    if not label["mark"] and line.has_cells and sum(gap > tol.CELL_GAP for gap in line.gaps) > 1:
         return False  # a row that starts 'Algorithm 1'
     if label["mark"] or not rest or _CONTINUED.match(rest.lstrip("(")):
         return True
@@ -77,29 +77,31 @@ def _opens_a_caption(label: re.Match[str], line: PdfLine) -> bool:
 
 
 def _runs_on(before: PdfLine, line: PdfLine, label: re.Match[str]) -> bool:
-    """Whether the line is part of a paragraph, as where a sentence ends in 'Table 3.'"""
-    if not before.is_prose or before.box.shared_width(line.box) <= 0 or abs(before.size / line.size - 1) > 0.05:
+    """Tell whether the line is part of a paragraph, as where a sentence ends in 'Table 3.'"""
+    other_type = abs(before.size / line.size - 1) > tol.SAME_TYPE
+    if not before.is_prose or before.box.shared_width(line.box) <= 0 or other_type:
         return False
     leading = (line.baseline - before.baseline) / line.size
     in_mid_sentence = before.text[-1] not in ".:)!?" and label["mark"] != ":" and not line.words[0].bold
-    return in_mid_sentence and 0 < leading < 2.2 and abs(before.box.left - line.box.left) < 2 * line.size
+    aligned = abs(before.box.left - line.box.left) < tol.INDENT * line.size
+    return in_mid_sentence and 0 < leading < tol.PARAGRAPH_LEADING and aligned
 
 
 def _continues(own: list[PdfLine], line: PdfLine, rules: Rules, bare: bool) -> bool:
     last = own[-1]
     leading = (line.baseline - last.baseline) / max(word.size for one in own for word in one.words)
-    if bare and abs(leading) < 0.3:
-        return 0 < line.box.left - last.box.right < 4 * last.size
+    if bare and abs(leading) < tol.SAME_LEVEL:
+        return 0 < line.box.left - last.box.right < tol.CAPTION_LABEL_GAP * last.size
     if line.box.shared_width(around(one.box for one in own)) <= 0 and not bare:
         return False
-    if rules.part_rows(last.baseline + 0.2 * last.size, line.box.y, line.box.x) or line.has_cells:
+    if rules.part_rows(last.baseline + tol.SHIFTED * last.size, line.box.y, line.box.x) or line.has_cells:
         return False
     if PART_TITLE.match(line.text) and not line.is_prose and last.text.endswith("."):
         return False
     if (label := _LABEL.match(line.text)) and label["mark"] == ":":
         return False
     if bare:
-        return 0 < leading < 2.6
+        return 0 < leading < tol.TITLE_LEADING
     unfinished = not last.text.endswith(".") and line.text[0].islower()
-    had_room = line.box.width - last.box.width > line.words[0].box.width + 2 * last.size and len(own) > 2
-    return 0 < leading < (2.3 if unfinished else 1.5) and not had_room
+    had_room = line.box.width - last.box.width > line.words[0].box.width + tol.INDENT * last.size and len(own) > 2
+    return 0 < leading < (tol.UNFINISHED_LEADING if unfinished else tol.CAPTION_LEADING) and not had_room

@@ -1,20 +1,24 @@
-"""A region of a page, cut into cells."""
+"""Cut one region of a page into cells, by steps 5 to 7, and look for signs that the cut is wrong."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from mccstats.reading.formats.pdf import tolerances as tol
 from mccstats.reading.formats.pdf.body import Body
-from mccstats.reading.formats.pdf.cells import PdfRow
-from mccstats.reading.formats.pdf.columns import Columns
-from mccstats.reading.formats.pdf.doubts import doubts_about
-from mccstats.reading.formats.pdf.head_depth import head_depth
-from mccstats.reading.formats.pdf.headings import PdfHeadings, with_sideways
-from mccstats.reading.formats.pdf.phrases import Level, Phrase, height_of, levels_of
+from mccstats.reading.formats.pdf.characters import UNKNOWN
+from mccstats.reading.formats.pdf.geometry import Rules
+from mccstats.reading.formats.pdf.headings import PdfHeadings, head_depth, with_sideways
+from mccstats.reading.formats.pdf.phrases import Columns, Level, PdfRow, Phrase, height_of, levels_of
 from mccstats.reading.formats.pdf.regions import Region
-from mccstats.reading.formats.pdf.rules import Rules
 from mccstats.sheets.numbers import starts_with_number
 
 MAX_COLUMNS = 100
+_FEWEST_NUMBERS = 6  # in a table with no caption
+_RUN_TOGETHER = re.compile(r"[0-9]\.[0-9]+[-−]?[0-9]*\.[0-9]|^[-−]?[0-9.]*[0-9]%? [-−]?[0-9]*\.[0-9]")
+_ODD_SIGN = re.compile(rf"{UNKNOWN} ?[0-9.]")
 
 
 @dataclass
@@ -34,17 +38,17 @@ class PdfGrid:
 
     @property
     def speaks_for_itself(self) -> bool:
-        """Whether this is a table even with no caption: it has headings, named rows, and numbers nearly throughout."""
+        """Tell whether this is a table even with no caption, by its headings, named rows and many numbers."""
         rows = self.rows[self.depth :]
         if self.doubts or not self.depth or len(rows) < 2 or self.width < 3:
             return False
         numbers = sum(starts_with_number(cell) for row in rows for cell in row[1:])
         named = all(any(map(str.isalpha, row[0])) for row in rows) and all(self.rows[self.depth - 1][1:])
-        return named and numbers >= max(6, 0.6 * len(rows) * (self.width - 1))
+        return named and numbers >= max(_FEWEST_NUMBERS, tol.MOST * len(rows) * (self.width - 1))
 
 
 def cut(region: Region, page_rules: Rules) -> PdfGrid | None:
-    """None where the region has no columns."""
+    """Cut a region into rows and columns, or give None where it has no columns."""
     rules = page_rules.near(region.box, 2)
     levels, sideways = levels_of(region, rules)
     if len(levels) + bool(sideways) < 2 or max(map(len, levels)) > MAX_COLUMNS:
@@ -90,17 +94,17 @@ def _columns(data: list[Level], head: list[Level], labels: list[Phrase]) -> Colu
 
 
 def _with_labels_beside(data: list[Level]) -> list[Level]:
-    """Each level, with the labels on its left that stand half a line lower."""
+    """Give each level, with the labels on its left that stand half a line lower."""
     levels = []
     for level, following in pairwise([*data, []]):
-        beside = [one for one in following if one.box.y - height_of(level) < 0.85 * one.size]
-        beside = [one for one in beside if one.box.right + 0.5 * one.size < level[0].box.left]
+        beside = [one for one in following if one.box.y - height_of(level) < tol.OWN_LINE * one.size]
+        beside = [one for one in beside if one.box.right + tol.LABEL_GAP * one.size < level[0].box.left]
         levels.append(level + beside)
     return levels
 
 
 def _only_trails(column: int, columns: Columns, data: list[Level], head: list[Level]) -> bool:
-    """Whether a column with no heading has only marks, or a few words, that follow the cells before it.
+    """Tell whether a column with no heading has only marks, or a few words, that follow the cells before it.
 
     A justified line that wraps has gaps as wide as those between columns, so any number of such lines may reach it.
     """
@@ -119,7 +123,67 @@ def _only_trails(column: int, columns: Columns, data: list[Level], head: list[Le
 
 
 def _wraps_into(level: Level, following: Level, right: float) -> bool:
-    """Whether the next line has nothing but the rest of a cell that ends at `right`."""
+    """Tell whether the next line has nothing but the rest of a cell that ends at `right`."""
     if len(following) != 1 or following[0].is_value or following[0].box.right > right:
         return False
     return any(abs(phrase.box.left - following[0].box.left) < 1 for phrase in level)
+
+
+def doubts_about(headings: list[PdfRow], rows: list[PdfRow], body: Body) -> list[str]:
+    """Say where the cut may be wrong, with the first sign of each kind."""
+    kinds = [_in_cells(rows, body), _in_headings(headings, body), _in_columns(rows, body)]
+    doubts = [doubt for kind in kinds if (doubt := next(kind, None))]
+    if body.unclear and body.value_columns:
+        doubts.append(f"It is not clear which rows the labels in column {body.unclear[0] + 1} belong to.")
+    if any(row.text(column).count(UNKNOWN) > 1 for row in [*headings, *rows] for column in row.cells):
+        doubts.append("The PDF does not say which characters stand in some cells.")
+    if any(word.hidden for level in body.levels for phrase in level for word in phrase.words):
+        doubts.append("The text was recognised from a scan, so its digits may be wrong.")
+    return doubts
+
+
+def _in_cells(rows: list[PdfRow], body: Body) -> Iterator[str]:
+    for row in rows:
+        for column in body.value_columns:
+            text = row.text(column)
+            if row.is_section:
+                continue
+            if _ODD_SIGN.search(text):
+                yield f"The PDF does not say which sign stands in the cell '{text}'."
+            numbers = sum(phrase.is_value for phrase in row.cells.get(column, []))
+            if _RUN_TOGETHER.search(text) or numbers > 1 + text.count("±"):
+                yield f"The cell '{text}' may be two cells."
+
+
+def _in_headings(headings: list[PdfRow], body: Body) -> Iterator[str]:
+    names = {column: tuple(row.text(column) for row in headings) for column in body.value_columns if column}
+    for column, name in names.items():
+        if headings and not any(name) and column >= body.first_value:
+            yield f"No heading was found for column {column + 1}."
+        lowest_lines = headings[-1].cells.get(column, []) if headings else []
+        if any(len(one.words) >= sum(at in names for at in one.columns) > 1 for one in lowest_lines):
+            yield f"The heading '{name[-1]}' may be several headings."
+    repeats = Counter(names.values())
+    lowest = Counter(name[-1] for name in names.values() if name)
+    for column, name in names.items():
+        if len(name) > 1 and lowest[name[-1]] > 1 and (repeats[name] > 1 or len(set(name)) == 1):
+            yield f"It is not clear which heading stands over column {column + 1}."
+
+
+def _in_columns(rows: list[PdfRow], body: Body) -> Iterator[str]:
+    """Doubt neighbours that no row fills both of, which may be one column, and cells that span columns."""
+    for column in body.value_columns:
+        if column + 1 in body.value_columns:
+            cells = [(row.cells.get(column), row.cells.get(column + 1)) for row in rows]
+            if not any(left and right and left[0] is not right[0] for left, right in cells):
+                yield f"Columns {column + 1} and {column + 2} may be one column."
+    for row in rows:
+        for column, phrases in row.cells.items():
+            if not row.is_section and len(phrases[0].columns) > 1 and phrases[0].is_value and "." in phrases[0].text:
+                yield f"It is not clear which column '{row.text(column)}' belongs to."
+            if not row.is_section and len(phrases[0].columns) > 1 and _crosses_a_rule(phrases[0], body):
+                yield f"The cell '{row.text(column)}' runs over a rule, and may be two cells."
+
+
+def _crosses_a_rule(phrase: Phrase, body: Body) -> bool:
+    return any(phrase.box.left < wall < phrase.box.right for wall in body.rules.walls(phrase.box.y))

@@ -1,16 +1,77 @@
-"""Which columns each heading stands over, and the headings as rows."""
+"""Step 6: find where a table's headings end, and which columns each heading stands over."""
 
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
-from mccstats.reading.formats.pdf.cells import PdfRow
-from mccstats.reading.formats.pdf.columns import Columns
-from mccstats.reading.formats.pdf.phrases import WORD_SPACE, Level, Phrase, height_of
-from mccstats.reading.formats.pdf.rules import Rules
+from mccstats.reading.formats.pdf import tolerances as tol
+from mccstats.reading.formats.pdf.geometry import Box, Rules
+from mccstats.reading.formats.pdf.phrases import Columns, Level, PdfRow, Phrase, height_of
 
-_IN_LINE = 0.25
-_OFF_CENTRE = 1.2  # how far a heading may stand from the middle of its columns
+_DEEPEST = 7  # levels
+
+
+def head_depth(levels: list[Level], rules: Rules, box: Box) -> int:
+    """Count the levels that are headings. At least one is left for the data."""
+    heights = [height_of(level) for level in levels]
+    full = [rule.top for rule in rules.across if rule.width > tol.FULL_RULE * box.width]
+    top = range(1, min(len(levels), _DEEPEST + 3))
+    ruled = [at for at in top if any(heights[at - 1] < y < heights[at] for y in full)]  # levels under a rule
+    first = _first_with_values(levels)
+    if first is None:
+        return ruled[0] if ruled and ruled[0] <= _DEEPEST else min(1, len(levels) - 1)
+    if ruled and first < ruled[0] <= first + 2 and not _written_alike(levels[first], levels[ruled[0] :]):
+        return ruled[0]  # the headings are numbers
+    if ruled and ruled[0] <= first and any(_heads_all(level, levels[first]) for level in levels[: ruled[0]]):
+        return ruled[0]
+    if _are_subheadings(levels, first):
+        return first + 1
+    with_cells = [at for at in range(first) if len(levels[at]) > 1]
+    if not with_cells:
+        return min(first, 1)
+    depth = with_cells[-1] + 1
+    if closing := [at for at in ruled if depth <= at <= first]:
+        return closing[0]
+    while depth < first and heights[depth] - heights[depth - 1] < heights[depth + 1] - heights[depth] - 1:
+        depth += 1  # the last line of a wrapped heading
+    return depth
+
+
+def _first_with_values(levels: list[Level]) -> int | None:
+    """Give the first row of numbers, or None in a table of text."""
+    counts = [sum(phrase.is_value for phrase in level) for level in levels]
+    filled = [count for count in counts if count]
+    if not filled or 3 * len(filled) < len(levels) - 2:
+        return None
+    first = next(at for at, count in enumerate(counts) if count >= tol.MOST * median(filled))
+    while first > 1 and _decimals(levels[first - 1]) - {0} and _written_alike(levels[first - 1], levels[first:]):
+        first -= 1  # a row with gaps
+    return first if first <= _DEEPEST else None
+
+
+def _are_subheadings(levels: list[Level], first: int) -> bool:
+    """Tell whether the first numbers are settings that come again under each of several headings."""
+    texts = [phrase.text for phrase in levels[first] if phrase.is_value]
+    if not 0 < first < len(levels) - 1 or any(_heads_all(level, levels[first]) for level in levels[:first]):
+        return False
+    period = len(set(texts))
+    return 1 < period < len(texts) and texts[period:] == texts[:-period]
+
+
+def _heads_all(level: Level, row: Level) -> bool:
+    """Tell whether a level has a heading for each cell of a row, except perhaps its name."""
+    return sum(phrase.box.left > row[0].box.right for phrase in level) >= max(len(row) - 1, 2)
+
+
+def _decimals(level: Level) -> set[int]:
+    return {len(phrase.words[0].text.partition(".")[2]) for phrase in level if phrase.is_value}
+
+
+def _written_alike(level: Level, later: list[Level]) -> bool:
+    """Tell whether a level's numbers have decimals, and as many as some further down."""
+    own = _decimals(level) - {0}
+    return bool(own) and own <= {count for other in later for count in _decimals(other)}
 
 
 @dataclass
@@ -22,7 +83,7 @@ class PdfHeadings:
     first_value: int
 
     def rows(self, levels: list[Level], floor: float) -> list[PdfRow]:
-        """The levels of a table's head as rows. `floor` is the height of the first row beneath them."""
+        """Give the levels of a table's head as rows. `floor` is the height of the first row beneath them."""
         stacks: list[list[list[Phrase]]] = [[] for _ in range(len(self.columns))]
         for level in reversed(levels):
             below = [stack[-1][-1] if stack else None for stack in stacks]
@@ -62,7 +123,7 @@ class PdfHeadings:
         return phrases
 
     def _is_a_title(self, phrase: Phrase, below: list[Phrase | None]) -> bool:
-        """Whether a lone phrase is centred on the whole table, and not on its columns of values."""
+        """Tell whether a lone phrase is centred on the whole table, and not on its columns of values."""
         count = len(self.columns)
         if not all(below[1:]) or self.first_value >= count:
             return False
@@ -70,17 +131,17 @@ class PdfHeadings:
         return off < phrase.size < off_values and len(self.columns.under(phrase.box)) > 2
 
     def _split(self, phrase: Phrase, below: list[Phrase | None]) -> list[Phrase]:
-        """Tight headings run together. Any space parts two that each line up with a column."""
+        """Part headings that run together, at any space between two that each line up with a column."""
         span, parts = self.columns.under(phrase.box), self.columns.split(phrase, 0)
         is_lowest = not any(below[column] for column in span)
         if len(parts) == len(span) >= (2 if is_lowest else 3) and span.stop > self.first_value:
             offsets = [self._offset(part, column, below[column]) for part, column in zip(parts, span, strict=True)]
-            if max(offsets) < _IN_LINE * phrase.size:
+            if max(offsets) < tol.IN_LINE * phrase.size:
                 return parts
-        return self.columns.split(phrase, WORD_SPACE if is_lowest else WORD_SPACE + 0.1)
+        return self.columns.split(phrase, tol.WORD_SPACE if is_lowest else tol.HEADING_SPACE)
 
     def _offset(self, phrase: Phrase, column: int, under: Phrase | None) -> float:
-        """How far a phrase is from lining up with a column or its heading: on the left, on the right or centred."""
+        """Measure how far a phrase is from lining up with a column or its heading, at either end or the middle."""
         left, right = (
             (under.box.left, under.box.right) if under else (self.columns.lefts[column], self.columns.rights[column])
         )
@@ -98,7 +159,7 @@ class PdfHeadings:
         return range(nearest, nearest + 1)
 
     def _ruled_span(self, phrase: Phrase, level: Level, below: list[Phrase | None], floor: float) -> range:
-        """The columns over a short rule beneath the phrase, or between the walls around it, if it is alone there."""
+        """Give the columns over a short rule beneath the phrase, or between the walls around it, if alone there."""
         box, count = phrase.box, len(self.columns)
         under = below[self.columns.nearest(box)]
         depth = under.box.y if under else box.y
@@ -113,7 +174,7 @@ class PdfHeadings:
         for left, right in edges:
             inside = [other for other in level if left < other.box.x < right]
             covered = [at for at in range(count) if left < self.columns.centre(range(at, at + 1)) < right]
-            centred = abs((left + right) / 2 - box.x) < _OFF_CENTRE * phrase.size
+            centred = abs((left + right) / 2 - box.x) < tol.OFF_CENTRE * phrase.size
             flush = box.left - left < phrase.size and (under or len(level) > 1)
             crowns = (left, right) in ruled and all((one := below[at]) and one.box.top > box.bottom for at in covered)
             if inside == [phrase] and 0 < len(covered) < count and (centred or flush or crowns):
@@ -138,7 +199,7 @@ class PdfHeadings:
                 phrase.columns = span
 
     def _centred_spans(self, phrases: Level, free: list[int]) -> list[range]:
-        """Spans that do not overlap, have each phrase near their middle, and cover the most columns."""
+        """Find spans that do not overlap, have each phrase near their middle, and cover the most columns."""
         best: dict[int, tuple[float, list[range]]] = {0: (0.0, [])}  # by the first column that is left
         allowed = set(free)
         for at, phrase in enumerate(phrases):
@@ -166,15 +227,17 @@ class PdfHeadings:
         for left in range(first, own.start + 1):
             for right in range(own.stop, stop + 1):
                 off = abs(self.columns.centre(range(left, right)) - phrase.box.x) / phrase.size
-                if off < _OFF_CENTRE:
+                if off < tol.OFF_CENTRE:
                     found.append((range(left, right), right - left - off / 2))
         return found
 
     def _flush_spans(self, phrases: Level, free: list[int]) -> list[range]:
         """Headings that start where their first columns do reach up to the next heading."""
         starts = [phrase.columns.start for phrase in phrases]
-        flush = all(abs(self.columns.lefts[one.columns.start] - one.box.left) < _IN_LINE * one.size for one in phrases)
-        centred = all(abs(self.columns.centre(one.columns) - one.box.x) < _IN_LINE * one.size for one in phrases)
+        flush = all(
+            abs(self.columns.lefts[one.columns.start] - one.box.left) < tol.IN_LINE * one.size for one in phrases
+        )
+        centred = all(abs(self.columns.centre(one.columns) - one.box.x) < tol.IN_LINE * one.size for one in phrases)
         spans = [range(start, stop) for start, stop in pairwise([*starts, free[-1] + 1])]
         are_free = all(span and set(span) <= set(free) for span in spans)
         return spans if flush and not centred and are_free and starts[0] == free[0] else []
@@ -185,7 +248,7 @@ def with_sideways(levels: list[Level], sideways: list[Phrase]) -> list[Level]:
     levels = [list(level) for level in levels]
     for phrase in sorted(sideways, key=lambda phrase: -phrase.box.bottom):
         box = phrase.box
-        beside = [level for level in levels if box.top < height_of(level) < box.bottom + 0.3 * phrase.size]
+        beside = [level for level in levels if box.top < height_of(level) < box.bottom + tol.SAME_LEVEL * phrase.size]
         beside = [level for level in beside if all(other.box.shared_width(box) <= 0 for other in level)]
         if beside:
             beside[-1].append(phrase)

@@ -3,15 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from mccstats.reading.formats.pdf import tolerances as tol
 from mccstats.reading.formats.pdf.captions import PART_TITLE, Caption, captions_of
-from mccstats.reading.formats.pdf.geometry import Box, around
+from mccstats.reading.formats.pdf.geometry import Box, Rules, around
 from mccstats.reading.formats.pdf.grid import PdfGrid, cut
 from mccstats.reading.formats.pdf.lines import PdfLine
 from mccstats.reading.formats.pdf.regions import PageView, Region
-from mccstats.reading.formats.pdf.rules import Rules
-
-_FARTHEST_CAPTION = 6.0
-_FARTHEST_PART = 4.0
 
 
 @dataclass(eq=False)
@@ -27,7 +24,7 @@ class Found:
 
 
 def tables_on_page(number: int, lines: list[PdfLine], strokes: list[Box]) -> list[Found]:
-    """In the order in which they are drawn."""
+    """Find a page's tables, and its captions that have none, in the order in which they are drawn."""
     turns = [
         turn for turn, count in Counter(line.turn for line in lines for _ in line.words).most_common() if count > 3
     ]
@@ -67,16 +64,16 @@ def _at_the_ends(part: Region | Caption, prose: list[PdfLine]) -> tuple[bool, bo
 
 
 def _title(region: Region, lines: list[PdfLine]) -> str:
-    """The nearest line over or under a table that starts as '(a) Accuracy' does."""
+    """Find the nearest line over or under a table that starts as '(a) Accuracy' does."""
     titles = [line for line in lines if line.turn == region.turn and PART_TITLE.match(line.text)]
     distances = {line: _distance(region, line.box, line.turn, []) for line in titles}
     nearest = min(titles, key=distances.__getitem__, default=None)
-    return nearest.text if nearest and distances[nearest] < _FARTHEST_PART else ""
+    return nearest.text if nearest and distances[nearest] < tol.FARTHEST_PART else ""
 
 
 def _is_left_out(stray: Region, grid: PdfGrid, table: Region) -> bool:
     touches = stray.turn == table.turn and _distance(stray, table.box, table.turn, []) < 1
-    return touches and grid.values >= 2 * len(grid.rows) and abs(stray.size / table.size - 1) < 0.1
+    return touches and grid.values >= 2 * len(grid.rows) and abs(stray.size / table.size - 1) < tol.ALIKE_ROWS
 
 
 def _grids(lines: list[PdfLine], rules: dict[int, Rules], captions: list[Caption]) -> dict[Region, PdfGrid]:
@@ -99,11 +96,14 @@ def _grids(lines: list[PdfLine], rules: dict[int, Rules], captions: list[Caption
 
 
 def _goes_on_in(upper: Region, lower: Region, grids: dict[Region, PdfGrid], captions: list[Caption]) -> bool:
-    """Whether rows with no headings are the rest of the table above them, after a blank row."""
+    """Tell whether rows with no headings are the rest of the table above them, after a blank row."""
     if grids[lower].depth or upper.turn != lower.turn or abs(grids[upper].width - grids[lower].width) > 1:
         return False
     gap = Box(lower.box.left, upper.box.bottom, lower.box.right, lower.box.top)
-    if not -1 < gap.height < _FARTHEST_PART * lower.size or upper.box.shared_width(lower.box) < 0.8 * gap.width:
+    if (
+        not -1 < gap.height < tol.FARTHEST_PART * lower.size
+        or upper.box.shared_width(lower.box) < tol.NEARLY_ALL * gap.width
+    ):
         return False
     return not any(
         one.turn == lower.turn and gap.shared_width(one.box) > 0 < gap.shared_height(one.box) for one in captions
@@ -111,9 +111,9 @@ def _goes_on_in(upper: Region, lower: Region, grids: dict[Region, PdfGrid], capt
 
 
 def _distance(region: Region, box: Box, turn: int, prose: list[PdfLine]) -> float:
-    """In ems, from a region to a box above or below it. Infinite where a paragraph comes between."""
+    """Measure in ems from a region to a box above or below it. It is infinite where a paragraph comes between."""
     own = region.box.turned(turn - region.turn)
-    if own.shared_width(box) <= 0 and not (box.right < own.left < box.right + 8 * region.size):
+    if own.shared_width(box) <= 0 and not (box.right < own.left < box.right + tol.CAPTION_ASIDE * region.size):
         return float("inf")
     upper, lower = sorted([own, box], key=lambda one: one.y)
     between = [line for line in prose if line.turn == turn and upper.bottom < line.box.y < lower.top]
@@ -131,15 +131,16 @@ def _owners(grids: dict[Region, PdfGrid], captions: list[Caption], prose: list[P
             distance = _distance(region, caption.box, caption.turn, prose)
             solid = region.ruled or (len(grid.rows) > 2 and grid.values > len(grid.rows))
             under = caption.box.y > region.box.turned(caption.turn - region.turn).y
-            if distance < (_FARTHEST_CAPTION if solid else 2.5) and (caption.of_table or under):
-                handicap = _FARTHEST_CAPTION * (not solid) + _FARTHEST_CAPTION / 2 * bool(grid.doubts)
+            reach = tol.FARTHEST_CAPTION if solid else tol.FARTHEST_DOUBTFUL_CAPTION
+            if distance < reach and (caption.of_table or under):
+                handicap = tol.FARTHEST_CAPTION * (not solid) + tol.FARTHEST_CAPTION / 2 * bool(grid.doubts)
                 pairs.append((distance + handicap, region, caption))
     pairs.sort(key=lambda pair: pair[0])
     owners = {}
     while pairs:
-        choices = Counter(id(one) for distance, *pair in pairs for one in pair if distance < _FARTHEST_CAPTION)
+        choices = Counter(id(one) for distance, *pair in pairs for one in pair if distance < tol.FARTHEST_CAPTION)
         forced = (
-            pair for pair in pairs if pair[0] < _FARTHEST_CAPTION and pair[2].of_table and choices[id(pair[2])] == 1
+            pair for pair in pairs if pair[0] < tol.FARTHEST_CAPTION and pair[2].of_table and choices[id(pair[2])] == 1
         )
         _, region, caption = next(forced, pairs[0])
         owners[region] = caption
@@ -160,7 +161,7 @@ def _add_parts(owners: dict[Region, Caption], grids: dict[Region, PdfGrid], pros
                 continue
             stacked = (
                 region.box.shared_width(known.box) > 0
-                and _distance(region, known.box, known.turn, prose) < _FARTHEST_PART
+                and _distance(region, known.box, known.turn, prose) < tol.FARTHEST_PART
             )
             beside = region.box.shared_height(known.box) > 0 and region.box.shared_width(caption.box) > 0
             opposite = region.turn == caption.turn and (region.box.y < caption.box.y) != (known.box.y < caption.box.y)

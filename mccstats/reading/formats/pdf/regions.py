@@ -1,4 +1,4 @@
-"""Where on a page the tables are: between rules of one length, or else where rows of cells follow each other."""
+"""Step 4: find a page's tables between rules of one length, or else where rows of cells follow each other."""
 
 import re
 from collections.abc import Iterator
@@ -6,16 +6,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
+from mccstats.reading.formats.pdf import tolerances as tol
 from mccstats.reading.formats.pdf.captions import PART_TITLE, Caption
-from mccstats.reading.formats.pdf.geometry import Box, around
-from mccstats.reading.formats.pdf.lines import SAME_LEVEL, PdfLine
-from mccstats.reading.formats.pdf.rules import Rules
+from mccstats.reading.formats.pdf.geometry import Box, Rules, around
+from mccstats.reading.formats.pdf.lines import PdfLine
 
-_SAME_END = 3.5  # points
-_NARROWEST = 60  # points
-_WIDEST_ROW_GAP = 2.0
-_WIDEST_GUTTER = 12.0
-_TALLEST_BLANK = 4.0
 _SECTION_NUMBER = re.compile(r"(?:[0-9]+|[A-Z])(?:\.[0-9]+)*\.? [A-Z]\w\w")
 _MOST_TRIES = 200  # on one page
 
@@ -67,19 +62,19 @@ class PageView:
         return regions
 
     def _seeds(self) -> Iterator[list[PdfLine]]:
-        """What looks like a row: a line with cells, or cells on one level that were drawn apart."""
+        """Give what looks like a row: a line with cells, or cells on one level that were drawn apart."""
         lines = [line for line in self.free if line.turn == self.turn and line not in self._captioned]
         yield from ([line] for line in lines if line.has_cells)
         for level in _levels([line for line in lines if not line.has_cells and not line.is_prose]):
             rows: list[list[PdfLine]] = []
             for line in sorted(level, key=lambda line: line.box.left):
-                if not rows or line.box.left - rows[-1][-1].box.right > _WIDEST_GUTTER * line.size:
+                if not rows or line.box.left - rows[-1][-1].box.right > tol.WIDEST_GUTTER * line.size:
                     rows.append([])
                 rows[-1].append(line)
             yield from (row for row in rows if sum(line.values > 0 for line in row) > 1)
 
     def _kept(self, region: Region) -> list[Region]:
-        """A single row is no table, so its lines are free again."""
+        """Keep a region of several rows. A single row is no table, so its lines are set free again."""
         if len(_levels(region.lines)) > 1 or any(line.turn != self.turn for line in region.lines):
             return [region]
         self.free.update((line, line.box) for line in region.lines)
@@ -91,7 +86,7 @@ class PageView:
         return region
 
     def _frames(self, rules: list[Box]) -> Iterator[tuple[Box, list[PdfLine]]]:
-        """Each stretch of bands between the rules that holds nothing but a table."""
+        """Give each stretch of bands between the rules that holds nothing but a table."""
         bands: list[Box] = []
         held: list[PdfLine] = []
         for upper, lower in pairwise(rules):
@@ -109,20 +104,21 @@ class PageView:
 
     def _is_part_of_a_table(self, band: Box, lines: list[PdfLine]) -> bool:
         if not lines:
-            return band.height < 7
+            return band.height < tol.DOUBLE_RULE
         if not self._captioned.isdisjoint(lines):
             return False
         em = median(line.size for line in lines)
         boxes = sorted((self.free[line] for line in lines), key=lambda box: box.top)
-        if any(box.left < band.left - 2 * em or box.right > band.right + 3 * em for box in boxes):
+        if any(box.left < band.left - tol.INDENT * em or box.right > band.right + tol.OVERHANG * em for box in boxes):
             return False
         reached = band.top
         for box in [*boxes, Box(0, band.bottom, 0, band.bottom)]:
-            if box.top - reached > _TALLEST_BLANK * em:
+            if box.top - reached > tol.TALLEST_BLANK * em:
                 return False
             reached = max(reached, box.bottom)
-        paragraph = [line for line in lines if line.is_prose and line.box.left < band.left + 2 * em]
-        return sum(line.box.width > 0.8 * band.width or line.box.width > 20 * em for line in paragraph) < 2
+        paragraph = [line for line in lines if line.is_prose and line.box.left < band.left + tol.INDENT * em]
+        full_width = min(tol.NEARLY_ALL * band.width, tol.PARAGRAPH_WIDTH * em)
+        return sum(line.box.width > full_width for line in paragraph) < 2
 
     def _grown(self, region: Region) -> Region:
         for downwards in (True, False):
@@ -135,9 +131,11 @@ class PageView:
         em, sign = region.size, 1 if downwards else -1
         edge = region.box.bottom if downwards else region.box.top
         beyond = [line for line, box in self.free.items() if line.turn == self.turn and sign * (box.y - edge) > 0]
-        beyond = [line for line in beyond if line.box.shared_width(region.box) > 0 and line.size > 0.6 * em]
+        beyond = [
+            line for line in beyond if line.box.shared_width(region.box) > 0 and line.size > tol.SMALLEST_ROW * em
+        ]
         waiting: list[PdfLine] = []
-        reach = 1.2 if region.ruled else _WIDEST_ROW_GAP
+        reach = tol.RULED_ROW_GAP if region.ruled else tol.OPEN_ROW_GAP
         closed = region.ruled and downwards  # what follows the last rule is a row only if it has a row's numbers
         fewest_values = closed * median(sum(line.values for line in level) for level in _levels(region.lines)) // 2
         for level in _levels(beyond)[::sign]:
@@ -156,22 +154,22 @@ class PageView:
     def _may_be_a_row(self, region: Region, level: list[PdfLine], em: float) -> bool:
         if not self._captioned.isdisjoint(level) or any(line.is_prose for line in level):
             return False
-        if any(line.size > 1.35 * em or _is_a_section_title(line, region) for line in level):
+        if any(line.size > tol.LARGEST_ROW * em or _is_a_section_title(line, region) for line in level):
             return False
         box = around(line.box for line in level)
         if region.ruled:
             if PART_TITLE.match(level[0].text) and not level[0].has_cells:
                 return False
             return box.left > region.box.left - em and box.right < region.box.right + em
-        return box.shared_width(region.box) > 0.5 * min(box.width, region.box.width)
+        return box.shared_width(region.box) > min(box.width, region.box.width) / 2
 
     def _is_a_heading(self, region: Region, line: PdfLine, em: float) -> bool:
-        """Whether a lone line stands close over the columns of values."""
-        close = region.box.top - line.box.bottom < 0.8 * em
+        """Tell whether a lone line stands close over the columns of values."""
+        close = region.box.top - line.box.bottom < tol.HEADING_GAP * em
         return close and not PART_TITLE.match(line.text) and line.box.x > region.box.x + em
 
     def _column_beside(self, region: Region, side: int) -> list[PdfLine]:
-        """The next column on the left (-1) or the right (1), where its cells were drawn apart from their rows."""
+        """Find the next column on the left (-1) or the right (1), where its cells were drawn apart from their rows."""
         em, own = region.size, region.box
         near = {line: box for line, box in self.free.items() if own.top < box.y < own.bottom}
         near = {line: box for line, box in near.items() if side * (box.x - own.x) > 0}
@@ -182,33 +180,34 @@ class PageView:
         if any(line.is_prose or line.has_cells or line in self._captioned for line in column):
             return []
         gutter, levels = -own.shared_width(closest) / em, [level[0].baseline for level in _levels(region.lines)]
-        level = sum(any(abs(line.baseline - y) < 0.1 * em for line in column) for y in levels)
-        are_labels = side < 0 and gutter < _WIDEST_GUTTER / 2 and all(abs(line.size / em - 1) < 0.15 for line in column)
-        return column if are_labels or (gutter < _WIDEST_GUTTER and level > 0.6 * len(levels)) else []
+        level = sum(any(abs(line.baseline - y) < tol.SAME_BASELINE * em for line in column) for y in levels)
+        same_type = all(abs(line.size / em - 1) < tol.ALIKE_LABELS for line in column)
+        are_labels = side < 0 and gutter < tol.WIDEST_GUTTER / 2 and same_type
+        return column if are_labels or (gutter < tol.WIDEST_GUTTER and level > tol.MOST * len(levels)) else []
 
 
 def _parts_two_tables(band: Box, lines: list[PdfLine], above: list[PdfLine]) -> bool:
-    """Whether a band has just a title such as '(b) Recall', and that is not one of a table's own section rows."""
+    """Tell whether a band has just a title such as '(b) Recall', and that is not one of a table's own section rows."""
     if not 0 < len(lines) < 3 or not PART_TITLE.match(lines[0].text) or lines[0].has_cells:
         return False
     opens_the_list = lines[0].text.lstrip("(").startswith("a")
     is_a_section = opens_the_list or any(PART_TITLE.match(line.text) for line in above)
-    return band.height > 2.4 * lines[0].size or not is_a_section
+    return band.height > tol.TITLE_BAND * lines[0].size or not is_a_section
 
 
 def _is_a_section_title(line: PdfLine, region: Region) -> bool:
     numbered = _SECTION_NUMBER.match(line.text) is not None and line.values < 2
-    return numbered and line.box.y > region.box.y and max(line.gaps[1:], default=0) < 0.9
+    return numbered and line.box.y > region.box.y and max(line.gaps[1:], default=0) < tol.CELL_GAP
 
 
 def _of_one_length(rules: list[Box]) -> list[list[Box]]:
-    """Sets of rules that start and end together, the longest first."""
+    """Find sets of rules that start and end together, the longest first."""
     sets: list[list[Box]] = []
     for rule in rules:
-        if rule.width < _NARROWEST:
+        if rule.width < tol.NARROWEST_TABLE:
             continue
         for alike in sets:
-            if abs(alike[0].left - rule.left) < _SAME_END and abs(alike[0].right - rule.right) < _SAME_END:
+            if abs(alike[0].left - rule.left) < tol.SAME_END and abs(alike[0].right - rule.right) < tol.SAME_END:
                 alike.append(rule)
                 break
         else:
@@ -219,11 +218,14 @@ def _of_one_length(rules: list[Box]) -> list[list[Box]]:
 def _levels(lines: list[PdfLine]) -> list[list[PdfLine]]:
     levels: list[list[PdfLine]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
-        if not levels or line.baseline - levels[-1][0].baseline > SAME_LEVEL * line.size:
+        if not levels or line.baseline - levels[-1][0].baseline > tol.SAME_LEVEL * line.size:
             levels.append([])
         levels[-1].append(line)
     return levels
 
 
 def _has_rows(lines: list[PdfLine]) -> bool:
-    return any(len(level) > 1 or max(level[0].gaps, default=0) > 0.6 or level[0].has_cells for level in _levels(lines))
+    return any(
+        len(level) > 1 or max(level[0].gaps, default=0) > tol.LOOSE_SPACE or level[0].has_cells
+        for level in _levels(lines)
+    )
