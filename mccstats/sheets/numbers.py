@@ -26,7 +26,7 @@ MARKS = "*∗⋆★†‡§•◦∘●○▲▼△▽↑↓"  # of significance
 # After a number, nearly any sign is a mark. An arrow before digits starts a gain instead.
 _SIGNS = r"(?>(?:(?![↑↓▲▼△▽] ?[+-]?[0-9])[^\w(\[\])±%.,/:<>~]|_|[¹²³⁰-₎]|(?<= )v\b)*)"
 _CELL = re.compile(
-    rf"[ _'~∼≈×{MARKS}]*+(?P<mean>[+-]? ?{_DIGITS}) ?(?P<percent>%)?{_SIGNS}"
+    rf"[ _'~∼≈{MARKS}]*+(?P<mean>[+-]? ?{_DIGITS}) ?(?P<percent>%)?{_SIGNS}"
     rf"(?:(?:[(\[] ?)?± ?(?P<sd>{_SPREAD}) ?%? ?[)\]]?|[(\[] ?(?P<bracketed>{_SPREAD}) ?%? ?[)\]])? ?(?P<last>%)?"
     rf"(?:(?:{_SIGNS}[(\[][^()\[\]]*+[)\]]){{1,2}}| ?[↑↓▲▼△▽] ?[+-]?{_DIGITS}%?)?{_SIGNS}"  # a rank, a gain or a time
 )

@@ -160,7 +160,7 @@ def _is_background(shape: Shape) -> bool:
     pdfium.FPDFPath_GetDrawMode(shape.raw, filled, stroked)
     if filled.value:
         return not shape.is_white
-    return pdfium.FPDFPath_CountSegments(shape.raw) == 2  # a thick line, as which pdfTeX may draw a coloured cell
+    return bool(pdfium.FPDFPath_CountSegments(shape.raw) == 2)  # a coloured cell may be drawn as a thick line
 
 
 def strokes_of(shapes: list[Shape]) -> list[Box]:
