@@ -159,6 +159,7 @@ def has_spread(text: str) -> bool:
     return match is not None and bool(match["sd"] or match["bracketed"])
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def looks_like_a_score(text: str) -> bool:
     """Tell whether it is a number with decimals, a spread or a percent sign, and so no count or label."""
     match = _match(text)
