@@ -20,7 +20,7 @@ from mccstats.reading.formats.request import Request
 from mccstats.reading.formats.rows import sheet_of_rows
 from mccstats.reading.formats.ways import UnclearError, Way
 from mccstats.sheets.headings import squash
-from mccstats.sheets.numbers import looks_numeric
+from mccstats.sheets.numbers import looks_like_a_score, looks_numeric
 from mccstats.sheets.sheet import Sheet, clean_text
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def read_workbook(request: Request, file: File) -> Sheet:
     found, several = _worksheets(request, file)
     if not found:
         raise InputError(f"{name} is empty. Check that the file was saved in full.")
-    tables = [t for t, w in found.items() if any(looks_numeric(clean_text(c)) for row in w.rows[:50] for c in row[1:])]
+    tables = [title for title, worksheet in found.items() if worksheet.has_numbers]
     if len(tables) <= 1:
         title = (tables or list(found))[0]
         return found[title].sheet(replace(request, name=f"{name}, sheet '{clean_text(title)}'") if several else request)
@@ -50,6 +50,7 @@ def read_workbook(request: Request, file: File) -> Sheet:
     for title in tables:
         with contextlib.suppress(InputError):  # it is then offered alone, or not at all
             sheets[title] = found[title].sheet(request)
+    sheets = _spelled_alike(sheets)
     groups = _alike(sheets)
     if groups == [tables] and not request.header_optional:
         return _stacked(sheets)
@@ -67,6 +68,12 @@ class _Worksheet:
 
     rows: list[list[Any]]
     first: int
+
+    @property
+    def has_numbers(self) -> bool:
+        """Tell whether the first rows hold numbers, apart from a first column that only counts them."""
+        rows = [[clean_text(cell) for cell in row] for row in self.rows[:50] if row]
+        return any(looks_like_a_score(row[0]) or any(map(looks_numeric, row[1:])) for row in rows)
 
     def sheet(self, request: Request) -> Sheet:
         return sheet_of_rows(request, self.rows, range(self.first, self.first + len(self.rows)))
@@ -146,6 +153,16 @@ def _as_shown(cells: "CalamineSheet", merged: bool, hidden: list[range]) -> tupl
         for j in reversed(unseen):
             del row[j]
     return _Worksheet(rows, top + 1), left_out
+
+
+def _spelled_alike(sheets: dict[str, Sheet]) -> dict[str, Sheet]:
+    """Give a column the spelling of the first sheet that has it, where they differ only in letter case."""
+    first = {column.casefold(): column for sheet in reversed(sheets.values()) for column in sheet.columns}
+    respelled = {}
+    for title, sheet in sheets.items():
+        cells = sheet.cells.rename(columns=lambda column: first[column.casefold()])
+        respelled[title] = replace(sheet, cells=cells) if cells.columns.is_unique and not sheet.levels else sheet
+    return respelled
 
 
 def _alike(sheets: dict[str, Sheet]) -> list[list[str]]:

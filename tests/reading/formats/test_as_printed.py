@@ -174,3 +174,17 @@ def test_what_a_workbook_hides_is_left_out_with_a_note(tmp_path):
         "The hidden sheet 'old' was left out.",
     ]
     assert set(ms.read_results(path, sheet="old").methods) == {"A", "draft", "B"}
+
+
+def test_worksheets_whose_columns_differ_in_order_and_case_are_read_together(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.title = "svm"
+    for row in (["MCC", "Dataset"], [0.1, "fjord"], [0.2, "mesa"]):
+        book.active.append(row)
+    forest = book.create_sheet("forest")
+    for row in (["dataset", "mcc"], ["fjord", 0.3], ["mesa", 0.4]):
+        forest.append(row)
+    book.save(tmp_path / "r.xlsx")
+    results = ms.read_results(tmp_path / "r.xlsx")
+    means = results.frame.groupby("method", observed=True)[results.metrics[0]].mean()
+    assert means.to_dict() == pytest.approx({"svm": 0.15, "forest": 0.35})
