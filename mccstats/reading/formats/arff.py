@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from mccstats.errors import InputError
-from mccstats.limits import MAX_CELLS, within
-from mccstats.reading.formats.delimited import count_rows, read_body
+from mccstats.limits import MAX_BYTES, MAX_CELLS, within
+from mccstats.reading.formats.delimited import count_rows, read_body, read_delimited
+from mccstats.reading.formats.file import File
 from mccstats.reading.formats.header import Header
 from mccstats.reading.formats.request import Request
 from mccstats.reading.formats.rows import sheet_under
@@ -39,6 +40,14 @@ def is_arff(head: str) -> bool:
     return re.search(r"^[ \t]*@(relation|attribute)\s", head, re.IGNORECASE | re.MULTILINE) is not None
 
 
+def is_weka_csv(file: File) -> bool:
+    return "Key_Dataset" in file.head and ",'" in file.head
+
+
+def read_weka_csv(request: Request, file: File) -> Sheet:
+    return read_delimited(request, File(file.name, as_plain_csv(file.text(MAX_BYTES)).encode()))
+
+
 def _unquote(text: str) -> str:
     if text[:1] not in ("'", '"'):
         return text
@@ -50,7 +59,7 @@ def _csv_cell(text: str) -> str:
 
 
 def as_plain_csv(text: str) -> str:
-    """Weka quotes with ' or " and escapes with a backslash, in its CSV files too."""
+    """Requote Weka's cells, which have ' or " around them and escape with a backslash, as CSV has them."""
     return _QUOTED_CELL.sub(lambda match: _csv_cell(_unquote(match[1])), text)
 
 
@@ -114,7 +123,7 @@ def _read_declarations(name: str, lines: list[str]) -> _Declarations:
 
 
 def _rewrite_rows(name: str, lines: list[str], declared: _Declarations) -> tuple[str, bool]:
-    """Every value of each row between commas, without comments and weights; and whether a row had a weight."""
+    """Give every value of each row between commas, without comments and weights; and whether a row had a weight."""
     rows, weighted = [], False
     omitted = [_csv_cell((declared.nominal.get(column) or ["0"])[0]) for column in declared.names]
     for number, line in enumerate(map(_without_comment, lines), start=declared.end + 1):
@@ -130,7 +139,7 @@ def _rewrite_rows(name: str, lines: list[str], declared: _Declarations) -> tuple
 
 
 def _sparse_row(place: str, line: str, omitted: list[str]) -> str:
-    """'{0 1.4, 2 yes}' gives the places and values of the cells that are not 0 or the first declared value."""
+    """Fill in a row such as '{0 1.4, 2 yes}', which leaves out each 0 and each first declared value."""
     cells, words = omitted.copy(), _WORD.findall(line[1:].removesuffix("}"))
     for index, value in zip_longest(words[::2], words[1::2]):
         if not (value and re.fullmatch("[0-9]{1,9}", index) and int(index) < len(cells)):

@@ -15,6 +15,7 @@ import pandas as pd
 
 from mccstats.errors import InputError
 from mccstats.limits import MAX_COLUMNS, MAX_ROWS, within
+from mccstats.reading.formats.file import File
 from mccstats.reading.formats.header import SAMPLE_ROWS, find_header
 from mccstats.reading.formats.request import Request
 from mccstats.reading.formats.rows import sheet_under, too_many_cells
@@ -24,9 +25,9 @@ from mccstats.sheets.numbers import GAPS, MISSING, decimal_mark, is_missing, loo
 from mccstats.sheets.sheet import Sheet, clean_text
 
 
-def read_delimited(request: Request, content: bytes, encoding: str, path: Path | None = None) -> Sheet:
-    """Settle the dialect on the first rows, then let pandas read the rest. From a `path`, it can use several cores."""
-    name = request.name
+def read_delimited(request: Request, file: File) -> Sheet:
+    """Settle the dialect on the first rows, then let pandas read the rest. From disk, it can use several cores."""
+    name, content, encoding = request.name, file.content, file.encoding
     lines = list(islice(io.TextIOWrapper(io.BytesIO(content), encoding), SAMPLE_ROWS))
     separator = _separator(name, lines)
     rows = [[clean_text(cell) for cell in row] for row in _split(name, lines, separator)]
@@ -43,12 +44,12 @@ def read_delimited(request: Request, content: bytes, encoding: str, path: Path |
     texts = request.text_columns(header.names) - counters
     texts |= set() if request.header_optional else _columns_of_words(sample, named)
     missing = MISSING if request.header_optional else GAPS  # among results, 'OOM' says more than a gap
-    body = read_body(name, path or content, header.end, width, texts, missing, **dialect)
+    body = read_body(name, file.path or content, header.end, width, texts, missing, **dialect)
     return sheet_under(request, header, body, decimal)
 
 
 def _columns_of_words(sample: list[list[str]], width: int) -> set[int]:
-    """Any of them may turn out to hold names, among which 'None' is one."""
+    """Find the columns with no numbers. They may hold names, among which 'None' is not a gap."""
     columns = [
         {cell for row in sample for cell in row[j : j + 1] if not is_missing(cell)} for j in range(min(width, 100))
     ]
@@ -67,7 +68,7 @@ def count_rows(name: str, content: bytes) -> None:
 def read_body(
     name: str, file: Path | bytes, skip: int, width: int, texts: set[int], missing: list[str] = MISSING, **dialect: Any
 ) -> pd.DataFrame:
-    """The rows after the first `skip`, under their numbers in the file. The columns `texts` stay as typed."""
+    """Give the rows after the first `skip`, under their numbers in the file. The columns `texts` stay as typed."""
     within(width, MAX_COLUMNS, "columns", name, "Save the table in the long layout.")
     dialect["na_values"] = {i: [""] if i in texts else missing for i in range(width)}
     body = _parse(name, file, skip, width, dialect)
@@ -113,7 +114,7 @@ def _split(name: str, lines: list[str], separator: str) -> list[list[str]]:
 
 
 def _separator(name: str, lines: list[str]) -> str:
-    """The separator that cuts the most lines into the same number of cells. Spaces are a last resort."""
+    """Give the separator that cuts the most lines into the same number of cells. Spaces are a last resort."""
 
     def evenness(separator: str) -> int:
         widths = Counter(len(row) for row in _split(name, lines[:50], separator) if len(row) > 1)
