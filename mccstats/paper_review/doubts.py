@@ -10,26 +10,29 @@ from mccstats.analysis.check import Check
 from mccstats.analysis.checks import bold, ranges, summary_rows
 from mccstats.analysis.checks.registry import checks_of_input
 from mccstats.analysis.checks.rounding import could_print, rounding_of_row
+from mccstats.analysis.checks.variants import is_marked_own
 from mccstats.display.numbers import rounding_of
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import names_a_metric
+from mccstats.paper_review.facts import RUNS, all_text
+from mccstats.paper_review.own_method import is_named
 from mccstats.reporting.wording.remark import remark_on
 from mccstats.results import UNNAMED_METRIC, Stated
 from mccstats.sheets.printed import PrintedTable
 
 _MOST_SLIPS = 2
 _MOST_SLIPPED_SHARE = 0.2
-RUNS = re.compile(r"\b(runs?|seeds?|trials?|times|splits?|repe[at]\w+|reps?)(\b|[0-9_])|fold", re.IGNORECASE)
+_SHARE = re.compile(r"[0-9.]+ ?%")
 _NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
 _FEWEST_FIGURES = 3  # fewer may fit by chance
 
 
-def all_text(table: PrintedTable) -> str:
-    return "\n".join([table.caption, *(cell for row in table.rows for cell in row)])
-
-
 def doubt_about(a: Analysis, table: PrintedTable) -> str | None:
-    if a.metric.assumed and not a.reference:
+    """Say why the table may have been read wrongly, if anything suggests it."""
+    for names in (a.results.datasets, a.results.metrics):
+        if len(names) > 1 and all(map(_SHARE.search, names)):
+            return f"These look like settings of one dataset, and not like datasets or metrics: {listing(names, 3)}."
+    if a.metric.assumed:
         if a.metric.name == UNNAMED_METRIC:
             return "We do not know what its numbers measure, or which way is better."
         return f"We do not know whether a higher or a lower '{a.metric.label}' is better."
@@ -39,9 +42,37 @@ def doubt_about(a: Analysis, table: PrintedTable) -> str | None:
         return "We took some of its rows or columns for runs or folds, but it does not call them so."
     if any(_lost_cells(check, a, table) for check in checks_of_input(a)):
         return "Its averages fit its printed numbers but not the cells that we read, so we have lost or added some."
-    return next(
-        (remark_on(check, a).message for check in checks_of_input(a) if _speaks_against_reading(check, a)), None
+    against = (remark_on(check, a).sentences[0] for check in checks_of_input(a) if _speaks_against_reading(check, a))
+    if doubt := next(against, None):
+        return doubt
+    return "Its bold never marks the best score, so its methods may not all be rivals." if _bold_misses(a) else None
+
+
+def _bold_misses(a: Analysis) -> bool:
+    """Bold that always marks one method shows whose it is, and says nothing against the reading."""
+    scores = a.paired.scores
+    cells = [(dataset, method) for metric, dataset, method in a.results.bold if metric == a.metric.name]
+    cells = [(dataset, method) for dataset, method in cells if method in scores.methods and dataset in scores.datasets]
+    hits = any(scores.best[scores.datasets.get_loc(d), scores.methods.get_loc(m)] for d, m in cells)
+    return not hits and len(cells) >= _FEWEST_FIGURES and len({method for _, method in cells}) > 1
+
+
+def swaps_methods(a: Analysis, own_names: Sequence[str]) -> bool:
+    """Tell whether a dataset is named like a method: '+ Fern', 'Ours', or as the paper's own."""
+    return any(
+        dataset.startswith("+") or is_marked_own(dataset) or any(is_named(dataset, name) for name in own_names)
+        for dataset in a.results.datasets
     )
+
+
+def second_heading(table: PrintedTable) -> int | None:
+    """Find a row among the scores that heads each column with a metric, and otherwise than the first row does."""
+    has_scores = [any(map(_NUMBER.match, row[1:])) for row in table.rows]
+    for i, row in enumerate(table.rows):
+        is_heading = len(set(row[1:])) > 1 and not has_scores[i] and row[1:] not in (r[1:] for r in table.rows[:i])
+        if is_heading and any(has_scores[:i]) and all(map(names_a_metric, row[1:])):
+            return i
+    return None
 
 
 def _lost_cells(check: Check, a: Analysis, table: PrintedTable) -> bool:

@@ -1,9 +1,8 @@
-"""A table's line on page one: its verdict and its faults."""
+"""A table's verdict, in a line."""
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.display.words import count
-from mccstats.paper_review.questions import asked_about, topic_of
 from mccstats.paper_review.tables import ReviewedTable
 from mccstats.reporting.wording.headline import headline_of
 from mccstats.reporting.wording.quoting import quoted_score
@@ -11,18 +10,8 @@ from mccstats.reporting.wording.terms import terms, unit_name
 
 
 def verdict(table: ReviewedTable) -> str:
-    """Where nothing can be tested, it says first who leads."""
-    if not (a := table.analysis):
-        return f"No verdict. {table.reason} {_next_step(table)}"
-    return _of_comparison(a)
-
-
-def _next_step(table: ReviewedTable) -> str:
-    if len(table.readings) > 1:
-        return f"To test it, pick one of the {len(table.readings)} commands in its section."
-    if table.readings:
-        return "If our reading is right, the command in its section tests it."
-    return "To test it, copy its cells into a CSV file for mccstats report."
+    """Say what the table shows. Where nothing can be tested, that is who leads."""
+    return _of_comparison(table.analysis) if table.analysis else f"No verdict. {table.reason}"
 
 
 def _of_comparison(a: Analysis) -> str:
@@ -57,15 +46,3 @@ def _leader(a: Analysis) -> str:
         if top == own
         else f"{first} has {best}: {top}, against {own} for {other}."
     )
-
-
-def topics(table: ReviewedTable, severity: str) -> list[str]:
-    checks = asked_about(table.analysis) if table.analysis else []
-    return list(dict.fromkeys(topic_of(check) for check in checks if check.severity == severity))
-
-
-def faults(table: ReviewedTable) -> str:
-    """'Fault: a bold score is not the best.', then any queries; or nothing."""
-    sure = topics(table, "fault")
-    parts = {"Fault": sure, "Query": [topic for topic in topics(table, "warning") if topic not in sure]}
-    return " ".join(f"{label}: {'; '.join(names)}." for label, names in parts.items() if names)

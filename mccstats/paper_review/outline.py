@@ -1,237 +1,232 @@
 """What a review holds, and in which order."""
 
 import textwrap
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from mccstats.analysis.analyse import Analysis
+from mccstats.analysis.check import Check
+from mccstats.analysis.checks.across_tables import Cell, cells_of, spreads_elsewhere
 from mccstats.display.table import Table, text_column
-from mccstats.display.words import capital, count, printable
+from mccstats.display.words import capital, count, listing, printable
 from mccstats.files import command_line
+from mccstats.paper_review.answers import Answers
 from mccstats.paper_review.cells import cells_as_cut, cells_as_read
-from mccstats.paper_review.lines import faults, topics, verdict
-from mccstats.paper_review.questions import asked_about, questions, tables_named, topic_of
-from mccstats.paper_review.tables import ReviewedTable
+from mccstats.paper_review.claims import Claim, Outcome, claims_of
+from mccstats.paper_review.facts import Facts
+from mccstats.paper_review.lines import verdict
+from mccstats.paper_review.own_method import OwnNames, unmarked
+from mccstats.paper_review.questions import Question, asked_about, questions, topic_of
+from mccstats.paper_review.statistics import marks_recomputed, statistics_of
+from mccstats.paper_review.tables import ReviewedTable, checked, tables_named
 from mccstats.reading.offers import Offer
-from mccstats.reporting import size
 from mccstats.reporting.document import Block, Document, Headline, Items, Section
-from mccstats.reporting.wording.caveats import remarks_of
-from mccstats.reporting.wording.design import scope_line
-from mccstats.reporting.wording.findings import findings_of
 from mccstats.reporting.wording.remark import places
 
 _TITLE = "Statistical review"
-_FEWEST_QUESTIONS = 2  # on page one, however many the tables are
+_MOST_CLAIMS = 5  # unless more than these do not fit the tables
 _MOST_PLACES = 20
 _LONGEST_TITLE = 100
-_NO_REFERENCE = "We did not find the paper's own method, so all pairs of methods were tested."
 _KEY = (
     "Verdicts rest on the printed scores alone, at α = {alpha:g}. They allow for the pairs within a table, but are not "
     "adjusted across tables. “Not shown” does not mean equal, and the paper may have evidence that its tables do not. "
     "A fault is a figure or a mark that the table's own cells contradict; a query may have an innocent cause. The "
-    "tables were read by a program: before you send a question, hold its cells against the page."
+    "paper was read by a program, and the cells are given as it read them."
 )
-_COMMAND_WIDTH = 88  # letters across a page
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ReviewOutline:
-    """`source` is the paper's path as it was given."""
+    """What was found in a paper, and the document that says it. `source` is the paper's path as it was given."""
 
     source: str
     tables: Sequence[ReviewedTable]
     alpha: float
+    facts: Facts
+    own: OwnNames
+    answers: Answers
 
     @cached_property
+    def _cells(self) -> list[Cell]:
+        return cells_of({table.printed.number: a for table, a in checked(self.tables)})
+
+    @cached_property
+    def _all_claims(self) -> list[Claim]:
+        return [*claims_of(self.facts, self.tables, self.own.names), *statistics_of(self.facts, self.tables)]
+
+    @cached_property
+    def _all_questions(self) -> list[Question]:
+        return questions(self.facts, self.tables, self._all_claims, self._cells)
+
+    @cached_property
+    def asked(self) -> list[Question]:
+        """The questions that are not struck, each with its `key` and `text`."""
+        return [question for question in self._all_questions if not self.answers.strikes(question.key)]
+
+    @property
     def questions(self) -> list[str]:
-        """For the authors, numbered."""
-        return [f"{i}. {question}" for i, question in enumerate(questions(self.tables), start=1)]
+        """The questions for the authors, numbered."""
+        return [f"{i}. {question.text}" for i, question in enumerate(self.asked, start=1)]
 
     @cached_property
-    def _listed(self) -> list[ReviewedTable]:
-        return [table for table in self.tables if table.analysis or table.unsure]
+    def claims(self) -> list[Claim]:
+        """The main claims: those that do not fit, and then the paper's first. One whose question is struck is gone."""
+        struck = [claim for question in self._all_questions if question not in self.asked for claim in question.claims]
+        claims = [claim for claim in self._all_claims if claim not in struck]
+        differing = [claim for claim in claims if claim.outcome is Outcome.DIFFERS]
+        unchecked = [claim for claim in claims if claim.outcome is Outcome.UNCHECKED]
+        by_evidence = {claim.evidence: claim for claim in reversed(claims) if claim not in (*differing, *unchecked)}
+        others = [claim for claim in claims if claim in by_evidence.values()]
+        return [*differing, *others][: max(len(differing), _MOST_CLAIMS)] or unchecked[:1]
 
-    @cached_property
-    def _lines(self) -> list[tuple[ReviewedTable, str]]:
-        """Each listed table with its verdict. A reason for giving none is told once."""
-        told: dict[str, ReviewedTable] = {}
-        lines = []
-        for table in self._listed:
-            first = told.setdefault(line := verdict(table), table)
-            lines.append((table, line if table.analysis or first is table else f"No verdict, as for {first.name}."))
-        return lines
+    @property
+    def _compared(self) -> list[ReviewedTable]:
+        return [table for table in self.tables if table.analysis]
+
+    @property
+    def unsure(self) -> list[ReviewedTable]:
+        """The tables that may hold results, but whose reading is in doubt."""
+        return [table for table in self.tables if table.unsure]
 
     @property
     def headline(self) -> str:
-        """How many tables were checked, and how many have a fault."""
-        compared = [table for table in self.tables if table.analysis]
-        unsure = len(self._listed) - len(compared)
-        if not self._listed:
+        """How many tables were checked, and what was found."""
+        n_checked, n_unsure = len(checked(self.tables)), len(self.unsure)
+        if not n_checked and not n_unsure:
             return "We found no table of results that we could read, so nothing was checked."
-        if not compared:
-            return f"We are not sure how to read {count(unsure, 'table')}, and checked none."
-        rest = f" We are not sure how to read {unsure} more." if unsure else ""
-        return f"We checked {count(len(compared), 'table')} of results and found {self._found()}.{rest}"
+        if not n_checked:
+            return f"We are not sure how to read {count(n_unsure, 'table')}, and checked none."
+        faulty = [table.printed.number for table in self.tables if self._topics(table, "fault")]
+        fault = f", found a fault in {tables_named(faulty)}," if faulty else ""
+        asked = count(len(self.asked), "question") if self.asked else "no question"
+        rest = f" We are not sure how to read {n_unsure} more." if n_unsure else ""
+        return f"We checked {count(n_checked, 'table')} of results{fault} and have {asked} for the authors.{rest}"
 
-    def _found(self) -> str:
-        faulty = [table for table in self.tables if topics(table, "fault")]
-        queried = [table for table in self.tables if topics(table, "warning") and not topics(table, "fault")]
-        if faulty:
-            return f"a fault in {tables_named(faulty)}" + (
-                f", with a query on {tables_named(queried)}" if queried else ""
-            )
-        if queried:
-            return f"no sure fault, but have a query on {tables_named(queried)}"
-        if self.questions:
-            return f"no fault, but have {count(len(self.questions), 'question')} for the authors"
-        return "no fault"
+    def _checks(self, table: ReviewedTable) -> list[Check]:
+        """List what is asked about a printed table, unless the question is struck."""
+        checks = asked_about(table.analysis) if table.analysis and not table.parts else []
+        return [check for check in checks if not self.answers.strikes(topic_of(check).key)]
 
-    def _overview(self, lines: Sequence[tuple[ReviewedTable, str]]) -> Table:
-        """A line for each table that may hold results."""
-        tables, verdicts = zip(*lines, strict=True)
-        pages = [text_column("Page", (t.printed.page for t in tables))] if tables[0].printed.page else []
-        columns = [
-            text_column("Table", (table.printed.number for table in tables)),
-            *pages,
-            text_column("Verdict", verdicts),
-            text_column("Faults and queries", map(_faults_cell, tables)),
-        ]
-        return Table("The tables of results", columns)
+    def _topics(self, table: ReviewedTable, severity: str) -> list[str]:
+        return list(dict.fromkeys(topic_of(check).name for check in self._checks(table) if check.severity == severity))
 
-    def document(self, *, paged: bool) -> Document:
-        """Where it is `paged`, what does not fit on page one follows it."""
-        subtitle = f"{self._file}: {count(len(self.tables), 'table')} found."
-        n_tables, n_questions = len(self._listed), len(self.questions)
-
-        def fits(tables: int, questions: int) -> bool:
-            return size.height(_TITLE, subtitle, self._front(tables, questions)) <= size.HEIGHT
-
-        if paged and self._listed:
-            n_tables = max(_most(n_tables, lambda n: fits(n, min(n_questions, _FEWEST_QUESTIONS))), 1)
-            n_questions = _most(n_questions, lambda n: fits(n_tables, n))
-        rest, others = self._lines[n_tables:], self._others
-        sections = [
-            Section("Further questions for the authors", self.questions[n_questions:]),
-            Section("Further tables of results", [self._overview(rest)] if rest else []),
-            *(Section(_title(table), list(self._details(table, paged=paged))) for table in self._listed),
-            Section("Tables that were not checked", self._unchecked(others, paged=paged) if others else []),
-        ]
-        filled = [section for section in sections if section.blocks]
-        return Document(_TITLE, subtitle, self._front(n_tables, n_questions), filled, numbered=False)
+    @cached_property
+    def _lines(self) -> list[tuple[ReviewedTable, str]]:
+        """Each compared table with its verdict, where its spreads are, and its faults and queries."""
+        elsewhere, lines = spreads_elsewhere(self._cells), []
+        for table in self._compared:
+            other, sure = elsewhere.get(table.printed.number), self._topics(table, "fault")
+            topics = {"Fault": sure, "Query": [name for name in self._topics(table, "warning") if name not in sure]}
+            parts = [verdict(table), *([f"Table {other} gives their spreads."] if other else [])]
+            parts += [f"{label}: {'; '.join(names)}." for label, names in topics.items() if names]
+            lines.append((table, " ".join(parts)))
+        return lines
 
     @property
-    def _others(self) -> list[ReviewedTable]:
-        return [table for table in self.tables if not (table.analysis or table.unsure)]
+    def _taken(self) -> list[tuple[str, str]]:
+        """What was taken from the text, each fact under its name."""
+        own = list(dict.fromkeys(unmarked(name) or name for table in self.tables for name in table.own))
+        taken = []
+        if self.own.sentence and self.own.sentence.is_whole:
+            taken.append(("Its own method", f"{listing(self.own.names)}: {self.own.sentence.quoted}"))
+        elif own or self.own.names:
+            taken.append(("Its own method", f"{listing(self.own.names or own)}."))
+        elif self._compared:
+            taken.append(("Its own method", "We found none in the tables, so all pairs of methods were tested."))
+        taken += [("Runs", self.facts.runs[0].quoted)] if self.facts.runs else []
+        return taken + ([("The authors' test", self.facts.test.quoted)] if self.facts.test else [])
 
-    def _front(self, n_tables: int, n_questions: int) -> list[Block]:
-        """Page one, with the first so many tables and questions."""
+    def document(self, *, for_referee: bool) -> Document:
+        """Lay the review out. Commands, keys and doubtful cells are `for_referee` alone, and not for the authors."""
         front: list[Block] = [Headline(self.headline)]
-        front += [self._overview(self._lines[:n_tables])] if self._listed else []
-        if rest := self._lines[n_tables:]:
-            front.append(f"The lines for {count(len(rest), 'more table')} follow on the next page.")
-        if self._others:
-            front.append(f"Not read as a comparison of methods, and not checked: {tables_named(self._others)}.")
-        compared = [table.analysis for table in self.tables if table.analysis]
-        if compared and not any(a.reference for a in compared):
-            front.append(_NO_REFERENCE)
+        if self.claims:
+            texts = [f"{claim.sentence.quoted} {claim.evidence}" for claim in self.claims]
+            front.append(Items(texts, title="The paper's claims", leads=[claim.outcome for claim in self.claims]))
         if self.questions:
-            front += [Items([], title="Questions for the authors"), *self.questions[:n_questions]]
-        if later := self.questions[n_questions:]:
-            front.append(f"The next page has {count(len(later), 'more question')}.")
-        return [*front, Items([_KEY.format(alpha=self.alpha)], "key")]
+            front += [Items([], title="Questions for the authors"), *self.questions]
+        if self._taken:
+            leads, texts = map(list, zip(*self._taken, strict=True))
+            front.append(Items(texts, title="What we took from the paper", leads=leads))
+        front += [self._overview()] if self._compared else []
+        unread = [table for table in self.tables if not table.analysis]
+        front += [f"Not checked: {tables_named(table.printed.number for table in unread)}."] if unread else []
+        front.append(Items([_KEY.format(alpha=self.alpha)], "key"))
+        sections = [
+            Section(_title(table), list(self._details(table, line, for_referee))) for table, line in self._lines
+        ]
+        if for_referee:
+            sections += [Section(_title(table), list(self._doubt(table))) for table in self.unsure]
+            others = [_not_checked(table) for table in unread if not table.unsure]
+            sections += [Section("Tables that were not checked", [Items(others)])] if others else []
+            sections.append(Section("For the referee", list(self._for_referee())))
+        subtitle = f"{self._file}: {count(len(self.facts.tables), 'table')} found."
+        return Document(_TITLE, subtitle, front, sections, numbered=False)
+
+    def _overview(self) -> Table:
+        tables, lines = zip(*self._lines, strict=True)
+        pages = [text_column("Page", (table.printed.page for table in tables))] if tables[0].printed.page else []
+        numbers = (", ".join(table.parts) or table.printed.number for table in tables)
+        return Table("The tables of results", [text_column("Table", numbers), *pages, text_column("Verdict", lines)])
 
     @property
     def _file(self) -> str:
-        """Without its folder, which could tell the authors who the reviewer is."""
+        """The paper's name without its folder, which could tell the authors who the referee is."""
         return Path(self.source).absolute().name
 
-    def _command(self, number: str, flags: Sequence[str], *, paged: bool) -> str:
-        return command_text(["mccstats", "report", self._file, "--table", number, *flags], paged=paged)
+    def _command(self, table: ReviewedTable, keywords: dict[str, object]) -> str:
+        flags = Offer(keywords, table.analysis.results if table.analysis else table.readings[0].results).flags
+        return printable(command_line("mccstats", "report", self._file, "--table", table.printed.number, *flags))
 
-    def _details(self, table: ReviewedTable, *, paged: bool) -> Iterator[Block]:
-        number = table.printed.number
+    def _details(self, table: ReviewedTable, line: str, for_referee: bool) -> Iterator[Block]:
+        assert table.analysis
+        a = table.analysis
         if table.printed.caption:
             yield f"“{table.printed.caption}”"
-        if not (a := table.analysis):
-            yield f"No verdict. {table.reason}" if table.readings else verdict(table)
-            if table.readings:
-                commands = [self._command(number, one.flags, paged=paged) for one in table.readings]
-                leads = [_reading(one) for one in table.readings]
-                yield Items(commands, "commands", "The readings, the likeliest first", leads=leads)
-            yield from cells_as_cut(table.printed)
-            return
-        yield Headline(verdict(table))
-        yield Items(findings_of(a), "findings")
-        yield from _checks(a)
+        yield Items([line], "findings")
+        for check in self._checks(table):
+            facts = list(dict.fromkeys(place.message for place in places(check, a)))
+            more = [f"And {len(facts) - _MOST_PLACES:,} more."] if len(facts) > _MOST_PLACES else []
+            yield Items([*facts[:_MOST_PLACES], *more], title=capital(topic_of(check).name))
         yield from cells_as_read(a, table.printed)
-        yield Items([scope_line(a), *a.results.notes], "key")
-        flags = [
-            word for key in ("reference", "direction") if key in a.options for word in (f"--{key}", str(a.options[key]))
-        ]
-        yield Items([self._command(number, flags, paged=paged)], "commands", leads=["For all tests and options"])
+        if notes := list(filter(None, [*table.basis, marks_recomputed(table)])):
+            yield Items(notes, "key")
+        if for_referee and not table.parts:
+            keywords = {key: value for key, value in a.options.items() if key not in ("metric", "ir_bins", "exclude")}
+            keywords |= self.answers.tables.get(table.printed.number, {})
+            yield Items([self._command(table, keywords)], "commands", leads=["For all tests, checks and limits"])
 
-    def _unchecked(self, tables: Sequence[ReviewedTable], *, paged: bool) -> list[Block]:
-        command = self._command("NUMBER", ["--metric", "NAME"], paged=paged)
-        return [
-            Items([_not_checked(table) for table in tables]),
-            Items([command], "commands", leads=["If one of these does hold results, try naming its metric"]),
-        ]
+    def _doubt(self, table: ReviewedTable) -> Iterator[Block]:
+        if table.printed.caption:
+            yield f"“{table.printed.caption}”"
+        yield verdict(table)
+        if table.readings:
+            commands = [self._command(table, one.added) for one in table.readings]
+            leads = [reading_in_words(one) for one in table.readings]
+            yield Items(commands, "commands", "The readings, the likeliest first", leads=leads)
+        yield from cells_as_cut(table.printed)
+
+    def _for_referee(self) -> Iterator[Block]:
+        command = printable(command_line("mccstats", "review", self._file, "--answers", "answers.toml"))
+        yield "Hold each question against the page before you send it. The PDF is the version to attach."
+        yield Items([command], "commands", leads=["To settle a doubt, skip a table or strike a question"])
+        if self.asked:
+            keys = ", ".join(f"{i} is '{question.key}'" for i, question in enumerate(self.asked, start=1))
+            yield f"The keys of the questions in that file: {keys}."
+            text = "\n\n".join(textwrap.fill(question) for question in self.questions)
+            yield Items([text], "commands", leads=["The questions, to copy in one go"])
 
 
-def _most(n: int, fits: Callable[[int], bool]) -> int:
-    """Find the largest number up to n that fits, or 0."""
-    return bisect_left(range(1, n + 1), True, key=lambda number: not fits(number))
-
-
-def _reading(offer: Offer) -> str:
+def reading_in_words(offer: Offer) -> str:
+    """Say what a reading compares."""
     way = offer.added.get("direction")
     return f"{offer.compares}, where {way} is better" if isinstance(way, str) else offer.compares
 
 
-def _faults_cell(table: ReviewedTable) -> str:
-    return faults(table) or ("None found" if table.analysis else "Not checked")
-
-
 def _title(table: ReviewedTable) -> str:
-    return f"{table.name}, page {table.printed.page}" if table.printed.page else table.name
+    return f"{table.name}, page {table.printed.page}" if table.printed.page and not table.parts else table.name
 
 
 def _not_checked(table: ReviewedTable) -> str:
     caption = f" (“{textwrap.shorten(table.printed.caption, _LONGEST_TITLE, placeholder=' …')}”)"
     return f"{_title(table)}{caption if table.printed.caption else ''}. {table.reason}"
-
-
-def _checks(a: Analysis) -> Iterator[Block]:
-    """Every remark, and under one about the input each cell that it counts."""
-    if remarks_of(a):
-        lines = [f"{capital(remark.severity)}: {remark.message}" for remark in remarks_of(a)]
-        stressed = [line for line, remark in zip(lines, remarks_of(a), strict=True) if remark.severity == "fault"]
-        yield Items(lines, "limits", "Checks and limits", stressed)
-    for check in asked_about(a):
-        if len(facts := list(dict.fromkeys(place.message for place in places(check, a)))) > 1:
-            more = [f"And {len(facts) - _MOST_PLACES:,} more."] if len(facts) > _MOST_PLACES else []
-            yield Items([*facts[:_MOST_PLACES], *more], title=f"Each case: {topic_of(check)}")
-
-
-def command_text(words: Sequence[str], *, paged: bool) -> str:
-    """On a page, a long command goes on after a backslash, before a flag.
-
-    An empty value is written `--flag=`, since two quotes in print look like one.
-    """
-    parts: list[str] = []
-    for word in words:
-        quoted = printable(command_line(word))
-        if word.startswith("--") or not parts:
-            parts.append(quoted)
-        else:
-            parts[-1] += f" {quoted}" if word else "="
-    lines = parts[:1]
-    for part in parts[1:]:
-        if paged and len(lines[-1]) + len(part) > _COMMAND_WIDTH:
-            lines.append(part)
-        else:
-            lines[-1] += f" {part}"
-    return " \\\n  ".join(lines)

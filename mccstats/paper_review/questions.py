@@ -1,152 +1,222 @@
-"""Courteous questions for the authors. Each rests on figures that they can find in their own table."""
+"""Courteous questions for the authors. Each rests on figures that they can find in their own paper."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import isclose
 
 from mccstats.analysis.analyse import Analysis
-from mccstats.analysis.check import SEVERITIES, Check
-from mccstats.analysis.checks import bold, copies, gains, joint_scores, ranges, spreads, summary_rows
+from mccstats.analysis.check import Check
+from mccstats.analysis.checks import across_tables, bold, copies, gains, joint_scores, ranges, spreads, summary_rows
+from mccstats.analysis.checks.across_tables import Cell
 from mccstats.analysis.checks.registry import checks_of_input
-from mccstats.analysis.checks.variants import variants_of
-from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.design import Kind
-from mccstats.display.words import count, listing, natural_order
-from mccstats.paper_review.doubts import RUNS, all_text
-from mccstats.paper_review.tables import ReviewedTable
-from mccstats.reporting.wording.remark import places, remark_on
+from mccstats.display.words import count, listing
+from mccstats.paper_review.claims import Claim, Outcome, beaten
+from mccstats.paper_review.facts import RUNS, Facts
+from mccstats.paper_review.own_method import bare
+from mccstats.paper_review.tables import Checked, ReviewedTable, checked, has_spreads, tables_named
+from mccstats.reporting.wording.quoting import quoted_score, quoted_sd
+from mccstats.reporting.wording.remark import places
 
 _MOST_FACTS = 2
-_MOST_TABLES = 8
-_MOST_RIVALS = 3
-_SPREAD = re.compile(r"±|\+/?-|[0-9%] ?[(\[_]|\b(std|sd|s\.d|dev|deviation|variance|interval|ci)\b", re.IGNORECASE)
+_SMALL = 0.005  # share of a score
+_OF_SOME = re.compile(r"\b(among|within|except|exclud\w+|groups?|blocks?|significan\w+)\b", re.IGNORECASE)
+_TWO_POINTS = re.compile(r"[0-9.]+ ?± ?[0-9]+\.[0-9]+\.[0-9]+")
 
 
 @dataclass(frozen=True)
-class _Topic:
-    """What page one says of a kind of check, and what is asked after its facts."""
+class Question:
+    """A question's `text`, and the `key` by which a referee strikes it, and with it its `claims`."""
 
+    key: str
+    text: str
+    claims: Sequence[Claim] = ()
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A kind of check: its `key`, what page one says of it, and what is asked after its facts."""
+
+    key: str
     name: str
     request: str
 
 
-_AGAINST_CAPTION = "Could you check the bold against the caption?"
 _HOW_COMPUTED = "Could you check this, or say how it was computed?"
-_WHICH_SCALE = "Could you check this, or say on which scale it is given?"
-_TOPICS: dict[type[Check], _Topic] = {
-    bold.WrongBold: _Topic(
-        "a bold score is not the best", "Could you check the bold, or say in the caption what it marks?"
+_BOLD = Topic("bold", "a bold score is not the best", "Could you check the bold, or say in the caption what it marks?")
+_SCALE = Topic("scale", "a score is off its scale", "Could you check this, or say on which scale it is given?")
+_TOPICS: dict[type[Check], Topic] = {  # the weightiest first
+    joint_scores.BrokenBounds: Topic(
+        "scores", "some scores cannot go together", "Could you say how each score is defined and averaged?"
     ),
-    bold.BoldThroughout: _Topic("a bold score is not the best", _AGAINST_CAPTION),
-    summary_rows.UnsupportedSummary: _Topic("a summary figure does not fit the cells", _HOW_COMPUTED),
-    gains.UnsupportedGains: _Topic("a gain does not fit the cells", _HOW_COMPUTED),
-    joint_scores.BrokenBounds: _Topic(
-        "some scores cannot go together", "Could you say how each score is defined and averaged?"
+    summary_rows.UnsupportedSummary: Topic("summary", "a summary figure does not fit the cells", _HOW_COMPUTED),
+    gains.UnsupportedGains: Topic("gains", "a gain does not fit the cells", _HOW_COMPUTED),
+    ranges.OutOfRange: _SCALE,
+    ranges.MixedScale: _SCALE,
+    ranges.ImpossibleSds: Topic(
+        "spread", "a spread is too large for its mean", "Could you check this spread, and say what the ± stands for?"
     ),
-    spreads.ZeroCells: _Topic(
-        "a score is 0 ± 0", "Could you say whether these runs failed, or predicted only one class?"
+    bold.WrongBold: _BOLD,
+    bold.BoldThroughout: _BOLD,
+    copies.CopiedMethods: Topic("same", "methods have the same scores", "Is that expected?"),
+    spreads.ZeroCells: Topic(
+        "zeros", "a score is 0 ± 0", "Could you say whether these runs failed, or predicted only one class?"
     ),
-    spreads.SmallLeads: _Topic(
-        "a lead is smaller than its spread", "Could you show that the lead is more than variation between runs?"
-    ),
-    ranges.OutOfRange: _Topic("a score is out of range", _WHICH_SCALE),
-    ranges.MixedScale: _Topic("fractions and percentages are mixed", _WHICH_SCALE),
-    ranges.ImpossibleSds: _Topic(
-        "a spread is too large for its mean", "Could you check this spread, and say what the ± stands for?"
-    ),
-    copies.CopiedMethods: _Topic("methods have the same scores", "Is that expected?"),
 }
 
 
 def asked_about(a: Analysis) -> list[Check]:
-    """The checks that become questions. The others speak of our reading or our tests."""
-    return [check for check in checks_of_input(a) if type(check) in _TOPICS and _worth_asking(check)]
+    """List the checks that become questions. The others speak of our reading or our tests."""
+    return [check for check in checks_of_input(a) if type(check) in _TOPICS and _worth_asking(check, a)]
 
 
-def _worth_asking(check: Check) -> bool:
-    """Ranks and wins have so many definitions that a row which fits none is most likely not understood."""
-    if isinstance(check, summary_rows.UnsupportedSummary) and check.figures[0].kind not in ("mean", "median"):
+def _worth_asking(check: Check, a: Analysis) -> bool:
+    """Leave out the warnings that a paper mostly has an answer to, and those too small to matter."""
+    if check.severity != "warning":
         return check.severity == "fault"
-    return check.severity != "note"
+    match check:
+        case summary_rows.UnsupportedSummary():  # ranks and wins have many definitions, and a footnote may give one
+            return check.figures[0].kind in ("mean", "median") and check.figures[0].stated.label[-1:] not in "*†‡}"
+        case bold.WrongBold():
+            said = bold.said_of_bold(a.results.caption)
+            return "best" in said and not _OF_SOME.search(said)
+        case copies.CopiedMethods():  # variants of one method may well agree
+            return any(len({bare(name).partition(" ")[0] for name in names}) > 1 for names in check.sets)
+        case joint_scores.BrokenBounds():
+            return any(not isclose(next(iter(c.scores.values())), c.limit, rel_tol=_SMALL) for c in check.clashes)
+    return True
 
 
-def topic_of(check: Check) -> str:
-    return _TOPICS[type(check)].name
+def topic_of(check: Check) -> Topic:
+    """Give the topic of a check that is asked about."""
+    return _TOPICS[type(check)]
 
 
-def questions(tables: Sequence[ReviewedTable]) -> list[str]:
-    """Faults first, then what bears on the paper's claims, then the rest."""
-    compared = [(table, table.analysis) for table in tables if table.analysis]
-    by_severity: dict[str, list[str]] = {severity: [] for severity in SEVERITIES}
-    for table, a in compared:
-        by_request = defaultdict(list)
-        for check in asked_about(a):
-            by_request[_request(check, a)].append(check)
-        for request, checks in by_request.items():
-            by_severity[checks[0].severity].append(f"{table.name}: {_facts(checks, a)} {request}")
-    return [*by_severity["fault"], *_of_verdicts(compared), *by_severity["warning"], *_of_variation(compared)]
+def questions(
+    facts: Facts, tables: Sequence[ReviewedTable], claims: Sequence[Claim], cells: list[Cell]
+) -> list[Question]:
+    """Ask first about figures that contradict each other, then about the evidence, and last about smaller points."""
+    compared = checked(tables)
+    of_cells = list(_of_checks(compared))
+    differing = [claim for claim in claims if claim.outcome is Outcome.DIFFERS]
+    return [
+        *_across_tables(cells, {table.printed.number: a for table, a in compared}),
+        *(Question(f"claim-{i}", _of_claim(claim), [claim]) for i, claim in enumerate(differing, start=1)),
+        *(question for question, is_sure in of_cells if is_sure),
+        *_of_evidence(facts, tables, claims),
+        *(question for question, is_sure in of_cells if not is_sure),
+        *_of_misprints(tables),
+    ]
 
 
-def _request(check: Check, a: Analysis) -> str:
-    if isinstance(check, bold.WrongBold) and bold.said_of_bold(a.results.caption):
-        return _AGAINST_CAPTION
-    return _TOPICS[type(check)].request
+def _of_misprints(tables: Sequence[ReviewedTable]) -> Iterator[Question]:
+    """Ask about a table's only spread with two decimal points. Several are more likely cells that we ran together."""
+    facts = []
+    for table in (table for table in tables if not table.skipped):
+        cells = [cell for row in table.printed.rows for cell in row if _TWO_POINTS.fullmatch(cell)]
+        facts += [f"{table.name} prints “{cells[0]}”."] if len(cells) == 1 else []
+    if facts:
+        yield Question("misprint", f"{_some_of(facts)} Could you mend the spread?")
 
 
-def _facts(checks: list[Check], a: Analysis) -> str:
-    if isinstance(checks[0], spreads.SmallLeads):
-        return remark_on(checks[0], a).message
-    facts = list(dict.fromkeys(place.message for check in checks for place in places(check, a)))
+def _of_claim(claim: Claim) -> str:
+    return f"The paper says: {claim.sentence.quoted} {claim.evidence} {claim.request}"
+
+
+def _some_of(facts: Sequence[str]) -> str:
     rest = len(facts) - _MOST_FACTS
-    more = [f"The table has {count(rest, 'more such case')}."] if rest > 0 else []
-    return " ".join([*facts[:_MOST_FACTS], *more])
+    return " ".join([*facts[:_MOST_FACTS], *([f"We found {count(rest, 'more such case')}."] if rest > 0 else [])])
 
 
-def tables_named(tables: Sequence[ReviewedTable]) -> str:
-    """'Tables 2 and 3'."""
-    numbers = [table.printed.number for table in tables]
-    if not any(number.isalpha() for number in numbers):  # Roman numerals keep the paper's order
-        numbers.sort(key=natural_order)
-    return f"{'Table' if len(numbers) == 1 else 'Tables'} {listing(numbers, _MOST_TABLES)}"
-
-
-def _of_verdicts(compared: list[tuple[ReviewedTable, Analysis]]) -> Iterator[str]:
-    """Only where the paper's own method is known, and which way is better."""
-    undecided = defaultdict(list)
+def _of_checks(compared: Sequence[Checked]) -> Iterator[tuple[Question, bool]]:
+    """Ask once about each topic, however many tables show it, and tell whether it is a sure fault."""
+    found = defaultdict(list)
     for table, a in compared:
-        if not (a.reference and a.procedure) or a.metric.assumed:
-            continue
-        variants = variants_of(a.reference, a.methods)
-        own = a.focus_verdicts[~a.focus_verdicts["method_b"].isin(variants)]
-        if ahead := list(own["method_b"][own["outcome"] == "loss"]):
-            yield (
-                f"{table.name}: By a test on the printed scores, {a.reference} has a worse {a.metric.label} than "
-                f"{listing(ahead, _MOST_RIVALS)}. Could you comment on this, if the text does not?"
+        for check in asked_about(a):
+            found[topic_of(check)] += [(check.severity, table, place.message) for place in places(check, a)]
+    for topic in filter(found.get, dict.fromkeys(_TOPICS.values())):
+        cases = sorted(found[topic], key=lambda case: case[0] != "fault")
+        facts = list(dict.fromkeys(f"{table.name}: {message}" for _, table, message in cases))
+        yield Question(topic.key, f"{_some_of(facts)} {topic.request}"), cases[0][0] == "fault"
+
+
+def _across_tables(cells: list[Cell], analyses: dict[str, Analysis]) -> Iterator[Question]:
+    def printed(cell: Cell, with_sd: bool = True) -> str:
+        a = analyses[cell.table]
+        spread = f" ± {quoted_sd(a, cell.metric, cell.method, cell.sd)}" if cell.sd and with_sd else ""
+        return quoted_score(a, cell.metric, cell.method, cell.mean) + spread
+
+    def where(cell: Cell) -> str:
+        return f" on {cell.dataset}" if len(analyses[cell.table].results.datasets) > 1 else ""
+
+    rows = defaultdict(list)
+    for row in across_tables.recurring_rows(cells):
+        first, second = row[0]
+        rows[f"Table {first.table} ({first.metric.label}) and Table {second.table} ({second.metric.label})"].append(row)
+    facts = [
+        f"{tables} print the same means and spreads on {listing(row[0].first.dataset for row in own)}, for "
+        f"{min(map(len, own))} methods; {own[0][0].first.method} has {printed(own[0][0].first)} on "
+        f"{own[0][0].first.dataset} in both."
+        for tables, own in rows.items()
+    ]
+    facts[1:1] = [
+        f"{same[0].method} on {same[0].dataset} is {printed(same[0])} in {tables_named(cell.table for cell in same)}, "
+        "under different metrics."
+        for same in across_tables.recurring_cells(cells)
+    ]
+    if facts:
+        yield Question("recurring", f"{_some_of(facts)} Could you check these cells?")
+    facts = [
+        f"The {first.metric.label} of {first.method}{where(first)} is {printed(first, False)} in Table {first.table} "
+        f"and {printed(second, False)} in Table {second.table}, although {n_agreeing} of its other scores agree."
+        for (first, second), n_agreeing in across_tables.disagreements(cells)
+    ]
+    if facts:
+        yield Question("two-values", f"{_some_of(facts)} Which is right, or what differs between the tables?")
+
+
+def _of_evidence(facts: Facts, tables: Sequence[ReviewedTable], claims: Sequence[Claim]) -> Iterator[Question]:
+    """Ask at most one question on how firm the paper's lead is, and none where the authors ran a test."""
+    contests = [(table, a) for table in tables if (a := table.analysis) and table.own and table.rivals]
+    if not facts.is_read or facts.reports_a_test or not contests:
+        return
+    shown = {method for table, a in contests for method in beaten(table, a)}
+    unsettled = [(table, a) for table, a in contests if not table.parts and not shown.issuperset(table.rivals)]
+    if not_shown := [claim for claim in claims if claim.outcome is Outcome.NOT_SHOWN]:
+        yield Question("significance", _of_claim(not_shown[0]), not_shown)
+    elif leads := list(_small_leads(unsettled, shown)):
+        yield Question("small-leads", f"{_some_of(leads)} We found no test in the paper. Could you report one?")
+    elif facts.reports_a_spread:
+        with_spread = [table.printed.number for table, a in unsettled if has_spreads(a)]
+        if with_spread and not facts.mentions(RUNS):
+            yield Question(
+                "runs", f"Could you say how many runs stand behind each spread in {tables_named(with_spread)}?"
             )
-        if rivals := list(own["method_b"][~is_decided(own)]):
-            others = listing(rivals, last="or") if len(rivals) <= _MOST_RIVALS else f"{len(rivals)} of the others"
-            others = "any other method" if len(rivals) == len(a.methods) - 1 > 1 else others
-            undecided[others].append(table)
-    if open_pairs := [f"{others} ({tables_named(tables)})" for others, tables in undecided.items()]:
-        yield (
-            "From the printed scores alone, a significance test cannot separate the proposed method from "
-            f"{', or from '.join(open_pairs[:_MOST_TABLES])}. Where the paper claims an improvement, could you point "
-            "to a test that supports it, or share the scores of each run?"
+    elif plain := [table.printed.number for table, a in unsettled if _has_no_spread(a)]:
+        runs = f"The paper says: {facts.runs[0].quoted} " if facts.runs else ""
+        yield Question(
+            "variation",
+            f"{runs}We found neither a spread nor a test for the scores in {tables_named(plain)}. Could you report how "
+            "much they vary over runs or test samples, so that a reader can tell the differences from chance?",
         )
 
 
-def _of_variation(compared: list[tuple[ReviewedTable, Analysis]]) -> Iterator[str]:
-    """The table's own text has the last word, in case a spread or a count was not understood."""
-    means = [(table, a) for table, a in compared if a.design.kind is Kind.MEANS and len(a.methods) > 1]
-    if bare := [table for table, _ in means if not _SPREAD.search(all_text(table.printed))]:
-        yield (
-            f"{tables_named(bare)} {'gives' if len(bare) == 1 else 'give'} scores without a spread. Could you report "
-            "how much they vary over runs or splits?"
-        )
-    with_spread = [table for table, a in means if a.summary["sd"].notna().any()]
-    if uncounted := [table for table in with_spread if not RUNS.search(table.printed.caption)]:
-        yield (
-            f"Could the {'caption' if len(uncounted) == 1 else 'captions'} of {tables_named(uncounted)} state the "
-            "number of runs behind each spread, and what varies between the runs, if the text does not?"
-        )
+def _has_no_spread(a: Analysis) -> bool:
+    return a.design.kind in (Kind.MEANS, Kind.ERRORS) and a.metric.kind != "time" and not has_spreads(a)
+
+
+def _small_leads(contests: Sequence[Checked], shown: set[str]) -> Iterator[str]:
+    """Describe the tables in which most leads of the paper's method over a rival lie within its spread."""
+    for table, a in contests:
+        for check in checks_of_input(a):
+            if isinstance(check, spreads.SmallLeads) and a.focus in table.own:
+                leads = [lead for lead in check.leads if lead.rival in table.rivals and lead.rival not in shown]
+                if 2 * len(leads) > check.n_leads:
+                    least = min(leads, key=lambda lead: lead.size / lead.sd)
+                    size = quoted_score(a, a.metric, a.focus, least.size)
+                    where = f" on {least.dataset}" if len(a.results.datasets) > 1 else ""
+                    fact = f"In {table.name}, {a.focus} leads {least.rival}{where} by {size}, which is under its SD."
+                    often = f" That holds on {len(leads)} of the {check.n_leads} datasets where it is first."
+                    yield fact + often if len(leads) > 1 else fact

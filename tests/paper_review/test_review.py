@@ -1,8 +1,8 @@
 """The review of a whole paper, by the words that a referee sees."""
 
 import re
-import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from helpers import make_results, wide
@@ -10,8 +10,9 @@ from helpers import make_results, wide
 import mccstats as ms
 from mccstats.comparison import analysis_of
 from mccstats.paper_review import own_method, tables
+from mccstats.paper_review.answers import Answers
 from mccstats.paper_review.doubts import doubt_about
-from mccstats.paper_review.outline import command_text
+from mccstats.paper_review.facts import Facts
 from mccstats.sheets.printed import PrintedTable
 
 SIZES = """Table 1: Statistics of the datasets.
@@ -50,7 +51,12 @@ UNCLEAR = """Table 4: Results.
 | Q2 | 74.1 | 71.8 | 73.0 |
 | Q3 | 72.6 | 73.3 | 74.4 |
 """
+CASES = Path(__file__).parents[1] / "data/cases/reviews"
 PLACES = ["fjord", "mesa", "tundra", "atoll"]
+
+
+def reviewed(table):
+    return tables.review_tables(Facts([], [table]), [], Answers(), 0.05)[0]
 
 
 @pytest.fixture
@@ -67,7 +73,7 @@ def test_each_table_gets_a_verdict_or_a_reason(paper):
         (False, True),
     ]
     assert review.headline == (
-        "We checked 2 tables of results and found a fault in Table 2, with a query on Table 3. "
+        "We checked 2 tables of results, found a fault in Table 2, and have 1 question for the authors. "
         "We are not sure how to read 1 more."
     )
     # Fern is ahead of Heron on all 7 datasets: p = 2/2⁷, doubled for two pairs.
@@ -75,18 +81,11 @@ def test_each_table_gets_a_verdict_or_a_reason(paper):
     assert (verdicts["p_adjusted"]["Heron"], verdicts["outcome"]["Otter"]) == (pytest.approx(4 / 128), "tie")
 
 
-def test_the_questions_quote_the_table_and_put_faults_first(paper):
-    first, *rest = ms.review(paper).questions
-    assert first == (
+def test_a_question_quotes_the_table(paper):
+    assert ms.review(paper).questions == [
         "1. Table 2: The bold on mesa marks Heron (the worst score, 70.7), but Fern (ours) has 85.2. "
-        "Could you check the bold against the caption?"
-    )
-    assert [question.split(".")[0] for question in rest] == ["2", "3", "4", "5"]
-    assert "the proposed method from Otter (Table 2), or from Lynx (Table 3)" in rest[0]
-    assert "Fern leads Lynx on fjord by 0.01, with a spread of ± 0.04" in rest[1]
-    assert rest[2].startswith("4. Table 2 gives scores without a spread.")
-    assert rest[3].startswith("5. Could the caption of Table 3 state the number of runs")
-    assert not [question for question in rest if "--" in question or not question.endswith("?")]
+        "Could you check the bold, or say in the caption what it marks?"
+    ]
 
 
 def test_a_reference_need_not_be_in_every_table(paper):
@@ -122,8 +121,9 @@ def test_the_papers_own_method(methods, caption, own):
 def test_markdown_has_page_one_then_each_table(paper, tmp_path):
     ms.review(paper).write(tmp_path / "review.md")
     front, *sections = (tmp_path / "review.md").read_text(encoding="utf-8").split("\n## ")
-    assert re.search(r"\| 2 \| .*Fern.* \| Fault: a bold score is not the best\. \|", front)
-    assert re.search(r"\| 4 \| No verdict\. \w.*\. To test it, pick one of the . commands in its section\. \|", front)
+    assert re.search(r"\| 2 \| .*Fern.* Fault: a bold score is not the best\. \|", front)
+    assert "Not checked: Tables 1 and 4." in front
+    assert "mccstats report paper.md --table 4 --" in sections[2]
     assert "\n1. Table 2: The bold" in front
     assert "not adjusted across tables" in front
     assert [section.splitlines()[0] for section in sections][:3] == ["Table 2", "Table 3", "Table 4"]
@@ -142,11 +142,11 @@ def test_the_command_writes_beside_reports_and_never_over_the_paper(paper, cli, 
     pypdf = pytest.importorskip("pypdf")
     code, out, _ = cli("review", paper)
     assert (code, "found a fault in Table 2" in out) == (0, True)
-    assert "Table 1." not in re.sub(
-        r"checked: Table 1\.|<li>Table 1", "", (tmp_path / "reports/paper-review.html").read_text("utf-8")
-    )
-    first, second, *_ = (" ".join(p.extract_text().split()) for p in pypdf.PdfReader("reports/paper-review.pdf").pages)
-    assert "5. Could the caption" in first
+    assert "mccstats review paper.md --answers" in (tmp_path / "reports/paper-review.html").read_text("utf-8")
+    pages = [" ".join(page.extract_text().split()) for page in pypdf.PdfReader("reports/paper-review.pdf").pages]
+    first, second, *_ = pages
+    assert "1. Table 2: The bold" in first
+    assert not re.search(r"--|mccstats re", " ".join(pages))
     assert "not adjusted across tables" in first
     assert second.startswith("Table 2")
     before = paper.read_bytes()
@@ -155,15 +155,10 @@ def test_the_command_writes_beside_reports_and_never_over_the_paper(paper, cli, 
     assert paper.read_bytes() == before
 
 
-def test_page_one_stays_one_page_for_a_thesis(save, tmp_path):
-    pypdf = pytest.importorskip("pypdf")
-    thesis = save("\n\n".join(RESULTS.replace("Table 2", f"Table {n}") for n in range(1, 13)), "thesis.md")
-    review = ms.review(thesis)
-    review.write(tmp_path / "review.pdf")
-    pages = [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(tmp_path / "review.pdf").pages]
-    assert "not adjusted across tables" in pages[0]
-    assert pages[1].startswith("Further questions")
-    assert f"{len(review.questions)}. Tables 1, 2" in " ".join(pages)
+def test_a_fault_that_many_tables_share_is_asked_about_once(save):
+    thesis = save("\n\n".join(RESULTS.replace("Table 2", f"Table {n}") for n in range(1, 6)), "thesis.md")
+    (question,) = ms.review(thesis).questions
+    assert re.fullmatch(r"1\. Table 1: .* Table 2: .* We found 3 more such cases\. Could you check .*", question)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +199,7 @@ def test_an_average_that_only_our_reading_breaks_is_not_held_against_the_paper(s
 
 
 def test_a_table_that_breaks_the_reader_does_not_stop_the_others(paper, monkeypatch):
-    monkeypatch.setattr(tables, "read_results", lambda t: {}["x"] if t.number == "3" else ms.read_results(t))
+    monkeypatch.setattr(tables, "read_results", lambda t, **_: {}["x"] if t.number == "3" else ms.read_results(t))
     review = ms.review(paper)
     assert review.tables[1].comparison
     assert review.tables[2].reason.endswith("a bug of mccstats: KeyError('x').")
@@ -221,7 +216,7 @@ def test_names_stay_text(save, tmp_path):
     review.write([tmp_path / "review.html", tmp_path / "review.md"])
     assert "&lt;img src=x&gt;" in (page := (tmp_path / "review.html").read_text(encoding="utf-8"))
     assert "<img" not in page
-    assert not re.search(r"(?<!\\)<img", (tmp_path / "review.md").read_text(encoding="utf-8"))
+    assert not re.search(r"(?m)^(?!    ).*(?<!\\)<img", (tmp_path / "review.md").read_text(encoding="utf-8"))
 
 
 def test_a_paper_without_results_says_so(save, tmp_path):
@@ -231,22 +226,16 @@ def test_a_paper_without_results_says_so(save, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("caption", "found", "asked"),
+    ("caption", "is_asked"),
     [
-        ("The best among the compared methods is in bold", "a fault in", "against the caption?"),
-        ("The best among the methods that use no labels is in bold", "no sure fault, but have a query on", "caption?"),
-        ("Ten runs", "a fault in", "or say in the caption what it marks?"),
+        ("The best among the compared methods is in bold", True),
+        ("The best among the methods that use no labels is in bold", False),
+        ("Ten runs", True),
     ],
 )
-def test_wrong_bold_is_held_against_what_the_caption_says(save, caption, found, asked):
+def test_wrong_bold_is_held_against_what_the_caption_says(save, caption, is_asked):
     review = ms.review(save(RESULTS.replace("The best is in bold", caption), "paper.md"))
-    assert review.headline == f"We checked 1 table of results and found {found} Table 2."
-    assert next(question for question in review.questions if "The bold" in question).endswith(asked)
-
-
-def test_no_fault_is_not_the_whole_headline_while_there_are_questions(save):
-    review = ms.review(save(RESULTS.replace("*", ""), "paper.md"))
-    assert review.headline.endswith("found no fault, but have 2 questions for the authors.")
+    assert ("found a fault in Table 2" in review.headline, bool(review.questions)) == (is_asked, is_asked)
 
 
 def close_contest(first, second, third="Lynx"):
@@ -257,19 +246,19 @@ def close_contest(first, second, third="Lynx"):
 @pytest.mark.parametrize(
     ("names", "is_asked"),
     [
-        (["Fern-NCA-kNN", "Fern-NCA-SVM"], False),
+        (["Fern-kNN", "Fern-SVM"], False),
         (["Fern (ours)", "Moss (ours)"], False),
-        (["Fern (ours)", "Fern w/o attention"], False),
-        (["SMOTE-X", "SMOTE"], True),
-        (["k-NN", "k-means"], True),
+        (["Fern", "Fern w/o attention"], False),
+        (["Heron", "Otter"], False),
+        (["Fern", "Moss"], True),
         (["ResNet + Fern", "ResNet + Moss", "ResNet + Lynx"], True),
     ],
 )
-def test_a_lead_over_the_authors_own_variant_is_not_queried(save, names, is_asked):
-    review = ms.review(save(close_contest(*names), "paper.md"))
+def test_only_the_own_methods_lead_over_a_rival_is_queried(save, names, is_asked):
+    review = ms.review(save(f"We propose Fern. It is new.\n\n{close_contest(*names)}", "paper.md"))
     questions = " ".join(review.questions)
     assert review.tables[0].analysis.focus == names[0]
-    assert (f"leads {names[1]} on atoll by 0.0014, with a spread of ± 0.02." in questions) == is_asked
+    assert bool(re.search(r"by 0\.0014, which is under its SD\. That holds on 4 of the 4", questions)) == is_asked
     assert (names[1] in questions) == is_asked
 
 
@@ -290,7 +279,7 @@ def test_a_referee_is_not_told_to_mend_the_paper(save, cell):
     ("caption", "is_listed"), [("The pseudo-code of Fern", False), ("Results on Iris", True), ("Test accuracy", True)]
 )
 def test_a_caption_with_no_cells_is_listed_only_if_it_speaks_of_results(caption, is_listed):
-    (table,) = tables.review_tables([PrintedTable("1", caption, 4, (), (), doubts=("No cells.",))], [], 0.05)
+    table = reviewed(PrintedTable("1", caption, 4, (), (), doubts=("No cells.",)))
     assert table.unsure == is_listed
 
 
@@ -300,24 +289,20 @@ def test_a_metric_without_a_name_is_not_called_score(save):
     assert "Table 2: Fern ranks first on this table's scores." in str(ms.review(save(better, "paper.md")))
 
 
-def test_a_reason_for_no_verdict_is_told_once(save):
-    review = ms.review(save(UNCLEAR + "\n" + UNCLEAR.replace("Table 4", "Table 5"), "paper.md"))
-    assert "Table 5: No verdict, as for Table 4." in str(review)
-
-
 def test_the_likelier_direction_is_offered_first():
     rows = [("Dataset", "Method", "Drift error")]
     rows += [(name, method, f"1{at}.{len(method)}") for at, name in enumerate(PLACES) for method in ("SVM", "Forest")]
-    (table,) = tables.review_tables([PrintedTable("1", "Results", None, tuple(rows), tuple(range(9)))], [], 0.05)
+    table = reviewed(PrintedTable("1", "Results", None, tuple(rows), tuple(range(9))))
     assert table.reason == "We do not know whether a higher or a lower 'Drift error' is better."
     assert [reading.flags for reading in table.readings] == [["--direction", "lower"], ["--direction", "higher"]]
 
 
-def test_a_command_on_a_page_breaks_only_before_a_flag_and_still_runs(paper, cli):
-    flags = ["--table", "2", "--reference", "Fern (ours)", "--exclude-datasets", ""]
-    printed = command_text(["mccstats", "compare", "x" * 60, *flags], paged=True)
-    assert printed.endswith(" --table 2 \\\n  --reference 'Fern (ours)' --exclude-datasets=")
-    assert cli("compare", paper, *shlex.split(printed.replace("\\\n", ""))[3:])[0] == 0
+def test_the_command_for_a_table_repeats_its_verdict(cli, tmp_path):
+    paper = CASES / "claim_not_shown.md"
+    review = ms.review(paper)
+    review.write(tmp_path / "review.md")
+    flags = re.search(r"mccstats report \S+ (.*)", (tmp_path / "review.md").read_text(encoding="utf-8"))[1]
+    assert review.tables[0].comparison.headline in " ".join(cli("compare", paper, *flags.split())[1].split())
 
 
 @pytest.mark.parametrize("kind", ["md", "html"])
