@@ -43,7 +43,8 @@ _OF_OTHERS = re.compile(
 )
 _SIGNIFICANT = re.compile(r"\bsignificant(?:ly)? (?:out-?perf|better|improv|superior|surpass)")
 _GAIN = re.compile(
-    r"(?:\bby|\b(?:improvement|gain|increase|margin)s? of) (?P<bound>at least |more than |over |about |around |nearly )?"
+    r"(?:\bby|\b(?:improvement|gain|increase|margin)s? of) "
+    r"(?P<bound>at least |more than |over |about |around |nearly )?"
     r"(?:up to )?\+?(?P<size>[0-9]{1,3}(?:\.[0-9]+)?) ?(?P<unit>%|(?:percentage |absolute )?points?\b|pp\b)"
 )
 _COUNT = re.compile(rf"\b(?:on|in) {_WHOLE} (?:out )?of (?:the )?{_WHOLE} (?:[\w-]+ )?(?:data ?sets|tasks|bench)", re.I)

@@ -12,7 +12,8 @@ from mccstats.sheets.printed import PrintedTable
 RUNS = re.compile(r"\b(runs?|seeds?|trials?|times|splits?|repe[at]\w+|reps?)(\b|[0-9_])|fold", re.IGNORECASE)
 _WITH_A_SECOND_FIGURE = re.compile(r"[0-9]%? ?(?:[(\[]|_\{)[0-9.]+(?:[,–-] ?[0-9.]+)?%?[)\]}]")
 _SPREAD = re.compile(
-    r"±|\+/?-|σ|\b(std|sd|s\.d|stdev|deviations?|variances? (?:over|across|of the res)|standard errors?|error bars?|confidence intervals?|ci|box ?plots?)\b",
+    r"±|\+/?-|σ|\b(std|sd|s\.d|stdev|deviations?|variances? (?:over|across|of the res)|"
+    r"standard errors?|error bars?|confidence intervals?|ci|box ?plots?)\b",
     re.IGNORECASE,
 )
 _TEST = re.compile(

@@ -32,7 +32,7 @@ _KEY = (
     "Verdicts rest on the printed scores alone, at α = {alpha:g}. They allow for the pairs within a table, but are not "
     "adjusted across tables. “Not shown” does not mean equal, and the paper may have evidence that its tables do not. "
     "A fault is a figure or a mark that the table's own cells contradict; a query may have an innocent cause. The "
-    "paper was read by a program, and the cells are given as it read them."
+    "paper was read by a program."
 )
 
 
@@ -138,7 +138,11 @@ class ReviewOutline:
         return taken + ([("The authors' test", self.facts.test.quoted)] if self.facts.test else [])
 
     def document(self, *, for_referee: bool) -> Document:
-        """Lay the review out. Commands, keys and doubtful cells are `for_referee` alone, and not for the authors."""
+        """Lay the review out.
+
+        The authors get the cells of the tables with a fault or a query. All others, with the commands and the keys of
+        the questions, are `for_referee` alone.
+        """
         front: list[Block] = [Headline(self.headline)]
         if self.claims:
             texts = [f"{claim.sentence.quoted} {claim.evidence}" for claim in self.claims]
@@ -152,9 +156,8 @@ class ReviewOutline:
         unread = [table for table in self.tables if not table.analysis]
         front += [f"Not checked: {tables_named(table.printed.number for table in unread)}."] if unread else []
         front.append(Items([_KEY.format(alpha=self.alpha)], "key"))
-        sections = [
-            Section(_title(table), list(self._details(table, line, for_referee))) for table, line in self._lines
-        ]
+        detailed = [(table, line) for table, line in self._lines if for_referee or self._checks(table)]
+        sections = [Section(_title(table), list(self._details(table, line, for_referee))) for table, line in detailed]
         if for_referee:
             sections += [Section(_title(table), list(self._doubt(table))) for table in self.unsure]
             others = [_not_checked(table) for table in unread if not table.unsure]

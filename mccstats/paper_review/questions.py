@@ -17,6 +17,7 @@ from mccstats.paper_review.claims import Claim, Outcome, beaten
 from mccstats.paper_review.facts import RUNS, Facts
 from mccstats.paper_review.own_method import bare
 from mccstats.paper_review.tables import Checked, ReviewedTable, checked, has_spreads, tables_named
+from mccstats.reporting.wording import faults, printed_tables  # noqa: F401 - they word the places of each check
 from mccstats.reporting.wording.quoting import quoted_score, quoted_sd
 from mccstats.reporting.wording.remark import places
 
@@ -65,6 +66,7 @@ _TOPICS: dict[type[Check], Topic] = {  # the weightiest first
         "zeros", "a score is 0 ± 0", "Could you say whether these runs failed, or predicted only one class?"
     ),
 }
+_SMALLER = ("bold", "same", "zeros")  # these come after the question on the evidence
 
 
 def asked_about(a: Analysis) -> list[Check]:
@@ -104,9 +106,9 @@ def questions(
     return [
         *_across_tables(cells, {table.printed.number: a for table, a in compared}),
         *(Question(f"claim-{i}", _of_claim(claim), [claim]) for i, claim in enumerate(differing, start=1)),
-        *(question for question, is_sure in of_cells if is_sure),
+        *(question for question in of_cells if question.key not in _SMALLER),
         *_of_evidence(facts, tables, claims),
-        *(question for question, is_sure in of_cells if not is_sure),
+        *(question for question in of_cells if question.key in _SMALLER),
         *_of_misprints(tables),
     ]
 
@@ -130,16 +132,16 @@ def _some_of(facts: Sequence[str]) -> str:
     return " ".join([*facts[:_MOST_FACTS], *([f"We found {count(rest, 'more such case')}."] if rest > 0 else [])])
 
 
-def _of_checks(compared: Sequence[Checked]) -> Iterator[tuple[Question, bool]]:
-    """Ask once about each topic, however many tables show it, and tell whether it is a sure fault."""
-    found = defaultdict(list)
+def _of_checks(compared: Sequence[Checked]) -> Iterator[Question]:
+    """Ask once about each topic, however many tables show it, and give the sure faults first."""
+    found: dict[Topic, list[tuple[str, ReviewedTable, str]]] = defaultdict(list)
     for table, a in compared:
         for check in asked_about(a):
             found[topic_of(check)] += [(check.severity, table, place.message) for place in places(check, a)]
     for topic in filter(found.get, dict.fromkeys(_TOPICS.values())):
         cases = sorted(found[topic], key=lambda case: case[0] != "fault")
         facts = list(dict.fromkeys(f"{table.name}: {message}" for _, table, message in cases))
-        yield Question(topic.key, f"{_some_of(facts)} {topic.request}"), cases[0][0] == "fault"
+        yield Question(topic.key, f"{_some_of(facts)} {topic.request}")
 
 
 def _across_tables(cells: list[Cell], analyses: dict[str, Analysis]) -> Iterator[Question]:

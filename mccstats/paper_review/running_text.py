@@ -147,7 +147,7 @@ def _table_numbers(source: str, tables: Sequence[PrintedTable]) -> dict[str, str
     def letters(text: str) -> str:
         return re.sub(r"[\W_]", "", text).casefold()
 
-    numbers = {}
+    numbers: dict[str, str] = {}
     captions = {table.number: letters(table.caption) for table in tables}
     for _, content in _FLOAT.findall(source):
         caption = re.search(rf"\\caption{_ARGUMENT}", content)

@@ -226,7 +226,8 @@ def _analysed(read: _Read, facts: Facts) -> tuple[Analysis, list[str]]:
     is_one_score = a.design.kind is Kind.MEANS and a.metric.key == "accuracy" and not has_spreads(a)
     if is_one_score and facts.test_sizes and (sizes := _of_each(facts.test_sizes, results)):
         basis.append(f"The test sizes are from Table {facts.test_sizes.table}.")
-        a = analyse(results, Options(**options | {"test_rows": {name: int(n) for name, n in sizes.items()}}))
+        options["test_rows"] = {name: int(size) for name, size in sizes.items()}
+        a = analyse(results, Options(**options))
     return a, basis
 
 
