@@ -30,7 +30,7 @@ _OPENING = """\
 #   skip = true
 #   [table.4]             # a table that is listed is tested, with any keywords of compare
 #   direction = "lower"
-#   [question.bold-2]     # the key is printed beside each question
+#   [question.bold]       # the key is printed beside each question
 #   strike = true
 """
 Entries = dict[str, dict[str, Any]]

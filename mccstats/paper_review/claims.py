@@ -29,11 +29,12 @@ _OURS = r"\b[Oo]ur (?:[\w-]+ ){0,2}?(?:method|model|approach|algorithm|framework
 _BEATS = re.compile(
     r"\b(?:out-?perform(?:s|ed|ing)?(?! by| in)|surpass(?:es|ing)?|beats|superior|better(?= (?:\w+ ){0,2}than)"
     r"|(?<!one of the )(?:best|highest|lowest)(?= (?:\w+ )?(?:performance|result|score|accura|on |in |among))"
-    r"|improve[sd]?|improvements?|gains?)\b"
+    r"|improve[sd]?|improvements?|gains?|(?:achiev|obtain)\w+ (?:the |new )?state-of-the-art)\b"
 )
 _HEDGED = re.compile(
     r"\b(?:not|no|cannot|may|might|could|would|should|if|whether|expect\w*|only|except\w*|but|while|whereas|although"
-    r"|however|when|worse|Fig\w*|faster|speed|time|memory|efficien\w+|compara\w+|competitive|together|these|them)\b|n['’]t\b",
+    r"|however|when|worse|Fig\w*|faster|speed|time|memory|cost|compression"
+    r"|efficien\w+|compara\w+|competitive|together|these|them)\b|n['’]t\b",
     re.IGNORECASE,
 )
 _OF_OTHERS = re.compile(
@@ -277,8 +278,8 @@ def _of_lead(sentence: Sentence, contests: list[_Contest], facts: Facts) -> Clai
     """
     printed = [c for c in contests if not c.table.parts]
     leads = np.array([lead for c in printed for lead in _leads(c)])
-    if not leads.size:
-        return _unchecked(sentence)
+    if not (leads > 0).any() or (2 * (leads >= 0).sum() < leads.size and not sentence.tables):
+        return _unchecked(sentence)  # more likely than not, it speaks of other cells
     rivals = list(dict.fromkeys(c.scores.methods[j] for c in printed for j in c.rivals))
     main = [c for c in contests if c.scores.metric == c.a.metric and len(c.rows) == len(c.scores.datasets)]
     joined = {number for c in main for number in c.table.parts}
@@ -296,8 +297,6 @@ def _of_lead(sentence: Sentence, contests: list[_Contest], facts: Facts) -> Clai
         test = test if any(c.a.procedure for c in main) else "The printed scores alone allow no test"
         request = "Could you report a test, or say that “significant” is not meant statistically?"
         return Claim(sentence, Outcome.NOT_SHOWN, f"{evidence} {test}, and we found none in the paper.", request)
-    if 2 * (leads >= 0).sum() < leads.size and not sentence.tables:  # more likely, it speaks of other cells
-        return _unchecked(sentence)
     return Claim(sentence, Outcome.AHEAD if (leads > 0).all() else Outcome.IN_PART, evidence)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isclose
+from zlib import crc32
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
@@ -22,6 +23,9 @@ from mccstats.reporting.wording.quoting import quoted_score, quoted_sd
 from mccstats.reporting.wording.remark import places
 
 _MOST_FACTS = 2
+_MOST_ACROSS = 5  # since no table's section lists these
+_KEY_LENGTH = 11
+_DERIVED = re.compile(r"%|Δ|\b(gains?|improv|reduc|diff|ratio|rate)", re.IGNORECASE)
 _SMALL = 0.005  # share of a score
 _OF_SOME = re.compile(r"\b(among|within|except|exclud\w+|groups?|blocks?|significan\w+)\b", re.IGNORECASE)
 _TWO_POINTS = re.compile(r"[0-9.]+ ?± ?[0-9]+\.[0-9]+\.[0-9]+")
@@ -76,6 +80,10 @@ def asked_about(a: Analysis) -> list[Check]:
 
 def _worth_asking(check: Check, a: Analysis) -> bool:
     """Leave out the warnings that a paper mostly has an answer to, and those too small to matter."""
+    if isinstance(check, summary_rows.UnsupportedSummary) and all(
+        _DERIVED.search(figure.stated.method) for figure in check.figures
+    ):
+        return False  # the gain of the averages is not the average of the gains
     if check.severity != "warning":
         return check.severity == "fault"
     match check:
@@ -102,10 +110,10 @@ def questions(
     """Ask first about figures that contradict each other, then about the evidence, and last about smaller points."""
     compared = checked(tables)
     of_cells = list(_of_checks(compared))
-    differing = [claim for claim in claims if claim.outcome is Outcome.DIFFERS]
+    differing = {_key_of(claim): claim for claim in claims if claim.outcome is Outcome.DIFFERS}
     return [
         *_across_tables(cells, {table.printed.number: a for table, a in compared}),
-        *(Question(f"claim-{i}", _of_claim(claim), [claim]) for i, claim in enumerate(differing, start=1)),
+        *(Question(key, _of_claim(claim), [claim]) for key, claim in differing.items()),
         *(question for question in of_cells if question.key not in _SMALLER),
         *_of_evidence(facts, tables, claims),
         *(question for question in of_cells if question.key in _SMALLER),
@@ -123,13 +131,18 @@ def _of_misprints(tables: Sequence[ReviewedTable]) -> Iterator[Question]:
         yield Question("misprint", f"{_some_of(facts)} Could you mend the spread?")
 
 
+def _key_of(claim: Claim) -> str:
+    """Name a claim by its sentence, so that its key stays the same when other answers change the list."""
+    return f"claim-{crc32(claim.sentence.text.encode()):08x}"[:_KEY_LENGTH]
+
+
 def _of_claim(claim: Claim) -> str:
     return f"The paper says: {claim.sentence.quoted} {claim.evidence} {claim.request}"
 
 
-def _some_of(facts: Sequence[str]) -> str:
-    rest = len(facts) - _MOST_FACTS
-    return " ".join([*facts[:_MOST_FACTS], *([f"We found {count(rest, 'more such case')}."] if rest > 0 else [])])
+def _some_of(facts: Sequence[str], most: int = _MOST_FACTS) -> str:
+    rest = len(facts) - most
+    return " ".join([*facts[:most], *([f"We found {count(rest, 'more such case')}."] if rest > 0 else [])])
 
 
 def _of_checks(compared: Sequence[Checked]) -> Iterator[Question]:
@@ -169,14 +182,16 @@ def _across_tables(cells: list[Cell], analyses: dict[str, Analysis]) -> Iterator
         for same in across_tables.recurring_cells(cells)
     ]
     if facts:
-        yield Question("recurring", f"{_some_of(facts)} Could you check these cells?")
+        yield Question("recurring", f"{_some_of(facts, _MOST_ACROSS)} Could you check these cells?")
     facts = [
         f"The {first.metric.label} of {first.method}{where(first)} is {printed(first, False)} in Table {first.table} "
         f"and {printed(second, False)} in Table {second.table}, although {n_agreeing} of its other scores agree."
         for (first, second), n_agreeing in across_tables.disagreements(cells)
     ]
     if facts:
-        yield Question("two-values", f"{_some_of(facts)} Which is right, or what differs between the tables?")
+        yield Question(
+            "two-values", f"{_some_of(facts, _MOST_ACROSS)} Which is right, or what differs between the tables?"
+        )
 
 
 def _of_evidence(facts: Facts, tables: Sequence[ReviewedTable], claims: Sequence[Claim]) -> Iterator[Question]:

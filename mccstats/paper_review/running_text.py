@@ -1,5 +1,6 @@
 """A paper's running text as sentences, each with its page."""
 
+import gzip
 import re
 import tarfile
 import unicodedata
@@ -15,7 +16,7 @@ from mccstats.sheets.printed import PrintedTable
 _LONGEST_SENTENCE = 600  # letters; a longer one is a table or a formula
 _SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!\bal\.)(?<!\b[ei]\.[ge]\.)(?<!\bvs\.)(?<!\bFig\.)(?<!\bTab\.)(?<!\bEq\.)(?<!\bSec\.)(?<!\bcf\.)"
-    r"(?<!w\.r\.t\.) (?=[A-Z•(“]|[a-z]{1,3}[A-Z])"
+    r"(?<!w\.r\.t\.) (?=[A-Z•(“]|[a-z]{1,3}[A-Z]|[0-9][0-9.]{0,5}\. [A-Z])"
 )
 _TABLE_NUMBER = r"\b(?:[A-Z]?\.?[0-9]+(?:\.[0-9]+)?|[IVX]+)\b"
 _TABLES = re.compile(rf"\b(?i:tables?|tabs?\.) ?({_TABLE_NUMBER}(?:(?:, | and |, and ){_TABLE_NUMBER})*)")
@@ -24,12 +25,9 @@ _FIGURES = re.compile(r"(?<![^\s(])[0-9][0-9.±%()]*(?!\S)")
 _BIBLIOGRAPHY = re.compile(r"(?:[0-9]+\.? )?(?:references|bibliography)", re.IGNORECASE)
 _APPENDIX = re.compile(r"appendi|supplementa|(?-i:A\.? [A-Z])", re.IGNORECASE)
 
-_FLOAT = re.compile(r"\\begin\s*\{((?:sideways|wrap|long)?table\*?)\}(.{0,100000}?)\\end\s*\{\1\}", re.DOTALL)
-_NOT_PROSE = re.compile(
-    r"\\begin\s*\{((?:figure|tabular|equation|align|algorithm|tikzpicture|thebibliography)\w*\*?)\}"
-    r".{0,100000}?\\end\s*\{\1\}",
-    re.DOTALL,
-)
+_ENVIRONMENT = r"(?s)\\begin\s*\{(%s)\}((?:(?!\\begin\s*\{\1\}).)*?)\\end\s*\{\1\}"  # the innermost of its name
+_FLOAT = re.compile(_ENVIRONMENT % r"(?:sideways|wrap|long)?table\*?")
+_NOT_PROSE = re.compile(_ENVIRONMENT % r"(?:figure|tabular|equation|align|algorithm|tikzpicture|thebibliography)\w*\*?")
 _ARGUMENT = r"\s*(?:\[[^\]]{0,200}\])*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){0,2000})\}"
 _SIGNS = {"pm": "±", "times": "×", "alpha": "α", "chi": "χ", "leq": "≤", "le": "≤", "approx": "≈", "sim": "~"}
 _CAPTION_START = 25  # letters by which a caption is known
@@ -126,7 +124,7 @@ def _of_latex(path: Path, tables: Sequence[PrintedTable]) -> str:
     if path.suffix.lower() in (".tex", ".ltx"):
         files, names = Folder(path.name, path.parent), [path.name]
     else:
-        files = Folder(path.name, path) if path.is_dir() else Archive(path.name, path.read_bytes())
+        files = Folder(path.name, path) if path.is_dir() else Archive(path.name, _unzipped(path.read_bytes()))
         names = [name for name in files.paths() if "\\documentclass" in (files.read(name) or "")]
     source = max((Expanded(path.name, name, files.read(name) or "", files).text for name in names), key=len, default="")
     numbers = _table_numbers(source, tables)
@@ -139,6 +137,10 @@ def _of_latex(path: Path, tables: Sequence[PrintedTable]) -> str:
 
     body = re.sub(r"\\(auto|[cC])?ref\*?\{([^{}]*)\}", reference, body)
     return _plain(f"{title[1] if title else ''}\n\n{body}")
+
+
+def _unzipped(content: bytes) -> bytes:
+    return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
 
 
 def _table_numbers(source: str, tables: Sequence[PrintedTable]) -> dict[str, str]:

@@ -31,7 +31,7 @@ def test_a_table_is_settled_or_skipped_and_a_question_struck(paper, save):
         == "We checked 1 table of results and have 1 question for the authors."
     )
     assert review("[paper]\nown = 'Lynx'").tables[0].own == ["Lynx"]
-    assert "6.8" not in str(review("[question.claim-1]\nstrike = true"))
+    assert "6.8" not in str(review(f"[question.{review('').asked[0].key}]\nstrike = true"))
 
 
 @pytest.mark.parametrize(
