@@ -62,8 +62,8 @@ STYLE = "<style>section { break-before: page; font-size: 9pt } td { white-space:
 PROSE = "<p>" + "The methods were compared on the same splits, and each score is a mean over ten runs. " * 12 + "</p>"
 
 
-def paper(rng, path, n_pages):
-    """Pages of two columns of prose. Every third has a table of 12 datasets × 6 methods, with its best in bold."""
+def paper(rng, path, n_pages, every=3):
+    """Pages of two columns of prose. By default every third has a table of 12 datasets × 6 methods."""
     from weasyprint import HTML
 
     pages = []
@@ -72,8 +72,8 @@ def paper(rng, path, n_pages):
         for i, scores in enumerate(rng.uniform(60, 90, (12, 1)) + rng.normal(0, 2, (12, 6))):
             cells = (f"<td>{'<b>' * int(x == scores.max())}{x:.2f} ± 1.20</b>" for x in scores)
             rows.append(f"<tr><td>{'abcdefghijkl'[i] * 4}{''.join(cells)}")
-        table = f"<p>Table {page // 3 + 1}: Accuracy over 10 runs.</p><table>{''.join(rows)}</table>"
-        body = f"{table * (page % 3 == 2)}<div style='columns: 2; margin-top: 2em'>{PROSE * 4}</div>"
+        table = f"<p>Table {page // every + 1}: Accuracy over 10 runs.</p><table>{''.join(rows)}</table>"
+        body = f"{table * (page % every == every - 1)}<div style='columns: 2; margin-top: 2em'>{PROSE * 4}</div>"
         pages.append(f"<section>{body}</section>")
     if not path.exists():
         HTML(string=STYLE + "".join(pages)).write_pdf(path)
@@ -94,6 +94,15 @@ def short_paper(rng, folder, size):
 @case("mccstats review -o x.md, pages", "half the pages, × 2", [300], 10 / 12)
 def thesis(rng, folder, size):
     return Sides(*(reviewing(paper(rng, folder / f"{n}.pdf", n)) for n in (size, size // 2)), 0.5)
+
+
+@case("mccstats review -o x.html -o x.pdf, tables", "`mccstats compare` on a small CSV", [80], 1 / 5)
+def many_tables(rng, folder, size):
+    """The small CSV takes about a second, so the target is 5 s."""
+    inputs.results(rng, 10, 4, 10).to_csv(folder / "small.csv", index=False)
+    path = paper(rng, folder / "tables.pdf", size, every=1)
+    both = process(COMMAND, "review", path, "-o", folder / "x.html", "-o", folder / "x.pdf")
+    return Sides(both, process(COMMAND, "compare", folder / "small.csv"))
 
 
 def agreement(n=300):

@@ -11,6 +11,7 @@ from mccstats.analysis.checks import bold, ranges, summary_rows
 from mccstats.analysis.checks.registry import checks_of_input
 from mccstats.analysis.checks.rounding import could_print, rounding_of_row
 from mccstats.analysis.checks.variants import is_marked_own
+from mccstats.analysis.scores.units import is_share
 from mccstats.display.numbers import rounding_of
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import names_a_metric
@@ -21,6 +22,7 @@ from mccstats.results import UNNAMED_METRIC, Stated
 from mccstats.sheets.printed import PrintedTable
 
 _MOST_SLIPS = 2
+_MOST_UNKNOWN = 4  # metrics; among more, a name may be that of a metric by chance
 _MOST_SLIPPED_SHARE = 0.2
 _SHARE = re.compile(r"[0-9.]+ ?%")
 _NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
@@ -36,6 +38,8 @@ def doubt_about(a: Analysis, table: PrintedTable) -> str | None:
         if a.metric.name == UNNAMED_METRIC:
             return "We do not know what its numbers measure, or which way is better."
         return f"We do not know whether a higher or a lower '{a.metric.label}' is better."
+    if not is_share(a.metric) and sum(metric.assumed for metric in a.metrics) > _MOST_UNKNOWN:
+        return f"What we took for metrics may be classes or datasets: {listing((m.label for m in a.metrics), 3)}."
     if 2 * len(metrics := list(filter(names_a_metric, a.results.datasets))) > len(a.results.datasets):
         return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
     if a.paired.scores.resampled and not RUNS.search(all_text(table)):

@@ -25,7 +25,6 @@ from mccstats.reporting.wording.remark import places
 _MOST_FACTS = 2
 _MOST_ACROSS = 5  # since no table's section lists these
 _KEY_LENGTH = 11
-_DERIVED = re.compile(r"%|Δ|\b(gains?|improv|reduc|diff|ratio|rate)", re.IGNORECASE)
 _SMALL = 0.005  # share of a score
 _OF_SOME = re.compile(r"\b(among|within|except|exclud\w+|groups?|blocks?|significan\w+)\b", re.IGNORECASE)
 _TWO_POINTS = re.compile(r"[0-9.]+ ?± ?[0-9]+\.[0-9]+\.[0-9]+")
@@ -49,6 +48,7 @@ class Topic:
     request: str
 
 
+_AGAINST_CAPTION = "Could you check the bold against the caption?"
 _HOW_COMPUTED = "Could you check this, or say how it was computed?"
 _BOLD = Topic("bold", "a bold score is not the best", "Could you check the bold, or say in the caption what it marks?")
 _SCALE = Topic("scale", "a score is off its scale", "Could you check this, or say on which scale it is given?")
@@ -80,10 +80,6 @@ def asked_about(a: Analysis) -> list[Check]:
 
 def _worth_asking(check: Check, a: Analysis) -> bool:
     """Leave out the warnings that a paper mostly has an answer to, and those too small to matter."""
-    if isinstance(check, summary_rows.UnsupportedSummary) and all(
-        _DERIVED.search(figure.stated.method) for figure in check.figures
-    ):
-        return False  # the gain of the averages is not the average of the gains
     if check.severity != "warning":
         return check.severity == "fault"
     match check:
@@ -154,7 +150,8 @@ def _of_checks(compared: Sequence[Checked]) -> Iterator[Question]:
     for topic in filter(found.get, dict.fromkeys(_TOPICS.values())):
         cases = sorted(found[topic], key=lambda case: case[0] != "fault")
         facts = list(dict.fromkeys(f"{table.name}: {message}" for _, table, message in cases))
-        yield Question(topic.key, f"{_some_of(facts)} {topic.request}")
+        is_explained = topic is _BOLD and any(bold.said_of_bold(table.printed.caption) for _, table, _ in cases)
+        yield Question(topic.key, f"{_some_of(facts)} {_AGAINST_CAPTION if is_explained else topic.request}")
 
 
 def _across_tables(cells: list[Cell], analyses: dict[str, Analysis]) -> Iterator[Question]:

@@ -30,6 +30,7 @@ from mccstats.sheets.printed import PrintedTable
 
 _OF_RESULTS = re.compile(r"\b(results?|performances?|compar\w+|scores?|ablations?|evaluat\w+)\b", re.IGNORECASE)
 _CEILING = re.compile(r"\b(humans?|raters?|annotators?|radiologists?|oracle|upper[ -]bound)\b", re.IGNORECASE)
+_DERIVED = re.compile(r"(?i)(relative )?(gain|improvement|reduction)s?( rate)? ?($|[(%]|over |vs)")
 _AVERAGED = re.compile(r"\b(?:average|avg\.?|ave\.) (precision|recall)\b", re.IGNORECASE)
 _FEWEST_JOINED = 3
 _MOST_TABLES = 8
@@ -164,10 +165,10 @@ def _results_of(table: PrintedTable, keywords: dict[str, Any]) -> tuple[Results,
         in_bold = frozenset(place for place in table.bold if place[0] < end)
         results = read_results(replace(table, rows=table.rows[:end], lines=table.lines[:end], bold=in_bold), **keywords)
         left_out.append("The rows under its second heading have another metric, and are left out.")
-    ceilings = [method for method in results.methods if _CEILING.search(method)]
-    if ceilings and len(results.methods) - len(ceilings) > 1 and "include" not in keywords:
-        results = read_results(results, exclude=ceilings)
-        left_out.append(f"Taken as a ceiling and not as a rival: {listing(ceilings)}.")
+    others = [method for method in results.methods if _CEILING.search(method) or _DERIVED.match(method)]
+    if others and len(results.methods) - len(others) > 1 and "include" not in keywords:
+        results = read_results(results, exclude=others)
+        left_out.append(f"Left out, as a ceiling or a gain and no rival: {listing(others)}.")
     return results, left_out
 
 

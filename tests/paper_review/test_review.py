@@ -84,7 +84,7 @@ def test_each_table_gets_a_verdict_or_a_reason(paper):
 def test_a_question_quotes_the_table(paper):
     assert ms.review(paper).questions == [
         "1. Table 2: The bold on mesa marks Heron (the worst score, 70.7), but Fern (ours) has 85.2. "
-        "Could you check the bold, or say in the caption what it marks?"
+        "Could you check the bold against the caption?"
     ]
 
 

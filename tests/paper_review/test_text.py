@@ -240,3 +240,21 @@ def test_a_sentence_of_a_pdf_keeps_its_page(tmp_path):
     second = "<p style='break-before: page'>We propose Fern, a learner for skewed classes.</p>"
     weasyprint.HTML(string=f"<p>Table 1: Accuracy.</p><table>{cells}</table>{second}").write_pdf(tmp_path / "a.pdf")
     assert "“We propose Fern, a learner for skewed classes.” (page 2)" in words(ms.review(tmp_path / "a.pdf"))
+
+
+def test_a_row_of_gains_is_no_rival_but_a_method_named_like_one_is(review_of):
+    table = BARE.format(n=1, name="Fjord") + "| Gain ratio | 70.2 |\n| Reduction rate (%) | 12.5 |\n"
+    assert review_of("", table).tables[0].rivals == ["SVM", "Gain ratio"]
+
+
+def test_a_class_that_is_named_like_a_metric_gets_no_verdict(review_of):
+    rows = ["| Method | roa | sid | wal | fen | pol | bic |", "|---" * 7]
+    rows += [
+        f"| {name} |" + "".join(f" {50 + i + 7 * j}.5 |" for j in range(6)) for i, name in enumerate(["Fern", "SVM"])
+    ]
+    assert review_of("", "\n".join(["Table 1: Results.\n", *rows])).tables[0].unsure
+
+
+def test_a_misprinted_spread_is_asked_about(review_of):
+    review = review_of("", ACCURACY.replace("0.678 ± 0.014", "0.678 ± 0.0.014"))
+    assert review.questions == ["1. Table 1 prints “0.678 ± 0.0.014”. Could you mend the spread?"]
