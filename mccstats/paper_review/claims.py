@@ -278,7 +278,7 @@ def _of_lead(sentence: Sentence, contests: list[_Contest], facts: Facts) -> Clai
     """
     printed = [c for c in contests if not c.table.parts]
     leads = np.array([lead for c in printed for lead in _leads(c)])
-    if not (leads > 0).any() or (2 * (leads >= 0).sum() < leads.size and not sentence.tables):
+    if not (leads > 0).any() or (2 * (leads >= 0).sum() <= leads.size and not sentence.tables):
         return _unchecked(sentence)  # more likely than not, it speaks of other cells
     rivals = list(dict.fromkeys(c.scores.methods[j] for c in printed for j in c.rivals))
     main = [c for c in contests if c.scores.metric == c.a.metric and len(c.rows) == len(c.scores.datasets)]

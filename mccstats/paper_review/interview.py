@@ -36,14 +36,16 @@ def ask(review: Review, path: Path, again: Callable[[], Review]) -> Review:
 
 def _ask_tables(review: Review, path: Path) -> None:
     for table in review.unsure:
-        if table.printed.number in review.answers.tables or not table.readings:
+        if table.printed.number in review.answers.tables:
             continue
         page = f", page {table.printed.page}" if table.printed.page else ""
         _say("", f"{table.name}{page}: {table.printed.caption}")
-        print(_corner(table), file=sys.stderr)
+        if table.printed.rows:
+            print(_corner(table), file=sys.stderr)
         _say(table.reason)
         numbers = _offer([reading_in_words(reading) for reading in table.readings])
-        if answer := _answer("Type the right reading's number, s to skip the table", [*numbers, "s"]):
+        prompt = "Type the right reading's number, s to skip the table" if numbers else "Type s to skip the table"
+        if answer := _answer(prompt, [*numbers, "s"]):
             entry = {"skip": True} if answer == "s" else table.readings[int(answer) - 1].added
             add_answer(path, "table", table.printed.number, entry)
 
@@ -79,7 +81,8 @@ def _offer(options: Sequence[str]) -> list[str]:
 
 
 def _say(*lines: str) -> None:
-    print(*(textwrap.fill(printable(line), _WIDTH) for line in lines), sep="\n", file=sys.stderr)
+    for line in lines:
+        print(textwrap.fill(printable(line), _WIDTH, subsequent_indent="     "), file=sys.stderr)
 
 
 def _answer(prompt: str, allowed: Collection[str]) -> str:

@@ -224,6 +224,8 @@ def _has_no_spread(a: Analysis) -> bool:
 def _small_leads(contests: Sequence[Checked], shown: set[str]) -> Iterator[str]:
     """Describe the tables in which most leads of the paper's method over a rival lie within its spread."""
     for table, a in contests:
+        if any(isinstance(check, ranges.ImpossibleSds) for check in checks_of_input(a)):
+            continue
         for check in checks_of_input(a):
             if isinstance(check, spreads.SmallLeads) and a.focus in table.own:
                 leads = [lead for lead in check.leads if lead.rival in table.rivals and lead.rival not in shown]

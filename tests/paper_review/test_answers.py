@@ -89,3 +89,11 @@ def test_without_a_terminal_the_file_is_begun_and_is_never_the_paper(paper, cli,
     assert cli("review", paper, "-o", "review.md", "--answers", "new.toml")[0] == 0
     assert len(ms.review(paper, answers=tmp_path / "new.toml").questions) == 1
     assert "takes a .toml file" in cli("review", paper, "--answers", paper)[2]
+
+
+def test_a_table_with_no_reading_can_be_skipped(cli, typing, save):
+    paper = save((CASES / "sound_paper.md").read_text("utf-8").replace("0.617 ± 0.009", "0.6.1 ± x", 1), "p.md")
+    typing("s")
+    _, out, asked = cli("review", paper, "-o", "review.md")
+    assert "Type s to skip the table" in asked
+    assert out.startswith("We checked 1 table of results and have no question for the authors.\n")
