@@ -109,7 +109,7 @@ def claims_of(facts: Facts, tables: Sequence[ReviewedTable], names: Sequence[str
 
 
 def _names(text: str, name: str) -> bool:
-    plain = re.sub(r" ?\[[^\]]*\]", "", unmarked(name))
+    plain = re.sub(r" ?(?:\[[^\]]*\]|\([^()]*\(?[12][0-9]{3}[a-z]?\){1,2})", "", unmarked(name))
     if len(plain) < 2 or plain.casefold() not in text.casefold():
         return False
     return bool(re.search(rf"(?<![\w-]){re.escape(plain)}(?![\w-])", text, re.IGNORECASE if len(plain) > 3 else 0))
@@ -292,6 +292,8 @@ def _of_lead(sentence: Sentence, contests: list[_Contest], facts: Facts) -> Clai
         return Claim(
             sentence, Outcome.BORNE_OUT, f"{evidence} A test on the printed {metrics} shows it to be better overall."
         )
+    clear = {c.scores.methods[j] for c in main for j in c.rivals if _is_clear_of(c, j)}
+    open_rivals = [rival for rival in open_rivals if rival not in clear]
     if _SIGNIFICANT.search(sentence.text) and main and open_rivals and not facts.reports_a_test:
         test = f"A test on the printed scores does not separate it from {listing(open_rivals, _MOST_NAMED, 'or')}"
         test = test if any(c.a.procedure for c in main) else "The printed scores alone allow no test"
@@ -307,6 +309,12 @@ def _leads_in_words(contests: list[_Contest], rivals: list[str], leads: np.ndarr
     ties = f", and level in {(leads == 0).sum()}" if (leads == 0).any() else ""
     often = f" in {(leads > 0).sum()} of {leads.size} comparisons{ties}" if leads.size > 1 or leads[0] <= 0 else ""
     return f"In {tables_named(c.table.printed.number for c in contests)}, {who} is ahead of {whom}{often}."
+
+
+def _is_clear_of(c: _Contest, rival: int) -> bool:
+    """Tell whether an own method leads by more than both spreads on every dataset, which needs no question."""
+    sds = c.scores.sd[c.rows]
+    return any(bool((c.good[:, j] - c.good[:, rival] > sds[:, j] + sds[:, rival]).all()) for j in c.own)
 
 
 def _leads(c: _Contest) -> list[float]:

@@ -6,12 +6,16 @@ import textwrap
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
+from mccstats.analysis.analyse import analyse
+from mccstats.analysis.options import Options
 from mccstats.display.table import Table, text_column
 from mccstats.display.words import listing, printable
+from mccstats.errors import InputError
 from mccstats.paper_review.answers import add_answer
 from mccstats.paper_review.front import Review
 from mccstats.paper_review.outline import reading_in_words
 from mccstats.paper_review.tables import ReviewedTable, checked
+from mccstats.reading.offers import Offer
 
 _CORNER_ROWS, _CORNER_COLUMNS, _WIDEST_CELL = 6, 5, 18
 _MOST_METHODS = 30
@@ -43,11 +47,19 @@ def _ask_tables(review: Review, path: Path) -> None:
         if table.printed.rows:
             print(_corner(table), file=sys.stderr)
         _say(table.reason)
-        numbers = _offer([reading_in_words(reading) for reading in table.readings])
+        readings = list(filter(_can_be_compared, table.readings))
+        numbers = _offer([reading_in_words(reading) for reading in readings])
         prompt = "Type the right reading's number, s to skip the table" if numbers else "Type s to skip the table"
         if answer := _answer(prompt, [*numbers, "s"]):
-            entry = {"skip": True} if answer == "s" else table.readings[int(answer) - 1].added
+            entry = {"skip": True} if answer == "s" else readings[int(answer) - 1].added
             add_answer(path, "table", table.printed.number, entry)
+
+
+def _can_be_compared(reading: Offer) -> bool:
+    try:
+        return len(analyse(reading.results, Options()).methods) > 1
+    except InputError:
+        return False
 
 
 def _corner(table: ReviewedTable) -> Table:

@@ -149,7 +149,10 @@ def _of_checks(compared: Sequence[Checked]) -> Iterator[Question]:
             found[topic_of(check)] += [(check.severity, table, place.message) for place in places(check, a)]
     for topic in filter(found.get, dict.fromkeys(_TOPICS.values())):
         cases = sorted(found[topic], key=lambda case: case[0] != "fault")
-        facts = list(dict.fromkeys(f"{table.name}: {message}" for _, table, message in cases))
+        by_table: dict[str, list[str]] = defaultdict(list)
+        for name, message in dict.fromkeys((table.name, message) for _, table, message in cases):
+            by_table[name].append(message if by_table[name] else f"{name}: {message}")
+        facts = [fact for own in by_table.values() for fact in own]
         is_explained = topic is _BOLD and any(bold.said_of_bold(table.printed.caption) for _, table, _ in cases)
         yield Question(topic.key, f"{_some_of(facts)} {_AGAINST_CAPTION if is_explained else topic.request}")
 

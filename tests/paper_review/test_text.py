@@ -258,3 +258,11 @@ def test_a_class_that_is_named_like_a_metric_gets_no_verdict(review_of):
 def test_a_misprinted_spread_is_asked_about(review_of):
     review = review_of("", ACCURACY.replace("0.678 ± 0.014", "0.678 ± 0.0.014"))
     assert review.questions == ["1. Table 1 prints “0.678 ± 0.0.014”. Could you mend the spread?"]
+
+
+@pytest.mark.parametrize(("score", "is_asked"), [("79.5", True), ("71.5", False)])
+def test_a_lead_beyond_both_spreads_is_not_questioned(review_of, score, is_asked):
+    rows = ["| Fern | 80.5 ± 1.2 |", f"| Moss (Doe et al., 2018) | {score} ± 1.1 |", "| SVM | 80.4 ± 1.0 |"]
+    table = "\n".join(["Table 1: Accuracy.\n", "| Method | Accuracy |", "|---|---|", *rows])
+    review = review_of("Fern significantly outperforms Moss.", table)
+    assert ("significance" in [question.key for question in review.asked]) == is_asked
