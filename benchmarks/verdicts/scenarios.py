@@ -20,6 +20,7 @@ FOLD_GAP = 0.02
 LOSSES = ((0.2, ("A", "B")), (0.02, ("A",)), (0.1, ("A",)))
 MANY_SUBJECTS = 100
 FEW_SUBJECTS = 20
+MANY_DRAWS = 1000
 GAPS_FOR_FEW = {"mcc": 0.3, "accuracy": 0.15, "roc_auc": 0.1}
 
 _LABELS = {"mcc": "MCC", "accuracy": "accuracy", "roc_auc": "ROC AUC"}
@@ -28,7 +29,9 @@ _HOLDOUT = {"design": "holdout:0.3"}
 
 def _leaders() -> Iterator[Scenario]:
     leader = partial(Scenario, subject=Subject.LEADER)
-    yield leader("Better than all: 10 methods on 15 datasets", Source(leaders.one_ahead), LEAD_IN_SDS)
+    yield leader(
+        "Better than all: 10 methods on 15 datasets", Source(leaders.one_ahead), LEAD_IN_SDS, power_draws=MANY_DRAWS
+    )
     hard_cases = {
         "two tie at the top": leaders.two_ahead,
         "and variances are unequal": leaders.unequal_variances,
@@ -79,7 +82,7 @@ def _predictions() -> Iterator[Scenario]:
     for metric, gap in PREDICTION_GAPS.items():
         yield Scenario(f"100 subjects of five rows, {_LABELS[metric]}", _subjects(metric, MANY_SUBJECTS), gap)
         yield Scenario('… *with `cluster_col="none"`*', _subjects(metric, MANY_SUBJECTS, cluster_col="none"))
-        yield Scenario("… 20 subjects", _subjects(metric, FEW_SUBJECTS), GAPS_FOR_FEW[metric])
+        yield Scenario("… 20 subjects", _subjects(metric, FEW_SUBJECTS), GAPS_FOR_FEW[metric], power_draws=MANY_DRAWS)
         yield Scenario("… 20 of unequal size", _subjects(metric, FEW_SUBJECTS, unequal=True), GAPS_FOR_FEW[metric])
 
 
