@@ -142,7 +142,24 @@ def _content(name: str, path: Path) -> bytes:
 def find_tables(path: str | PathLike[str]) -> list[PrintedTable]:
     """Find the tables of a paper: a PDF, a LaTeX file, folder or archive, a Word file, Markdown or text.
 
-    Each has its `number`, `caption`, `page` and `rows`. Pass a table to `compare`, or its number as `table=`.
+    Parameters
+    ----------
+    path : path
+        The paper.
+
+    Returns
+    -------
+    list
+        Each table has its `number`, `caption`, `page` and `rows`, the places in `bold`, and any `doubts` about how it
+        was cut into cells. Pass a table to `compare`, or its number as `table=`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import mccstats as ms
+    >>> _ = Path("paper.md").write_text("Table 2: Scores.\\n\\n| Model | F1 |\\n|-|-|\\n| A | 0.8 |\\n| B | 0.7 |")
+    >>> [(table.number, table.rows[1]) for table in ms.find_tables("paper.md")]
+    [('2', ('A', '0.8'))]
     """
     opened = open_source(path)
     if not isinstance(opened.read, PaperTables):
