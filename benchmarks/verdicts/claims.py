@@ -51,7 +51,8 @@ def _leader(comparison: ms.Comparison, draw: Draw) -> Iterator[Claim]:
     for method, scopes in wins.items():
         if len(scopes) == len(comparison.methods) - 1:
             scope = max(scopes, key=list(Scope).index)
-            yield Claim(Subject.LEADER, scope, draw.ahead == (method,) and _lead(draw, scope) > 0)
+            sides = [(method in draw.ahead) - (other in draw.ahead) for other in comparison.methods if other != method]
+            yield Claim(Subject.LEADER, scope, all(side * _lead(draw, scope) > 0 for side in sides))
 
 
 def _differences(comparison: ms.Comparison, draw: Draw) -> Iterator[Claim]:

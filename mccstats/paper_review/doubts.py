@@ -14,7 +14,7 @@ from mccstats.analysis.checks.variants import is_marked_own
 from mccstats.analysis.scores.units import is_share
 from mccstats.display.numbers import rounding_of
 from mccstats.display.words import listing
-from mccstats.metrics.catalog import names_a_metric
+from mccstats.metrics.catalog import describe_metric, names_a_metric
 from mccstats.paper_review.facts import RUNS, all_text
 from mccstats.paper_review.own_method import is_named
 from mccstats.reporting.wording.remark import remark_on
@@ -40,7 +40,8 @@ def doubt_about(a: Analysis, table: PrintedTable) -> str | None:
         return f"We do not know whether a higher or a lower '{a.metric.label}' is better."
     if not is_share(a.metric) and sum(metric.assumed for metric in a.metrics) > _MOST_UNKNOWN:
         return f"What we took for metrics may be classes or datasets: {listing((m.label for m in a.metrics), 3)}."
-    if 2 * len(metrics := list(filter(names_a_metric, a.results.datasets))) > len(a.results.datasets):
+    metrics = list(filter(names_a_metric, a.results.datasets))
+    if 2 * len(metrics) > len(a.results.datasets) or any(describe_metric(name).key == a.metric.key for name in metrics):
         return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
     if a.paired.scores.resampled and not RUNS.search(all_text(table)):
         return "We took some of its rows or columns for runs or folds, but it does not call them so."

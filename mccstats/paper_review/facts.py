@@ -17,13 +17,14 @@ _SPREAD = re.compile(
     re.IGNORECASE,
 )
 _TEST = re.compile(
-    r"\bt[ -]?tests?\b|wilcoxon|friedman(?:'s|’s)? (?:\w+ )?(?:test|stat|rank)|nemenyi|mcnemar|anova|delong"
+    r"\bt[ -]?tests?\b|wilcoxon|friedman(?:'s|’s)? (?:\w+ )?(?:test|stat|rank)|nemenyi|mcnemar|\b(?:m?anova|delong)\b"
     r"|mann.whitney|kruskal|tukey|bonferroni|\bholm\b|signed.rank|\bsign test"
     r"|(?:permutation|randomi[sz]ation|bootstrap) test|statistical(?:ly)? (?:test|significan)"
     r"|paired bootstrap|\bp[ -]?values?\b|\bp ?[<≤] ?0?\.[0-9]|\bp ?= ?0?\.0|significance (?:test|level)"
     r"|critical (?:difference|distance)|hypothesis test",
     re.IGNORECASE,
 )
+_OF_A_COMPARISON = re.compile(r"significan|compar|differ|better|outperform", re.IGNORECASE)
 _OF_TUNING = re.compile(r"select|\btun(e|ed|ing)\b|parameter|grid|search|\binner\b|nested|chosen|optimi[sz]", re.I)
 _OF_REPORTING = re.compile(r"\b(report\w*|averaged?|means?|scores?|(all|each|every) (the )?experiments?)\b", re.I)
 _OF_A_PART = re.compile(
@@ -94,8 +95,9 @@ class Facts:
 
     @cached_property
     def test(self) -> Sentence | None:
-        """The first whole sentence that names a significance test."""
-        return next((s for s in [*self.sentences, *self._captions] if s.is_whole and _TEST.search(s.text)), None)
+        """The first whole sentence that names a test of a difference. A method's own step may use a p-value too."""
+        naming = (s for s in [*self.sentences, *self._captions] if s.is_whole and _TEST.search(s.text))
+        return next((s for s in naming if _OF_A_COMPARISON.search(s.text)), None)
 
     @cached_property
     def _counts(self) -> list[tuple[Sentence, Runs]]:

@@ -2,16 +2,22 @@
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.multiplicity import is_decided
-from mccstats.display.words import count
+from mccstats.display.words import count, listing
 from mccstats.paper_review.tables import ReviewedTable
 from mccstats.reporting.wording.headline import headline_of
 from mccstats.reporting.wording.quoting import quoted_score
 from mccstats.reporting.wording.terms import terms, unit_name
 
+_MOST_LEVELS = 4
+
 
 def verdict(table: ReviewedTable) -> str:
     """Say what the table shows. Where nothing can be tested, that is who leads."""
-    return _of_comparison(table.analysis) if table.analysis else f"No verdict. {table.reason}"
+    if not table.analysis:
+        return f"No verdict. {table.reason}"
+    levels = table.analysis.results.levels
+    averaged = f" Each score is our mean over {listing(levels, _MOST_LEVELS)}." if levels else ""
+    return _of_comparison(table.analysis) + averaged
 
 
 def _of_comparison(a: Analysis) -> str:

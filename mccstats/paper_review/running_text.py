@@ -22,7 +22,7 @@ _TABLE_NUMBER = r"\b(?:[A-Z]?\.?[0-9]+(?:\.[0-9]+)?|[IVX]+)\b"
 _TABLES = re.compile(rf"\b(?i:tables?|tabs?\.) ?({_TABLE_NUMBER}(?:(?:, | and |, and ){_TABLE_NUMBER})*)")
 _FULL_LINE = 0.7  # of a usual line's letters; a heading or a paragraph's last line is shorter
 _FIGURES = re.compile(r"(?<![^\s(])[0-9][0-9.±%()]*(?!\S)")
-_BIBLIOGRAPHY = re.compile(r"(?:[0-9]+\.? )?(?:references|bibliography)", re.IGNORECASE)
+_BIBLIOGRAPHY = re.compile(r"(?:[0-9IVX]+\.? )?(?:r ?eferences|bibliography)", re.IGNORECASE)
 _APPENDIX = re.compile(r"appendi|supplementa|(?-i:A\.? [A-Z])", re.IGNORECASE)
 
 _ENVIRONMENT = r"(?s)\\begin\s*\{(%s)\}((?:(?!\\begin\s*\{\1\}).)*?)\\end\s*\{\1\}"  # the innermost of its name
@@ -107,7 +107,7 @@ def _of_pdf(path: Path) -> Iterator[tuple[int, str]]:
             is_row = 2 * len(_FIGURES.findall(line)) > len(line.split()) and not line.rstrip().endswith((".", ","))
             paragraph += [] if is_row else [line]
             is_last = len(line) < _FULL_LINE * usual and not following[:1].islower()
-            if is_row or is_last or not following:
+            if is_row or is_last or not following or _BIBLIOGRAPHY.fullmatch(following.strip()):
                 yield number, " ".join(paragraph)
                 paragraph = []
 

@@ -266,3 +266,33 @@ def test_a_lead_beyond_both_spreads_is_not_questioned(review_of, score, is_asked
     table = "\n".join(["Table 1: Accuracy.\n", "| Method | Accuracy |", "|---|---|", *rows])
     review = review_of("Fern significantly outperforms Moss.", table)
     assert ("significance" in [question.key for question in review.asked]) == is_asked
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_quoted"),
+    [
+        ("We compare the methods by ANOVA.", True),
+        ("We compare with the encoder of Toutanova and others.", False),
+        ("Each step keeps the feature with the least p-value.", False),
+    ],
+)
+def test_only_a_test_of_a_difference_is_called_the_authors_test(review_of, sentence, is_quoted):
+    assert ("The authors' test." in words(review_of(sentence))) == is_quoted
+
+
+def test_a_mean_over_levels_is_called_ours_and_has_the_tables_decimals(save):
+    rows = "| Method | Shots | Accuracy |\n|---|---|---|\n" + "".join(
+        f"| {method} | {shots} | {score} |\n"
+        for method, scores in (("Heron", (61.1, 66.2, 70.4)), ("Fern", (63.5, 68.1, 71.2)))
+        for shots, score in zip((1, 5, 10), scores, strict=True)
+    )
+    answers = save('[table.1]\nwithin = "Shots"', "answers.toml")
+    said = words(ms.review(save(f"{OPENING}Table 1: Accuracy.\n\n{rows}", "paper.md"), answers=answers))
+    assert "Fern has the best accuracy: 67.6, against 65.9 for Heron." in said
+    assert "Each score is our mean over 1, 5 and 10." in said
+
+
+def test_a_dataset_that_is_named_like_the_tables_metric_makes_it_unsure(review_of):
+    table = "Table 1: Accuracy.\n\n| Dataset | Heron | Fern |\n|---|---|---|\n"
+    rows = "| ACC | 57.0 | 64.5 |\n| STAB | 80.1 | 82.0 |\n| SIM | 71.3 | 70.2 |"
+    assert not review_of("", table + rows).tables[0].comparison

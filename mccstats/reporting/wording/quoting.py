@@ -39,7 +39,7 @@ def usual_decimals(a: Analysis, metric: Metric, method: str) -> int:
 
 def _quoted(a: Analysis, value: float, usual: int) -> str:
     """Write a number with the `usual` decimals, or with its own if it was printed with more and is no mean of runs."""
-    own = 0 if a.resampled else typed_decimals(round(value, _MOST_DECIMALS), _MOST_DECIMALS)
+    own = 0 if a.resampled or a.results.levels else typed_decimals(round(value, _MOST_DECIMALS), _MOST_DECIMALS)
     return fixed(value, max(usual, own))
 
 
@@ -48,8 +48,9 @@ def _usual(a: Analysis, metric: Metric, column: str) -> dict[str, int]:
 
     A method with too few numbers gets the decimals of the whole column, or of all metrics of its kind.
     """
-    known, frame = _USUAL.setdefault(a, {}), a.results.frame
+    known = _USUAL.setdefault(a, {})
     if column not in known:
+        frame = pd.concat([own.frame for own in a.results.levels.values()] or [a.results.frame])
         alike = frame[column]
         if alike.count() < _ENOUGH and column == metric.name:
             alike = pd.concat([frame[other.name] for other in a.metrics if _kind(a, other) == _kind(a, metric)])
