@@ -2,10 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -64,22 +63,31 @@ class Reading:
 
 
 def score_entries(entries: Iterable[Entry], folder: Path) -> Iterator[Score]:
-    """Score the entries on the clones in the folder. Each file is taken out once, and each paper is parsed once."""
+    """Score the entries on the clones in the folder."""
+    with TemporaryDirectory() as target:
+        for entry, source in sources_of(entries, folder, Path(target)):
+            yield score_source(entry, source, {})
+
+
+def sources_of(entries: Iterable[Entry], folder: Path, target: Path) -> Iterator[tuple[Entry, Any]]:
+    """Give each entry its files or its table, or the error that kept them from us. Each paper is parsed once."""
     clones = find_clones(folder)
     by_file = defaultdict(list)
     for entry in entries:
         by_file[entry.repository.lower(), entry.commit, entry.paths].append(entry)
-    for (repository, commit, paths), group in by_file.items():
-        with TemporaryDirectory() as target:
-            try:
-                if repository not in clones:
-                    raise AbsentError(f"there is no clone of {repository}")
-                files = take_files(clones[repository], commit, paths, Path(target))
-            except AbsentError as error:
-                yield from (Score(entry, Outcome.ABSENT, str(error)) for entry in group)
+    for place, ((repository, commit, paths), group) in enumerate(by_file.items()):
+        try:
+            if repository not in clones:
+                raise AbsentError(f"there is no clone of {repository}")
+            files = take_files(clones[repository], commit, paths, target / str(place))
+            if group[0].is_paper:
+                tables = ms.find_tables(files[0])
+                sources = [_pick_table(tables, entry) for entry in group]
             else:
-                find_tables = cache(ms.find_tables)
-                yield from (_score(entry, files, find_tables) for entry in group)
+                sources = [files[0] if len(files) == 1 else files] * len(group)
+        except Exception as error:
+            sources = [error] * len(group)
+        yield from zip(group, sources, strict=True)
 
 
 def read(source: Any, **keywords: Any) -> Reading:
@@ -95,18 +103,19 @@ def read(source: Any, **keywords: Any) -> Reading:
     return Reading(metric, means.tolist(), by_dataset.index.get_level_values("dataset").nunique(), len(results.levels))
 
 
-def _score(entry: Entry, files: list[Path], find_tables: Callable[[Path], list[Any]]) -> Score:
+def score_source(entry: Entry, source: Any, keywords: dict[str, Any]) -> Score:
     """Score one entry. A crash counts as a refusal, and is never right."""
-    source: Any = files[0] if len(files) == 1 else files
+    if isinstance(source, AbsentError):
+        return Score(entry, Outcome.ABSENT, str(source))
     try:
-        if entry.is_paper:
-            source = _pick_table(find_tables(files[0]), entry)
-        reading = read(source)
+        if isinstance(source, Exception):
+            raise source
+        reading = read(source, **keywords)
     except ms.InputError as error:
         if not entry.metrics:
             return Score(entry, Outcome.RIGHT)
-        for place, keywords in enumerate(error.readings[:MOST_OFFERS], start=1):
-            if _is_right_offer(entry, source, keywords):
+        for place, offered in enumerate(error.readings[:MOST_OFFERS], start=1):
+            if _is_right_offer(entry, source, offered):
                 return Score(entry, Outcome.OFFERED, f"offer {place}")
         return Score(entry, Outcome.REFUSED, str(error).partition("\n")[0])
     except Exception as error:
@@ -115,10 +124,10 @@ def _score(entry: Entry, files: list[Path], find_tables: Callable[[Path], list[A
 
 
 def _pick_table(tables: list[Any], entry: Entry) -> Any:
-    """Pick the table by its number, and by its page where several have that number."""
+    """Pick the table by its number, and by its page where several have that number. Give an error if none has."""
     numbered = [table for table in tables if str(table.number).lower() == str(entry.table).lower()]
     if not numbered:
-        raise ms.InputError(f"Table {entry.table} was not found.")
+        return ms.InputError(f"Table {entry.table} was not found.")
     return next((table for table in numbered if table.page == entry.page), numbered[0])
 
 

@@ -12,8 +12,8 @@ from mccstats.display.words import listing
 from mccstats.errors import InputError
 from mccstats.reading.formats.sources import Source, open_source
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.repeated_keys import describe_repeats
 from mccstats.reading.roles.key_columns import read_keys
+from mccstats.reading.roles.keys import describe_repeats
 from mccstats.reading.roles.named import find_roles, text_columns
 from mccstats.reading.roles.sheet_results import Part, describe_roles, quoted
 from mccstats.results import ANNOTATIONS, Origin, Results

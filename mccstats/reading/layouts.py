@@ -4,17 +4,19 @@ from dataclasses import replace
 
 from mccstats.metrics.catalog import describe_metric
 from mccstats.reading.formats.ways import UnclearError
+from mccstats.reading.levels import at_each_level, with_added_component_apart
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.repeated_keys import describe_repeats
 from mccstats.reading.roles.by_metric import find_metric_column, read_by_metric
 from mccstats.reading.roles.caption import direction_in, metric_named_in
+from mccstats.reading.roles.choice import choose
 from mccstats.reading.roles.counts import confusion_counts
-from mccstats.reading.roles.header_levels import with_letters_spelled_out, with_one_header_row
-from mccstats.reading.roles.in_header import metrics_in_header, resamples_in_header
+from mccstats.reading.roles.header_levels import with_letters_spelled_out, with_one_header_row, with_spreads_named
+from mccstats.reading.roles.in_header import resamples_in_header
 from mccstats.reading.roles.items import item_column, read_items
-from mccstats.reading.roles.labels.choice import with_label_roles, with_row_order
+from mccstats.reading.roles.keys import describe_repeats, with_row_order
 from mccstats.reading.roles.lines.vetting import vetted
-from mccstats.reading.roles.long import metric_columns, read_long
+from mccstats.reading.roles.long import read_long
+from mccstats.reading.roles.model import CONDITION
 from mccstats.reading.roles.named import (
     ROW_ORDER,
     columns_in_flags,
@@ -24,14 +26,21 @@ from mccstats.reading.roles.named import (
     select_rows,
 )
 from mccstats.reading.roles.names import is_generic
+from mccstats.reading.roles.prediction_columns import find_outputs
 from mccstats.reading.roles.prediction_doubts import refuse_features, refuse_reversed_scores, refuse_training_rows
 from mccstats.reading.roles.predictions import read_predictions
-from mccstats.reading.roles.remarks import with_imputed_as_failed, without_abandoned_runs, without_rows_of_text
+from mccstats.reading.roles.remarks import (
+    with_imputed_as_failed,
+    with_unreadable_cells_apart,
+    without_abandoned_runs,
+    without_rows_of_text,
+    without_stray_predictions,
+)
 from mccstats.reading.roles.runs import with_run_counts, with_runs
+from mccstats.reading.roles.shapes import propose_shapes, refuse_nameless_scores
 from mccstats.reading.roles.sheet_results import Part
 from mccstats.reading.roles.truth import find_predictions
 from mccstats.reading.roles.view import View
-from mccstats.reading.roles.wide import with_scores_in_one_column
 from mccstats.reading.tools.other_tools import TOOLS
 from mccstats.results import KEYS
 from mccstats.sheets.cells import class_label, read_labels
@@ -39,15 +48,27 @@ from mccstats.sheets.failures import with_failures_apart
 from mccstats.sheets.sheet import Sheet
 
 
-def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
-    """One part, or one for each metric where a column names it. No key occurs twice in a part."""
+def read_layout(sheet: Sheet, options: ReadOptions, *, subgroups: bool = False) -> list[Part]:
+    """Give one part, or one for each level and for each metric that a column names. No key occurs twice in a part.
+
+    With `subgroups`, --within divides the test rows, and is no condition.
+    """
     sheet, notes = select_rows(sheet.with_floats(), options)
     roles = find_roles(sheet, options)
+    if subgroups:
+        del roles[CONDITION]
     view = View(sheet.with_labels([column for key in KEYS for column in roles.get(key, [])]), roles, tuple(notes))
-    if items := item_column(view, options):
+    if options.truth_col or find_outputs(view):
+        view = without_stray_predictions(view)
+    items = item_column(view, options)
+    predictions = None if items else find_predictions(view, options)
+    if (items or predictions) and CONDITION in roles:
+        at_one_level = replace(options, where=(), within=None)
+        return at_each_level(view, lambda rows: read_layout(rows.sheet, at_one_level))
+    if items:
         return [replace(read_items(view, items, options), idle_flag=options.spread_flag)]
-    if found := find_predictions(view, options):
-        view, truth, outputs = found
+    if predictions:
+        view, truth, outputs = predictions
         refuse_training_rows(view, {truth, *(output.label or truth for output in outputs.values())}, options)
         part = read_predictions(view, truth, outputs, options)
         refuse_features(part, outputs, options)
@@ -55,25 +76,55 @@ def read_layout(sheet: Sheet, options: ReadOptions) -> list[Part]:
         return [replace(part, idle_flag=options.spread_flag)]
     view = _with_scores_apart(view, options)
     counted_in = next(iter(view.roles.get("n_runs", [])), None)
-    metric_column = find_metric_column(view)
-    view = replace(view, roles={role: own for role, own in view.roles.items() if metric_column not in own})
-    view = with_scores_in_one_column(view, options, metric_column)
-    parts = _read_keyed(_with_flags_on_headings(view, options, metric_column), options, metric_column)
-    parts = vetted([_named_by_caption(part, options) for part in parts], options)
+    parts = vetted([_named_by_caption(part, options) for part in _read_scores(view, options)], options)
     return [with_runs(part, options, counted_in) for part in parts]
 
 
 def _with_scores_apart(view: View, options: ReadOptions) -> View:
-    """With words, remarks and the columns of other tools set aside, and what the headings name in columns."""
+    """Set words, remarks and the columns of other tools aside, and put what the headings name in columns."""
     view = without_rows_of_text(view)
-    view = with_one_header_row(replace(view, sheet=with_failures_apart(view.sheet, view.others)))
+    view = with_unreadable_cells_apart(replace(view, sheet=with_failures_apart(view.sheet, view.others)))
+    view = with_one_header_row(with_added_component_apart(view, options))
+    view = with_spreads_named(view)
     view = with_imputed_as_failed(with_letters_spelled_out(view) if view.sheet.printed else view)
     if options.layout or options.transpose:
         return with_run_counts(without_abandoned_runs(view))
     for step in TOOLS:
         view = step(view, options)
-    view = with_run_counts(confusion_counts(without_abandoned_runs(view), options))
-    return metrics_in_header(resamples_in_header(view, options), options)
+    return resamples_in_header(with_run_counts(confusion_counts(without_abandoned_runs(view), options)), options)
+
+
+def _read_scores(view: View, options: ReadOptions) -> list[Part]:
+    """Where there is one shape and the usual names give a whole key, nothing needs to be weighed."""
+    metric_column = find_metric_column(view)
+    view = replace(view, roles={role: own for role, own in view.roles.items() if metric_column not in own})
+    shapes = propose_shapes(view, options, metric_column)
+    shaped = [(shape, _with_flags_on_headings(shape.of(view), options, metric_column)) for shape in shapes]
+    shape, plain = shaped[0]
+    repeats = None
+    if len(shapes) == 1:
+        refuse_nameless_scores(view, shape)
+    if "method" in plain.roles and plain.taken.issuperset(plain.headers) and len(shapes) == 1:
+        parts = _read_keyed(plain, options, metric_column)
+        if not (repeats := describe_repeats(parts)):
+            return parts
+        if repeats.copies:
+            raise repeats.error()
+    try:
+        choice = choose(shaped, options, metric_column)
+    except UnclearError as error:
+        raise (repeats.error(error.ways) if repeats else error) from None
+    refuse_nameless_scores(view, choice.shape)
+    parts = _read_keyed(choice.view, options, choice.metric_column)
+    if repeats := describe_repeats(parts):
+        raise repeats.error()
+    return parts
+
+
+def _read_keyed(view: View, options: ReadOptions, metric_column: str | None) -> list[Part]:
+    if CONDITION in view.roles:
+        return at_each_level(view, lambda rows: _read_keyed(rows, options, metric_column))
+    return read_by_metric(view, metric_column, options) if metric_column else [read_long(view, options)]
 
 
 def _with_flags_on_headings(view: View, options: ReadOptions, metric_column: str | None) -> View:
@@ -96,29 +147,6 @@ def _with_named_roles(view: View, options: ReadOptions) -> View:
     named = named_roles(view.sheet, options)
     taken = {column for columns in named.values() for column in columns}
     return replace(view, roles={role: own for role, own in view.roles.items() if taken.isdisjoint(own)} | named)
-
-
-def _read_keyed(view: View, options: ReadOptions, metric_column: str | None) -> list[Part]:
-    """Where the usual names give a whole key, the other columns need no look."""
-
-    def read(keyed: View) -> list[Part]:
-        return read_by_metric(keyed, metric_column, options) if metric_column else [read_long(keyed, options)]
-
-    repeats = None
-    if "method" in view.roles and view.taken.issuperset(view.headers):
-        parts = read(view)
-        if not (repeats := describe_repeats(parts)):
-            return parts
-    try:
-        view = with_label_roles(view, options, metric_columns(view, options), metric_column)
-    except UnclearError as error:
-        if not repeats:
-            raise
-        ways = [] if repeats.copies else error.ways
-        raise UnclearError(repeats.problem, ways, repeats.advice, repeats.place) from None
-    if repeats := describe_repeats(parts := read(view)):
-        raise UnclearError(repeats.problem, advice=repeats.advice, place=repeats.place)
-    return parts
 
 
 def _named_by_caption(part: Part, options: ReadOptions) -> Part:

@@ -35,6 +35,7 @@ class Offer:
             text += f" on {count(len(datasets), 'dataset')} ({listing(datasets, 4)})"
         resamples = results.frame.groupby(["dataset", "method"], observed=True).size().max()
         text += f", with {count(int(resamples), 'resample')} each" if resamples > 1 else ""
+        text += f", at {count(len(results.levels), 'level')} ({listing(results.levels, 4)})" if results.levels else ""
         if subjects := next((own.subject_column for own in results.test_sets if own.subject_column), None):
             text += f", with each '{subjects}' as one unit"
         text += f", where {listing(self.added['where'])}" if self.added.get("where") else ""

@@ -69,6 +69,7 @@ class ReadOptions:
             "repeat": self.repeat_col,
             "fold": self.fold_col,
             "imbalance_ratio": self.ir_col or (),
+            "condition": self.within or (),
         }
         return {role: as_list(names) for role, names in named.items() if as_list(names)}
 

@@ -18,11 +18,11 @@ from mccstats.reading.combine import checksum, combine, keyed_by_file
 from mccstats.reading.formats.sources import Source, open_source
 from mccstats.reading.inputs import list_sources
 from mccstats.reading.layouts import read_layout
-from mccstats.reading.level_columns import names_subgroups, split_by_level
-from mccstats.reading.levels import across_levels, refuse_absent_methods
+from mccstats.reading.levels import across_levels, names_subgroups, refuse_absent_methods
 from mccstats.reading.method_selection import refine
 from mccstats.reading.options import ReadKeywords, ReadOptions
 from mccstats.reading.readings import read_or_offer
+from mccstats.reading.roles.main_metric import main_of
 from mccstats.reading.roles.named import text_columns
 from mccstats.reading.roles.other_tables import refuse_other_tables
 from mccstats.reading.roles.sheet_results import Part
@@ -93,40 +93,33 @@ class _Inputs:
 
 
 def _read(inputs: _Inputs, options: ReadOptions) -> Results:
-    if options.within:
-        return _read_subgroups(inputs, options) or _read_levels(inputs, options.within, options)
-    return _read_whole(inputs, options)
+    if options.within and names_subgroups(_sheet(inputs, 0, options), options):
+        results = _read_whole(inputs, options, subgroups=True)
+        if results.test_sets:
+            return results
+    return _read_whole(inputs, options, subgroups=False)
 
 
-def _read_whole(inputs: _Inputs, options: ReadOptions) -> Results:
-    parts, origins = _read_sources(inputs, options, partial(read_layout, options=options))
-    return with_rows_paired(refine(_combined(inputs.given, parts, origins), options), options)
+def _sheet(inputs: _Inputs, place: int, options: ReadOptions) -> Sheet:
+    names = partial(text_columns, options=options)
+    return inputs.opened(place).sheet(names, worksheet=options.sheet, table=options.table)
 
 
-def _read_subgroups(inputs: _Inputs, options: ReadOptions) -> Results | None:
-    """Read --within as subgroups of the test rows. None where it is a factor, whose levels each have their own runs."""
-    sheet = inputs.opened(0).sheet(partial(text_columns, options=options), worksheet=options.sheet, table=options.table)
-    if not names_subgroups(sheet, options):
-        return None
-    results = _read_whole(inputs, options)
-    return results if results.test_sets else None
-
-
-def _read_levels(inputs: _Inputs, column: str, options: ReadOptions) -> Results:
-    by_level: dict[str, list[Part]] = {}
-
-    def read(sheet: Sheet) -> list[Part]:
-        split, parts = split_by_level(sheet, column, options), []
-        for name, rows in split.sheets.items():
-            own = [replace(part, notes=[*split.notes, *part.notes]) for part in read_layout(rows, split.options)]
-            by_level.setdefault(name, []).extend(own)
-            parts += own
-        return parts
-
-    origins = _read_sources(inputs, options, read)[1]
-    levels = {name: replace(_combined(inputs.given, parts, origins), test_sets=()) for name, parts in by_level.items()}
-    results = refine(across_levels(levels, column), options)
-    refuse_absent_methods(results, column)
+def _read_whole(inputs: _Inputs, options: ReadOptions, *, subgroups: bool) -> Results:
+    parts, origins = _read_sources(inputs, options, partial(read_layout, options=options, subgroups=subgroups))
+    conditions = [part.condition for part in parts if part.condition]
+    if not conditions:
+        return with_rows_paired(refine(_combined(inputs.given, parts, origins), options), options)
+    if len(conditions) < len(parts):
+        raise InputError(
+            f"Only some files have the levels of '{conditions[0]}'.", "Name the columns with --method-col."
+        )
+    levels = {}
+    for name in dict.fromkeys(part.level for part in parts):
+        level = _combined(inputs.given, [part for part in parts if part.level == name], origins)
+        levels[name] = replace(level, test_sets=())
+    results = refine(across_levels(levels, conditions[0]), options)
+    refuse_absent_methods(results, conditions[0])
     return results
 
 
@@ -137,8 +130,7 @@ def _read_sources(
     with ThreadPoolExecutor(1) as aside:  # takes each checksum while the layout is read
         for place, (one, name) in enumerate(inputs.sources):
             opened = inputs.opened(place)
-            sheet = opened.sheet(partial(text_columns, options=options), worksheet=options.sheet, table=options.table)
-            sheet = replace(sheet, one_of_several=len(inputs.sources) > 1)
+            sheet = replace(_sheet(inputs, place, options), one_of_several=len(inputs.sources) > 1)
             refuse_other_tables(sheet, options)
             pending = aside.submit(opened.describe)
             if name is not None:
@@ -155,11 +147,13 @@ def _read_sources(
 
 def _combined(source: Any, parts: list[Part], origins: list[Origin]) -> Results:
     results, refit = combine(keyed_by_file(parts), origins), getattr(source, "refit", None)
-    return (
-        replace(results, preferred=match_metric(f"test_{refit}", list(results.metrics)))
-        if isinstance(refit, str)
-        else results
-    )
+    if isinstance(refit, str):
+        return replace(results, preferred=match_metric(f"test_{refit}", list(results.metrics)))
+    metrics = sorted((metric for metric in results.metrics if results.frame[metric].notna().any()), key=str.casefold)
+    if parts[0].sheet.printed:  # a paper's order means something, and that of a file's columns should not matter
+        printed = [*parts[0].sheet.columns, *(metric for part in parts for metric in part.metrics), *metrics]
+        metrics.sort(key=printed.index)
+    return replace(results, preferred=main_of(metrics, results.frame)) if len(metrics) > 1 else results
 
 
 def _without_path(name: str, value: object) -> object:

@@ -97,4 +97,10 @@ def _outcome(results: Results) -> object:
     frame = results.frame
     places = [pd.factorize(frame[role])[0].tobytes() for role in ("dataset", "method")]
     subjects = {own.subject_column for own in results.test_sets}
-    return results.metrics, frozenset(subjects), *places, frame[results.metrics[0]].to_numpy().tobytes()
+    return (
+        results.metrics,
+        len(results.levels),
+        frozenset(subjects),
+        *places,
+        frame[results.metrics[0]].to_numpy().tobytes(),
+    )

@@ -14,7 +14,7 @@ ROLES = {
     "dataset": "dataset datasetname datasets task taskname taskid datasetid data dataname problem problemname "
     "benchmark corpus",
     "repeat": "repeat repetition rep repeatid run iteration iter trial replicate replication resample resampleid "
-    "seed randomseed randomstate split splitid",
+    "cvcycle seed randomseed randomstate split splitid",
     "fold": "fold foldid cvfold kfold foldnumber foldno foldnum foldidx foldindex outerfold",
     "n_train": "ntrain trainsize numtrain ntrainsamples trainingsize",
     "n_test": "ntest testsize numtest ntestsamples",
@@ -34,7 +34,7 @@ RUN_COUNTS = [
     for prefix in ("n", "num", "numberof")
 ]
 RUN_COUNTS += ["runs", "repeats", "reps", "repetitions", "trials"]
-SPREAD_WORDS = {"sd", "std", "stdev", "stddev"}
+SPREAD_WORDS = {"sd", "std", "stdev", "stddev", "σ"}
 _STATISTICS = {
     "mean": "mean avg average",
     "sd": "sd std stdev stddev standarddeviation",

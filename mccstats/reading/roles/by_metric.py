@@ -82,8 +82,8 @@ def read_by_metric(view: View, column: str, options: ReadOptions) -> list[Part]:
     )
     view = _with_one_value(view.dropping([column])).noting(f"Each row's metric is named in '{column}'.")
     parts = []
-    for code, metric in enumerate(labels.categories):
-        part = read_long(view.rows(labels.codes == code), replace(options, metric=None))
+    for metric in labels.unique() if sheet.printed else labels.categories:
+        part = read_long(view.rows(np.asarray(labels == metric)), replace(options, metric=None))
         parts.append(_with_sign_restored(part.renaming(part.metrics[0], metric)))
     return parts
 

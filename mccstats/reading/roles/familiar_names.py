@@ -31,6 +31,26 @@ _FINISHED = {"finished", "complete", "completed", "success", "succeeded", "done"
 _MOMENT = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}\b|\d\d?:\d\d|^(?:19|20)\d{6}|^1\d{9}\b")
 _CODE = re.compile(r".*[0-9a-f]{24}.*|(?=.*\d)(?=.*[a-f])[0-9a-f-]{8,}|(?=.*\d.*[a-z].*\d)[0-9a-z]{8}")
 _SETTING = re.compile(r"[\W\d]*\d[\W\de]*[km]?|.{1,12}= ?[\d.∞]+\W*|[\d.]+[ %-]*(?:shots?|labels?|epochs?)", re.I)
+_CONDITION = re.compile(
+    r"\b(easy|moderate|medium|hard|difficult|clean|noisy|seen|unseen|before|after|low|high|short|long|zero-shot)\b"
+    r"|\d ?[×x] ?\d|\d ?(%|-?shots?\b|-?way\b|min\b|h\b|db\b)|[=<>≤≥] ?\d",
+    re.IGNORECASE,
+)
+_WITH_OR_WITHOUT = re.compile(r"^\+|\bw/|(?<![^\W_])(with|without|no|none|plain|vanilla)(?![^\W_])", re.IGNORECASE)
+_OURS = re.compile(r"\b(ours?|proposed|this (work|paper|study|code))\b", re.IGNORECASE)
+_HEADING_WORDS = {
+    "method": "alg name config variant sampler resampler strategy experiment tool team loss modelo método "
+    "metodo méthode modèle modell methode 模型 方法 算法 модель модели метод",
+    "learner": "classifier clf model backbone arch architecture net network learner encoder",
+    "dataset": "instance lang language domain datos dados 数据集",
+    "condition": "scale size shot shots noise ratio rate horizon level share labels setting scenario attack condition",
+    "step": "epoch epochs step steps round checkpoint",
+    "repeat": "subject session cycle execution",
+    "metric": "metric metrics measure métrica",
+    "kind": "type family kind category group",
+}
+HEADING_WORDS = {kind: set(words.split()) for kind, words in _HEADING_WORDS.items()}
+SEVERAL_DATASETS = {"datasets", "sets", "benchmarks", "tasks", "corpora", "languages", "domains"}
 MOST_JUDGED = 200  # labels
 
 
@@ -73,3 +93,17 @@ def is_moment_or_code(label: str) -> bool:
 def is_like_a_setting(label: str) -> bool:
     """'0.1', '20%', 'k=3' or '5-shot'."""
     return _SETTING.fullmatch(label) is not None
+
+
+def is_like_a_condition(label: str) -> bool:
+    """'hard', '448×448', 'noise 20%' and the like."""
+    return _CONDITION.search(label) is not None
+
+
+def is_with_or_without(label: str) -> bool:
+    """'+ dropout', 'w/o attention' and the like."""
+    return _WITH_OR_WITHOUT.search(label) is not None
+
+
+def is_marked_ours(label: str) -> bool:
+    return _OURS.search(label) is not None

@@ -3,22 +3,57 @@
 import math
 import re
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Container
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 
-from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric
+import numpy as np
+
+from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric, words_of
+from mccstats.reading.formats.typeset import MOST_ROWS
 from mccstats.reading.roles.familiar_names import is_like_a_dataset, share_of
-from mccstats.reading.roles.header_grid import Headings
 from mccstats.reading.roles.names import is_a_cost, is_generic, summary_kind
 from mccstats.reading.roles.score_columns import number_columns
 from mccstats.reading.roles.sheet_results import AS_PRINTED, quoted
 from mccstats.reading.roles.view import View, with_headers_as_columns
 from mccstats.results import UNNAMED_METRIC
+from mccstats.sheets.cells import read_numbers
 from mccstats.sheets.headings import is_unit, joined, squash, statistic_of
 
 _SHORT_FOR_A_METRIC = re.compile(r"[prf]|(?:m|w|ma|mi|mac|mic)?(?:pre|prec|rec|f1|acc|sen|spe)|gm|oa")
 _OF_SEVERAL = re.compile("data|task|set|corp", re.IGNORECASE)  # 'Datasets' names the columns under it
 _TOP = "top heading"
+_LARGEST_SPREAD = 0.2  # of its score, in most rows
 _CROSSED = 0.7  # of all combinations of two levels' labels
+
+
+@dataclass(frozen=True)
+class Headings:
+    """Each column's headings, from the top down. All have as many."""
+
+    of: dict[str, tuple[str, ...]]
+
+    @property
+    def depth(self) -> int:
+        return len(next(iter(self.of.values()), ()))
+
+    def at(self, level: int) -> dict[str, str]:
+        """The heading in one level, for each column that has one there and another besides."""
+        return {column: own[level] for column, own in self.of.items() if own[level] and len(set(own) - {""}) > 1}
+
+    def labels(self, level: int) -> list[str]:
+        return list(dict.fromkeys(self.at(level).values()))
+
+    def lowest(self, column: str) -> str:
+        return next(filter(None, reversed(self.of[column])), "")
+
+    def only(self, columns: Container[str]) -> "Headings":
+        return Headings({column: own for column, own in self.of.items() if column in columns})
+
+    def without(self, level: int) -> "Headings":
+        """A column with no other heading keeps this one, as its lowest."""
+        rest = {column: own[:level] + own[level + 1 :] for column, own in self.of.items()}
+        return Headings({c: own if any(own) or not own else (*own[:-1], self.of[c][level]) for c, own in rest.items()})
 
 
 def with_one_header_row(view: View) -> View:
@@ -61,6 +96,8 @@ def _without_annotations(view: View, headings: Headings) -> tuple[View, Headings
     for level in reversed(range(headings.depth)):
         own, labels = headings.at(level), headings.labels(level)
         sole = labels[0] if len(labels) == 1 else ""
+        if known_metric(sole) and "method" in view.roles:
+            continue
         if headings.depth == 1 or not (sole or all(map(is_unit, labels))) or (_names_a_score(sole) and len(own) > 1):
             continue
         if is_like_a_dataset(sole) and "method" in view.roles and not _OF_SEVERAL.search(sole):
@@ -129,3 +166,31 @@ def with_letters_spelled_out(view: View) -> View:
             ends = ("", " sd", AS_PRINTED)
             return view.renaming({old + end: new + end for old, new in names.items() for end in ends})
     return view
+
+
+def with_spreads_named(view: View) -> View:
+    """Find the SDs under headings in other words, as in 'MCC Media' and 'MCC Desv'.
+
+    Each follows its score and is far smaller, and the headings of several such pairs differ in the same way.
+    """
+    if view.headers or len(view.sheet.cells) > MOST_ROWS:
+        return view
+    by_endings: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for score, beside in pairwise(view.others):
+        stem = "".join(pair[0] for pair in takewhile(lambda pair: pair[0] == pair[1], zip(score, beside, strict=False)))
+        endings = score.removeprefix(stem), beside.removeprefix(stem)
+        if len(stem) > 1 and endings[1].strip(" _").isalpha() and not describe_metric(score).in_units:
+            by_endings.setdefault(endings, []).append((score, beside))
+    for (_, ending), pairs in by_endings.items():
+        is_known = names_a_metric(ending) or is_a_cost(ending) or any(statistic_of(words_of(c)[-1]) for _, c in pairs)
+        if len(pairs) > 1 and not is_known and all(_is_far_smaller(view, *pair) for pair in pairs):
+            note = f"Taken as SDs: {quoted([beside for _, beside in pairs])}."
+            return view.renaming({beside: f"{score} sd" for score, beside in pairs}).noting(note)
+    return view
+
+
+def _is_far_smaller(view: View, score: str, beside: str) -> bool:
+    if len(number_columns(view.only([score, beside]))) < 2:
+        return False
+    scores, spreads = (read_numbers(view.sheet, [column]).values for column in (score, beside))
+    return bool(not (spreads < 0).any() and (spreads < _LARGEST_SPREAD * np.abs(scores)).mean() > 0.5)

@@ -7,9 +7,11 @@ import pandas as pd
 
 from mccstats.arrays import Floats
 from mccstats.display.words import listing
+from mccstats.errors import located
 from mccstats.metrics.catalog import describe_metric, known_metric, match_metric, names_a_metric
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.key_columns import read_keys
+from mccstats.reading.roles.main_metric import main_of
 from mccstats.reading.roles.names import is_generic, is_setting, method_in, metric_in, stem_of
 from mccstats.reading.roles.remarks import without_summaries
 from mccstats.reading.roles.score_columns import number_columns, score_columns
@@ -55,10 +57,13 @@ def read_long(view: View, options: ReadOptions) -> Part:
         view = replace(view, roles={role: own for role, own in view.roles.items() if role != "group"})
     keys.setdefault("method", constant(method_in(sheet.stem), len(sheet.cells)))
     scores = _scores(view, candidates, candidates if view.headers else [asked or ""], keys)
+    scores, warnings = _without_unreadable(view, scores, asked)
     mixed = _mixed(sheet, scores, asked)
     scores = {c: numbers for c, numbers in scores.items() if c not in mixed}
     columns: dict[str, np.ndarray] = {metric: numbers.values for metric, numbers in scores.items()}
     spreads = {m: c for c in view.others if is_spread(c) for m in scores if _spread_of(c, m, scores)}
+    for column in view.unreadable.keys() & {*spreads.values(), *errors.values(), *view.taken}:
+        raise view.unreadable[column]
     for metric, numbers in scores.items():
         sds = read_numbers(sheet, [spreads[metric]]).values if metric in spreads else numbers.sds
         if sds is not None:
@@ -78,12 +83,24 @@ def read_long(view: View, options: ReadOptions) -> Part:
     notes += [OTHER_BRACKETS] * any(numbers.other_brackets for numbers in scores.values())
     failed = failure_column(keys, [sheet.failures[c] for c in scores if c in sheet.failures])
     frame = pd.DataFrame(keys | columns | failed, index=sheet.cells.index, copy=False)
-    part = Part(sheet, frame, list(scores), notes, view.warnings, from_headings=bool(view.headers))
+    part = Part(sheet, frame, list(scores), notes, (*view.warnings, *warnings), from_headings=bool(view.headers))
     main = [c for c in scores if describe_metric(c).kind == "quality" and "train" not in c.casefold()]
     if len(main) == 1 and is_generic(main[0]):
         hint = metric_in(sheet.stem) if len(scores) == 1 else None
         return part.renaming(main[0], hint or main[0], unnamed=True)
     return part
+
+
+def _without_unreadable(
+    view: View, scores: dict[str, Numbers], asked: str | None
+) -> tuple[dict[str, Numbers], list[str]]:
+    """A cell that is no number stops the reading if it is the main metric's. Any other metric is left out."""
+    spoilt = {column: view.unreadable[column] for column in scores if column in view.unreadable}
+    main = asked or main_of(sorted(scores, key=view.sheet.columns.index))
+    if main in spoilt:
+        raise spoilt[main]
+    warnings = [f"{located(error.problem, error.place)} So '{c}' is not used." for c, error in spoilt.items()]
+    return {column: numbers for column, numbers in scores.items() if column not in spoilt}, warnings
 
 
 def _error_columns(view: View) -> dict[str, str]:

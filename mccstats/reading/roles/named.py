@@ -11,6 +11,7 @@ from mccstats.display.words import choices
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.reading.options import ReadOptions, as_assignments, split_names
 from mccstats.reading.roles.familiar_names import is_like_a_method, is_moment_or_code, is_partition, share_of
+from mccstats.reading.roles.model import CONDITION
 from mccstats.reading.roles.names import is_generic
 from mccstats.results import ANNOTATIONS, FACTS, KEYS
 from mccstats.sheets.cells import is_text, read_labels, resample_label, rows_labelled
@@ -39,12 +40,37 @@ def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
     for role, spellings in SPELLINGS.items():
         fitting = [c for c in sheet.columns if c not in taken and role_of(c) == role]
         fitting = [c for c in fitting if _bears_out(sheet, c, role)]
+        if role == "method" and CONDITION in roles:  # one such as 'SMOTE + SVM' names whole combinations
+            fitting = [c for c in fitting if _occurs_at_several_levels(sheet, c, roles[CONDITION])]
         if fitting and role not in roles and role not in options.named_columns:
             fitting.sort(key=lambda column: (spellings.index(squash(column)), column))
             roles[role] = [max(fitting, key=partial(_fitness, sheet, role)) if len(fitting) > 1 else fitting[0]]
+    if CONDITION in roles and not options.dataset_col and "dataset" not in roles:
+        for column in (column for column in roles[CONDITION] if role_of(column) == "dataset"):
+            problem = "--within needs a second factor, but this names the datasets."
+            raise sheet.refuse(problem, column, mend="Name another column.")
     if "repeat" in roles and "repeat" not in options.named_columns and _is_stray_seed(sheet, roles):
         del roles["repeat"]
+    if "repeat" in roles and CONDITION not in options.named_columns:
+        taken = {column for columns in roles.values() for column in columns}
+        if kinds := [c for c in sheet.columns if c not in taken and _names_kinds_of_split(sheet, c)]:
+            roles[CONDITION] = kinds[:1]
     return roles
+
+
+def _names_kinds_of_split(sheet: Sheet, column: str) -> bool:
+    """Beside the resamples, a 'split' of 'random' and 'scaffold' is a condition."""
+    if squash(column) != "split":
+        return False
+    labels = _first_labels(sheet, column)
+    return len(labels) > 1 and all(label.isalpha() and not is_partition(label) for label in labels)
+
+
+def _occurs_at_several_levels(sheet: Sheet, column: str, condition: list[str]) -> bool:
+    n_labels, n_levels, n_pairs = (
+        len(read_labels(sheet, own).categories) for own in ([column], condition, [column, *condition])
+    )
+    return n_levels == 1 or n_pairs > n_labels
 
 
 def _bears_out(sheet: Sheet, column: str, role: str) -> bool:
@@ -81,11 +107,12 @@ def is_made_later(name: str, sheet: Sheet) -> bool:
 
 
 def named_roles(sheet: Sheet, options: ReadOptions) -> Roles:
-    roles = {}
+    roles: Roles = {}
     for role, given in options.named_columns.items():
         names = [name for name in split_names(given, sheet.columns) if not is_made_later(name, sheet)]
         if names:
-            roles[role] = [sheet.find(name, _flag_of(role)) for name in names]
+            others = roles if role == CONDITION else {}
+            roles[role] = [find_free_column(sheet, name, _flag_of(role), others) for name in names]
     return roles
 
 
@@ -111,12 +138,12 @@ def find_free_column(sheet: Sheet, name: str, flag: str, named: Roles) -> str:
 
 
 def _flag_of(role: str) -> str:
-    return "--ir-col" if role == "imbalance_ratio" else f"--{role}-col"
+    return {"imbalance_ratio": "--ir-col", CONDITION: "--within"}.get(role, f"--{role}-col")
 
 
 def _is_stray_seed(sheet: Sheet, roles: Roles) -> bool:
     """Beside a fold column, a seed counts repeats only if the folds occur more than once."""
-    keys = [column for role in ("dataset", "method", "fold") for column in roles.get(role, [])]
+    keys = [column for role in ("dataset", "method", "fold", CONDITION) for column in roles.get(role, [])]
     is_seed = squash(roles["repeat"][0]) in ("seed", "randomseed", "randomstate")
     return is_seed and "fold" in roles and not sheet.cells.duplicated(keys).any()
 
@@ -125,7 +152,7 @@ def text_columns(header: Sequence[str], options: ReadOptions) -> set[int]:
     """The places in a header of the columns that hold names."""
     named = [name for names in options.named_columns.values() for name in names]
     named = [*named, *split_names(named, header), *(column for column, _ in conditions(options))]
-    named += filter(None, [named_subject_column(options), options.within, options.truth_col])
+    named += filter(None, [named_subject_column(options), options.truth_col])
     squashed = {squash(name) for name in named}
     labels = (*KEYS, *ANNOTATIONS)
     places = {i for i, name in enumerate(header) if role_of(name) in labels or squash(name) in squashed}

@@ -2,7 +2,7 @@
 
 import re
 
-from mccstats.metrics.catalog import known_metric, names_a_metric
+from mccstats.metrics.catalog import describe_metric, names_a_metric
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.caption import metrics_in
 from mccstats.reading.roles.names import describes_dataset, is_a_cost, is_setting
@@ -38,7 +38,7 @@ def _reason(sheet: Sheet) -> str | None:
     title = _FIRST_SENTENCE.split(sheet.caption)[0]
     if test := _OF_TESTS.match(title):
         return f"it speaks of '{test[1]}'"
-    has_metric = any(known_metric(name) and not is_a_cost(name) for name in names) or any(metrics_in(title).values())
+    has_metric = any(_is_a_score(name) for name in names) or any(metrics_in(title).values())
     if has_metric or any("±" in cell and has_spread(cell) for cell in cells):
         return None
     says_results = _OF_RESULTS.search(title)
@@ -57,3 +57,8 @@ def _are_sizes(names: list[str]) -> bool:
     facts = [name for name in names if describes_dataset(name) or (is_setting(name) and len(name) > 2)]
     facts += [name for name in names if role_of(name) == "imbalance_ratio"]
     return (2 * len(facts) >= len(names) > 0 or len(facts) > 2) and not any(map(names_a_metric, names))
+
+
+def _is_a_score(name: str) -> bool:
+    metric = describe_metric(name)
+    return not is_a_cost(name) and bool(metric.key or (names_a_metric(name) and metric.sign > 0 and not metric.assumed))

@@ -18,7 +18,7 @@ _SURE_TRUTH = {"ytrue", "truth", "groundtruth", "truelabel", "trueclass", "ytest
 _MAYBE_TRUTH = {"y", "label", "target", "class", "outcome"}
 _WORDS = {
     "label": r"y[_ ]?pred(?:icted)?|y[_ ]?hat|pred(?:icted|ictions?)?(?:[_ .](?:label|class))?|response",
-    "score": r"(?:y[_ ]?)?(?:pred_?)?(?:scores?|prob(?:a|ability)?)|decision(?:_function)?",
+    "score": r"(?:y[_ ]?)?(?:pred_?)?(?:scores?|prob(?:a|ability)?)|decision(?:_function|(?!.tree))",
 }
 _SAMPLE = 1_000  # rows
 _NAMED_TRUTH = re.compile(r"(?i)^(true|actual)[_ .](?!pos|neg)|[_ .](true|truth|actual)$")

@@ -9,24 +9,28 @@ import pandas as pd
 
 from mccstats.arrays import Bools
 from mccstats.display.words import count, listing
+from mccstats.errors import InputError
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.reading.formats.typeset import MOST_ROWS
 from mccstats.reading.roles.familiar_names import is_finished
+from mccstats.reading.roles.lines.spellings import plainest
 from mccstats.reading.roles.names import describes_dataset, is_a_cost, summary_kind
 from mccstats.reading.roles.score_columns import number_columns
 from mccstats.reading.roles.sheet_results import quoted
 from mccstats.reading.roles.view import View
 from mccstats.results import KEYS
-from mccstats.sheets.cells import categorical, class_label, read_labels, rows_labelled
+from mccstats.sheets.cells import categorical, class_label, read_labels, read_numbers, rows_labelled
 from mccstats.sheets.failures import is_failure
 from mccstats.sheets.headings import squash
-from mccstats.sheets.numbers import is_missing, looks_numeric
+from mccstats.sheets.numbers import is_missing, looks_numeric, parse_cell
 from mccstats.sheets.sheet import clean_text, distinct_cells
 
 _MOST_SUMMARIES = 4  # among the labels of resamples
 _MOST_LABELS = 10_000
 _STAND_IN = re.compile(r"(is|was)?imputed(score|result)?|(is|used)fallback")
 _YES, _NO = {"1", "true", "yes"}, {"0", "false", "no"}
+_SLASHED_SCORES = re.compile(r"\W*\d+\.\d+[^/+]*/\W*\d+\.\d")
+_LARGEST = 1e150
 _TWO_SCORES = re.compile(r"\W*\d+\.\d+\W+\d")
 
 
@@ -68,7 +72,9 @@ def without_summaries(view: View, scores: list[str]) -> View:
     for role, own in labels.items():
         keyless |= own.codes < 0 if len(own.categories) else False
         if role in ("repeat", "fold"):
-            summary |= rows_labelled(own, _odd_resamples(list(own.categories)).__contains__)
+            odd = rows_labelled(own, _odd_resamples(list(own.categories)).__contains__)
+            datasets = labels["dataset"].codes if "dataset" in labels else np.zeros(odd.size)
+            summary |= odd & (np.isin(datasets, datasets[~odd]) | rows_labelled(own, summary_kind))
         elif len(own.categories) <= _MOST_LABELS:
             named |= rows_labelled(own, summary_kind)
     if sheet.columns[0] not in view.taken:  # a footer's name may start in a column of row numbers
@@ -163,3 +169,67 @@ def with_imputed_as_failed(view: View) -> View:
     view = replace(view, sheet=sheet).with_columns({c: sheet.cells[c].mask(imputed) for c in scores})
     warning = f"'{column}' marks {count(imputed.sum(), 'score')} as imputed. Those count as failed runs."
     return replace(view, warnings=(*view.warnings, warning)) if imputed.any() else view
+
+
+def with_unreadable_cells_apart(view: View) -> View:
+    """Empty the cells among the numbers that are none. Whether that stops the reading depends on the column's role.
+
+    Of several scores in a cell of a printed table, as in '59.0 / 64.2', the first is taken.
+    """
+    sheet, unreadable, several = view.sheet, {}, []
+    if len(sheet.cells) > MOST_ROWS:
+        return view
+    typed = [c for c in view.others if not pd.api.types.is_numeric_dtype(sheet.cells[c])]
+    for column in number_columns(view.only(typed)):
+        if not (error := _error_in(view, column)):
+            continue
+        texts = sheet.cells[column].astype(object).map(clean_text)
+        if sheet.printed and texts.str.match(_SLASHED_SCORES).any():
+            several.append(column)
+            view = view.with_columns({column: (texts := texts.map(_first_score))})
+            error = _error_in(view, column)
+        if error:
+            unreadable[column] = error
+            view = view.with_columns({column: texts.where(texts.map(lambda text: _is_readable(text, sheet.decimal)))})
+    notes = [f"Of the several scores in a cell of {quoted(several)}, the first is used."] if several else []
+    return replace(view, unreadable=unreadable).noting(*notes)
+
+
+def _error_in(view: View, column: str) -> InputError | None:
+    try:
+        read_numbers(view.sheet, [column])
+    except InputError as error:
+        return error
+    return None
+
+
+def _first_score(text: str) -> str:
+    first = text.partition("/")[0].strip(" *")
+    if "+/-" in text or not (looks_numeric(first) or is_missing(first)):
+        return text
+    return f"**{first}**" if text.startswith("**") else first
+
+
+def _is_readable(text: str, decimal: str) -> bool:
+    try:
+        return not abs(parse_cell(text, decimal).mean) > _LARGEST
+    except ValueError:
+        return False
+
+
+def without_stray_predictions(view: View) -> View:
+    """Leave out a closing 'Total' row, and give a name that a few rows spell differently its usual spelling."""
+    first = view.sheet.cells.iloc[:, 0]
+    if summary_kind(clean_text(first.iloc[-1])) and (last := (first == first.iloc[-1]).to_numpy()).sum() == 1:
+        view = view.rows(~last).noting(f"Summary rows not used: {_rows(view, last)}.")
+    for column in (*view.roles.get("method", []), *view.roles.get("dataset", [])):
+        labels = read_labels(view.sheet, [column])
+        if len(set(map(plainest, labels.categories))) == len(labels.categories):
+            continue
+        counts = pd.Series(labels).value_counts()
+        usual = {plainest(str(name)): str(name) for name in reversed(counts.index)}
+        rare = {name: own for name in labels.categories if 2 * counts[name] < counts[own := usual[plainest(name)]]}
+        if rare:
+            spelled = categorical(labels.codes, [rare.get(name, name) for name in labels.categories])
+            view = view.with_columns({column: spelled}).noting(f"Taken as other spellings: {quoted(list(rare))}.")
+    return view

@@ -8,8 +8,9 @@ import pandas as pd
 from mccstats.arrays import Floats
 from mccstats.metrics.catalog import known_metric, names_a_metric, words_of
 from mccstats.reading.roles.familiar_names import is_like_a_method, is_moment_or_code
-from mccstats.reading.roles.labels.keys import is_unique, labels_of
+from mccstats.reading.roles.keys import is_unique, labels_of
 from mccstats.reading.roles.lines.strangers import CHANCE_LEVELS
+from mccstats.reading.roles.model import CONDITION
 from mccstats.reading.roles.names import describes_dataset, is_generic, is_setting, stem_of, summary_kind
 from mccstats.reading.roles.view import View
 from mccstats.results import KEYS
@@ -76,7 +77,7 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
 def _has_whole_key(view: View) -> bool:
     """Whether the columns with a role, or a first column of names, already tell the rows apart."""
     sheet, first = view.sheet, view.sheet.columns[0]
-    keys = [[column for role in KEYS for column in view.roles.get(role, [])]]
+    keys = [[column for role in (*KEYS, CONDITION) for column in view.roles.get(role, [])]]
     if is_text(sheet, first) and not is_moment_or_code(clean_text(sheet.cells[first].iloc[0])):
         keys.append([first])
     return any(is_unique([labels_of(sheet, column) for column in key]) for key in keys if key)

@@ -30,6 +30,8 @@ class Part:
     idle_flag: str | None = None  # a flag that speaks of a ±, where this part has none
     from_headings: bool = False  # whether its methods or datasets were headings, as any column of numbers can be
     bold: frozenset[tuple[str, str, str]] = frozenset()
+    condition: str | None = None  # the name of the second factor, if there is one
+    level: str = ""
 
     def negating(self, metric: str) -> "Part":
         """With the sign of a metric restored."""

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Bools
+from mccstats.errors import InputError
 from mccstats.reading.roles.named import HEADER, Roles
 from mccstats.reading.roles.sheet_results import AS_PRINTED, OTHER_BRACKETS, quoted
 from mccstats.sheets.cells import categorical, read_numbers
@@ -15,6 +16,8 @@ from mccstats.sheets.failures import failures_in, first_failure
 from mccstats.sheets.headings import is_spread, is_unnamed, role_of
 from mccstats.sheets.numbers import looks_like_a_score
 from mccstats.sheets.sheet import Sheet, clean_text, distinct_cells
+
+Places = dict[str, tuple[tuple[str, ...], str]]  # column → its labels, and the column of scores that it joins
 
 _SAMPLE = 2_000  # rows
 
@@ -25,7 +28,8 @@ class View:
 
     `spare` columns hold no scores, but may tell rows apart. `headers` are the columns that were made of headings,
     and `across` counts the columns that a wide table had. `unused` names columns that are gone, and `in_file`
-    has the file's name for those that were renamed.
+    has the file's name for those that were renamed. `unreadable` has the error for each column in which a cell that is
+    no number was emptied.
     """
 
     sheet: Sheet
@@ -38,6 +42,7 @@ class View:
     of_a_tool: bool = False  # whether it is known to have a column for each metric
     unused: tuple[str, ...] = ()
     in_file: Mapping[str, str] = field(default_factory=dict)
+    unreadable: Mapping[str, InputError] = field(default_factory=dict)
 
     @property
     def taken(self) -> set[str]:
@@ -63,9 +68,9 @@ class View:
         failures = {names.get(column, column): words for column, words in self.sheet.failures.items()}
         sheet = replace(self.sheet, cells=self.sheet.cells.rename(columns=names), failures=failures)
         spare = frozenset(names.get(column, column) for column in self.spare)
-        return replace(
-            self, sheet=sheet, spare=spare, in_file={**self.in_file, **{new: old for old, new in names.items()}}
-        )
+        in_file = {**self.in_file, **{new: old for old, new in names.items()}}
+        unreadable = {names.get(column, column): error for column, error in self.unreadable.items()}
+        return replace(self, sheet=sheet, spare=spare, in_file=in_file, unreadable=unreadable)
 
     def rows(self, keep: Bools) -> "View":
         return replace(self, sheet=self.sheet.rows(keep))
@@ -129,7 +134,9 @@ def melt(view: View, keys: Sequence[str], places: Mapping[str, tuple[tuple[str, 
     cells = pd.concat([repeated, pd.DataFrame(data, index=repeated.index)], axis="columns")
     spare = frozenset([*kept, *keys, *(name for name in data if name.endswith(AS_PRINTED))])
     unused = (*view.unused, *(column for column in rest if column not in kept))
-    return replace(view, sheet=replace(sheet, cells=cells, failures=failures, levels={}), spare=spare, unused=unused)
+    unreadable = {places[c][1] if c in places else c: error for c, error in reversed([*view.unreadable.items()])}
+    sheet = replace(sheet, cells=cells, failures=failures, levels={})
+    return replace(view, sheet=sheet, spare=spare, unused=unused, unreadable=unreadable)
 
 
 def with_headers_as_columns(view: View, places: Mapping[str, tuple[tuple[str, ...], str]]) -> View:

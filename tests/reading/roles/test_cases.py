@@ -9,7 +9,7 @@ import mccstats as ms
 
 CASES = {
     DATA / "cases" / folder / name: facts
-    for folder in ("results", "papers")
+    for folder in ("results", "papers", "roles")
     for name, facts in json.loads((DATA / "cases" / folder / "expected.json").read_text(encoding="utf-8")).items()
 }
 

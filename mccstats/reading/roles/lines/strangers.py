@@ -14,6 +14,8 @@ _FOLLOWING = 0.15  # of the typical score, within which a line stays on every da
 _ALIKE = 3  # times the least of the datasets' scores, at most, unless they are errors or times
 _SHORT = 3  # letters, as in 'LR' and 'C'
 _FEWEST_DATASETS = 5  # that show what scale is usual
+_FEWEST_TO_CORRELATE = 8  # datasets
+_IN_STEP, _OUT_OF_STEP = 0.9, 0.3  # correlations
 CHANCE_LEVELS = (0, 0.5, 1, 50, 100)
 
 
@@ -42,11 +44,29 @@ def find_strangers(lines: Lines, body: Bools) -> list[int]:
         trusted = follows[line] or (familiar and label != "lr" and not label.startswith(("+", "vs")))
         if is_beyond or named_as_one or (_is_unlike(lines, line, usual, sizes[line]) and not trusted):
             found.append(line)
+    if lines.role == "method":
+        found += [line for line in _leading_on_their_own(lines, places) if line not in found]
     if lines.role == "dataset":  # a hard dataset can score anything, but what is none stands at the edge
         rest = np.setdiff1d(places, found)
         alike = rest.size >= _FEWEST_DATASETS - 1 and sizes[rest].max() <= _ALIKE * sizes[rest].min()
         found = [line for line in found if alike and not rest[0] < line < rest[-1]]
     return found if len(found) < places.size - 1 else []
+
+
+def _leading_on_their_own(lines: Lines, places: np.ndarray) -> list[int]:
+    """Methods find the same datasets hard. A fact about the datasets, such as their density, may not follow them.
+
+    Neither does a poor baseline, so only a line that is above all others throughout is in doubt.
+    """
+    table = pd.DataFrame(lines.scores[places].T, columns=places).dropna()
+    if len(table) < _FEWEST_TO_CORRELATE or (leaders := table.idxmax(axis="columns")).nunique() > 1:
+        return []
+    line = int(leaders.iloc[0])
+    others = table.drop(columns=line)
+    if lines.is_familiar(line) or table.nunique().min() < 2:
+        return []
+    typical = others.median(axis="columns")
+    return [line] if others.corrwith(typical).min() > _IN_STEP and table[line].corr(typical) < _OUT_OF_STEP else []
 
 
 def _most_central(scores: Floats, places: np.ndarray) -> np.ndarray:

@@ -1,7 +1,9 @@
 """Lines that summarise the others. The values tell, in any language; a name alone counts only at a table's edge."""
 
+import re
 import warnings
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from mccstats.reading.roles.lines.table import Lines
 from mccstats.reading.roles.names import describes_dataset, is_a_cost, is_plainly_a_summary, summary_kind
 
 MOST_FOOTERS = 4
+_MOST_LINES = 100  # among which the means of groups are looked for
 _FEWEST_GAINS = 3  # that make a line a gain by its values alone
 
 
@@ -55,6 +58,8 @@ def find_summaries(lines: Lines, *, any_numbers: bool, by_name_only: bool) -> Su
             return _means_among_methods(lines, named)
         found = Summaries() if by_name_only else _by_values(lines, named)
         _add_by_names(found, lines, named)
+        if lines.role == "dataset" and not by_name_only and len(lines.names) <= _MOST_LINES:
+            _add_means_of_groups(found, lines, named)
     return found
 
 
@@ -80,6 +85,8 @@ def _by_values(lines: Lines, named: Bools) -> Summaries:
         if lines.is_familiar(line):
             continue
         kind, chance = closest_statistic(lines, line, body)
+        if kind == OTHER and not found.kinds and not np.isnan(lines.sds[line]).all():  # a median or a sum has no ±
+            continue
         under_a_footer = bool(line and found.kinds) and lines.role == "dataset"
         limits = _UNDER_A_FOOTER if under_a_footer else _limits(lines, line, named, body)
         is_bare_last = lines.role == "dataset" and line == places[-1] and lines.alone_lacks_sds(line, body)
@@ -90,6 +97,32 @@ def _by_values(lines: Lines, named: Bools) -> Summaries:
         elif chance <= limits.doubtful or is_bare_last:
             found.doubtful.append(line)
     return found
+
+
+def _add_means_of_groups(found: Summaries, lines: Lines, named: Bools) -> None:
+    """A line may be the mean of some lines right before or after it, as a suite's is of its tasks."""
+    body = ~named & ~lines.resampled
+    body[[*found.kinds, *found.doubtful]] = False
+    places = np.flatnonzero(body)
+    slack = 2 * lines.rounding(body)
+    for at, line in enumerate(places.tolist()):
+        for beside in (places[:at][::-1], places[at + 1 :]):
+            means = np.cumsum(lines.scores[beside], axis=0) / np.arange(1, beside.size + 1)[:, None]
+            sizes = 1 + np.flatnonzero((np.abs(means - lines.scores[line]) <= slack).all(axis=1))
+            for size in sizes[sizes > 1][:1]:
+                kind, chance = closest_statistic(lines, line, np.isin(np.arange(body.size), beside[:size]))
+                if kind == "mean" and chance * places.size**2 <= _AT_THE_END.sure:  # so many groups were tried
+                    found.kinds[line] = OTHER
+            if line not in found.kinds and _heads_its_subtasks(lines, line, beside):
+                found.doubtful.append(line)
+
+
+def _heads_its_subtasks(lines: Lines, line: int, beside: np.ndarray) -> bool:
+    """'algebra' may be a weighted mean of 'algebra_rings' and its other neighbours, if it lies among their scores."""
+    pattern = re.compile(rf"{re.escape(lines.names[line])}_[^\W\d]+")
+    subtasks = lines.scores[list(takewhile(lambda other: pattern.fullmatch(lines.names[other]), beside))]
+    own = lines.scores[line]
+    return len(subtasks) > 2 and bool(((subtasks.min(axis=0) < own) & (own < subtasks.max(axis=0))).all())
 
 
 def _may_be_a_gain(lines: Lines, line: int, body: Bools) -> bool:

@@ -8,6 +8,14 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Ints
+from mccstats.display.words import listing
+from mccstats.reading.formats.ways import UnclearError, Way
+from mccstats.reading.roles.model import CONDITION
+from mccstats.reading.roles.named import ROW_ORDER
+from mccstats.reading.roles.sheet_results import Part
+from mccstats.reading.roles.view import View
+from mccstats.results import KEYS, describe_key, repeated_keys
+from mccstats.sheets.headings import is_unnamed
 from mccstats.sheets.sheet import Sheet, distinct_cells
 
 _BEAM = 6
@@ -72,3 +80,36 @@ def find_keys(given: Sequence[Ints], candidates: Mapping[str, Ints], n: int) -> 
         level = sorted(map(key, sorted(longer)), key=lambda k: (k.most_alike > 1, -k.density, k.most_alike))
         whole = [found for found in level if found.most_alike == 1]
         level = whole[:_BEAM] + level[len(whole) :][:_BEAM]
+
+
+def with_row_order(view: View, metric_column: str | None) -> View:
+    """Add a column that numbers the rows of each key."""
+    keys = [column for role in (*KEYS, CONDITION) for column in view.roles.get(role, [])] + [metric_column or ""]
+    codes = combined([labels_of(view.sheet, key) for key in keys if key], len(view.sheet.cells))
+    return view.with_columns({ROW_ORDER: pd.Series(codes).groupby(codes).cumcount().to_numpy() + 1})
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """Rows with the same key. They are `copies` where all their cells are the same."""
+
+    problem: str
+    place: tuple[str, ...]
+    copies: bool
+
+    def error(self, ways: Sequence[Way] = ()) -> UnclearError:
+        advice = "Add a 'fold' or 'repeat' column, so that scores can be paired, or delete the wrong row."
+        if self.copies:
+            advice = "They are copies: delete all but one."
+        return UnclearError(self.problem, ways, advice, self.place)
+
+
+def describe_repeats(parts: Sequence[Part]) -> Repeats | None:
+    for part in parts:
+        if (same := repeated_keys(part.frame)) is not None:
+            sheet, rows = part.sheet, part.frame.index[same].unique()
+            problem, place = f"all have {describe_key(part.frame, same)}.", (sheet.name, f"rows {listing(rows[:1000])}")
+            cells = sheet.cells[same].head(1000)
+            cells = cells[[column for column in sheet.columns if not is_unnamed(column)]]  # row numbers always differ
+            return Repeats(problem, place, len(cells.astype(str).drop_duplicates()) == 1)
+    return None

@@ -1,1 +1,0 @@
-"""Giving a role to each column that tells rows apart, where the usual names do not."""
