@@ -37,7 +37,7 @@ def headline_of(a: Analysis) -> str:
 
 
 def _what_it_is_about(a: Analysis, scopes: set[str]) -> str:
-    """A limit that narrows a claim is part of the claim."""
+    """Give the sentence that says how far a claim on one split or one test set reaches, as part of the headline."""
     if Scope.THIS_SPLIT in scopes:
         return "That allows for seed noise, but not for other test rows."
     if Scope.TEST_SET in scopes and (a.design.n_runs > 1 or a.design.summarised):
@@ -91,9 +91,12 @@ def _shown(a: Analysis) -> list[str]:
 def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
     """Make one claim for each scope, which says how far it reaches."""
     word, opposed, claims = terms(a.metric).of(outcome), a.opposed_by_mean[rows.index], []
+    decided = a.focus_verdicts[is_decided(a.focus_verdicts)]
+    said_with_losses = outcome == "win" and (decided["outcome"] == "loss").any() and decided["scope"].nunique() == 1
     for scope in Scope:
         if len(own := rows[(rows["scope"] == scope) & ~opposed]):
-            where = " on datasets like these" if scope is Scope.GENERAL else _narrowly(a, own, scope)
+            in_general = "" if said_with_losses else " on datasets like these"
+            where = in_general if scope is Scope.GENERAL else _narrowly(a, own, scope)
             claims.append(f"{word} than {_names(a, list(own['method_b']))}{where}")
     if opposed.any():
         opposite = terms(a.metric).of("loss" if outcome == "win" else "win")
@@ -103,7 +106,10 @@ def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
 
 
 def _narrowly(a: Analysis, rows: pd.DataFrame, scope: Scope) -> str:
-    """A claim about these datasets is about their mean, which matters where some go the other way."""
+    """Say where a claim holds that is not general.
+
+    It is about the datasets' mean, so it says 'on average' where some of them go the other way.
+    """
     if not (where := reach(a, scope, rows["n"])):
         return " on this dataset" if scope is Scope.THESE_DATASETS else ""
     by_means, way = a.paired.within.outcomes["means"][:, rows.index], WIN if rows["outcome"].iloc[0] == "win" else LOSS
@@ -114,7 +120,7 @@ def _narrowly(a: Analysis, rows: pd.DataFrame, scope: Scope) -> str:
 
 
 def _rests_on(a: Analysis) -> str:
-    """How many datasets are behind the headline, where gaps leave fewer than all, or the winner has gaps in them."""
+    """Add to the headline that it rests on fewer than all datasets, or that the winner lacks resamples, if so."""
     shared = np.count_nonzero(~np.isnan(np.subtract(*a.paired.means)[a.paired.pairs.of_focus]), axis=1)
     if shared.min() == len(a.datasets):
         patchy = a.paired.scores.partial(a.paired.grid)[:, a.methods.index(a.focus)].sum()
