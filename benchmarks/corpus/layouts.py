@@ -76,6 +76,30 @@ def made_up_tables(count: int, folder: Path) -> Iterator[tuple[Entry, Path]]:
         yield _entry(study, path), path
 
 
+def small_tables(count: int, folder: Path) -> Iterator[tuple[Entry, Path | list[Path]]]:
+    """Write tables of a few methods and datasets as people type them by hand, some with a file for each method."""
+    for seed in range(count):
+        rng = np.random.default_rng([seed, 1])
+        short = [list("xyzw"), ["d1", "d2", "d3", "d4"], ["fjord", "mesa", "delta", "dune"], FAMILIAR["dataset"][0]]
+        labels = {
+            "dataset": short[rng.integers(len(short))][: rng.integers(2, 5)],
+            "method": [list("ABCD"), ["Heron", "Fern", "Otter", "Wren"]][rng.integers(2)][: rng.integers(2, 5)],
+        }
+        study = _with_scores(rng, labels)
+        path = folder / f"small{seed}.csv"
+        if study.happens(0.2):
+            (folder / path.stem).mkdir(exist_ok=True)
+            files = {folder / path.stem / f"{name}.csv": rows for name, rows in study.scores.groupby("method")}
+            for file, rows in files.items():
+                headings = [rng.choice(["name", ""]), "mcc"]
+                rows.drop(columns="method").set_axis(headings, axis="columns").to_csv(file, index=False)
+            yield _entry(study, path), list(files)
+        else:
+            down, across = rng.permutation(list(labels))
+            study.scores.pivot_table("score", down, across, sort=False).to_csv(path)
+            yield _entry(study, path), path
+
+
 def _word(rng: np.random.Generator) -> str:
     return "".join(rng.choice(list("aeiou" if place % 2 else "bfgjkmvz")) for place in range(rng.integers(4, 8)))
 
@@ -89,6 +113,10 @@ def _study(rng: np.random.Generator) -> Study:
             names = list(dict.fromkeys(_word(rng).title() if capitalised else _word(rng) for _ in names))
         size = rng.integers(*SIZES.get(factor, (2, 3)))
         labels[factor] = [*names[: size - 1], names[-1]] if factor == "method" else names[:size]
+    return _with_scores(rng, labels)
+
+
+def _with_scores(rng: np.random.Generator, labels: dict[str, list[str]]) -> Study:
     scores = pd.MultiIndex.from_product(list(labels.values()), names=list(labels)).to_frame(index=False)
     values = 0.68 + rng.normal(0, NOISE, len(scores))
     for factor, names in labels.items():

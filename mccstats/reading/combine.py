@@ -30,6 +30,7 @@ from mccstats.results import (
 )
 from mccstats.sheets.cells import categorical, constant
 
+_HUGE_GRID, _PLACES_TO_A_ROW = 1_000_000, 100
 _LEAST_FAVOURABLE = {"n_runs": "min", "sd_rounding": "max"}  # where the metrics of one row differ in these
 
 
@@ -58,6 +59,7 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
     frame = frame[[*(key for key in KEYS if key in frame), *(c for c in frame.columns if c not in KEYS)]]
     within(len(frame["method"].cat.categories), MAX_METHODS, "methods", name, "Check --method-col, or use --where.")
     within(len(frame["dataset"].cat.categories), MAX_DATASETS, "datasets", name, "Check --dataset-col, or use --where.")
+    _refuse_scattered_scores(frame, name)
     within(len(metrics), MAX_METRICS, "metrics", name, "If the columns are methods, add --layout wide.")
     return Results(
         frame.reset_index(drop=True),
@@ -73,6 +75,18 @@ def combine(parts: Sequence[Part], origins: Sequence[Origin]) -> Results:
         bold=frozenset().union(*(part.bold for part in parts)),
         caption=parts[0].sheet.caption if len(origins) == 1 else "",
     )
+
+
+def _refuse_scattered_scores(frame: pd.DataFrame, name: str) -> None:
+    """A huge grid that is nearly empty comes of a wrong key, and would take long to refuse later."""
+    n_datasets, n_methods = (len(frame[role].cat.categories) for role in ("dataset", "method"))
+    if n_datasets * n_methods > max(_HUGE_GRID, _PLACES_TO_A_ROW * len(frame)):
+        raise InputError(
+            f"{len(frame):,} rows name {n_methods:,} methods and {n_datasets:,} datasets, so hardly any two methods "
+            "meet on a dataset.",
+            "Check --method-col and --dataset-col.",
+            [name],
+        )
 
 
 def _stated(parts: Sequence[Part], metrics: list[str]) -> Iterator[Stated]:

@@ -14,7 +14,7 @@ from mccstats.reading.formats.sources import Source, open_source
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.key_columns import read_keys
 from mccstats.reading.roles.keys import describe_repeats
-from mccstats.reading.roles.named import find_roles, text_columns
+from mccstats.reading.roles.named_columns import find_roles, text_columns
 from mccstats.reading.roles.sheet_results import Part, describe_roles, quoted
 from mccstats.results import ANNOTATIONS, Origin, Results
 from mccstats.sheets.cells import categorical, is_text

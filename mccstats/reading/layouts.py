@@ -9,15 +9,26 @@ from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.by_metric import find_metric_column, read_by_metric
 from mccstats.reading.roles.caption import direction_in, metric_named_in
 from mccstats.reading.roles.choice import choose
+from mccstats.reading.roles.cleaning import (
+    with_imputed_as_failed,
+    with_unreadable_cells_apart,
+    without_abandoned_runs,
+    without_rows_of_text,
+    without_stray_predictions,
+)
 from mccstats.reading.roles.counts import confusion_counts
-from mccstats.reading.roles.header_levels import with_letters_spelled_out, with_one_header_row, with_spreads_named
-from mccstats.reading.roles.in_header import resamples_in_header
+from mccstats.reading.roles.headings import (
+    resamples_in_header,
+    with_letters_spelled_out,
+    with_one_header_row,
+    with_spreads_named,
+)
 from mccstats.reading.roles.items import item_column, read_items
-from mccstats.reading.roles.keys import describe_repeats, with_row_order
-from mccstats.reading.roles.lines.vetting import vetted
+from mccstats.reading.roles.keys import Repeats, describe_repeats, with_row_order
+from mccstats.reading.roles.lines.non_results import without_non_results
 from mccstats.reading.roles.long import read_long
 from mccstats.reading.roles.model import CONDITION
-from mccstats.reading.roles.named import (
+from mccstats.reading.roles.named_columns import (
     ROW_ORDER,
     columns_in_flags,
     find_roles,
@@ -27,14 +38,11 @@ from mccstats.reading.roles.named import (
 )
 from mccstats.reading.roles.names import is_generic
 from mccstats.reading.roles.prediction_columns import find_outputs
-from mccstats.reading.roles.prediction_doubts import refuse_features, refuse_reversed_scores, refuse_training_rows
-from mccstats.reading.roles.predictions import read_predictions
-from mccstats.reading.roles.remarks import (
-    with_imputed_as_failed,
-    with_unreadable_cells_apart,
-    without_abandoned_runs,
-    without_rows_of_text,
-    without_stray_predictions,
+from mccstats.reading.roles.predictions import (
+    read_predictions,
+    refuse_features,
+    refuse_reversed_scores,
+    refuse_training_rows,
 )
 from mccstats.reading.roles.runs import with_run_counts, with_runs
 from mccstats.reading.roles.shapes import propose_shapes, refuse_nameless_scores
@@ -76,7 +84,7 @@ def read_layout(sheet: Sheet, options: ReadOptions, *, subgroups: bool = False) 
         return [replace(part, idle_flag=options.spread_flag)]
     view = _with_scores_apart(view, options)
     counted_in = next(iter(view.roles.get("n_runs", [])), None)
-    parts = vetted([_named_by_caption(part, options) for part in _read_scores(view, options)], options)
+    parts = without_non_results([_named_by_caption(part, options) for part in _read_scores(view, options)], options)
     return [with_runs(part, options, counted_in) for part in parts]
 
 
@@ -113,12 +121,22 @@ def _read_scores(view: View, options: ReadOptions) -> list[Part]:
     try:
         choice = choose(shaped, options, metric_column)
     except UnclearError as error:
+        repeats = repeats or _repeats_under_usual_names(shaped[-1][1], options, metric_column)
         raise (repeats.error(error.ways) if repeats else error) from None
     refuse_nameless_scores(view, choice.shape)
     parts = _read_keyed(choice.view, options, choice.metric_column)
     if repeats := describe_repeats(parts):
         raise repeats.error()
     return parts
+
+
+def _repeats_under_usual_names(view: View, options: ReadOptions, metric_column: str | None) -> Repeats | None:
+    """A wide table's copied row is named too, where its first heading says what the rows are."""
+    free = {"method", "dataset"} - view.roles.keys()
+    if not view.across or len(free) != 1 or not view.taken.isdisjoint(view.headers):
+        return None
+    repeats = describe_repeats(_read_keyed(view.with_roles(**{min(free): list(view.headers)}), options, metric_column))
+    return repeats if repeats and repeats.copies else None
 
 
 def _read_keyed(view: View, options: ReadOptions, metric_column: str | None) -> list[Part]:

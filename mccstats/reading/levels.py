@@ -13,12 +13,12 @@ from mccstats.errors import InputError
 from mccstats.files import command_line
 from mccstats.limits import MAX_LEVELS, within
 from mccstats.reading.options import ReadOptions
+from mccstats.reading.roles.cleaning import without_summaries
 from mccstats.reading.roles.items import item_column
 from mccstats.reading.roles.model import CONDITION
-from mccstats.reading.roles.named import find_roles
+from mccstats.reading.roles.named_columns import find_roles
 from mccstats.reading.roles.names import summary_kind
 from mccstats.reading.roles.prediction_columns import find_outputs
-from mccstats.reading.roles.remarks import without_summaries
 from mccstats.reading.roles.sheet_results import Part, quoted
 from mccstats.reading.roles.test_rows import id_column
 from mccstats.reading.roles.view import View

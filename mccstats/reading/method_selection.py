@@ -8,7 +8,7 @@ from mccstats.errors import InputError
 from mccstats.metrics.catalog import describe_metric, match_metric
 from mccstats.reading.dataset_facts import with_dataset_file
 from mccstats.reading.options import Names, ReadOptions, as_assignments, split_names
-from mccstats.reading.roles.lines.vetting import KEEP_ALL, without_rows
+from mccstats.reading.roles.lines.non_results import KEEP_ALL, without_rows
 from mccstats.results import Results, RunOutput, TestSet, rename_metric
 from mccstats.sheets.cells import categorical, rows_labelled
 from mccstats.sheets.sheet import clean_text

@@ -20,10 +20,10 @@ from mccstats.reading.inputs import list_sources
 from mccstats.reading.layouts import read_layout
 from mccstats.reading.levels import across_levels, names_subgroups, refuse_absent_methods
 from mccstats.reading.method_selection import refine
+from mccstats.reading.offers import read_or_offer
 from mccstats.reading.options import ReadKeywords, ReadOptions
-from mccstats.reading.readings import read_or_offer
 from mccstats.reading.roles.main_metric import main_of
-from mccstats.reading.roles.named import text_columns
+from mccstats.reading.roles.named_columns import text_columns
 from mccstats.reading.roles.other_tables import refuse_other_tables
 from mccstats.reading.roles.sheet_results import Part
 from mccstats.reading.test_sets import with_rows_paired

@@ -10,7 +10,7 @@ from mccstats.arrays import Ints
 from mccstats.display.words import count
 from mccstats.errors import InputError
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.roles.named import named_subject_column
+from mccstats.reading.roles.named_columns import named_subject_column
 from mccstats.results import Results, RunOutput, TestSet
 
 _CHANGES_TO_A_CLASS = 4  # of the true class from row to row; with fewer, the rows may only be sorted by class

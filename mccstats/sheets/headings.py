@@ -44,6 +44,7 @@ _STATISTICS = {
 }
 _STATISTIC_OF = {spelling: kind for kind, spellings in _STATISTICS.items() for spelling in spellings.split()}
 _STANDARD_ERROR = re.compile(r"\b(stderr|sterr|standard error|sem|se)\b")
+_ATTACHED_SPREAD = re.compile(r"(?<=\S) ?(?:±|\+/-) ?\S+")
 _UNIT = re.compile(r"[(\[][^\d()\[\]]{1,8}[)\]]|[%↑↓ ]+|m?s|sec|[kmg]b?", re.IGNORECASE)
 
 
@@ -69,7 +70,8 @@ def is_unnamed(name: str) -> bool:
 
 
 def is_spread(name: str) -> bool:
-    return bool(SPREAD_WORDS.intersection(words_of(name)))
+    """Whether the heading is that of SDs. 'Accuracy ± SD' stands over scores."""
+    return bool(SPREAD_WORDS.intersection(words_of(_ATTACHED_SPREAD.sub("", name))))
 
 
 def without_error_words(name: str) -> str | None:

@@ -9,9 +9,8 @@ from mccstats.files import command_line
 from mccstats.limits import MAX_METRICS, within
 from mccstats.metrics.catalog import bounds_of, describe_metric, known_metric, match_metric, names_a_metric, words_of
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.roles.lines.spellings import plainest
 from mccstats.reading.roles.long import read_long
-from mccstats.reading.roles.names import is_a_cost, is_generic, is_setting, summary_kind
+from mccstats.reading.roles.names import is_a_cost, is_generic, is_setting, plainest, summary_kind
 from mccstats.reading.roles.score_columns import number_columns
 from mccstats.reading.roles.sheet_results import Part
 from mccstats.reading.roles.view import View

@@ -11,6 +11,7 @@ import numpy as np
 
 from mccstats.arrays import Ints
 from mccstats.limits import MAX_LEVELS, MAX_METRICS
+from mccstats.metrics.catalog import names_a_metric
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.familiar_names import is_finished, is_test_partition
 from mccstats.reading.roles.features import Column, bold_fit, scores_and_bold
@@ -18,7 +19,8 @@ from mccstats.reading.roles.keys import Key, combined, find_keys, labels_of
 from mccstats.reading.roles.long import metric_columns
 from mccstats.reading.roles.main_metric import main_of
 from mccstats.reading.roles.model import CONDITION, DATASET, METHOD, METRIC, REPEAT, SELECTION, Features, Model, Reading
-from mccstats.reading.roles.named import ROW_ORDER, Roles
+from mccstats.reading.roles.named_columns import ROW_ORDER, Roles
+from mccstats.reading.roles.names import is_generic
 from mccstats.reading.roles.sheet_results import AS_PRINTED
 from mccstats.reading.roles.view import View, may_be_a_label
 from mccstats.results import KEYS, UNNAMED_METRIC
@@ -29,7 +31,16 @@ _MOST_COLUMNS = 25
 _MOST_KEYS = 8
 _MOST_TO_A_KEY = 40  # readings
 _MANY_METHODS = 30
-_NAMES_OF_ROLE = {DATASET: "the heading is usual for datasets", REPEAT: "the heading is usual for resamples"}
+_SIGNS_OF = {
+    DATASET: {"the heading is usual for datasets", "the heading has a word for a dataset", "like datasets"},
+    REPEAT: {"the heading is usual for resamples", "the heading has a word for a repeat", "like resamples"},
+    CONDITION: {
+        "the heading has a word for a condition",
+        "the heading has a word for a learner",
+        "like conditions",
+        "like settings",
+    },
+}
 # Facts that make a column likelier, or less likely, to be part of the key. They only order the search for keys.
 _PROMISING = ("the heading is usual", "the heading has a word", "like methods", "like datasets", "like resamples")
 _UNPROMISING = ("has blanks", "like times or hashes", "the heading is blank", "the heading is a time's")
@@ -51,6 +62,7 @@ class Candidates:
         self.settled = {role: own for role, own in view.roles.items() if role in (*KEYS, CONDITION)}
         self.settled |= {METRIC: [metric_column]} if metric_column else {}
         self.may_name_metrics = not metric_column and apart[:1] == [UNNAMED_METRIC] and bool(view.headers)
+        self.has_named_metrics = any(is_generic(column) or names_a_metric(column) for column in apart)
         self.scores, self.bold = scores_and_bold(view, next(iter(apart), None))
         given = [column for own in self.settled.values() for column in own]
         passed = {*given, *apart, *view.taken.difference(view.roles.get("group", []))}
@@ -117,7 +129,10 @@ class Candidates:
 
     def _promise(self, name: str) -> float:
         facts = self.columns[name].facts
-        promise = any(fact.startswith(_PROMISING) for fact in facts) - sum(facts.get(fact, 0) for fact in _UNPROMISING)
+        promise: float = any(fact.startswith(_PROMISING) for fact in facts) - sum(
+            facts.get(fact, 0) for fact in _UNPROMISING
+        )
+        promise += ("the heading has a word for a method" in facts) / 4
         is_a_kind = "the heading has a word for a kind" in facts
         return promise + 2 * (name in self.usual) + is_text(self.view.sheet, name) / 2 - 2 * is_a_kind
 
@@ -146,8 +161,10 @@ class Candidates:
         return roles
 
     def _with_usual_roles(self, roles: dict[str, str]) -> dict[str, str]:
-        """A column that the key does not need keeps its usual role, unless another column has taken it."""
-        return roles | {c: role for c, role in self.usual.items() if c not in roles and role not in roles.values()}
+        """A column that the key does not need keeps its usual role, unless it would add nothing to another's names."""
+        across = {role for column, role in roles.items() if column in self.view.headers}
+        idle = [column for column, role in self.usual.items() if column not in roles and role not in across]
+        return roles | {c: self.usual[c] for c in idle if self.usual[c] not in roles.values() or self.count([c]) > 1}
 
     def members(self, roles: dict[str, str]) -> Roles:
         """Give each role all its columns. Folds count among the repeats."""
@@ -198,11 +215,12 @@ class Candidates:
         self, key: Key, roles: dict[str, str], members: Roles, sizes: dict[str, int]
     ) -> Features:
         sheet, headers = self.view.sheet, self.view.headers
+        by_file = not members[METHOD] and not headers and self.has_named_metrics
         features = {
             "the share of empty places": -math.log(min(self.scores.size / math.prod(sizes.values()), 1)),
             "rows with the same key": math.log(key.most_alike),
-            "only one method": sizes[METHOD] == 1 and not sheet.one_of_several,
-            "the file's name is the method's": sizes[METHOD] == 1 and sheet.one_of_several,
+            "only one method": sizes[METHOD] == 1 and not (sheet.one_of_several and (members[METHOD] or by_file)),
+            "the file's name is the method's": by_file,
             "very many methods": sizes[METHOD] > _MANY_METHODS,
             "only one dataset": sizes[DATASET] == 1,
             "levels of one dataset": sizes[DATASET] == 1 < sizes[CONDITION],
@@ -225,19 +243,17 @@ class Candidates:
         return {name: float(value) for name, value in features.items() if value}
 
     def _needs_consent(self, column: str, role: str) -> bool:
-        """We always ask before we leave rows out, pair them by their order, or count bare numbers as evidence."""
+        """We always ask before we leave rows out, pair them by their order, or take possible settings as evidence."""
         if role == SELECTION or column == ROW_ORDER:
             return True
-        facts = self.columns[column].facts
-        if role == CONDITION:
-            return "has blanks" in facts
-        if role not in _NAMES_OF_ROLE:
+        facts, sheet = self.columns[column].facts, self.view.sheet
+        if role == CONDITION and "has blanks" in facts:
+            return True
+        if role not in _SIGNS_OF or not _SIGNS_OF[role].isdisjoint(facts):
             return False
-        is_named = {_NAMES_OF_ROLE[role], f"the heading has a word for a {role}"} & facts.keys()
-        if role == REPEAT:
-            return not is_named and "like resamples" not in facts
-        bare = max(facts.get(fact, 0) for fact in ("like settings", "whole numbers", "like times or hashes"))
-        return not is_named and bare > 0.5
+        if role == DATASET and self.view.headers:  # plain words can be a wide table's datasets, but not bare numbers
+            return max(facts.get(fact, 0) for fact in ("like settings", "whole numbers", "like times or hashes")) > 0.5
+        return role == REPEAT or not sheet.printed
 
     def _options(self, roles: dict[str, str]) -> dict[str, object]:
         """Find the keywords that select a reading. No flag names a column of metrics, so one metric is selected."""

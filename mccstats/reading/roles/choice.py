@@ -10,7 +10,7 @@ from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.candidates import Candidates
 from mccstats.reading.roles.features import facts_of_table
 from mccstats.reading.roles.model import METRIC, Features, Reading, shipped_model
-from mccstats.reading.roles.named import ROW_ORDER
+from mccstats.reading.roles.named_columns import ROW_ORDER
 from mccstats.reading.roles.shapes import Shape
 from mccstats.reading.roles.view import View
 from mccstats.sheets.headings import is_unnamed
@@ -34,7 +34,8 @@ def choose(shapes: list[tuple[Shape, View]], options: ReadOptions, metric_column
     readings = _propose([shape for shape, _ in shapes], candidates)
     if not readings:
         return Choice(*shapes[0], metric_column)
-    is_guided = options.named_columns or options.layout or options.transpose
+    is_guided = options.named_columns or options.layout or options.transpose or shapes[0][1].of_a_tool
+    is_guided = is_guided or not any(reading.roles for reading in readings)
     best = decide(readings, None if is_guided else facts_of_table(candidates[0].view))
     if best is None:
         model = shipped_model()
@@ -47,12 +48,13 @@ def choose(shapes: list[tuple[Shape, View]], options: ReadOptions, metric_column
     roles = dict(candidates[best.shape].view.roles)
     for column, role in best.roles.items():
         roles[role] = sorted([*roles.get(role, []), column], key=view.sheet.columns.index)
-    [metric_column] = roles.pop(METRIC, None) or [metric_column]  # type: ignore[list-item]
+    if METRIC in roles:
+        [metric_column] = roles.pop(METRIC)
     return Choice(shape, replace(view, roles=roles), metric_column)
 
 
 def decide(readings: list[Reading], none_is_right: Features | None) -> Reading | None:
-    """Give the best reading if it may be used with no question. Where the user has given flags, some one is right."""
+    """Give the best reading if it may be used with no question. Where flags or a tool guide it, some one is right."""
     model = shipped_model()
     ranked = model.ranked(readings)
     alternatives = [reading.features for reading in ranked] + ([none_is_right] if none_is_right else [])

@@ -7,7 +7,7 @@ import numpy as np
 from mccstats.metrics.catalog import describe_metric
 from mccstats.metrics.confusion import FORMULAS, Confusion, standard_errors, undefined_labels
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.roles.remarks import without_summaries
+from mccstats.reading.roles.cleaning import without_summaries
 from mccstats.reading.roles.sheet_results import quoted
 from mccstats.reading.roles.view import View
 from mccstats.sheets.cells import categorical, read_labels, read_numbers

@@ -21,6 +21,7 @@ from mccstats.reading.roles.model import Features
 from mccstats.reading.roles.names import (
     RESAMPLE,
     describes_dataset,
+    has_a_metric_in_brackets,
     is_a_cost,
     is_generic,
     is_plainly_a_summary,
@@ -38,7 +39,6 @@ _MOST_CELLS = 10_000  # of a table whose lines are compared with each other
 _MANY_LABELS = 12
 _LONG_LABEL = 25  # characters
 _ACRONYM = re.compile(r"[A-Z]{1,4}\W*")
-_METRIC_IN_BRACKETS = re.compile(r".+\((.+)\)")
 
 
 class Column:
@@ -160,7 +160,7 @@ def _of_labels(labels: list[str]) -> Features:
         "like metrics": share_of(proper, lambda label: names_a_metric(label) or is_generic(label)),
         "one is like a metric": any(map(names_a_metric, proper)),
         "with arrows": any(re.search("[↑↓]", label) for label in labels),
-        "each with a metric in brackets": share_of(labels, _has_a_metric_in_brackets),
+        "each with a metric in brackets": share_of(labels, has_a_metric_in_brackets),
         "kinds of metric": share_of(labels, lambda label: is_qualifier(label) or "class" in label.casefold()),
         "acronyms": share_of(labels, _ACRONYM.fullmatch),
         "in lower case": share_of(labels, str.islower),
@@ -178,11 +178,6 @@ def _of_summaries(labels: list[str]) -> Features:
         "one is a cost": any(map(is_a_cost, labels)),
         "one is a dataset's size": any(describes_dataset(one) and squash(one) not in ("size", "n") for one in labels),
     }
-
-
-def _has_a_metric_in_brackets(label: str) -> bool:
-    match = _METRIC_IN_BRACKETS.fullmatch(label)
-    return match is not None and names_a_metric(match[1])
 
 
 def _are_numbered(labels: list[str]) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.reading.formats.ways import UnclearError, Way
-from mccstats.reading.roles.named import SUBJECT, Roles
+from mccstats.reading.roles.named_columns import SUBJECT, Roles
 from mccstats.results import ANNOTATIONS, KEYS, UNNAMED_DATASET
 from mccstats.sheets.cells import categorical, constant, read_labels, read_numbers, resample_label
 from mccstats.sheets.sheet import Sheet

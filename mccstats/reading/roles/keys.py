@@ -11,7 +11,7 @@ from mccstats.arrays import Ints
 from mccstats.display.words import listing
 from mccstats.reading.formats.ways import UnclearError, Way
 from mccstats.reading.roles.model import CONDITION
-from mccstats.reading.roles.named import ROW_ORDER
+from mccstats.reading.roles.named_columns import ROW_ORDER
 from mccstats.reading.roles.sheet_results import Part
 from mccstats.reading.roles.view import View
 from mccstats.results import KEYS, describe_key, repeated_keys
@@ -101,7 +101,7 @@ class Repeats:
         advice = "Add a 'fold' or 'repeat' column, so that scores can be paired, or delete the wrong row."
         if self.copies:
             advice = "They are copies: delete all but one."
-        return UnclearError(self.problem, ways, advice, self.place)
+        return UnclearError(self.problem, () if self.copies else ways, advice, self.place)
 
 
 def describe_repeats(parts: Sequence[Part]) -> Repeats | None:

@@ -10,10 +10,10 @@ from mccstats.display.words import listing
 from mccstats.errors import located
 from mccstats.metrics.catalog import describe_metric, known_metric, match_metric, names_a_metric
 from mccstats.reading.options import ReadOptions
+from mccstats.reading.roles.cleaning import without_summaries
 from mccstats.reading.roles.key_columns import read_keys
 from mccstats.reading.roles.main_metric import main_of
 from mccstats.reading.roles.names import is_generic, is_setting, method_in, metric_in, stem_of
-from mccstats.reading.roles.remarks import without_summaries
 from mccstats.reading.roles.score_columns import number_columns, score_columns
 from mccstats.reading.roles.sheet_results import AS_PRINTED, OTHER_BRACKETS, Part, describe_roles, quoted
 from mccstats.reading.roles.view import View, failure_column, may_be_a_label

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, names_a_metric, words_of
 from mccstats.sheets.headings import SPREAD_WORDS, is_spread, squash
@@ -126,3 +127,14 @@ def method_in(stem: str) -> str:
         if known_metric(rest) or squash(rest) in ("results", "scores", "testfolds", "predictions", "preds"):
             return stem[: cut.start()]
     return stem or "method"
+
+
+def plainest(name: str) -> str:
+    """Give what two spellings of one name, such as 'Iris' and 'iris.', have in common."""
+    return normalize("NFKC", name).casefold().removesuffix(".")
+
+
+def has_a_metric_in_brackets(name: str) -> bool:
+    """'MNLI (acc)' is a dataset with a metric of its own."""
+    match = re.fullmatch(r"(.+)\((.+)\)", name)
+    return match is not None and names_a_metric(match[2]) and not names_a_metric(match[1])

@@ -7,9 +7,9 @@ import pandas as pd
 
 from mccstats.arrays import Floats
 from mccstats.metrics.catalog import known_metric, names_a_metric, words_of
-from mccstats.reading.roles.familiar_names import is_like_a_method, is_moment_or_code
+from mccstats.reading.roles.familiar_names import HEADING_WORDS, is_like_a_method, is_moment_or_code
 from mccstats.reading.roles.keys import is_unique, labels_of
-from mccstats.reading.roles.lines.strangers import CHANCE_LEVELS
+from mccstats.reading.roles.lines.settings import CHANCE_LEVELS
 from mccstats.reading.roles.model import CONDITION
 from mccstats.reading.roles.names import describes_dataset, is_generic, is_setting, stem_of, summary_kind
 from mccstats.reading.roles.view import View
@@ -96,7 +96,8 @@ def _has_signs(sheet: Sheet, column: str) -> bool:
 
 def _is_named_as_a_label(column: str) -> bool:
     is_a_size = describes_dataset(column) and not is_like_a_method(column)  # 'Majority' may be either
-    return squash(column) in ROW_NUMBERS or is_a_size or bool(_PARAMETER.match(column))
+    is_a_condition = squash(column) in HEADING_WORDS["condition"]
+    return squash(column) in ROW_NUMBERS or is_a_size or is_a_condition or bool(_PARAMETER.match(column))
 
 
 def _is_companion(column: str, by_stem: dict[str, str]) -> bool:
@@ -119,6 +120,8 @@ def _is_set(column: str, values: Floats, typical: float | None, *, in_a_key: boo
     if typical is None or (is_like_a_method(column) and not in_a_key):
         return False
     highest, few = 1 if typical <= 1 else 100, 2 * distinct.size <= values.size
+    if in_a_key and few and distinct.size > 1 and np.ptp(np.unique(values, return_counts=True)[1]) == 0:
+        return True  # each value occurs equally often, as a condition's do
     if is_setting(column) and not names_a_metric(column) and not is_like_a_method(column):
         return (few and in_a_key) or not typical / 2 <= np.median(values) <= highest
     if in_a_key:

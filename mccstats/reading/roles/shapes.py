@@ -8,8 +8,15 @@ from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.familiar_names import is_like_a_method, share_of
 from mccstats.reading.roles.model import Features
-from mccstats.reading.roles.named import HEADER, columns_in_flags
-from mccstats.reading.roles.names import describes_dataset, is_a_cost, is_generic, is_setting, summary_kind
+from mccstats.reading.roles.named_columns import HEADER, columns_in_flags
+from mccstats.reading.roles.names import (
+    describes_dataset,
+    has_a_metric_in_brackets,
+    is_a_cost,
+    is_generic,
+    is_setting,
+    summary_kind,
+)
 from mccstats.reading.roles.score_columns import number_columns, score_columns
 from mccstats.reading.roles.sheet_results import quoted
 from mccstats.reading.roles.view import Places, View, with_headers_as_columns
@@ -19,6 +26,7 @@ from mccstats.sheets.headings import is_spread, is_unnamed
 
 SEPARATORS = " _-./:~()"
 _MEAN = re.compile(r"[ _~.(]+(mean|avg)\)?$|^(mean|avg)[ _~.]+", re.IGNORECASE)
+_ENOUGH_METRICS = 4  # headings beside the methods, of which half being named like metrics settles it
 _MOST_CUTS = 20  # that are tried in one heading
 
 
@@ -78,6 +86,10 @@ def _wide_if_plausible(view: View, metric_column: str | None) -> Shape | None:
         return _wide(view, columns, spreads)
     if len(proper) < 2 and (metric_column or "method" in view.roles):
         return None
+    named = [c for c in proper if is_generic(c) or (names_a_metric(c) and not has_a_metric_in_brackets(c))]
+    enough = min(len(proper), _ENOUGH_METRICS) if "method" in view.roles else len(proper)
+    if "dataset" not in view.roles and not metric_column and 2 * len(named) >= enough:
+        return None
     if not proper or 2 * len(known) > len(proper) or (metric_column and known):
         return None
     return _wide(view, columns, spreads)
@@ -108,6 +120,7 @@ def refuse_nameless_scores(view: View, shape: Shape) -> None:
 def _paired(view: View) -> Shape | None:
     """Headings such as 'SVM~Accuracy' and 'acc_iris' pair a metric with its owner, and several owners share one."""
     split = {column: place for column in view.others if (place := _owner_and_metric(column))}
+    split = {column: place for column, place in split.items() if place[1] not in view.others}  # 'acc_norm' by 'acc'
     if len(split) < 2:
         return None
     columns = [c for c in number_columns(view) if not describes_dataset(c)]
@@ -120,6 +133,8 @@ def _paired(view: View) -> Shape | None:
         return None
     places: Places = {c: ((split[c][0],), split[c][1]) for c in columns if c in split and split[c][0] in owners}
     rest = [c for c in columns if c not in places and not is_setting(c) and not is_a_cost(c)]
+    if any(map(known_metric, rest)):
+        return None
     metrics = {metric for _, metric in places.values()}
     features = {
         "paired headings": 1.0,
@@ -141,8 +156,8 @@ def _owner_and_metric(column: str) -> tuple[str, str] | None:
     edges = SEPARATORS.strip("()")
     halves = [(column[:i].strip(edges), column[i + 1 :].strip(edges)) for i in cuts]
     for owner, metric in [*halves, *((right, left) for left, right in reversed(halves))]:
-        is_a_difference = " - " in owner and names_a_metric(owner)
-        if owner and not is_a_difference and known_metric(" ".join(w for w in words_of(metric) if not is_spread(w))):
+        is_a_name = owner.count("(") <= owner.count(")") and not (" - " in owner and names_a_metric(owner))
+        if owner and is_a_name and known_metric(" ".join(w for w in words_of(metric) if not is_spread(w))):
             return _without_stray_bracket(owner), _without_stray_bracket(metric)
     return None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from mccstats.display.words import listing
-from mccstats.reading.roles.named import HEADER, Roles
+from mccstats.reading.roles.named_columns import HEADER, Roles
 from mccstats.results import ANNOTATIONS, Stated, TestSet, rename_metric
 from mccstats.sheets.sheet import Sheet
 

@@ -13,7 +13,7 @@ from mccstats.limits import MAX_LEVELS, within
 from mccstats.reading.formats.ways import UnclearError, Way
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.key_columns import read_keys
-from mccstats.reading.roles.named import SUBJECT
+from mccstats.reading.roles.named_columns import SUBJECT
 from mccstats.reading.roles.names import method_in
 from mccstats.reading.roles.sheet_results import quoted
 from mccstats.reading.roles.view import View

@@ -11,7 +11,7 @@ from mccstats.reading.formats.ways import UnclearError, Way
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.familiar_names import is_like_a_dataset, share_of
 from mccstats.reading.roles.keys import combined, labels_of
-from mccstats.reading.roles.named import named_subject_column
+from mccstats.reading.roles.named_columns import named_subject_column
 from mccstats.reading.roles.names import is_setting
 from mccstats.reading.roles.prediction_columns import Output, find_outputs, kind_of, outputs_for
 from mccstats.reading.roles.score_columns import number_columns

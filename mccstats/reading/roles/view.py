@@ -9,7 +9,7 @@ import pandas as pd
 
 from mccstats.arrays import Bools
 from mccstats.errors import InputError
-from mccstats.reading.roles.named import HEADER, Roles
+from mccstats.reading.roles.named_columns import HEADER, Roles
 from mccstats.reading.roles.sheet_results import AS_PRINTED, OTHER_BRACKETS, quoted
 from mccstats.sheets.cells import categorical, read_numbers
 from mccstats.sheets.failures import failures_in, first_failure

@@ -8,7 +8,7 @@ import numpy as np
 from mccstats.limits import MAX_METHODS
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.roles.named import find_roles
+from mccstats.reading.roles.named_columns import find_roles
 from mccstats.reading.roles.view import View, may_be_a_label
 from mccstats.reading.tools.columns import asked_column, columns_named
 from mccstats.results import KEYS

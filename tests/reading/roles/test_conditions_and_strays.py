@@ -119,3 +119,9 @@ def test_the_first_of_several_scores_in_a_cell_is_used_with_a_note(save):
 def test_probabilities_are_the_softmax_of_the_points():
     model = Model({"a": np.log(3), "b": -1}, threshold=0.9)
     assert model.probabilities([{"a": 1, "unknown": 5}, {}]) == pytest.approx([0.75, 0.25])
+
+
+def test_rows_that_each_have_their_own_dataset_and_method_are_refused():
+    names = [f"n{i}" for i in range(5000)]
+    with pytest.raises(ms.InputError, match="5,000 rows name 5,000 methods and 5,000 datasets"):
+        ms.read_results(pd.DataFrame({"dataset": names, "method": names, "mcc": 0.5}))

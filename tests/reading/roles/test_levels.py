@@ -128,7 +128,6 @@ def test_none_is_a_name(tmp_path, name, suffix):
         (TABLE, {"dataset_col": "classifier"}, "--within and --dataset-col both name it"),
         (TABLE, {"within": "dataset"}, "this names the datasets"),
         (TABLE.assign(classifier=TABLE["classifier"].mask(RUS_SVM)), {}, "the level is missing"),
-        (TABLE.assign(short=TABLE["resampler"].str[0]), {}, "could be in 'resampler' and 'short'"),
         (pd.concat([TABLE, TABLE.head(1)]), {"method_col": "resampler"}, "They are copies"),
     ],
 )
@@ -137,9 +136,10 @@ def test_refusals(source, options, message):
         read_results(source, **{"within": "classifier"} | options)
 
 
-def test_the_mend_for_a_second_factor_names_a_real_value():
-    with pytest.raises(InputError, match=r"(?s)--within resampler.*--where resampler=none"):
+def test_either_of_two_crossed_factors_is_offered_as_the_condition():
+    with pytest.raises(InputError) as raised:
         read_results(FACTORIAL)
+    assert {keywords.get("within") for keywords in raised.value.readings} >= {"classifier", "resampler"}
 
 
 def test_minus_and_plus_may_be_headings(save):

@@ -1,4 +1,4 @@
-"""A header of several rows. Each level names statistics, metrics or units, groups the others, or is a key."""
+"""What the headings over the scores say. They may name statistics, metrics, units or resamples, or group the others."""
 
 import math
 import re
@@ -11,13 +11,15 @@ import numpy as np
 
 from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric, words_of
 from mccstats.reading.formats.typeset import MOST_ROWS
+from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.familiar_names import is_like_a_dataset, share_of
-from mccstats.reading.roles.names import is_a_cost, is_generic, summary_kind
+from mccstats.reading.roles.names import RESAMPLE, is_a_cost, is_generic, summary_kind
 from mccstats.reading.roles.score_columns import number_columns
-from mccstats.reading.roles.sheet_results import AS_PRINTED, quoted
-from mccstats.reading.roles.view import View, with_headers_as_columns
+from mccstats.reading.roles.shapes import SEPARATORS
+from mccstats.reading.roles.sheet_results import AS_PRINTED, heading_key, quoted
+from mccstats.reading.roles.view import View, melt, with_headers_as_columns
 from mccstats.results import UNNAMED_METRIC
-from mccstats.sheets.cells import read_numbers
+from mccstats.sheets.cells import is_text, read_numbers
 from mccstats.sheets.headings import is_unit, joined, squash, statistic_of
 
 _SHORT_FOR_A_METRIC = re.compile(r"[prf]|(?:m|w|ma|mi|mac|mic)?(?:pre|prec|rec|f1|acc|sen|spe)|gm|oa")
@@ -177,7 +179,8 @@ def with_spreads_named(view: View) -> View:
         return view
     by_endings: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for score, beside in pairwise(view.others):
-        stem = "".join(pair[0] for pair in takewhile(lambda pair: pair[0] == pair[1], zip(score, beside, strict=False)))
+        shared = takewhile(lambda letters: letters[0] == letters[1], zip(score, beside, strict=False))
+        stem = "".join(letter for letter, _ in shared)
         endings = score.removeprefix(stem), beside.removeprefix(stem)
         if len(stem) > 1 and endings[1].strip(" _").isalpha() and not describe_metric(score).in_units:
             by_endings.setdefault(endings, []).append((score, beside))
@@ -193,4 +196,61 @@ def _is_far_smaller(view: View, score: str, beside: str) -> bool:
     if len(number_columns(view.only([score, beside]))) < 2:
         return False
     scores, spreads = (read_numbers(view.sheet, [column]).values for column in (score, beside))
-    return bool(not (spreads < 0).any() and (spreads < _LARGEST_SPREAD * np.abs(scores)).mean() > 0.5)
+    are_counts = not (np.nan_to_num(scores) % 1).any()
+    return bool(
+        not are_counts and not (spreads < 0).any() and (spreads < _LARGEST_SPREAD * np.abs(scores)).mean() > 0.5
+    )
+
+
+def resamples_in_header(view: View, options: ReadOptions) -> View:
+    """A column for each fold or repeat, and perhaps for each metric or method too."""
+    if "fold" in view.roles:
+        return view
+    families: dict[str, dict[str, str]] = {}
+    for column in view.others:
+        if found := RESAMPLE.search(column):
+            label = found[0] if "fold" in found[0].casefold() else re.sub(r"\D+", " ", found[0]).strip()
+            families.setdefault(column.replace(found[0], re.sub(r"\d+", "{i}", found[0]), 1), {})[column] = label
+    families = {pattern: columns for pattern, columns in families.items() if len(columns) > 1} or _numbered(view)
+    if not families:
+        return view
+    names = _family_names(view, families, options)
+    places = {c: ((label,), names[pattern]) for pattern, columns in families.items() for c, label in columns.items()}
+    first, role = view.sheet.columns[0], "fold" if "repeat" in view.roles else "repeat"
+    if squash(first) in ("resamples", "folds") and is_text(view.sheet, first):  # as aeon and tsml write it
+        view = view.with_roles(dataset=[first])
+    return melt(view, [heading_key(role)], places).with_roles(**{role: [heading_key(role)]})
+
+
+def _numbered(view: View) -> dict[str, dict[str, str]]:
+    """Columns 0, 1, 2, …, as aeon and tsml write them. From 1, they could be methods, unless the rows are."""
+    numbers = [column for column in view.others if column.isdecimal()]
+    counted = numbers == [str(i) for i in range(len(numbers))] and not view.sheet.printed
+    said = squash(view.sheet.columns[0]) in ("resamples", "folds") or {"dataset", "method"} <= view.roles.keys()
+    return (
+        {"": dict(zip(numbers, numbers, strict=True))} if (counted and len(numbers) > 1) or (said and numbers) else {}
+    )
+
+
+def _family_names(view: View, families: dict[str, dict[str, str]], options: ReadOptions) -> dict[str, str]:
+    """'fold_{i}_val_acc' → 'val_acc'. Of two patterns with one name, the one that fits the stated mean gets it."""
+    plain = {
+        pattern: re.sub(r"([ _.-])\1+", r"\1", RESAMPLE.sub("", pattern.replace("{i}", "0"))).strip(SEPARATORS)
+        or UNNAMED_METRIC
+        for pattern in families
+    }
+    means = {squash(column): column for column in view.others}
+
+    def fits_the_mean(pattern: str) -> bool:
+        column = means.get("mean" + squash(plain[pattern]))
+        folds = read_numbers(view.sheet, list(families[pattern])).values.reshape(-1, len(view.sheet.cells))
+        return bool(
+            column and np.allclose(read_numbers(view.sheet, [column]).values, folds.mean(axis=0), equal_nan=True)
+        )
+
+    names = {}
+    for pattern, name in plain.items():
+        rivals = [other for other in plain if plain[other] == name]
+        settled = len(rivals) == 1 or [other for other in rivals if fits_the_mean(other)] == [pattern]
+        names[pattern] = name if settled and pattern != options.metric else pattern
+    return names

@@ -1,4 +1,4 @@
-"""Rows that are no results: remarks, summaries over the resamples, and runs that were given up."""
+"""Rows and cells that are no results: remarks, summaries over the resamples, abandoned runs and mistyped numbers."""
 
 import re
 from dataclasses import replace
@@ -13,8 +13,7 @@ from mccstats.errors import InputError
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.reading.formats.typeset import MOST_ROWS
 from mccstats.reading.roles.familiar_names import is_finished
-from mccstats.reading.roles.lines.spellings import plainest
-from mccstats.reading.roles.names import describes_dataset, is_a_cost, summary_kind
+from mccstats.reading.roles.names import describes_dataset, is_a_cost, plainest, summary_kind
 from mccstats.reading.roles.score_columns import number_columns
 from mccstats.reading.roles.sheet_results import quoted
 from mccstats.reading.roles.view import View

@@ -19,7 +19,7 @@ _IN_STEP, _OUT_OF_STEP = 0.9, 0.3  # correlations
 CHANCE_LEVELS = (0, 0.5, 1, 50, 100)
 
 
-def find_strangers(lines: Lines, body: Bools) -> list[int]:
+def find_settings(lines: Lines, body: Bools) -> list[int]:
     """They are looked for only where the scores stay in one range, as a time or an RMSE need not."""
     scores = lines.scores
     places = np.flatnonzero(body & ~np.isnan(scores).all(axis=1))

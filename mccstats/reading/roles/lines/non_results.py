@@ -12,14 +12,13 @@ from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import describe_metric
 from mccstats.reading.formats.ways import UnclearError, Way
 from mccstats.reading.options import ReadOptions, split_names
-from mccstats.reading.roles.lines.spellings import with_one_spelling
-from mccstats.reading.roles.lines.strangers import find_strangers
+from mccstats.reading.roles.lines.settings import find_settings
 from mccstats.reading.roles.lines.summaries import MOST_FOOTERS, find_summaries
 from mccstats.reading.roles.lines.table import Lines, lines_of
-from mccstats.reading.roles.names import summary_kind
+from mccstats.reading.roles.names import plainest, summary_kind
 from mccstats.reading.roles.sheet_results import AS_PRINTED, OTHER_BRACKETS, Part, quoted
-from mccstats.results import Stated, sd_column
-from mccstats.sheets.cells import rows_labelled
+from mccstats.results import Stated, repeated_keys, sd_column
+from mccstats.sheets.cells import categorical, rows_labelled
 from mccstats.sheets.sheet import clean_text
 
 KEEP_ALL = ""  # among the names to exclude, it says that no other line is in doubt
@@ -28,10 +27,10 @@ _OF_BRACKETS = re.compile(r"parenthes|bracket|\([^()]*\b(?:p-values?|time|ranks?
 _OF_SPREADS = re.compile(r"deviation|variance|error|interval|\b(?:std?|sd|se|stdev|ci)\b", re.IGNORECASE)
 
 
-def vetted(parts: list[Part], options: ReadOptions) -> list[Part]:
+def without_non_results(parts: list[Part], options: ReadOptions) -> list[Part]:
     """The parts of one sheet, a metric to each. A line that is set apart in most of them is set apart in all."""
     parts = [part if _is_of_fits(part) else with_one_spelling(part) for part in parts]
-    kept = [_vetted(part, options) for part in parts]
+    kept = [_with_results_alone(part, options) for part in parts]
     for role in ("method", "dataset"):
         before, after = (
             Counter(name for part in own for name in part.frame[role].cat.categories) for own in (parts, kept)
@@ -47,7 +46,7 @@ def _without(part: Part, role: str, names: set[str]) -> Part:
     return replace(part, frame=without_rows(part.frame, rows_labelled(part.frame[role].array, names.__contains__)))
 
 
-def _vetted(part: Part, options: ReadOptions) -> Part:
+def _with_results_alone(part: Part, options: ReadOptions) -> Part:
     if _may_have_other_lines(part):
         for role in ("method", "dataset"):
             part = _without_other_lines(part, role, options)
@@ -97,7 +96,7 @@ def _without_other_lines(part: Part, role: str, options: ReadOptions) -> Part:
     lines = lines_of(_without_named_summaries(frame, role), _main_metric(part), role)
     summaries = find_summaries(lines, any_numbers=part.from_headings, by_name_only=keeps_all)
     body = ~np.isin(np.arange(len(lines.names)), [*summaries.kinds, *summaries.doubtful])
-    doubtful = sorted([*summaries.doubtful, *(find_strangers(lines, body) if part.from_headings else [])])
+    doubtful = sorted([*summaries.doubtful, *(find_settings(lines, body) if part.from_headings else [])])
     if doubtful and not keeps_all:
         raise _doubt(part, lines, doubtful, keyword)
     if not summaries.kinds:
@@ -180,3 +179,18 @@ def _are_gains(lines: Lines) -> bool:
             if (np.abs(gain - beside) <= np.maximum(slack, 0.02 * beside))[beside > 0].mean() >= 0.8:
                 return True
     return False
+
+
+def with_one_spelling(part: Part) -> Part:
+    """Two spellings are one name unless both have a score in the same place. The commoner one stays."""
+    for role in ("dataset", "method"):
+        labels = part.frame[role].cat
+        names, codes = list(labels.categories), labels.codes.to_numpy()
+        if len(set(map(plainest, names))) == len(names):
+            continue
+        usual = {plainest(names[code]): names[code] for code in np.argsort(np.bincount(codes), kind="stable")}
+        frame = part.frame.assign(**{role: categorical(codes, [usual[plainest(name)] for name in names])})
+        if repeated_keys(frame) is None:
+            others = [name for name in names if name not in usual.values()]
+            part = replace(part, frame=frame, notes=[*part.notes, f"Taken as other spellings: {quoted(others)}."])
+    return part
