@@ -32,6 +32,7 @@ _MOST_KEYS = 8
 _MOST_TO_A_KEY = 40  # readings
 _MANY_METHODS = 30
 _SIGNS_OF = {
+    METHOD: {"the heading is usual for methods", "the heading has a word for a method", "like methods"},
     DATASET: {"the heading is usual for datasets", "the heading has a word for a dataset", "like datasets"},
     REPEAT: {"the heading is usual for resamples", "the heading has a word for a repeat", "like resamples"},
     CONDITION: {
@@ -60,6 +61,7 @@ class Candidates:
         self.view = view = replace(view, roles={r: own for r, own in view.roles.items() if own[0] not in self.usual})
         self.options = options
         self.settled = {role: own for role, own in view.roles.items() if role in (*KEYS, CONDITION)}
+        self._has_methods = METHOD in self.settled or METHOD in self.usual.values()
         self.settled |= {METRIC: [metric_column]} if metric_column else {}
         self.may_name_metrics = not metric_column and apart[:1] == [UNNAMED_METRIC] and bool(view.headers)
         self.has_named_metrics = any(is_generic(column) or names_a_metric(column) for column in apart)
@@ -115,23 +117,27 @@ class Candidates:
         free = [name for name, own in self.columns.items() if not own.is_header and self._may_be_a_key(own)]
         free.sort(key=lambda name: -self._promise(name))
         given = [self.codes([column]) for own in (*self.settled.values(), headers) for column in own]
-        found = find_keys(given, {name: self.codes([name]) for name in free[:_MOST_COLUMNS]}, self.scores.size)
+        found = [*find_keys(given, {name: self.codes([name]) for name in free[:_MOST_COLUMNS]}, self.scores.size)]
+        if whole := [key for key in found if key.most_alike == 1 and not self._has_methods]:
+            found = whole  # without a column of methods, the rows' order would have to stand in for it
         for key in sorted(found, key=self._worth, reverse=True)[:_MOST_KEYS]:
             columns = sorted(key.columns, key=view.sheet.columns.index) or self._name_of_one_row()
             yield key, [*columns, *headers, *[ROW_ORDER] * (key.most_alike > 1)]
 
     def _may_be_a_key(self, column: Column) -> bool:
         """It varies, and beside a method it is more than each row's number or ID."""
-        has_methods = METHOD in self.settled or METHOD in self.usual.values()
-        if has_methods and column.name not in self.usual and column.n_labels == self.view.sheet.cells.index.nunique():
+        if (
+            self._has_methods
+            and column.name not in self.usual
+            and column.n_labels == self.view.sheet.cells.index.nunique()
+        ):
             return not is_unnamed(column.name) and column.facts.get("like times or hashes", 0) <= 0.5
         return column.n_labels > 1
 
     def _promise(self, name: str) -> float:
         facts = self.columns[name].facts
-        promise: float = any(fact.startswith(_PROMISING) for fact in facts) - sum(
-            facts.get(fact, 0) for fact in _UNPROMISING
-        )
+        promise = float(any(fact.startswith(_PROMISING) for fact in facts))
+        promise -= sum(facts.get(fact, 0) for fact in _UNPROMISING)
         promise += ("the heading has a word for a method" in facts) / 4
         is_a_kind = "the heading has a word for a kind" in facts
         return promise + 2 * (name in self.usual) + is_text(self.view.sheet, name) / 2 - 2 * is_a_kind
@@ -156,7 +162,8 @@ class Candidates:
             roles.append(SELECTION)
         is_sole_header = column.is_header and len(self.view.headers) == 1  # the long shape takes those for metrics
         are_words = {"like train and test", "whole numbers", "like settings"}.isdisjoint(column.facts)
-        if self.may_name_metrics and 1 < column.n_labels <= MAX_METRICS and are_words and not is_sole_header:
+        is_open = not is_sole_header and name not in self.usual
+        if self.may_name_metrics and 1 < column.n_labels <= MAX_METRICS and are_words and is_open:
             roles.append(METRIC)
         return roles
 
@@ -189,8 +196,7 @@ class Candidates:
             if not is_crossed or self.count(levels) > MAX_LEVELS or ROW_ORDER in methods:
                 return False
         if self.options.transpose and headed:  # it swaps what the first heading says
-            says_methods = METHOD in self.usual.values() or METHOD in self.settled
-            return headed == {METHOD if says_methods else DATASET}
+            return headed == {METHOD if self._has_methods else DATASET}
         return True
 
     def _features_of(self, column: str, role: str) -> Features:
@@ -251,6 +257,8 @@ class Candidates:
             return True
         if role not in _SIGNS_OF or not _SIGNS_OF[role].isdisjoint(facts):
             return False
+        if role == METHOD:  # beside a file's usual column of methods, another may hold anything
+            return self._has_methods and not sheet.printed and column not in self.view.headers
         if role == DATASET and self.view.headers:  # plain words can be a wide table's datasets, but not bare numbers
             return max(facts.get(fact, 0) for fact in ("like settings", "whole numbers", "like times or hashes")) > 0.5
         return role == REPEAT or not sheet.printed

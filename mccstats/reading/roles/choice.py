@@ -35,7 +35,7 @@ def choose(shapes: list[tuple[Shape, View]], options: ReadOptions, metric_column
     if not readings:
         return Choice(*shapes[0], metric_column)
     is_guided = options.named_columns or options.layout or options.transpose or shapes[0][1].of_a_tool
-    is_guided = is_guided or not any(reading.roles for reading in readings)
+    is_guided = is_guided or len({reading.effect for reading in readings}) == 1
     best = decide(readings, None if is_guided else facts_of_table(candidates[0].view))
     if best is None:
         model = shipped_model()

@@ -113,7 +113,7 @@ def _odd_resamples(labels: list[str]) -> set[str]:
 def _without_trailing_text(view: View, scores: list[str]) -> View:
     """A remark under a wide table stands in the column of names, and has no scores."""
     sheet = view.sheet
-    if not view.headers or not scores:
+    if not view.headers or not scores or not view.unreadable.keys().isdisjoint(scores):
         return view
     scored = sheet.cells[scores].notna().any(axis="columns").to_numpy()
     for words in sheet.failures.values():

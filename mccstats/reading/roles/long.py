@@ -154,7 +154,7 @@ def _scores(view: View, candidates: list[str], asked: list[str], keys: dict[str,
     unsure = {c: read_numbers(sheet, [c]) for c in number_columns(view.only(set(candidates).difference(sure)))}
     measured = {c: numbers for c, numbers in unsure.items() if not _looks_set(numbers, keys)}
     scores |= measured if scores or measured else unsure
-    filled = [c for c in scores if not np.isnan(scores[c].values).all()]
+    filled = [c for c in scores if c in view.unreadable or not np.isnan(scores[c].values).all()]
     scores = {c: scores[c] for c in sorted(filled or scores.keys() & sheet.failures)}
     if not scores:
         raise sheet.refuse(

@@ -65,6 +65,8 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
     set_up = {c for c, own in values.items() if not _has_signs(sample, c) and _is_set(c, own, top, in_a_key=in_a_key)}
     if len(values) == 2 and len(measured) == 1 and all(map(_may_be_percentages, values.values())):
         set_up = set()
+    if in_a_key and len(values) > 1 and _is_balanced(values[leading := next(iter(values))]):
+        set_up.add(leading)
     first = view.sheet.columns[0]
     if (
         len(values) == len(view.sheet.columns) > 2 < values[first].size
@@ -72,6 +74,12 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
     ):
         set_up.add(first)  # even steps are all that names the rows
     return [column for column in values if column not in set_up], spreads
+
+
+def _is_balanced(values: Floats) -> bool:
+    """Whether several values each occur equally often, and more than once, as a condition's do."""
+    counts = np.unique(values, return_counts=True)[1]
+    return bool(counts.size > 1 and counts.min() == counts.max() > 1)
 
 
 def _has_whole_key(view: View) -> bool:
@@ -120,8 +128,6 @@ def _is_set(column: str, values: Floats, typical: float | None, *, in_a_key: boo
     if typical is None or (is_like_a_method(column) and not in_a_key):
         return False
     highest, few = 1 if typical <= 1 else 100, 2 * distinct.size <= values.size
-    if in_a_key and few and distinct.size > 1 and np.ptp(np.unique(values, return_counts=True)[1]) == 0:
-        return True  # each value occurs equally often, as a condition's do
     if is_setting(column) and not names_a_metric(column) and not is_like_a_method(column):
         return (few and in_a_key) or not typical / 2 <= np.median(values) <= highest
     if in_a_key:
