@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from mccstats.metrics.catalog import words_of
 
@@ -63,14 +64,17 @@ def _bare_words(label: str) -> set[str]:
     return {word.strip("0123456789") for word in words_of(label)} | set(words_of(label))
 
 
+@lru_cache(maxsize=2**12)
 def is_like_a_method(label: str) -> bool:
     return bool(_METHOD_PARTS.search(label) or _METHODS & _bare_words(label))
 
 
+@lru_cache(maxsize=2**12)
 def is_like_a_dataset(label: str) -> bool:
     return bool(_DATASET_PARTS.search(label) or _DATASETS & _bare_words(label))
 
 
+@lru_cache(maxsize=2**12)
 def is_partition(label: str) -> bool:
     words = words_of(label)
     return len(words) <= 2 and not _PARTITIONS.isdisjoint(words)

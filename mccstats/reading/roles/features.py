@@ -58,15 +58,16 @@ class Column:
     @cached_property
     def facts(self) -> Features:
         proper = [label for label in self.labels[: like.MOST_JUDGED] if not summary_kind(label)] or self.labels
-        facts = self._of_place() | _of_labels(proper) | _of_summaries(self.labels) | self._of_scores()
+        facts = (
+            self._of_place() | _of_labels(proper) | _of_summaries(self.labels[-like.MOST_JUDGED :]) | self._of_scores()
+        )
         facts |= self._of_caption(proper) | ({} if self.is_header else _of_heading(self.name))
         return {name: float(value) for name, value in facts.items() if value}
 
     def _of_place(self) -> Features:
         view, sheet = self.view, self.view.sheet
         place = f"{'across' if self.is_header else 'down'} a {'printed table' if sheet.printed else 'file'}"
-        texts = [c for c in sheet.columns if c not in view.headers and is_text(sheet, c)]
-        beside = [c for c in texts if not c.endswith(AS_PRINTED)]
+        beside = [c for c in _columns_of_text(view) if c not in view.headers]
         return {
             "any column": True,
             place: True,
@@ -115,6 +116,10 @@ class Column:
             table = scores.set_axis([self.codes, scores.groupby(self.codes).cumcount()]).unstack()
             facts |= _of_lines(table.dropna(axis="columns").to_numpy())
         return facts
+
+
+def _columns_of_text(view: View) -> list[str]:
+    return [c for c in view.sheet.columns if not c.endswith(AS_PRINTED) and is_text(view.sheet, c)]
 
 
 def _of_heading(heading: str) -> Features:
@@ -245,13 +250,12 @@ def bold_fit(scores: Floats, bold: Bools, contests: Ints) -> float:
 def facts_of_table(view: View) -> Features:
     """These are the features of the reading which says that none of the others is right."""
     sheet = view.sheet
-    texts = [c for c in sheet.columns if is_text(sheet, c) and not c.endswith(AS_PRINTED)]
     has_a_metric = any(map(names_a_metric, [*sheet.columns, sheet.caption, sheet.stem]))
     facts = {
         "any table": True,
         "printed": sheet.printed,
         "no metric is named": not has_a_metric,
-        "several columns of labels": len(texts) > 1,
+        "several columns of labels": len(_columns_of_text(view)) > 1,
         "several rows of headings": len(view.headers) > 1,
         "no usual heading": not any(map(role_of, sheet.columns)),
         "several files": sheet.one_of_several,

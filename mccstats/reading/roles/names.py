@@ -93,6 +93,7 @@ def is_plainly_a_summary(name: str) -> bool:
     return averages or improves or bool(_COST_UNIT.search(name)) or bool({"params", "flops", "p"} & set(words))
 
 
+@lru_cache(maxsize=2**16)
 def is_a_cost(name: str) -> bool:
     """A time, or a model's size."""
     is_time = describe_metric(name).kind == "time" and not describe_metric(name).assumed

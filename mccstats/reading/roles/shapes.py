@@ -62,7 +62,8 @@ def propose_shapes(view: View, options: ReadOptions, metric_column: str | None) 
         if not is_paired_metric:
             return [Shape()]
     wide = _wide_if_plausible(view, metric_column)
-    if wide and (metric_column or not wide.places):
+    has_no_methods = "dataset" in view.roles and "method" not in view.roles and not view.sheet.printed
+    if wide and (metric_column or (has_no_methods and not any(map(names_a_metric, wide.places)))):
         return [wide]
     shapes = [Shape(options={"layout": "long"} if wide or paired else {})]
     shapes += [replace(wide, options={"layout": "wide"} if paired else {})] if wide else []
@@ -157,7 +158,12 @@ def _owner_and_metric(column: str) -> tuple[str, str] | None:
     halves = [(column[:i].strip(edges), column[i + 1 :].strip(edges)) for i in cuts]
     for owner, metric in [*halves, *((right, left) for left, right in reversed(halves))]:
         is_a_name = owner.count("(") <= owner.count(")") and not (" - " in owner and names_a_metric(owner))
-        if owner and is_a_name and known_metric(" ".join(w for w in words_of(metric) if not is_spread(w))):
+        if (
+            owner
+            and is_a_name
+            and not is_spread(owner)
+            and known_metric(" ".join(w for w in words_of(metric) if not is_spread(w)))
+        ):
             return _without_stray_bracket(owner), _without_stray_bracket(metric)
     return None
 
