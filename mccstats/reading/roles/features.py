@@ -58,10 +58,10 @@ class Column:
     @cached_property
     def facts(self) -> Features:
         proper = [label for label in self.labels[: like.MOST_JUDGED] if not summary_kind(label)] or self.labels
-        facts = (
-            self._of_place() | _of_labels(proper) | _of_summaries(self.labels[-like.MOST_JUDGED :]) | self._of_scores()
-        )
-        facts |= self._of_caption(proper) | ({} if self.is_header else _of_heading(self.name))
+        facts = self._of_place() | _of_labels(proper) | self._of_scores() | self._of_caption(proper)
+        facts |= _of_summaries(self.labels[-like.MOST_JUDGED :])
+        if not self.is_header:
+            facts |= _of_heading(self.name)
         return {name: float(value) for name, value in facts.items() if value}
 
     def _of_place(self) -> Features:

@@ -158,12 +158,8 @@ def _owner_and_metric(column: str) -> tuple[str, str] | None:
     halves = [(column[:i].strip(edges), column[i + 1 :].strip(edges)) for i in cuts]
     for owner, metric in [*halves, *((right, left) for left, right in reversed(halves))]:
         is_a_name = owner.count("(") <= owner.count(")") and not (" - " in owner and names_a_metric(owner))
-        if (
-            owner
-            and is_a_name
-            and not is_spread(owner)
-            and known_metric(" ".join(w for w in words_of(metric) if not is_spread(w)))
-        ):
+        bare = " ".join(word for word in words_of(metric) if not is_spread(word))
+        if owner and is_a_name and not is_spread(owner) and known_metric(bare):
             return _without_stray_bracket(owner), _without_stray_bracket(metric)
     return None
 

@@ -125,3 +125,9 @@ def test_rows_that_each_have_their_own_dataset_and_method_are_refused():
     names = [f"n{i}" for i in range(5000)]
     with pytest.raises(ms.InputError, match="5,000 rows name 5,000 methods and 5,000 datasets"):
         ms.read_results(pd.DataFrame({"dataset": names, "method": names, "mcc": 0.5}))
+
+
+def test_bold_at_each_level_is_said_to_be_unchecked(save):
+    results = ms.read_results(save(SHARES.replace("82.0", "**82.0**"), "paper.md"), within="header")
+    assert not results.bold
+    assert "are not checked" in results.warnings[0]
