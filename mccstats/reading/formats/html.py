@@ -5,8 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-from mccstats.reading.formats.cell import Cell, CellText, Style
-from mccstats.reading.formats.grid import MAX_SPAN, Row, with_places, within_cells
+from mccstats.reading.formats.grid import MAX_SPAN, Cell, CellText, Row, Style, with_places, within_cells
 from mccstats.reading.formats.latex.cell import write_maths
 
 # '$5 to $10' is no formula, but '$\pm$0.1' is.
@@ -72,6 +71,7 @@ class HtmlTable:
     rows: list[Row] = field(default_factory=list)
     covered_until: dict[int, int] = field(default_factory=dict)  # for each column, the row after its last rowspan
     width: int = 0
+    in_a_row: bool = False
 
 
 class _TableParser(_TextParser):
@@ -90,7 +90,8 @@ class _TableParser(_TextParser):
             self._unclosed.append(self.tables[-1])
         elif self._unclosed:
             rows = self._unclosed[-1].rows
-            if tag == "tr" or (tag in ("td", "th") and not rows):
+            if tag == "tr" or (tag in ("td", "th") and not self._unclosed[-1].in_a_row):  # as a browser does
+                self._unclosed[-1].in_a_row = True
                 rows.append(Row(self._first_line + self.getpos()[0] - 1, []))
             if tag in ("td", "th", "caption"):
                 self.start_afresh()
@@ -101,6 +102,8 @@ class _TableParser(_TextParser):
         super().handle_endtag(tag)
         if tag in ("table", "tr", "td", "th", "caption"):
             self._end_element()
+        if tag == "tr" and self._unclosed:
+            self._unclosed[-1].in_a_row = False
         if tag == "table" and self._unclosed:
             self._unclosed.pop()
 

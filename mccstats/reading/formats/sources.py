@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -15,30 +15,33 @@ import pandas as pd
 from mccstats.display.words import listing, natural_order, printable
 from mccstats.errors import InputError
 from mccstats.limits import MAX_BYTES, MAX_FILES, within
-from mccstats.reading.formats.detect import Reader, reader_of
 from mccstats.reading.formats.documents import PaperTables, sheet_of_table
+from mccstats.reading.formats.file import File, gunzipped
+from mccstats.reading.formats.grid import without_controls
 from mccstats.reading.formats.latex.find import tables_in_latex_folder
+from mccstats.reading.formats.registry import FORMATS, Reader, reader_of
 from mccstats.reading.formats.request import Request
 from mccstats.results import Origin
 from mccstats.sheets.printed import PrintedTable
 from mccstats.sheets.sheet import Sheet, sheet_of_frame
 
 STANDARD_INPUT = "-"
-_TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".ndjson", ".arff", ".dat")
 _PREAMBLE = 100_000  # bytes
 _MAYBE_TABLES = (".txt", ".json", ".tex", ".md")
+_PAPERS = (*_MAYBE_TABLES, ".pdf", ".docx")
+_TABLES = tuple(suffix for format in reversed(FORMATS) for suffix in format.suffixes if suffix not in _PAPERS)
 Source: TypeAlias = str | PathLike[str] | pd.DataFrame | PrintedTable
 
 
 def stem_of_path(path: Path) -> str:
-    """'svm.csv.gz' → 'svm'."""
+    """Give a file's name without its extensions, such as 'svm' for 'svm.csv.gz'."""
     if path.is_dir():
         return path.resolve().name
     return "stdin" if str(path) == STANDARD_INPUT else Path(path.name.removesuffix(".gz")).stem
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The tables in a folder and below it. Text, JSON, LaTeX and Markdown count only where there is nothing else."""
+    """Find the tables in a folder and below it. Text, JSON, LaTeX and Markdown count only if nothing else does."""
     files = [
         path
         for path in folder.rglob("*")
@@ -55,7 +58,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def is_paper_folder(folder: Path) -> bool:
-    """Whether a LaTeX document starts in it."""
+    """Tell whether a LaTeX document starts in it."""
     for path in folder.glob("*.tex"):
         with contextlib.suppress(OSError), path.open("rb") as file:
             if b"\\documentclass" in file.read(_PREAMBLE):
@@ -65,12 +68,16 @@ def is_paper_folder(folder: Path) -> bool:
 
 @dataclass(frozen=True)
 class Opened:
-    """An input that is read once, however many readings of it are tried. `describe` takes its checksum."""
+    """An input that is read once, however many readings of it are tried. `describe` takes its checksum.
+
+    Once a sheet has been made, `notes` say which parts of the file were left out.
+    """
 
     name: str
     stem: str
     read: Reader
     describe: Callable[[], Origin]
+    notes: Collection[str] = ()
 
     def sheet(
         self,
@@ -96,15 +103,24 @@ def open_source(source: Source, *, is_dataset: bool = False) -> Opened:
         raise InputError(f"A table comes from a path or a DataFrame; got {type(source).__name__}.")
     path, stem = Path(source), printable(stem_of_path(Path(source)))
     if path.is_dir():
-        return Opened(stem, "", PaperTables(tables_in_latex_folder(stem, path)), partial(Origin, stem, ""))
+        tables = [without_controls(table) for table in tables_in_latex_folder(stem, path)]
+        return Opened(stem, "", PaperTables(tables), partial(Origin, stem, ""))
     piped = str(path) == STANDARD_INPUT
     name = "standard input" if piped else printable(path.name)
     content = _content(name, path)
     on_disk = path.resolve() if not piped and path.is_file() else None
-    read = reader_of(name, content, on_disk, is_dataset=is_dataset)
+    if content.startswith(b"\x1f\x8b"):
+        file = File(name, gunzipped(name, content), None, is_dataset)
+    else:
+        file = File(name, content, on_disk, is_dataset)
+    read = reader_of(file)
     is_paper = isinstance(read, PaperTables) and len(read.tables) > 1  # whose name says nothing of one table
     return Opened(
-        name, "" if is_paper else stem, read, lambda: Origin(name, hashlib.sha256(content).hexdigest(), on_disk)
+        name,
+        "" if is_paper else stem,
+        read,
+        lambda: Origin(name, hashlib.sha256(content).hexdigest(), on_disk),
+        file.notes,
     )
 
 
@@ -124,9 +140,26 @@ def _content(name: str, path: Path) -> bytes:
 
 
 def find_tables(path: str | PathLike[str]) -> list[PrintedTable]:
-    """The tables of a paper: a PDF, a LaTeX file, folder or archive, a Word file, Markdown or text.
+    """Find the tables of a paper: a PDF, a LaTeX file, folder or archive, a Word file, Markdown or text.
 
-    Each has its `number`, `caption`, `page` and `rows`. Pass a table to `compare`, or its number as `table=`.
+    Parameters
+    ----------
+    path : path
+        The paper.
+
+    Returns
+    -------
+    list
+        Each table has its `number`, `caption`, `page` and `rows`, the places in `bold`, and any `doubts` about how it
+        was cut into cells. Pass a table to `compare`, or its number as `table=`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import mccstats as ms
+    >>> _ = Path("paper.md").write_text("Table 2: Scores.\\n\\n| Model | F1 |\\n|-|-|\\n| A | 0.8 |\\n| B | 0.7 |")
+    >>> [(table.number, table.rows[1]) for table in ms.find_tables("paper.md")]
+    [('2', ('A', '0.8'))]
     """
     opened = open_source(path)
     if not isinstance(opened.read, PaperTables):

@@ -4,21 +4,31 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from mccstats.display.words import printable
+from mccstats.display.words import listing, printable
 from mccstats.errors import InputError
+from mccstats.reading.formats.file import File
 from mccstats.reading.formats.grid import numbered
 from mccstats.reading.formats.latex.expansion import Expanded
 from mccstats.reading.formats.latex.files import Archive, Files, Folder, within_source
 from mccstats.reading.formats.latex.floats import TABULARS, Finder
 from mccstats.sheets.printed import PrintedTable
 
+_LISTING = 1_000_000  # bytes at the end of a zip file
 _CLASS = re.compile(r"^[^%\n]{0,200}?\\document(?:class|style)\s*[\[{%]", re.MULTILINE)
 _PART_CLASS = re.compile(r"\\documentclass\s*(?:\[[^\]]{0,500}\])?\s*\{(?:standalone|subfiles|beamer)\}")
 _ABSTRACT = re.compile(r"\\begin\s*\{abstract\}|\\abstract\b")
 _COMPANION = re.compile(r"append|suppl?(?![a-df-z])|respon|rebut|reply|letter|(?<![a-z])old|backup", re.IGNORECASE)
 _BEGIN = re.compile(rf"\\begin\s*\{{(?:{'|'.join(map(re.escape, TABULARS))})\}}")
+
+
+def is_archive(file: File) -> bool:
+    """Tell whether it is a tar file, or a zip file that lists a LaTeX source."""
+    if file.content.startswith(b"PK\x03\x04"):
+        return b".tex" in file.content[-_LISTING:] and b"xl/workbook" not in file.content
+    return file.content[257:262] == b"ustar"
 
 
 def is_latex(head: str) -> bool:
@@ -29,7 +39,7 @@ def is_latex(head: str) -> bool:
 
 
 def tables_in_latex(name: str, text: str, path: Path | None = None) -> list[PrintedTable]:
-    """The tables of one file. With its `path`, also of the files that it takes in from its own folder."""
+    """Find the tables of one file. With its `path`, also of the files that it takes in from its own folder."""
     within_source(name, len(text))
     files: Files = Folder(name, path.parent) if path else Archive()
     return _tables(name, [[Expanded(name, path.name if path else "", text, files)]])
@@ -40,36 +50,44 @@ def tables_in_latex_folder(name: str, folder: Path) -> list[PrintedTable]:
 
 
 def tables_in_latex_archive(name: str, content: bytes) -> list[PrintedTable]:
-    """The tables in a zip file, or in a tar file that is not compressed."""
+    """Find the tables in a zip file, or in a tar file that is not compressed."""
     return _tables_among(name, Archive(name, content))
 
 
 def _tables(name: str, documents: Sequence[Sequence[Expanded]]) -> list[PrintedTable]:
-    """Each document is the files whose tables are numbered together."""
-    tables = list(_of_documents(name, documents))
+    """Find the tables of several documents, each a list of files whose tables are numbered together.
+
+    Inputs that are missing are named by a last table with no cells.
+    """
+    finders = [[Finder(name, part) for part in parts] for parts in documents]
+    tables = list(_of_documents(finders))
     missing = [path for parts in documents for part in parts for path in part.missing]
     if missing and not tables:
         raise InputError(
             f"{name} has no table, and takes in '{missing[0]}', which is not in its folder. "
             "Give the folder that has all of the paper's files."
         )
+    if unread := list(dict.fromkeys(path for finder in chain(*finders) for path in finder.unread)):
+        files = listing([f"'{path}'" for path in unread], 5)
+        doubt = f"The paper's folder lacks {files}, so any tables there were not read. Give all of the paper's files."
+        tables.append(PrintedTable("unread", f"Any results in {files}", None, (), (), doubts=(doubt,)))
     return tables
 
 
-def _of_documents(name: str, documents: Sequence[Sequence[Expanded]]) -> Iterator[PrintedTable]:
-    """The first with tables keeps its numbers. Of the others, only new tables are given, as in 'appendix-2'."""
+def _of_documents(documents: Sequence[Sequence[Finder]]) -> Iterator[PrintedTable]:
+    """Give the first document's tables, and then the others' new ones with numbers such as 'appendix-2'."""
     seen: set[object] = set()
-    top = posixpath.commonpath([posixpath.dirname(parts[0].path).lstrip("/") for parts in documents])
+    top = posixpath.commonpath([posixpath.dirname(parts[0].paper.path).lstrip("/") for parts in documents])
     for parts in documents:
-        tables = numbered(table for part in parts for table in Finder(name, part).tables())
-        stem = posixpath.splitext(parts[0].path.lstrip("/").removeprefix(top).lstrip("/"))[0]
+        tables = numbered(table for part in parts for table in part.tables())
+        stem = posixpath.splitext(parts[0].paper.path.lstrip("/").removeprefix(top).lstrip("/"))[0]
         prefix = f"{printable(stem)}-" if seen else ""
         yield from (replace(t, number=prefix + t.number) for t in tables if (t.caption, t.rows, t.bold) not in seen)
         seen |= {(table.caption, table.rows, table.bold) for table in tables}
 
 
 def _tables_among(name: str, files: Files) -> list[PrintedTable]:
-    """Those of every document, the main one first, or of every file where none is a whole document."""
+    """Find the tables of every document, the main one first, or of every file where none is a whole document."""
     texts, size = {}, 0
     for path in sorted(files.paths(), key=lambda path: (path.count("/"), path)):
         if not posixpath.basename(path).startswith(".") and (text := files.read(path)) is not None:
