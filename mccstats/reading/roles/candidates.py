@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -30,6 +31,7 @@ from mccstats.sheets.headings import is_unnamed, role_of
 _MOST_COLUMNS = 25
 _MOST_KEYS = 8
 _MOST_TO_A_KEY = 40  # readings
+_ADDED = re.compile(r"\+ ?[^\W\d]")
 _MANY_METHODS = 30
 _SIGNS_OF = {
     METHOD: {"the heading is usual for methods", "the heading has a word for a method", "like methods"},
@@ -156,6 +158,8 @@ class Candidates:
         if name == ROW_ORDER:
             return [REPEAT, DATASET, METHOD]
         column, roles = self.columns[name], [METHOD, DATASET, REPEAT]
+        if self.view.sheet.printed and column.n_labels == 2 and _ADDED.match(column.labels[-1]):
+            return [METHOD]  # 'plain' and '+ ours'
         if 1 < column.n_labels <= MAX_LEVELS and CONDITION not in self.settled and role_of(name) != DATASET:
             roles.append(CONDITION)
         if column.n_labels > 1:

@@ -165,4 +165,5 @@ def _owner_and_metric(column: str) -> tuple[str, str] | None:
 
 
 def _without_stray_bracket(name: str) -> str:
+    name = name.removeprefix("(")
     return name if "(" in name else name.removesuffix(")")
