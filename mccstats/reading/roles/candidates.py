@@ -158,8 +158,10 @@ class Candidates:
         if name == ROW_ORDER:
             return [REPEAT, DATASET, METHOD]
         column, roles = self.columns[name], [METHOD, DATASET, REPEAT]
-        if self.view.sheet.printed and column.n_labels == 2 and _ADDED.match(column.labels[-1]):
-            return [METHOD]  # 'plain' and '+ ours'
+        if _is_plain_and_added(column):
+            return [METHOD]
+        if column.facts.get("like methods") == 1 and any(map(_is_plain_and_added, self.columns.values())):
+            roles.remove(DATASET)  # they are the learners that the component is added to
         if 1 < column.n_labels <= MAX_LEVELS and CONDITION not in self.settled and role_of(name) != DATASET:
             roles.append(CONDITION)
         if column.n_labels > 1:
@@ -292,3 +294,8 @@ class Candidates:
         if tests := [label for label in labels if is_test_partition(label) or is_finished(label)]:
             return tests[0]
         return max(labels, key=int) if all(map(str.isdecimal, labels)) else labels[0]
+
+
+def _is_plain_and_added(column: Column) -> bool:
+    """Whether a paper's two labels are like 'plain' and '+ ours'."""
+    return column.view.sheet.printed and len(column.labels) == 2 and bool(_ADDED.match(column.labels[-1]))
