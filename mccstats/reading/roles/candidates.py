@@ -160,7 +160,8 @@ class Candidates:
         column, roles = self.columns[name], [METHOD, DATASET, REPEAT]
         if _is_plain_and_added(column):
             return [METHOD]
-        if column.facts.get("like methods") == 1 and any(map(_is_plain_and_added, self.columns.values())):
+        are_learners = column.facts.get("like methods") == 1 and not self.options.transpose
+        if are_learners and any(map(_is_plain_and_added, self.columns.values())):
             roles.remove(DATASET)  # they are the learners that the component is added to
         if 1 < column.n_labels <= MAX_LEVELS and CONDITION not in self.settled and role_of(name) != DATASET:
             roles.append(CONDITION)
