@@ -14,7 +14,7 @@ ROLES = {
     "dataset": "dataset datasetname datasets task taskname taskid datasetid data dataname problem problemname "
     "benchmark corpus",
     "repeat": "repeat repetition rep repeatid run iteration iter trial replicate replication resample resampleid "
-    "seed randomseed randomstate split splitid",
+    "cvcycle seed randomseed randomstate split splitid",
     "fold": "fold foldid cvfold kfold foldnumber foldno foldnum foldidx foldindex outerfold",
     "n_train": "ntrain trainsize numtrain ntrainsamples trainingsize",
     "n_test": "ntest testsize numtest ntestsamples",
@@ -34,7 +34,7 @@ RUN_COUNTS = [
     for prefix in ("n", "num", "numberof")
 ]
 RUN_COUNTS += ["runs", "repeats", "reps", "repetitions", "trials"]
-SPREAD_WORDS = {"sd", "std", "stdev", "stddev"}
+SPREAD_WORDS = {"sd", "std", "stdev", "stddev", "σ"}
 _STATISTICS = {
     "mean": "mean avg average",
     "sd": "sd std stdev stddev standarddeviation",
@@ -44,6 +44,7 @@ _STATISTICS = {
 }
 _STATISTIC_OF = {spelling: kind for kind, spellings in _STATISTICS.items() for spelling in spellings.split()}
 _STANDARD_ERROR = re.compile(r"\b(stderr|sterr|standard error|sem|se)\b")
+_ATTACHED_SPREAD = re.compile(r"(?<=\S) ?(?:±|\+/-) ?\S+")
 _UNIT = re.compile(r"[(\[][^\d()\[\]]{1,8}[)\]]|[%↑↓ ]+|m?s|sec|[kmg]b?", re.IGNORECASE)
 
 
@@ -69,7 +70,8 @@ def is_unnamed(name: str) -> bool:
 
 
 def is_spread(name: str) -> bool:
-    return bool(SPREAD_WORDS.intersection(words_of(name)))
+    """Whether the heading is that of SDs. 'Accuracy ± SD' stands over scores."""
+    return bool(SPREAD_WORDS.intersection(words_of(_ATTACHED_SPREAD.sub("", name))))
 
 
 def without_error_words(name: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, names_a_metric, words_of
 from mccstats.sheets.headings import SPREAD_WORDS, is_spread, squash
@@ -92,6 +93,7 @@ def is_plainly_a_summary(name: str) -> bool:
     return averages or improves or bool(_COST_UNIT.search(name)) or bool({"params", "flops", "p"} & set(words))
 
 
+@lru_cache(maxsize=2**16)
 def is_a_cost(name: str) -> bool:
     """A time, or a model's size."""
     is_time = describe_metric(name).kind == "time" and not describe_metric(name).assumed
@@ -126,3 +128,14 @@ def method_in(stem: str) -> str:
         if known_metric(rest) or squash(rest) in ("results", "scores", "testfolds", "predictions", "preds"):
             return stem[: cut.start()]
     return stem or "method"
+
+
+def plainest(name: str) -> str:
+    """Give what two spellings of one name, such as 'Iris' and 'iris.', have in common."""
+    return normalize("NFKC", name).casefold().removesuffix(".")
+
+
+def has_a_metric_in_brackets(name: str) -> bool:
+    """'MNLI (acc)' is a dataset with a metric of its own."""
+    match = re.fullmatch(r"(.+)\((.+)\)", name)
+    return match is not None and names_a_metric(match[2]) and not names_a_metric(match[1])

@@ -7,9 +7,10 @@ import pandas as pd
 
 from mccstats.arrays import Floats
 from mccstats.metrics.catalog import known_metric, names_a_metric, words_of
-from mccstats.reading.roles.familiar_names import is_like_a_method, is_moment_or_code
-from mccstats.reading.roles.labels.keys import is_unique, labels_of
-from mccstats.reading.roles.lines.strangers import CHANCE_LEVELS
+from mccstats.reading.roles.familiar_names import HEADING_WORDS, is_like_a_method, is_moment_or_code
+from mccstats.reading.roles.keys import is_unique, labels_of
+from mccstats.reading.roles.lines.settings import CHANCE_LEVELS
+from mccstats.reading.roles.model import CONDITION
 from mccstats.reading.roles.names import describes_dataset, is_generic, is_setting, stem_of, summary_kind
 from mccstats.reading.roles.view import View
 from mccstats.results import KEYS
@@ -64,6 +65,8 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
     set_up = {c for c, own in values.items() if not _has_signs(sample, c) and _is_set(c, own, top, in_a_key=in_a_key)}
     if len(values) == 2 and len(measured) == 1 and all(map(_may_be_percentages, values.values())):
         set_up = set()
+    if in_a_key and len(values) > 1 and _is_balanced(values[leading := next(iter(values))]):
+        set_up.add(leading)
     first = view.sheet.columns[0]
     if (
         len(values) == len(view.sheet.columns) > 2 < values[first].size
@@ -73,10 +76,16 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
     return [column for column in values if column not in set_up], spreads
 
 
+def _is_balanced(values: Floats) -> bool:
+    """Whether several values each occur equally often, and more than once, as a condition's do."""
+    counts = np.unique(values, return_counts=True)[1]
+    return bool(counts.size > 1 and counts.min() == counts.max() > 1)
+
+
 def _has_whole_key(view: View) -> bool:
     """Whether the columns with a role, or a first column of names, already tell the rows apart."""
     sheet, first = view.sheet, view.sheet.columns[0]
-    keys = [[column for role in KEYS for column in view.roles.get(role, [])]]
+    keys = [[column for role in (*KEYS, CONDITION) for column in view.roles.get(role, [])]]
     if is_text(sheet, first) and not is_moment_or_code(clean_text(sheet.cells[first].iloc[0])):
         keys.append([first])
     return any(is_unique([labels_of(sheet, column) for column in key]) for key in keys if key)
@@ -95,7 +104,8 @@ def _has_signs(sheet: Sheet, column: str) -> bool:
 
 def _is_named_as_a_label(column: str) -> bool:
     is_a_size = describes_dataset(column) and not is_like_a_method(column)  # 'Majority' may be either
-    return squash(column) in ROW_NUMBERS or is_a_size or bool(_PARAMETER.match(column))
+    is_a_condition = squash(column) in HEADING_WORDS["condition"]
+    return squash(column) in ROW_NUMBERS or is_a_size or is_a_condition or bool(_PARAMETER.match(column))
 
 
 def _is_companion(column: str, by_stem: dict[str, str]) -> bool:
