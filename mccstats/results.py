@@ -133,6 +133,14 @@ class Results:
 
     Where all methods and runs share each dataset's test rows, `test_sets` has those rows. `splits_differ` where the
     rows' IDs show that they do not. Without rows, a column `<metric>_se` may give each score's standard error.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import mccstats as ms
+    >>> frame = pd.DataFrame({"dataset": ["glass", "glass"], "method": ["A", "B"], "mcc": [0.61, 0.55]})
+    >>> ms.Results.from_frame(frame, "mcc")
+    Results: 1 dataset × 2 methods, 2 rows; metrics: mcc
     """
 
     frame: pd.DataFrame

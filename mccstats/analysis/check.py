@@ -12,11 +12,13 @@ SEVERITIES: tuple[Severity, ...] = ("fault", "warning", "note")
 class Check:
     """A fault means that the input is wrong, a warning limits the findings, and a note is for the record.
 
-    Each subclass holds the facts of one kind of thing that can be found.
+    Each subclass holds the facts of one kind of thing that can be found. `level` names the level of a second factor,
+    where it was found in that level's scores.
     """
 
     kind: ClassVar[str]
     severity: Severity = field(default="warning", kw_only=True)
+    level: str = field(default="", kw_only=True)
 
 
 def fault_if(sure: bool) -> Severity:

@@ -8,7 +8,7 @@ import numpy as np
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks import bold, ranges, summary_rows
-from mccstats.analysis.checks.registry import checks_of_input
+from mccstats.analysis.checks.registry import checks_of_input, found_in
 from mccstats.analysis.checks.rounding import could_print, rounding_of_row
 from mccstats.analysis.checks.variants import is_marked_own
 from mccstats.analysis.scores.units import is_share
@@ -45,7 +45,7 @@ def doubt_about(a: Analysis, table: PrintedTable) -> str | None:
         return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
     if a.paired.scores.resampled and not RUNS.search(all_text(table)):
         return "We took some of its rows or columns for runs or folds, but it does not call them so."
-    if any(_lost_cells(check, a, table) for check in checks_of_input(a)):
+    if any(_lost_cells(check, found_in(check, a), table) for check in checks_of_input(a)):
         return "Its averages fit its printed numbers but not the cells that we read, so we have lost or added some."
     against = (remark_on(check, a).sentences[0] for check in checks_of_input(a) if _speaks_against_reading(check, a))
     if doubt := next(against, None):

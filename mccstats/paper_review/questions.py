@@ -20,7 +20,7 @@ from mccstats.paper_review.own_method import bare
 from mccstats.paper_review.tables import Checked, ReviewedTable, checked, has_spreads, tables_named
 from mccstats.reporting.wording import faults, printed_tables  # noqa: F401 - they word the places of each check
 from mccstats.reporting.wording.quoting import quoted_score, quoted_sd
-from mccstats.reporting.wording.remark import places
+from mccstats.reporting.wording.remark import remark_on
 
 _MOST_FACTS = 2
 _MOST_ACROSS = 5  # since no table's section lists these
@@ -146,7 +146,7 @@ def _of_checks(compared: Sequence[Checked]) -> Iterator[Question]:
     found: dict[Topic, list[tuple[str, ReviewedTable, str]]] = defaultdict(list)
     for table, a in compared:
         for check in asked_about(a):
-            found[topic_of(check)] += [(check.severity, table, place.message) for place in places(check, a)]
+            found[topic_of(check)] += [(check.severity, table, place.message) for place in remark_on(check, a).places]
     for topic in filter(found.get, dict.fromkeys(_TOPICS.values())):
         cases = sorted(found[topic], key=lambda case: case[0] != "fault")
         by_table: dict[str, list[str]] = defaultdict(list)

@@ -120,8 +120,6 @@ def across_levels(levels: dict[str, Results], column: str) -> Results:
     if partial := sorted({metric for level in each for metric in level.metrics} - set(metrics)):
         notes.append(f"Not at every level, and so without a mean: {listing(partial)}.")
     warnings = [*dict.fromkeys(warning for level in each for warning in level.warnings)]
-    if any(level.bold or level.stated for level in each):
-        warnings.append(f"The bold and the averages that are printed at each level of '{column}' are not checked.")
     return replace(
         first,
         frame=_mean_frame([level.frame for level in each], metrics),

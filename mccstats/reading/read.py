@@ -38,27 +38,45 @@ _REFINING = {"metric", "datasets", "include", "exclude", "exclude_datasets", "re
 
 @spelled_out(ReadOptions)
 def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
-    """Read results, and print them to see how they were understood.
+    """Read results in any layout, without comparing them. Print them to see how they were understood.
 
-    `source` is a file, a folder, "-" for standard input, a DataFrame, a table from `find_tables`, a fitted
-    search, the output of `cross_validate`, a list of these, or a dict of these by method.
+    Parameters
+    ----------
+    source : path, list of paths, DataFrame or dict
+        A file, a folder, "-" for standard input, a DataFrame, a table from `find_tables`, a fitted search, the output
+        of `cross_validate`, a list of these, or a dict of these by method.
+    **options
+        These mirror the flags:
 
-    The keywords mirror the flags:
+        - `method_col`, `dataset_col`, `repeat_col`, `fold_col` and `ir_col` name columns;
+        - `layout` ("long" or "wide") and `transpose` settle the shape, `sheet` picks one of a workbook,
+          and `table` one of a paper;
+        - `truth_col` and `positive` name the true class and the positive class of per-row predictions, and
+          `item_col` the test item that a row scores;
+        - `cluster_col` names the subject of each predicted row, and `within` a second factor;
+        - `runs` and `spread` ("sd", "se" or "ci95") say what stands behind a ±;
+        - `where={"split": "test"}` selects rows;
+        - `include`, `exclude` and `rename={"old": "new"}` choose methods, and `exclude_datasets` datasets;
+        - `metric` names the metric of a table that does not;
+        - `datasets` is a second table, with each dataset's imbalance ratio or group.
 
-    - `method_col`, `dataset_col`, `repeat_col`, `fold_col`, `ir_col` name columns;
-    - `layout` ("long" or "wide") and `transpose` settle the shape, `sheet` picks one of a workbook,
-      and `table` one of a paper;
-    - `truth_col` and `positive` name the true class and the positive class of per-row predictions, and
-      `item_col` the test item that a row scores;
-    - `cluster_col` names the subject of each predicted row, and `within` a second factor;
-    - `runs` and `spread` ("sd", "se" or "ci95") say what stands behind a ±;
-    - `where={"split": "test"}` selects rows;
-    - `include`, `exclude` and `rename={"old": "new"}` choose methods, and `exclude_datasets` datasets;
-    - `metric` names the metric of a table that does not;
-    - `datasets` is a second table, with each dataset's imbalance ratio or group.
+    Returns
+    -------
+    Results
+        One row for each dataset, method and resample.
 
-    Raises `InputError`, a `ValueError`, with the place and the mend. Where the input can be read in several ways,
-    its `readings` has the keywords for each.
+    Raises
+    ------
+    InputError
+        A `ValueError` with the place and the mend. Where the input can be read in several ways, its `readings` has
+        the keywords for each.
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> results = ms.read_results({"dataset": ["glass", "yeast"], "A": [0.61, 0.40], "B": [0.55, 0.42]}, metric="mcc")
+    >>> results.methods, results.datasets
+    (['A', 'B'], ['glass', 'yeast'])
     """
     known = [field.name for field in fields(ReadOptions)]
     if unknown := options.keys() - known:
@@ -137,6 +155,7 @@ def _read_sources(
                 shown = name if isinstance(one, pd.DataFrame) else f"{name}/{sheet.name}"
                 sheet = replace(sheet, stem=clean_text(name), name=clean_text(shown))
             own = [with_scorer_directions(part, sheet) for part in read(sheet)]
+            own = [replace(part, notes=[*sorted(opened.notes), *part.notes]) for part in own]
             origin = (
                 pending.result() if name is None and not sheet.printed else replace(pending.result(), name=sheet.name)
             )

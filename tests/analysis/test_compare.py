@@ -310,3 +310,9 @@ def test_shifted_fold_labels_and_near_names_are_pointed_out():
     assert "partial_cell" in kinds(ms.compare(frame.assign(fold=frame["fold"] + (frame["method"] == "B"))))
     typo = frame.assign(method=frame["method"].mask((frame["dataset"] == "d0") & (frame["method"] == "B"), "B_"))
     assert "near_names" in kinds(ms.compare(typo))
+
+
+@pytest.mark.parametrize("third", ["SVM", "Heron"])
+def test_a_method_beside_others_that_are_named_after_a_metric_is_kept(third):
+    scores = {"MCC-Bayes": [0.5, 0.6, 0.71], "MCC-Boost": [0.52, 0.58, 0.7], third: [0.55, 0.61, 0.66]}
+    assert set(ms.compare({"dataset": ["fjord", "mesa", "tundra"], **scores}).methods) == set(scores)

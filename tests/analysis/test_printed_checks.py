@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import wide
 
@@ -227,3 +228,28 @@ def test_any_marks_and_figures_on_any_table_get_words(seed):
     messages = found(replace(results, bold=bold, stated=tuple(stated))).values()
     assert messages
     assert not [message for message in messages if "nan" in message or "∞" in message or " – " in message]
+
+
+def at_levels(**changed):
+    rows = ["|Share|Dataset|Heron|Lynx|Otter|", "|---|---|---|---|---|"]
+    for share, step in (("10%", 0), ("50%", 3)):
+        for name, scores in zip(("fjord", "mesa", "tundra", "steppe"), zip(*CELLS.values(), strict=True), strict=False):
+            cells = [f"**{x + step:.1f}**" if x == max(scores) else f"{x + step:.1f}" for x in scores]
+            rows.append(f"|{share}|{name}|{changed.get(name + share[0], '|'.join(cells))}|")
+    return "Table 1: Accuracy. The best is in bold.\n\n" + "\n".join(rows)
+
+
+def test_a_sound_table_with_levels_has_nothing_wrong(save):
+    assert not found(save(at_levels(), "paper.md"), within="Share")
+
+
+def test_the_bold_is_checked_at_each_level(save):
+    (message,) = found(save(at_levels(mesa5="73.7|88.2|**77.7**"), "paper.md"), within="Share").values()
+    assert message.startswith("At the level '50%': The bold on mesa marks Otter (77.7), but Lynx has 88.2.")
+
+
+def test_a_mean_over_levels_hides_no_impossible_score():
+    scores = wide(A=[0.5, 0.6, 0.7], B=[0.4, 0.3, 0.5]).melt("dataset", var_name="method", value_name="mcc")
+    noisy = scores.assign(noise="high", mcc=[0.3, 1.2, 0.4, 0.1, 0.2, 0.3])
+    said = found(pd.concat([scores.assign(noise="low"), noisy]), within="noise")
+    assert said["fault", "out_of_range"].startswith("At the level 'high': The MCC of A on d1, 1.2, lies outside")

@@ -137,6 +137,8 @@ def _paired(view: View) -> Shape | None:
     if any(map(known_metric, rest)):
         return None
     metrics = {metric for _, metric in places.values()}
+    if len(scored) == 1 and any(not names_a_metric(column) and not summary_kind(column) for column in rest):
+        return None  # 'MCC-Bayes' and 'MCC-Boost' beside 'SVM' are methods, and so is that one
     features = {
         "paired headings": 1.0,
         "paired headings: every owner has every metric": len(places) == len(owners) * len(metrics),

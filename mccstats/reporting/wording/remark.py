@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check, Severity
+from mccstats.analysis.checks.registry import found_in
 
 
 class Place(NamedTuple):
@@ -48,6 +49,8 @@ def places(check: Check, a: Analysis) -> list[Place]:
 
 
 def remark_on(check: Check, a: Analysis) -> Remark:
-    said = say(check, a)
-    sentences = [said] if isinstance(said, str) else [sentence for sentence in said if sentence]
-    return Remark(check.severity, check.kind, sentences, places(check, a))
+    own, where = found_in(check, a), f"At the level '{check.level}': " if check.level else ""
+    said = say(check, own)
+    gist, *rest = [said] if isinstance(said, str) else [sentence for sentence in said if sentence]
+    cells = [place._replace(message=where + place.message) for place in places(check, own)]
+    return Remark(check.severity, check.kind, [where + gist, *rest], cells)

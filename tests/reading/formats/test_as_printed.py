@@ -173,6 +173,7 @@ def test_what_a_workbook_hides_is_left_out_with_a_note(tmp_path):
         "The hidden column C of sheet 'R&D' was left out.",
         "The hidden sheet 'old' was left out.",
     ]
+    assert "The hidden sheet 'old' was left out." in ms.read_results(path).notes
     assert set(ms.read_results(path, sheet="old").methods) == {"A", "draft", "B"}
 
 

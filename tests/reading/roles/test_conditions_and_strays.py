@@ -127,12 +127,6 @@ def test_rows_that_each_have_their_own_dataset_and_method_are_refused():
         ms.read_results(pd.DataFrame({"dataset": names, "method": names, "mcc": 0.5}))
 
 
-def test_bold_at_each_level_is_said_to_be_unchecked(save):
-    results = ms.read_results(save(SHARES.replace("82.0", "**82.0**"), "paper.md"), within="header")
-    assert not results.bold
-    assert "are not checked" in results.warnings[0]
-
-
 def test_plain_and_an_added_component_across_learners_are_two_methods(save):
     rows = [" |SVM|RF|KNN", "plain|81.0|86.0|79.0", "+Fern|85.0|89.0|84.0"]
     results = first_reading(save(markdown("AUC.", *rows), "paper.md"))
