@@ -1,6 +1,7 @@
 """The referee's answers, in a file and in a terminal."""
 
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -73,7 +74,7 @@ def test_a_terminal_asks_about_each_doubt_once(paper, cli, typing):
     code, out, asked = cli("review", paper, "-o", "review.md")
     assert (code, "We checked 2 tables of results and have no question" in out) == (0, True)
     assert "+Fern  85.64  89.93" in asked
-    assert "Type 1, 2, s or q" in asked
+    assert re.search("Type 1, 2, (3, )?s or q", asked)
     typing()
     assert cli("review", paper, "-o", "review.md", "--answers", "p-answers.toml")[2] == ""
 

@@ -8,6 +8,8 @@ import pytest
 from scipy import stats
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
+from mccstats.paper_review.doubts import doubt_about
 from mccstats.paper_review.facts import Facts
 from mccstats.paper_review.own_method import is_named, own_names
 from mccstats.paper_review.running_text import Sentence
@@ -42,15 +44,24 @@ def review_of(save):
         ("sigma_column.md", [], "Otter has the best"),
         ("second_heading_row.md", [], "on 3 of 3 datasets"),
         ("seeds_read_as_splits.md", [], "better than all 11 other methods on this split"),
-        ("plug_in_rows.md", [], "What we took for datasets may be methods."),
-        ("training_fractions.md", [], "Table 2: These look like settings of one dataset"),
-        ("stage_rows.tex", [], "Its bold never marks the best score"),
+        ("plug_in_rows.md", [], "We are not sure how to read 1 table"),
+        ("training_fractions.md", [], "Each score is our mean over 2%, 8%, 20% and 2 more"),
+        ("stage_rows.tex", [], "We are not sure how to read 1 table"),
     ],
 )
 def test_each_small_case(name, asked, said):
     review = ms.review(CASES / name)
     assert [re.sub("(?<=claim)-.*", "", question.key) for question in review.asked] == asked
     assert said in words(review)
+
+
+@pytest.mark.parametrize(
+    ("name", "doubt"),
+    [("training_fractions.md", "These look like settings of one"), ("stage_rows.tex", "Its bold never marks the best")],
+)
+def test_a_reading_with_the_columns_as_datasets_is_doubted(name, doubt):
+    table = ms.find_tables(CASES / name)[0]
+    assert doubt_about(analysis_of(ms.compare(table, dataset_col="header")), table).startswith(doubt)
 
 
 def test_variants_that_the_text_proposes_are_no_rivals():
