@@ -12,6 +12,7 @@ import pandas as pd
 from mccstats.arrays import Bools
 from mccstats.display.words import choices, count, listing
 from mccstats.errors import InputError
+from mccstats.metrics.risks import Threshold, net_benefit
 from mccstats.sheets.cells import read_labels, read_numbers, resample_label
 from mccstats.sheets.sheet import make_sheet
 
@@ -69,13 +70,26 @@ class RunOutput:
     """What one run of a method gave for each test row.
 
     `predicted` has places in the test set's classes. `scores` and `probabilities` are those of its positive class.
-    `item_scores` has, by metric, the scores that the input itself gives each row, such as 0 or 1 for an answer.
+    `item_scores` has each row's own score for the metrics that are means over rows, such as 0 or 1 for an answer.
+    `threshold` is the one at which we turned the scores into `predicted`, where the input has no labels.
     """
 
     predicted: np.ndarray | None = None
     scores: np.ndarray | None = None
     probabilities: np.ndarray | None = None
     item_scores: dict[str, np.ndarray] = field(default_factory=dict)
+    threshold: Threshold | None = None
+
+    def at(self, threshold: Threshold, truth: np.ndarray, positive: int, *, weighed: bool = True) -> "RunOutput":
+        """Turn the scores of two classes into labels. A `weighed` threshold is a risk, which gives net benefits."""
+        assert self.scores is not None
+        is_positive, risks = truth == positive, None if threshold.rate else self.probabilities
+        called, item_scores = threshold.calls(is_positive, self.scores if risks is None else risks), self.item_scores
+        if weighed and risks is not None:
+            benefits = net_benefit(1.0 * (called & is_positive), 1.0 * (called & ~is_positive), threshold.value)
+            item_scores = item_scores | {"net_benefit": benefits}
+        predicted = np.where(called, positive, 1 - positive)
+        return replace(self, predicted=predicted, item_scores=item_scores, threshold=threshold)
 
     def take(self, rows: np.ndarray) -> "RunOutput":
         item_scores = {metric: values[rows] for metric, values in self.item_scores.items()}
@@ -133,6 +147,7 @@ class Results:
 
     Where all methods and runs share each dataset's test rows, `test_sets` has those rows. `splits_differ` where the
     rows' IDs show that they do not. Without rows, a column `<metric>_se` may give each score's standard error.
+    `thresholds` are those at which we turned predicted scores into labels.
 
     Examples
     --------
@@ -159,6 +174,7 @@ class Results:
     bold: frozenset[tuple[str, str, str]] = frozenset()
     caption: str = ""
     splits_differ: bool = False
+    thresholds: tuple[Threshold, ...] = ()
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, metrics: str | Sequence[str]) -> "Results":

@@ -47,6 +47,7 @@ _FLAGS: dict[str, tuple[Any, object, str | None, str]] = {
     "runs": (int | None, None, "N", "The number of runs behind each mean ± SD."),
     "spread": (_TEXT, None, "sd|se|ci95", "What follows a ±.  [default: sd]"),
     "positive": (_TEXT, None, "LABEL", "The positive class of per-row predictions.  [default: minority]"),
+    "threshold": (_TEXT, None, "T", "Where scores become labels: 0.15, specificity:0.9 or sensitivity:0.9."),
     "sheet": (_TEXT, None, "NAME", "The sheet of a workbook, or several with like columns."),
     "table": (_TEXT, None, "N", "The table of a paper, by its number."),
     "layout": (_TEXT, None, "long|wide", "Whether the columns of numbers are metrics (long) or methods (wide)."),

@@ -80,6 +80,7 @@ _ROWS = [
     ("specificity", "specificity", "spec tnr truenegativerate", True, 0, 1),
     ("npv", "NPV", "", True, 0, 1),
     ("jaccard", "Jaccard index", "iou", True, 0, 1),
+    ("net_benefit", "net benefit", "", True, -_INF, 1),
     ("r2", "R²", "rsq rsquared", True, -_INF, 1),
     ("error_rate", "error rate", "mmce merror percentincorrect misclassificationrate zerooneloss", False, 0, 1),
     ("error", "error", "err", False, 0, _INF),

@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import TypeAlias, TypedDict
 
 from mccstats.errors import InputError
+from mccstats.metrics.risks import Threshold
 from mccstats.reading.formats.sources import Source
 
 Names: TypeAlias = str | Iterable[str]
@@ -33,6 +34,7 @@ class ReadOptions:
     runs: int | None = None
     spread: str | None = None
     positive: object = None
+    threshold: float | str | None = None
     sheet: str | None = None
     table: int | str | None = None
     layout: str | None = None
@@ -52,6 +54,8 @@ class ReadOptions:
             )
         if self.spread not in (None, *SPREADS):
             raise InputError(f"--spread is 'sd', 'se' or 'ci95'; got '{self.spread}'.")
+        if self.threshold is not None:
+            Threshold.parse(self.threshold)
 
     @property
     def spread_flag(self) -> str | None:
@@ -90,6 +94,7 @@ class LayoutKeywords(TypedDict, total=False):
     runs: int | None
     spread: str | None
     positive: object
+    threshold: float | str | None
     sheet: str | None
     table: int | str | None
     layout: str | None

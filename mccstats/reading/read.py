@@ -14,6 +14,7 @@ from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.keywords import spelled_out
 from mccstats.metrics.catalog import match_metric
+from mccstats.metrics.risks import Threshold
 from mccstats.reading.combine import checksum, combine, keyed_by_file
 from mccstats.reading.formats.sources import Source, open_source
 from mccstats.reading.inputs import list_sources
@@ -53,6 +54,7 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
           and `table` one of a paper;
         - `truth_col` and `positive` name the true class and the positive class of per-row predictions, and
           `item_col` the test item that a row scores;
+        - `threshold` is where predicted scores become labels, as 0.15, "specificity:0.9" or "sensitivity:0.9";
         - `cluster_col` names the subject of each predicted row, and `within` a second factor;
         - `runs` and `spread` ("sd", "se" or "ci95") say what stands behind a ±;
         - `where={"split": "test"}` selects rows;
@@ -96,7 +98,9 @@ def read_results(source: Sources, **options: Unpack[ReadKeywords]) -> Results:
 
 
 def _is_given(name: str, value: object) -> bool:
-    return value is not None and (name in ("datasets", "positive", "runs", "table") or value == "" or bool(value))
+    return value is not None and (
+        name in ("datasets", "positive", "runs", "table", "threshold") or value == "" or bool(value)
+    )
 
 
 class _Inputs:
@@ -125,6 +129,12 @@ def _sheet(inputs: _Inputs, place: int, options: ReadOptions) -> Sheet:
 
 def _read_whole(inputs: _Inputs, options: ReadOptions, *, subgroups: bool) -> Results:
     parts, origins = _read_sources(inputs, options, partial(read_layout, options=options, subgroups=subgroups))
+    if options.threshold is not None and not _thresholds(parts):
+        raise InputError(
+            "--threshold turns each test row's score into a label, and there are no such scores here.",
+            "Drop it, or give the predictions.",
+            [parts[0].sheet.name],
+        )
     conditions = [part.condition for part in parts if part.condition]
     if not conditions:
         return with_rows_paired(refine(_combined(inputs.given, parts, origins), options), options)
@@ -166,6 +176,7 @@ def _read_sources(
 
 def _combined(source: Any, parts: list[Part], origins: list[Origin]) -> Results:
     results, refit = combine(keyed_by_file(parts), origins), getattr(source, "refit", None)
+    results = replace(results, thresholds=_thresholds(parts))
     if isinstance(refit, str):
         return replace(results, preferred=match_metric(f"test_{refit}", list(results.metrics)))
     metrics = sorted((metric for metric in results.metrics if results.frame[metric].notna().any()), key=str.casefold)
@@ -173,6 +184,11 @@ def _combined(source: Any, parts: list[Part], origins: list[Origin]) -> Results:
         printed = [*parts[0].sheet.columns, *(metric for part in parts for metric in part.metrics), *metrics]
         metrics.sort(key=printed.index)
     return replace(results, preferred=main_of(metrics, results.frame)) if len(metrics) > 1 else results
+
+
+def _thresholds(parts: list[Part]) -> tuple[Threshold, ...]:
+    runs = (run for part in parts for own in part.test_sets for runs in own.runs.values() for run in runs)
+    return tuple(sorted({run.threshold for run in runs if run.threshold}))
 
 
 def _without_path(name: str, value: object) -> object:

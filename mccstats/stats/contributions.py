@@ -16,6 +16,7 @@ from mccstats.metrics.confusion import Confusion, Formula, ratio
 from mccstats.stats.one_test_set import placements
 
 _BLOCK = 2**20  # classes × units at a time
+_MOST_STEPS, _CONVERGED = 50, 1e-9  # of a logistic regression
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,31 @@ def of_average_precision(positive: Bools, scores: Floats, subjects: Ints | None)
         without[rows] = ((above + from_here) / (hits[-1] - is_hit))[cut[rows]]
     of_rows = _jackknife(without)
     return Contributions(float(terms.sum() / hits[-1]), _by_subject(of_rows, subjects))
+
+
+def of_calibration(positive: Bools, risks: Floats, subjects: Ints | None, *, slope: bool) -> Contributions:
+    """For the calibration slope or intercept (Cox, 1958). These contributions give the sandwich variance.
+
+    The slope is that of a logistic regression of the class on the log odds of the risks. The intercept is that of the
+    same regression with the slope held at 1. Risks of exactly 0 or 1 have no log odds, and are left out.
+    """
+    kept, of_rows = (risks > 0) & (risks < 1), np.zeros(risks.size)
+    log_odds, outcomes = special.logit(risks[kept]), positive[kept]
+    terms = np.array([np.ones(log_odds.size), log_odds][: 1 + slope])
+    coefficients = np.zeros(len(terms))
+    offset = 0 if slope else log_odds
+    for _ in range(_MOST_STEPS):
+        fitted = special.expit(offset + coefficients @ terms)
+        information = terms * (fitted * (1 - fitted)) @ terms.T
+        if np.linalg.matrix_rank(information) < len(terms):  # all risks are the same, or part the classes
+            break
+        moves = np.linalg.solve(information, terms * (outcomes - fitted))
+        step = moves.sum(axis=1)
+        if np.abs(step).max() < _CONVERGED:
+            of_rows[kept] = moves[-1]
+            return Contributions(float(coefficients[-1]), _by_subject(of_rows, subjects))
+        coefficients += step / max(np.abs(step).max(), 1)  # a full step of Newton's method can overshoot
+    return Contributions(math.nan, _by_subject(of_rows, subjects))
 
 
 def _by_subject(of_rows: Floats, subjects: Ints | None) -> Floats:

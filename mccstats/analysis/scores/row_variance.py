@@ -14,8 +14,9 @@ import pandas as pd
 from mccstats.analysis.scores.grid import Grid
 from mccstats.analysis.scores.units import PERCENT, RatioScale
 from mccstats.arrays import Bools, Floats, Ints
-from mccstats.metrics.catalog import Metric, words_of
+from mccstats.metrics.catalog import Metric, describe_metric, words_of
 from mccstats.metrics.confusion import FORMULAS
+from mccstats.metrics.labels import count_confusion
 from mccstats.results import RunOutput, TestSet, se_column
 from mccstats.stats import contributions
 from mccstats.stats.contributions import Contributions
@@ -119,7 +120,38 @@ def units_of(test_set: TestSet) -> Ints:
 
 
 def row_scores(test_set: TestSet, metric: Metric, methods: Sequence[str], rows: Ints | None = None) -> RowScores:
-    """Score the methods on a test set, or on some of its `rows`."""
+    """Score the methods on a test set, or on some of its `rows`.
+
+    A threshold that holds a rate on the test rows moves with them. So each row also contributes by what it adds to
+    that rate, times the slope of the metric against the rate.
+    """
+    own = _with_labels_as_they_are(test_set, metric, methods, rows)
+    rates = {run.threshold.rate for runs in test_set.runs.values() for run in runs if run.threshold} - {""}
+    if not rates or metric.key not in FORMULAS:
+        return own
+    held = _with_labels_as_they_are(test_set, describe_metric(rates.pop()), methods, None)
+    slopes = np.zeros(len(methods))
+    for i, method in enumerate(methods):
+        runs = test_set.runs.get(method, [])
+        slopes[i] = sum(_slope(test_set, run, metric, rows) for run in runs) / max(len(runs), 1)
+    of_units = -slopes[:, None] * held.of_units
+    of_units[:, own.units] += own.of_units
+    return replace(own, of_units=of_units, units=held.units, common=held.common)
+
+
+def _slope(test_set: TestSet, run: RunOutput, metric: Metric, rows: Ints | None) -> float:
+    """Give the change in the metric on these `rows`, over that in the rate that the run's threshold holds."""
+    assert run.threshold
+    assert run.scores is not None
+    positive, part = np.asarray(test_set.truth == test_set.positive), slice(None) if rows is None else rows
+    truth = positive.astype(np.intp)
+    called = np.array([end.calls(positive, run.scores) for end in run.threshold.around(positive)], dtype=np.intp)
+    scores = FORMULAS[metric.key](count_confusion(truth[part], called[:, part], 2, 1))
+    rates = FORMULAS[run.threshold.rate](count_confusion(truth, called, 2, 1))
+    return float(divide(np.diff(scores), np.diff(rates), 0.0).item())
+
+
+def _with_labels_as_they_are(test_set: TestSet, metric: Metric, methods: Sequence[str], rows: Ints | None) -> RowScores:
     unit_of_row = units_of(test_set)
     if rows is not None:
         test_set, unit_of_row = test_set.take(rows), unit_of_row[rows]

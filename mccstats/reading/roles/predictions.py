@@ -9,9 +9,10 @@ import pandas as pd
 from mccstats.arrays import Floats, Ints
 from mccstats.display.words import listing
 from mccstats.limits import MAX_CLASSES
-from mccstats.metrics.catalog import FROM_SCORES
+from mccstats.metrics.catalog import FROM_SCORES, describe_metric
 from mccstats.metrics.confusion import FORMULAS, Confusion, undefined_labels
 from mccstats.metrics.labels import positive_class
+from mccstats.metrics.risks import Threshold, row_losses
 from mccstats.metrics.sweep import score_metrics
 from mccstats.reading.formats.ways import UnclearError, Way
 from mccstats.reading.options import ReadOptions, split_names
@@ -49,9 +50,6 @@ class _ClassScores:
     ranking: Floats
     probabilities: Floats
 
-    def likeliest(self) -> Ints:
-        return np.asarray(np.where(np.isnan(self.probabilities), self.ranking, self.probabilities).argmax(axis=1))
-
 
 def read_predictions(view: View, truth: str, outputs: dict[str, Output], options: ReadOptions) -> Part:
     sheet, actual = view.sheet, _labels(view.sheet, truth)
@@ -73,24 +71,28 @@ def read_predictions(view: View, truth: str, outputs: dict[str, Output], options
             predicted = None if called is None else classes.get_indexer(called.categories)[called.codes[rows]]
             own = {label or stated or "": v[rows] for label, v in scores.items() if not np.isnan(v[rows]).all()}
             scored = _class_scores(sheet, classes, own, predicted, method_codes[rows], options)
-            if predicted is None:
-                if scored is None:
-                    raise sheet.refuse(f"{len(classes)} classes need predicted labels, or a score column for each.")
-                predicted = scored.likeliest()
+            if predicted is None and scored is None:
+                raise sheet.refuse(f"{len(classes)} classes need predicted labels, or a score column for each.")
             members = list(rows_of_each(fits[rows]))
+            runs = [_run(sheet, y, predicted, scored, member, positive, options) for member in members]
+            predicted = np.empty_like(y)
+            predicted[np.concatenate(members)] = np.concatenate([np.asarray(run.predicted) for run in runs])
             surprises[rows] += above_their_mean(1.0 * (y == predicted), fits[rows] * len(classes) + y)
             frame = keys.iloc[[rows[member[0]] for member in members]]
             measured = _metrics(y, predicted, scored.ranking if scored else None, members, len(classes), positive)
+            measured |= _means_over_rows(runs)
             frame = frame.assign(**{column: values for column, values in measured.items() if column not in keys})
             frames.append(frame.assign(method=name) if name else frame)
-            for method, member in zip(frames[-1]["method"], members, strict=True):
-                run = _with_scores(RunOutput(predicted[member]), scored, member, positive)
+            for method, member, run in zip(frames[-1]["method"], members, runs, strict=True):
                 test_set = lines.test_set(rows[member], method, run)
                 test_sets.append(replace(test_set, classes=tuple(classes), truth=y[member], positive=positive))
     used = [c for output in outputs.values() for c in (output.label, output.score, *output.by_class.values()) if c]
     if not options.cluster_col:
         refuse_unused_groups(lines, [truth, *used], surprises, len(actual.categories))
-    part = _part(lines.view, pd.concat(frames), truth, used, labelled=all(one.label for one in outputs.values()))
+    part = _part(lines.view, pd.concat(frames), truth, used, ids_in, _labelling(test_sets, outputs))
+    if describe_metric(options.metric or "").key == "net_benefit" and "net_benefit" not in part.metrics:
+        mend = "Give probabilities, and that risk as in --threshold 0.15."
+        raise sheet.refuse("net benefit depends on the risk at which one would act.", mend=mend)
     warning = (
         f"The scores of {listing(hard, 3)} are only 0 and 1, so they are labels. ROC AUC and average precision "
         "need graded scores, and understate such a model."
@@ -106,31 +108,71 @@ def _with_hard_scores(scores: dict[str, Floats], methods: "pd.Series[str]") -> l
     return list(methods.cat.categories[np.bincount(methods.cat.codes, graded) == 0])
 
 
-def _with_scores(own: RunOutput, scored: _ClassScores | None, rows: Ints, positive: int | None) -> RunOutput:
-    if scored is None or positive is None:
-        return own
-    scores, probabilities = scored.ranking[rows, positive], scored.probabilities[rows, positive]
-    if np.isnan(scores).any():
-        return own
-    return replace(own, scores=scores, probabilities=None if np.isnan(probabilities).any() else probabilities)
+def _run(
+    sheet: Sheet,
+    y: Ints,
+    predicted: Ints | None,
+    scored: _ClassScores | None,
+    rows: Ints,
+    positive: int | None,
+    options: ReadOptions,
+) -> RunOutput:
+    """Gather one run's output on its `rows`. Its labels follow from its scores where it has none, or on request."""
+    run, is_binary = RunOutput(None if predicted is None else predicted[rows]), False
+    if scored is not None and not np.isnan(ranking := scored.ranking[rows]).any():
+        probabilities, is_binary = scored.probabilities[rows], ranking.shape[1] == 2
+        are_probabilities = not np.isnan(probabilities).any()
+        run = replace(run, item_scores=row_losses(y[rows], probabilities))
+        if positive is not None:
+            own = probabilities[:, positive] if are_probabilities else None
+            run = replace(run, scores=ranking[:, positive], probabilities=own)
+        if run.predicted is None and not is_binary:
+            run = replace(run, predicted=ranking.argmax(axis=1))
+    if options.threshold is None and run.predicted is not None:
+        return run
+    if not is_binary or positive is None:
+        raise sheet.refuse("--threshold needs two classes, and scores from every method.", mend="Drop it.")
+    if options.threshold is None:
+        return run.at(Threshold(0 if run.probabilities is None else 0.5), y[rows], positive, weighed=False)
+    threshold = Threshold.parse(options.threshold)
+    if run.probabilities is not None and not 0 < threshold.value < 1:
+        mend = "Give one between 0 and 1, such as 0.15 for 15%."
+        raise sheet.refuse(
+            f"the scores are probabilities, so --threshold {options.threshold} parts no rows.", mend=mend
+        )
+    return run.at(threshold, y[rows], positive)
 
 
-def _part(view: View, frame: pd.DataFrame, truth: str, used: list[str], *, labelled: bool) -> Part:
+def _means_over_rows(runs: list[RunOutput]) -> dict[str, list[float]]:
+    names = dict.fromkeys(name for run in runs for name in run.item_scores)
+    return {name: [float(np.mean(run.item_scores.get(name, np.nan))) for run in runs] for name in names}
+
+
+def _labelling(test_sets: list[TestSet], outputs: dict[str, Output]) -> list[str]:
+    """Say how the labels follow from the scores, if they do."""
+    cut = [own for own in test_sets if any(run.threshold for runs in own.runs.values() for run in runs)]
+    if cut:
+        positives = dict.fromkeys(f"'{own.classes[own.positive or 0]}'" for own in cut)
+        return [f"A row is called {listing(positives, 3, 'or')} where its score for that class reaches the threshold."]
+    if all(output.label for output in outputs.values()):
+        return []
+    return ["Each row is given the class with the highest score."]
+
+
+def _part(view: View, frame: pd.DataFrame, truth: str, used: list[str], ids: str | None, labelling: list[str]) -> Part:
     for column in ("method", "undefined"):
         codes, labels = pd.factorize(frame[column].astype(str))
         frame[column] = categorical(codes, list(labels))
-    metrics = [metric for metric in [*FORMULAS, "roc_auc", "average_precision"] if metric in frame]
+    metrics = [metric for metric in [*FORMULAS, *FROM_SCORES, "brier", "log_loss", "net_benefit"] if metric in frame]
     found = ", ".join(filter(None, [describe_roles(view.roles), f"truth from '{truth}'"]))
     notes = [
         *view.notes,
         f"A row for each prediction: {found}; metrics follow from {listing([repr(c) for c in used])}.",
+        *labelling,
     ]
-    if not labelled:
-        notes.append("Labels follow from the scores: the likeliest class for probabilities, else the sign.")
     frame = frame.set_axis(view.sheet.cells.index[frame.index])
-    return Part(
-        view.sheet, frame, metrics, [*notes, *view.unused_note([truth, *used, _positive_column(view.sheet) or truth])]
-    )
+    read = filter(None, [truth, *used, ids, _positive_column(view.sheet)])
+    return Part(view.sheet, frame, metrics, [*notes, *view.unused_note(list(read))])
 
 
 def _labels(sheet: Sheet, column: str) -> pd.Categorical:
@@ -187,7 +229,10 @@ def _class_scores(
     """Each row's score for each class, or None where the file has too few."""
     if all(label in scores for label in classes):
         table = np.column_stack([scores[label] for label in classes])
-        return _ClassScores(table, _where_probabilities(table, methods))
+        probabilities = _where_probabilities(table, methods)
+        if len(classes) == 2:  # of two logits, only the difference says which class is likelier
+            table = np.where(np.isnan(probabilities), table - table[:, ::-1], table)
+        return _ClassScores(table, probabilities)
     if len(classes) > 2 or not scores:
         return None
     label, values = next(iter(scores.items()))

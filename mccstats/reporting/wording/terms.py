@@ -1,5 +1,6 @@
 """The words and units in which a difference is told."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,12 @@ import pandas as pd
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import is_decided
+from mccstats.analysis.robustness.other_thresholds import thresholds_behind
 from mccstats.analysis.scores.units import PERCENT, scale_of
-from mccstats.display.numbers import fixed, interval, visible
-from mccstats.display.words import count
+from mccstats.display.numbers import fixed, interval, percent, visible
+from mccstats.display.words import count, listing
 from mccstats.metrics.catalog import Metric
+from mccstats.metrics.risks import Threshold
 from mccstats.results import UNNAMED_METRIC
 
 _NARROW_UNITS: dict[str, str] = {Scope.THIS_SPLIT: "fixed split", Scope.TEST_SET: "test set"}
@@ -139,8 +142,20 @@ def as_good_as(a: Analysis, rivals: object, pair: int, n: int | None = None) -> 
 
 
 def metric_name(a: Analysis) -> str:
-    """Name the main metric after the word 'on'."""
-    return "this table's scores" if a.metric.name == UNNAMED_METRIC and a.results.caption else a.metric.label
+    """Name the main metric after the word 'on', with the threshold where it rests on labels that we made."""
+    if a.metric.name == UNNAMED_METRIC and a.results.caption:
+        return "this table's scores"
+    thresholds = thresholds_behind(a)
+    return f"{a.metric.label} at {threshold_name(thresholds)}" if thresholds else a.metric.label
+
+
+def threshold_name(thresholds: Sequence[Threshold]) -> str:
+    """Give words such as 'a threshold of 0.5' or '90% specificity'."""
+    first = thresholds[0]
+    if first.rate:
+        return f"{percent(first.value)} {'sensitivity' if first.rate == 'recall' else first.rate}"
+    values = listing(f"{threshold.value:g}" for threshold in thresholds)
+    return f"a threshold of {values}" if len(thresholds) == 1 else f"thresholds of {values}"
 
 
 def adjustment(a: Analysis) -> str:
