@@ -17,7 +17,7 @@ from mccstats.sheets.cells import read_labels, read_numbers, resample_label
 from mccstats.sheets.sheet import make_sheet
 
 FACTS = ["n_train", "n_test", "imbalance_ratio", "n_runs", "sd_rounding"]
-ANNOTATIONS = ["group", "undefined", "failure", "split_design", "kept_together", "run_doubts"]
+ANNOTATIONS = ["group", "undefined", "failure", "split_design", "kept_together", "run_doubts", "run_steps"]
 UNNAMED_DATASET = "data"
 UNNAMED_METRIC = "score"
 KEYS = ["dataset", "method", "repeat", "fold"]
@@ -133,8 +133,8 @@ class Results:
 
     `frame` has `dataset` and `method`; `repeat` and `fold` where the input has them; a column of floats
     for each of `metrics`; and optionally `n_train`, `n_test`, `imbalance_ratio`, `group`, `<metric>_sd`,
-    `undefined` (the metrics that were 0/0), `failure` (why a fit has no scores), `split_design`, `kept_together`
-    and `run_doubts` (what the run doubted about the dataset, as a JSON object).
+    `undefined` (the metrics that were 0/0), `failure` (why a fit has no scores), `split_design`, `kept_together`,
+    `run_steps` and `run_doubts` (what the run doubted about the dataset, as a JSON object).
     No key occurs twice. `notes` say how the input was understood, and `warnings` what limits it.
     `unnamed` is the metric that the input itself does not name, if there is one, and `preferred` the one that a
     search was refitted by. `directions` (whether higher is better, by metric) and `design` (in the form of --design)

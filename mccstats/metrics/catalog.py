@@ -267,6 +267,11 @@ def bounds_of(metric: Metric) -> Metric:
     return replace(metric, low=known.low, high=known.high) if known else metric
 
 
+def is_one_sided(name: str) -> bool:
+    """Whether the metric counts only one kind of error, so that a method wins it by making more of the other kind."""
+    return describe_metric(name).key in ("precision", "recall", "specificity", "npv", "fpr", "fnr")
+
+
 def names_a_metric(name: str) -> bool:
     """Whether the name, or a part of it, is that of a metric."""
     return not _ONLY_SPELLS_ONE.search(name) and bool(

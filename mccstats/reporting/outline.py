@@ -212,7 +212,7 @@ class Outline:
             yield from self._tables("differences", 0.6 if self.room.interactive else 5)
 
     def _for_a_paper(self) -> Iterator[Block]:
-        methods = methods_text(self.a, self.look.template, full=self.room.full)
+        methods = methods_text(self.a, self.look.template)
         yield Passage("Methods", methods.paragraph)
         yield Passage("Results", results_paragraph(self.a))
         if methods.references:

@@ -85,7 +85,7 @@ class TestOneTestSet:
 
     def test_the_headline_says_what_the_claim_is_about(self):
         assert ms.compare(predictions(300)[3]).headline == (
-            "A ranks first on MCC. It is better than B. "
+            "A ranks first on MCC at a threshold of 0.5. It is better than B. "
             "That holds for new test rows like these, with the models as trained."
         )
 

@@ -174,10 +174,10 @@ class TestRatios:
     def test_percentages_are_of_the_second_method(self, metric, side):
         b = side * np.geomspace(0.01, 1e4, 8)
         c = ms.compare(wide(A=0.8 * b, B=b), metric=metric)
-        assert "A is better than B, by typically 20.0%" in c.findings[0]
+        assert "A is better than B, typically by 20.0%" in c.findings[0]
         assert ("+20.0%" in str(c), "25.0%" in str(c)) == (True, False)
         turned = ms.compare(wide(A=0.8 * b, B=b), metric=metric, reference="B")
-        assert "B is worse than A, by typically 25.0%" in turned.findings[0]
+        assert "B is worse than A, typically by 25.0%" in turned.findings[0]
         assert ("−25.0%" in str(turned), "20.0%" in str(turned)) == (True, False)
 
 
@@ -194,7 +194,7 @@ class TestFailures:
         c = ms.compare(DESIGNS / "fails_hard_datasets.csv")
         assert pick(c.verdicts, method_a="C", method_b="B")["outcome"] == "tie"
         assert "ranks first" not in c.headline
-        assert "rests on 8 of the 12 datasets" in c.headline
+        assert "rests on only 8 of the 12 datasets" in c.headline
         assert "C looks better only as long as its failed runs are left out" in page_one(c)
 
     @pytest.mark.parametrize(("cell", "outcome"), [("", "win"), ("OOM", "tie")])
@@ -240,7 +240,10 @@ def test_coarse_rounding_shows_no_equivalence():
 
 
 def test_a_sweep_rests_on_the_count():
-    assert "without any 7 of the 12 datasets" in ms.compare(make_results(12, "AB", step=0.1)).firmness[0]
+    assert (
+        "whichever datasets are left out, as long as 6 remain"
+        in ms.compare(make_results(12, "AB", step=0.1)).firmness[0]
+    )
 
 
 class TestWithin:

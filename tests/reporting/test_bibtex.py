@@ -44,5 +44,5 @@ def test_bibtex_takes_every_entry_without_a_warning(tmp_path):
     assert "Warning" not in done.stdout
     listed = " ".join((tmp_path / "paper.bbl").read_text().split())
     assert listed.count(r"\bibitem") == len(citations.ALL)
-    for kept in (r"J.~Dem{\v{s}}ar", "clustered {ROC} curve", "the {Friedman} statistic", "44(3):837--845, 1988"):
+    for kept in (r"J.~Dem{\v{s}}ar", "clustered {ROC} curve", "44(3):837--845, 1988"):
         assert kept in listed

@@ -16,6 +16,7 @@ from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.formats.pdf import of_document
 from mccstats.reporting.outline import TITLE
 from mccstats.reporting.page_one import page_one
+from mccstats.reporting.wording.caveats import caveats
 
 DESIGNS = DATA / "cases" / "designs"
 SHARES = ["mcc", "f1", "accuracy", "recall", "precision"]
@@ -108,9 +109,16 @@ def test_faults_come_first_and_those_left_out_are_counted(tmp_path):
     assert all(limit in listed for limit in c.limits)
 
 
+def test_the_usual_trade_of_recall_against_specificity_is_no_caveat():
+    frame = make_results(12, "AB", step=0.1)
+    c = ms.compare(frame.assign(recall=frame["mcc"] + 0.01, specificity=1 - frame["mcc"]))
+    assert c.metric_agreement["same_leader"].tolist() == [True, False]
+    assert "The metric matters" not in [caveat.title for caveat in caveats(analysis_of(c))]
+
+
 def test_a_reversal_is_the_first_thing_said():
     frame = make_results(12, "AB", step=0.1)
-    c = ms.compare(frame.assign(f1=frame["mcc"] + 0.01, recall=1 - frame["mcc"]))
-    assert c.firmness[0].startswith("The lead of A over B is reversed on recall. ")
+    c = ms.compare(frame.assign(f1=frame["mcc"] + 0.01, kappa=1 - frame["mcc"]))
+    assert c.firmness[0].startswith("The lead of A over B is reversed on kappa. ")
     assert "It is also shown by all 3 other tests." in c.firmness[0]
-    assert "The lead of A over B is reversed on recall." in page_one(analysis_of(c), TITLE).caveats[0].items
+    assert "The lead of A over B is reversed on kappa." in page_one(analysis_of(c), TITLE).caveats[0].items

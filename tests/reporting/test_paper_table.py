@@ -26,6 +26,8 @@ def cells_of(table):
     """As a Markdown reader shows them, with '*' before what is bold."""
     rows = []
     for token in MarkdownIt("js-default", {"html": True}).parse(table.markdown):
+        if token.type == "table_close":
+            break
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "inline" and rows:
@@ -65,7 +67,7 @@ def test_every_cell_and_mark_follows_from_the_scores(metric, sign):
         assert list(own[["Average", "Mean rank"]]) == [f"{bold}{means[:, m].mean():.3f}", f"{bold}{ranks[m]:.2f}"]
         assert own["Win/tie/loss"] == "/".join(str((marks[:, m] == mark).sum()) for mark in (" •", "", " ◦"))
         assert own["p-value"] == f"{adjusted:.4f} {'•' if ranks[m] > ranks[1] else '◦'}"
-    for words in ("B is significantly better/worse than the marked", "no adjustment", "2 pairs", "5-fold", "Wilcoxon"):
+    for words in ("B is significantly better/worse", "unadjusted", "2 pairs", "5-fold", "Wilcoxon"):
         assert words in table.caption
     assert ("lower is better" in table.caption) == (sign < 0)
 
@@ -103,7 +105,7 @@ def test_a_narrower_claim_has_a_dagger():
     frame.loc[(frame["method"] == "B") & frame["dataset"].isin(["d0", "d1"]), "mcc"] += 0.2
     table = ms.paper_table(ms.compare(frame, reference="A"))
     assert ["†" in cell for cell in cells_of(table).loc["p-value", ["B", "C"]]] == [True, False]
-    assert "†: that test gives no verdict, and p is from the pooled t-test" in table.caption
+    assert "†: that test gives no verdict, and p is from the pooled t-test" in table.note
 
 
 def test_ratios_get_a_geometric_mean():
@@ -126,7 +128,7 @@ def test_predictions_give_methods_against_metrics():
     rows = [frame.loc[frame["method"] == "poor", column] for column in ("y_true", "y_pred")]
     expected = {"MCC": f"{matthews_corrcoef(*rows):.3f} •", "p-value": "<0.0001", "F1": f"{f1_score(*rows):.3f}"}
     assert cells_of(table).loc["poor"].to_dict() == expected
-    assert all(words in table.caption for words in ("300 rows", "t-test by test row", "other metrics are not tested"))
+    assert all(words in table.caption for words in ("300 rows", "t-test by test row", "the only metric tested"))
 
 
 def test_one_method_has_nothing_bold():

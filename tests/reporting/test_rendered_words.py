@@ -89,8 +89,8 @@ def signs(row):
 def test_the_sentences(r, kind):
     for sentence in (
         "Mid is better than Low and is worse than Ace on datasets like these.",
-        "Mid is worse than Ace, by typically 0.09",
-        "Mid is better than Low, by typically 0.0[78]",
+        "Mid is worse than Ace, typically by 0.09",
+        "Mid is better than Low, typically by 0.0[78]",
         "It leads on 10 of 10 datasets and trails on 0.",
         "against Ace, Mid is significantly better on 0 of 10 and worse on 10.",
         "with growing imbalance Ace gains on Mid: by 0.0(19|20)",

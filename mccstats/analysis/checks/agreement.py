@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mccstats.analysis.analyse import Analysis
+from mccstats.analysis.analyse import MOST_SHOWN, Analysis
 from mccstats.analysis.check import Check
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.citations import NamedTest
@@ -14,21 +14,15 @@ from mccstats.analysis.verdicts.requested_tests import Requested
 
 
 @dataclass(frozen=True)
-class Dissent:
-    """The first pair on which a test gives another outcome."""
+class TestsDisagree(Check):
+    """Another usual `test` gives another outcome for the focus against a rival, the best one for which it does."""
 
+    kind = "tests_disagree"
     test: NamedTest
     method_a: str
     method_b: str
     outcome: str
     p: float
-
-
-@dataclass(frozen=True)
-class TestsDisagree(Check):
-    kind = "tests_disagree"
-    n_pairs: int
-    dissents: list[Dissent]
 
 
 @dataclass(frozen=True)
@@ -49,17 +43,15 @@ def check_agreement(a: Analysis) -> Iterator[Check]:
     if not a.procedure:
         return
     outcomes = a.procedure.verdicts["outcome"].to_numpy()
-    dissents, disputed = [], np.zeros(outcomes.size, dtype=bool)
+    told = a.procedure.verdicts["method_b"].isin(a.shown_methods(MOST_SHOWN)).to_numpy()
+    told = told & (a.procedure.verdicts["method_a"] == a.focus).to_numpy() & ~a.procedure.lost_by_failing
     for test in a.procedure.rival_tests:
         rows = a.procedure.rows[test]
-        differs = (rows["outcome"].to_numpy() != outcomes) & (rows["outcome"].to_numpy() != "untested")
-        differs &= ~a.procedure.lost_by_failing
-        disputed |= differs
+        differs = told & (rows["outcome"].to_numpy() != outcomes) & (rows["outcome"].to_numpy() != "untested")
         if differs.any():
             row = rows[differs].iloc[0]
-            dissents.append(Dissent(test, row["method_a"], row["method_b"], row["outcome"], row["p_adjusted"]))
-    if dissents:
-        yield TestsDisagree(int(disputed.sum()), dissents)
+            yield TestsDisagree(test, row["method_a"], row["method_b"], row["outcome"], row["p_adjusted"])
+            break
     if len(a.omnibus) and a.scope is Scope.GENERAL and not a.sources and not a.procedure.lost_by_failing.any():
         name, p = a.omnibus["test"][0], a.omnibus["p_value"][0]
         in_general, at_all = is_decided(a.procedure.verdicts).any(), is_decided(a.verdicts).any()

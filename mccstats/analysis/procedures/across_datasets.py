@@ -10,7 +10,7 @@ import pandas as pd
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.procedures.base import Power, Procedure, Scope
-from mccstats.analysis.procedures.citations import BENAVOLI, HODGES_LEHMANN, PRATT, ROSNER, WILCOXON, NamedTest
+from mccstats.analysis.procedures.citations import HODGES_LEHMANN, PRATT, ROSNER, WILCOXON, NamedTest
 from mccstats.analysis.procedures.margins import Margins, Posterior
 from mccstats.analysis.procedures.mean_ranks import FRIEDMAN_Z, rank_gaps
 from mccstats.analysis.procedures.multiplicity import ANY_P, Decision, PRange, SampleTest
@@ -33,7 +33,7 @@ from mccstats.stats.wilcoxon import hodges_lehmann, signed_rank, wilcoxon
 
 _PAIRED_T = NamedTest("paired_t", "paired t-test", "t", "mean", "Cohen's dz")
 _SIGN = NamedTest("sign", "sign test", "S", "median", "(above − below) / (above + below)", statistic_decimals=0)
-_BAYES = NamedTest("bayes_signed_rank", "Bayesian signed-rank test", citations=(BENAVOLI,))
+_BAYES = NamedTest("bayes_signed_rank", "Bayesian signed-rank test")
 _BY_SOURCE = NamedTest(
     "wilcoxon_by_source",
     "signed-rank test by source",
@@ -44,10 +44,9 @@ _BY_SOURCE = NamedTest(
     typical="typical (Hodges–Lehmann)",
     amount="typically",
     of_ranks=True,
-    described=f"over the per-dataset means by the signed-rank test ({WILCOXON.key}), with signs flipped for whole "
-    f"sources (after {ROSNER.key}) and zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
-    f"({HODGES_LEHMANN.key})",
-    citations=(WILCOXON, ROSNER, PRATT, HODGES_LEHMANN),
+    described=f"by the signed-rank test ({WILCOXON.key}) with signs flipped by source (after {ROSNER.key}). "
+    f"Leads are pseudomedians ({HODGES_LEHMANN.key})",
+    citations=(WILCOXON, ROSNER, HODGES_LEHMANN),
 )
 
 
@@ -67,7 +66,7 @@ _ON_SOURCES: dict[NamedTest, Callable[[Floats, Floats, float], Batch]] = {
 
 
 def _wilcoxon(n_datasets: int) -> NamedTest:
-    limit = f" up to {EXACT_LIMIT} datasets" if n_datasets > EXACT_LIMIT else ""
+    exact = "exact " if n_datasets <= EXACT_LIMIT else ""
     return NamedTest(
         "wilcoxon",
         "Wilcoxon signed-rank test",
@@ -79,9 +78,8 @@ def _wilcoxon(n_datasets: int) -> NamedTest:
         amount="typically",
         of_ranks=True,
         short_name="Wilcoxon test",
-        described=f"over the per-dataset means by the Wilcoxon signed-rank test ({WILCOXON.key}), exact given the "
-        f"ties{limit}, with zeros ranked and then dropped ({PRATT.key}). Differences are pseudomedians "
-        f"({HODGES_LEHMANN.key})",
+        described=f"across datasets by the {exact}signed-rank test ({WILCOXON.key}; {PRATT.key}). "
+        f"Leads are pseudomedians ({HODGES_LEHMANN.key})",
         citations=(WILCOXON, PRATT, HODGES_LEHMANN),
     )
 

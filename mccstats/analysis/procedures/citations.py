@@ -61,15 +61,6 @@ class NamedTest:
     of_ranks: bool = False
 
 
-BENAVOLI = Citation(
-    authors=("Benavoli, A.", "Corani, G.", "Demšar, J.", "Zaffalon, M."),
-    year=2017,
-    title="Time for a change: a tutorial for comparing multiple classifiers through Bayesian analysis",
-    journal="Journal of Machine Learning Research",
-    volume=18,
-    number=77,
-    pages="1–36",
-)
 BERGER = Citation(
     authors=("Berger, R. L.",),
     year=1982,
@@ -87,16 +78,6 @@ HUNG_FITHIAN = Citation(
     volume=47,
     number=2,
     pages="758–782",
-)
-BOUGHORBEL = Citation(
-    authors=("Boughorbel, S.", "Jarray, F.", "El-Anbari, M."),
-    year=2017,
-    title="Optimal classifier for imbalanced data using Matthews Correlation Coefficient metric",
-    journal="PLOS ONE",
-    volume=12,
-    number=6,
-    pages="e0177678",
-    doi="10.1371/journal.pone.0177678",
 )
 DELONG = Citation(
     authors=("DeLong, E. R.", "DeLong, D. M.", "Clarke-Pearson, D. L."),
@@ -118,16 +99,6 @@ DEMSAR = Citation(
     number=None,
     pages="1–30",
 )
-FRIEDMAN = Citation(
-    authors=("Friedman, M.",),
-    year=1937,
-    title="The use of ranks to avoid the assumption of normality implicit in the analysis of variance",
-    journal="Journal of the American Statistical Association",
-    volume=32,
-    number=200,
-    pages="675–701",
-    doi="10.1080/01621459.1937.10503522",
-)
 HODGES_LEHMANN = Citation(
     authors=("Hodges, J. L.", "Lehmann, E. L."),
     year=1963,
@@ -146,16 +117,6 @@ HOLM = Citation(
     volume=6,
     number=2,
     pages="65–70",
-)
-IMAN_DAVENPORT = Citation(
-    authors=("Iman, R. L.", "Davenport, J. M."),
-    year=1980,
-    title="Approximations of the critical region of the Friedman statistic",
-    journal="Communications in Statistics – Theory and Methods",
-    volume=9,
-    number=6,
-    pages="571–595",
-    doi="10.1080/03610928008827904",
 )
 MACKINNON_WHITE = Citation(
     authors=("MacKinnon, J. G.", "White, H."),

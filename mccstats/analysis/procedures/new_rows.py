@@ -62,7 +62,7 @@ def named_test(paired: PairedScores) -> NamedTest:
         statistic="t",
         estimate="mean" if several else "the score",
         typical="mean" * several,
-        amount="a mean of" * several,
+        amount="on average" * several,
         described=f"by a t-test, {how}",
         citations=tuple(works if parts else works[1:]),
     )

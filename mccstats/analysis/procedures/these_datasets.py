@@ -9,7 +9,7 @@ import pandas as pd
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.procedures.base import Procedure, Scope
-from mccstats.analysis.procedures.citations import BENAVOLI, SATTERTHWAITE, NamedTest
+from mccstats.analysis.procedures.citations import NADEAU_BENGIO, SATTERTHWAITE, NamedTest
 from mccstats.analysis.procedures.margins import Margins, Posterior
 from mccstats.analysis.procedures.multiplicity import ANY_P, Decision, PRange, SampleTest
 from mccstats.analysis.scores.design import Design, Kind
@@ -20,27 +20,30 @@ from mccstats.stats.cv5x2 import cv5x2
 from mccstats.stats.pooled import Estimates, pool
 from mccstats.stats.result import Batch
 
-_BAYES = NamedTest("bayes_t", "Bayesian correlated t-test", citations=(BENAVOLI,))
+_BAYES = NamedTest("bayes_t", "Bayesian correlated t-test")
 _COLUMNS = ["dataset", "method_a", "method_b", "estimate", "t", "t_p", "f", "f_p"]
 _CORRECTED_T = NamedTest(
-    "corrected_t", "corrected t-test", "t", "mean", "Cohen's dz", typical="mean", amount="a mean of"
+    "corrected_t",
+    "corrected t-test",
+    statistic="t",
+    estimate="mean",
+    effect="Cohen's dz",
+    typical="mean",
+    amount="on average",
+    described=f"by the corrected resampled t-test ({NADEAU_BENGIO.key})",
+    citations=(NADEAU_BENGIO,),
 )
 _FIVE_BY_TWO = NamedTest("cv5x2_f", "5×2cv F-test")
-
-
-def _pooled_t(related: bool) -> NamedTest:
-    shared = "; within a source the standard errors were added, as its datasets may share rows" if related else ""
-    return NamedTest(
-        "pooled_t",
-        "pooled t-test",
-        statistic="t",
-        estimate="mean",
-        typical="mean",
-        amount="a mean of",
-        described="on these datasets alone by a t-test of the mean difference, with the datasets' variances added "
-        f"({SATTERTHWAITE.key}){shared}",
-        citations=(SATTERTHWAITE,),
-    )
+_POOLED_T = NamedTest(
+    "pooled_t",
+    "pooled t-test",
+    statistic="t",
+    estimate="mean",
+    typical="mean",
+    amount="on average",
+    described=f"on these datasets alone by a pooled t-test ({SATTERTHWAITE.key})",
+    citations=(SATTERTHWAITE,),
+)
 
 
 def decide_by_pooling(sample: Sample, matters: PRange = ANY_P) -> Decision:
@@ -69,7 +72,7 @@ class TheseDatasets(Procedure):
         return np.asarray((~np.isnan(self.paired.estimates.error + self.paired.estimates.difference)).sum(1), float)
 
     def run(self) -> dict[NamedTest, Batch]:
-        return {_pooled_t(bool(self.paired.sources)): self._pooled.test(self._n, 1 - self.paired.alpha)}
+        return {_POOLED_T: self._pooled.test(self._n, 1 - self.paired.alpha)}
 
     def intervals(self, places: Ints, alpha: float) -> tuple[Floats, Floats]:
         if self.paired.lacks_runs:

@@ -7,15 +7,14 @@ import pandas as pd
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.procedures.base import Procedure, Scope
-from mccstats.analysis.scores.design import Kind
 from mccstats.analysis.scores.means import Scores
 from mccstats.analysis.scores.pairs import UNTESTED
 from mccstats.arrays import Bools
 from mccstats.display.numbers import ABSENT
 from mccstats.display.words import capital, count, listing
 from mccstats.reporting.paper_table.content import MARKS, NARROWER, NOT_TESTED
-from mccstats.reporting.wording.design import describe_design, direction
-from mccstats.reporting.wording.terms import terms
+from mccstats.reporting.wording.design import describe_design, direction, test_on_a_dataset
+from mccstats.reporting.wording.terms import metric_name, terms, threshold_name
 
 
 def counted(a: Analysis) -> pd.DataFrame:
@@ -36,27 +35,34 @@ def procedures_used(a: Analysis) -> list[Procedure]:
     return [procedure for procedure in a.claims.procedures if procedure in used]
 
 
-def of_datasets(a: Analysis, *, with_sd: bool) -> str:
+def of_datasets(a: Analysis, *, with_sd: bool) -> list[str]:
     scores = a.paired.scores
-    subject = f"{capital(a.metric.label)} ({direction(a.metric)}) on {count(len(a.datasets), 'dataset')}"
+    subject = f"{_subject(a)} on {count(len(a.datasets), 'dataset')}"
     sentences = [f"{subject}{_spread(a, [scores], with_sd)}.", *_levels(a), *_bold(a, [scores])]
     if a.procedure:
         sentences += [*_tests(a), *_failures(a)]
-    return " ".join([*sentences, *_gaps(a, [scores])])
+    return [*sentences, *_gaps(a, [scores])]
 
 
-def of_one_dataset(a: Analysis, shown: list[Scores], *, with_sd: bool) -> str:
-    subject = f"{capital(a.metric.label)} ({direction(a.metric)})" if len(shown) == 1 else "Scores"
+def of_one_dataset(a: Analysis, shown: list[Scores], *, with_sd: bool) -> list[str]:
+    subject = _subject(a) if len(shown) == 1 else "Scores"
+    if len(shown) > 1 and a.results.thresholds:
+        subject += f" at {threshold_name(a.results.thresholds)}"
     if a.design.of_test_rows:
-        sentences = [f"{subject}: the {describe_design(a.design)}."]
+        sentences = [f"{subject}, from {describe_design(a.design)}."]
     else:
         sentences = [f"{subject}{_spread(a, shown, with_sd)}."]
     sentences += [*_directions(shown), *_levels(a), *_bold(a, shown)]
     if a.procedure:
-        on, only = (f" on {a.metric.label}", " The other metrics are not tested.") if len(shown) > 1 else ("", "")
-        sentences += [f"p-value: the two-sided {a.procedure.test.name} against {a.focus}.", *_adjusted(a)]
-        sentences += [f"{_marks(a)}{on} (α = {a.alpha:g}).{only}", *_failures(a)]
-    return " ".join([*sentences, *_gaps(a, shown)])
+        on = f" on {a.metric.label}, the only metric tested" if len(shown) > 1 else ""
+        sentences += [f"{_marks(a)}{on} (α = {a.alpha:g}).", f"p-value: {a.procedure.test.name}{_adjusted(a)}."]
+        sentences += _failures(a)
+    return [*sentences, *_gaps(a, shown)]
+
+
+def _subject(a: Analysis) -> str:
+    is_usual = a.metric.higher_is_better and not a.metric.assumed
+    return capital(metric_name(a)) + ("" if is_usual else f" ({direction(a.metric)})")
 
 
 def _spread(a: Analysis, shown: list[Scores], with_sd: bool) -> str:
@@ -68,12 +74,11 @@ def _spread(a: Analysis, shown: list[Scores], with_sd: bool) -> str:
 
 
 def _directions(shown: list[Scores]) -> list[str]:
-    """Say whether higher or lower is better for each metric, where the table shows several."""
+    """Name the metrics for which higher is not plainly better, where the table shows several."""
     labels: dict[str, list[str]] = {}
     for scores in shown if len(shown) > 1 else ():
-        labels.setdefault(capital(direction(scores.metric)), []).append(scores.metric.label)
-    if len(labels) == 1:
-        return [f"{way}." for way in labels]
+        if scores.metric.assumed or not scores.metric.higher_is_better:
+            labels.setdefault(capital(direction(scores.metric)), []).append(scores.metric.label)
     return [f"{way} for {listing(names, len(names))}." for way, names in labels.items()]
 
 
@@ -85,57 +90,43 @@ def _levels(a: Analysis) -> list[str]:
 
 def _bold(a: Analysis, shown: list[Scores]) -> list[str]:
     words = dict.fromkeys(terms(scores.metric).best for scores in shown)
-    return [f"Bold: the {' or '.join(words)} before rounding, significant or not."] if a.rivals else []
+    return [f"Bold: the {' or '.join(words)}."] if a.rivals else []
 
 
 def _marks(a: Analysis) -> str:
     t = terms(a.metric)
-    return f"{MARKS['win']}/{MARKS['loss']}: {a.focus} is significantly {t.better}/{t.worse} than the marked method"
+    return f"{MARKS['win']}/{MARKS['loss']}: {a.focus} is significantly {t.better}/{t.worse}"
 
 
 def _tests(a: Analysis) -> list[str]:
-    t, marks = terms(a.metric), f"{_marks(a)} (two-sided, α = {a.alpha:g})."
     if "corrected" not in a.paired.within.outcomes:
-        counts = f"{a.focus} has the {t.better}, the same or the {t.worse} score"
-        return [f"Win/tie/loss: the datasets on which {counts}, with no test.", *_overall_p(a), marks]
+        return [
+            f"Win/tie/loss compares the scores of {a.focus} with no test.",
+            f"{_marks(a)} (α = {a.alpha:g}).",
+            *_overall_p(a),
+        ]
     return [
-        marks,
-        f"On each dataset the test is {_test_on_a_dataset(a)}, with no adjustment for multiple tests.",
-        f"Win/tie/loss counts {MARKS['win']}, no mark and {MARKS['loss']}; a tie does not show equality.",
-        *([f"{NOT_TESTED}: could not be tested, and is not counted."] if not_tested(a).any() else []),
+        f"{_marks(a)} ({test_on_a_dataset(a)}, unadjusted α = {a.alpha:g}), as counted in Win/tie/loss.",
         *_overall_p(a),
+        *([f"{NOT_TESTED}: could not be tested, and is not counted."] if not_tested(a).any() else []),
     ]
 
 
-def _test_on_a_dataset(a: Analysis) -> str:
-    if a.design.of_test_rows:
-        return f"the {a.design.test_within}"
-    fixed_split = a.design.kind is Kind.FIXED_SPLIT
-    if a.design.summarised:
-        return ("Welch's" if fixed_split else "a corrected") + " t-test from the means and SDs"
-    if not fixed_split:
-        return "the corrected resampled t-test"
-    unshared = a.paired.scores.partial(a.paired.grid).any()
-    return "the paired t-test (Welch's where the runs differ)" if unshared else "the paired t-test"
-
-
-def _adjusted(a: Analysis) -> list[str]:
+def _adjusted(a: Analysis) -> str:
     if a.focus_beats_all:
-        return [f"As {a.focus} beats every method, no p need exceed the largest unadjusted one."]
-    return [f"Each p is adjusted for {count(a.family_size, 'pair')} by Holm's method."] if a.family_size > 1 else []
+        return ", Holm-adjusted but at most the largest unadjusted one"
+    return f", Holm-adjusted for {count(a.family_size, 'pair')}" if a.family_size > 1 else ""
 
 
 def _overall_p(a: Analysis) -> list[str]:
     def named(procedure: Procedure) -> str:
-        here = procedure.scope is not Scope.GENERAL
-        return f"the {procedure.test.name}" + (", which speaks of the mean over these datasets alone" if here else "")
+        return procedure.test.name + ("" if procedure.scope is Scope.GENERAL else " on these datasets alone")
 
     usual, *others = procedures_used(a)
-    ratios = ", on the logs of the ratios" if a.paired.scores.ratio_scale else ""
+    ratios = " of the log ratios" if a.paired.scores.ratio_scale else ""
     return [
-        f"p-value: each method against {a.focus} over the datasets{ratios}, by {named(usual)}.",
-        *(f"{NARROWER}: that test gives no verdict, and p is from {named(other)}." for other in others),
-        *_adjusted(a),
+        f"p-value: {named(usual)}{ratios}{_adjusted(a)}.",
+        *(f"{NARROWER}: that test gives no verdict, and p is from the {named(other)}." for other in others),
     ]
 
 

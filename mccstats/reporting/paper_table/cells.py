@@ -85,7 +85,7 @@ def _of_datasets(a: Analysis, methods: list[str], datasets: list[str], options: 
         return content
     ratios = numbers("IR", a.paired.ratios[rows], _RATIO_DECIMALS)
     columns.insert(1, Column(ratios.heading, [*ratios.cells, *[""] * len(summary)]))
-    return Content(columns, f"{content.caption} IR: imbalance ratio.", len(summary))
+    return Content(columns, [*content.sentences, "IR: imbalance ratio."], len(summary))
 
 
 def _better_turned(content: Content) -> bool:

@@ -83,7 +83,7 @@ def column_blocks(content: Content) -> list[list[Column]]:
 
 def _row_blocks(content: Content, width: float) -> Iterator[range]:
     """Split the rows into blocks of about equal length that each fit a page. The summary rows stay with the last."""
-    caption = text_height(content.caption, _CAPTION_TYPE, _FACE, width)
+    caption = text_height(f"{content.caption}\n{content.note}".strip(), _CAPTION_TYPE, _FACE, width)
     heading = max(len(heading_lines(column)) for column in content.columns)
     room = max((_PAGE_HEIGHT - caption) / _LINE - heading, _FEWEST_LINES)
     heights = [len(name_lines(name)) for name in content.columns[0].cells]
@@ -104,7 +104,7 @@ def parts(content: Content, width: float | None) -> list[Content]:
     """
     rows = list(_row_blocks(content, width)) if width else [range(content.n_rows)]
     pieces = [(own, columns) for columns in column_blocks(content) for own in rows]
-    return [content.part(own, columns, "" if i else content.caption) for i, (own, columns) in enumerate(pieces)]
+    return [content.part(own, columns, () if i else content.sentences) for i, (own, columns) in enumerate(pieces)]
 
 
 def padding(content: Content, column: Column) -> list[tuple[int, int]]:

@@ -19,8 +19,9 @@ class PaperTable:
 
     Attributes
     ----------
-    caption : str
-        The sentences that explain the table's numbers and marks.
+    caption, note : str
+        The sentences that explain the table's numbers and marks. The caption has at most 50 words, and the note
+        under the table has the rest, if any.
     latex, markdown : str
         The table with its caption, as text. `save` writes either to a file, or writes Word.
 
@@ -41,6 +42,10 @@ class PaperTable:
     @property
     def caption(self) -> str:
         return self._content.caption
+
+    @property
+    def note(self) -> str:
+        return self._content.note
 
     @property
     def latex(self) -> str:

@@ -78,4 +78,5 @@ def _markdown_lines(column: Column) -> list[str]:
 
 def to_markdown(content: Content) -> str:
     rows = [f"| {' | '.join(cells)} |" for cells in zip(*map(_markdown_lines, content.columns), strict=True)]
-    return "\n".join([escape_markdown(content.caption), "", *rows, ""])
+    note = [escape_markdown(content.note), ""] if content.note else []
+    return "\n".join([escape_markdown(content.caption), "", *rows, "", *note])

@@ -29,6 +29,8 @@ def to_word(content: Content) -> bytes:
     for part in parts(content, width=None):
         document.add_paragraph(f"Table 1. {part.caption or 'Continued.'}", "Caption")
         _add_table(document, part)
+        if part.note:
+            document.add_paragraph(part.note, _NAMES)
     document.save(file := io.BytesIO())
     return file.getvalue()
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from mccstats.analysis.analyse import Analysis
-from mccstats.analysis.check import Check
-from mccstats.analysis.checks.agreement import TestsDisagree
 from mccstats.analysis.checks.registry import all_checks, checks_of_input
 from mccstats.analysis.findings import Finding, Subject, by_usual_count, told_differences
 from mccstats.analysis.robustness.alternatives import firm_findings
@@ -15,7 +13,7 @@ from mccstats.display.numbers import fixed
 from mccstats.display.words import count
 from mccstats.once import once
 from mccstats.reporting.wording import faults, gaps, limits  # noqa: F401 - they register the words for each check
-from mccstats.reporting.wording.findings import metrics_sentence
+from mccstats.reporting.wording.findings import metric_matters, metrics_sentence
 from mccstats.reporting.wording.firmness import fragility, reversal
 from mccstats.reporting.wording.remark import Remark, remark_on
 from mccstats.reporting.wording.terms import terms, threshold_name
@@ -117,21 +115,17 @@ def limits_of(a: Analysis) -> tuple[str, ...]:
 
 
 def caveats(a: Analysis) -> list[Caveat]:
-    of_checks = [
-        _of_check(a, *both) for both in zip(all_checks(a), remarks_of(a), strict=True) if both[0].severity != "note"
-    ]
+    of_checks = [_of_check(a, remark) for remark in remarks_of(a) if remark.severity != "note"]
     return sorted([*_of_findings(a), *of_checks], key=lambda caveat: caveat.weight)
 
 
-def _of_check(a: Analysis, check: Check, remark: Remark) -> Caveat:
+def _of_check(a: Analysis, remark: Remark) -> Caveat:
     if remark.severity == "fault":
         return Caveat(Weight.FAULT, "Fault in the input", remark.sentences, is_limit=True)
     weight, title = _BY_KIND.get(remark.kind, _ANY_OTHER)
     methods = {place.method for place in remark.places}
     if methods and not methods & {None, a.focus, *a.rivals[:1]}:  # it concerns neither the focus nor its closest rival
         weight = max(weight, Weight.NARROWS)
-    if isinstance(check, TestsDisagree) and all(dissent.method_a != a.focus for dissent in check.dissents):
-        weight = Weight.QUALIFIES
     return Caveat(weight, title, remark.sentences, is_limit=True)
 
 
@@ -146,7 +140,7 @@ def _of_findings(a: Analysis) -> Iterator[Caveat]:
     firm = [f for f in firm_findings(a) if f.subject is Subject.DIFFERENCE and f.pair in told]
     if turned := next(filter(None, (reversal(a, f) for f in firm)), None):
         yield Caveat(Weight.BIASES, "The metric matters", [turned])
-    elif not a.metric_agreement["same_leader"].all():
+    elif metric_matters(a):
         yield Caveat(Weight.WEAKENS, "The metric matters", [metrics_sentence(a, opening=False)])
     if narrow := next(filter(None, (fragility(a, f) for f in firm)), None):
         yield Caveat(Weight.WEAKENS, "A narrow result", [narrow])

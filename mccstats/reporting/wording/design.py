@@ -58,6 +58,19 @@ def describe_design(design: Design, *, with_basis: bool = True) -> str:
     return "means and SDs of " * design.summarised + listing(parts)
 
 
+def test_on_a_dataset(a: Analysis) -> str:
+    """Name the test that compares two methods within one dataset."""
+    if a.design.of_test_rows:
+        return a.design.test_within
+    fixed_split = a.design.kind is Kind.FIXED_SPLIT
+    if a.design.summarised:
+        return ("Welch's" if fixed_split else "corrected") + " t-test from the means and SDs"
+    if not fixed_split:
+        return "corrected resampled t-test"
+    unshared = a.paired.scores.partial(a.paired.grid).any()
+    return "paired t-test, or Welch's where the runs differ" if unshared else "paired t-test"
+
+
 def _test_rows(design: Design) -> str:
     rows = design.test_rows[~np.isnan(design.test_rows)]
     text = "one test set" if design.ratio.size == 1 else count(design.ratio.size, "test set")

@@ -50,9 +50,9 @@ def _decided(a: Analysis, f: Finding, lead: _Lead, *, brief: bool, drawn: bool) 
             f"{amount(a, side * lead.mean)}."
         )
     low, high = (amount(a, end) for end in sorted([side * lead.low, side * lead.high]))
-    by = f"{a.claims.procedure_of(f.pair).test.amount} {amount(a, side * lead.size)}".lstrip()
+    by = f"{a.claims.procedure_of(f.pair).test.amount} by {amount(a, side * lead.size)}".lstrip()
     where = reach(a, f.scope, f.n)
-    sentences = [f"{claim}{where}, by {by} ({a.level} interval {low} to {high}; {p})."]
+    sentences = [f"{claim}{where}, {by} ({a.level} interval {low} to {high}; {p})."]
     several = len(a.datasets) > 1
     if where and several and not (brief or drawn) and f.n <= _MOST_LISTED:
         sentences.append(_each_dataset(a, f))
@@ -97,11 +97,12 @@ def _undecided(a: Analysis, f: Finding, lead: _Lead, *, brief: bool, drawn: bool
         return f"{opening} {ahead} looks {t.better} only as long as its {runs} are left out."
     if math.isinf(low):
         return f"{opening} {f.method} {lead.record}. That is too few to bound the difference."
-    worst = f"{amount(a, abs(low))} {t.worse}" if low else "level"
-    best = f"{amount(a, high)} {t.better}" if high else "level"
     if math.isnan(low):
         return f"{opening} {f.method} {lead.record}. They tie on the rest."
-    span = f"could be anywhere from {worst} to {best}"
+    span = f"could be anywhere from {amount(a, abs(low))} {t.worse} to {amount(a, high)} {t.better}"
+    if not (low and high):
+        word = t.better if high else t.worse
+        span = f"could be up to {amount(a, high - low)} {word}, or no {word} at all"
     span += reach(a, f.scope, f.n)
     if drawn and not brief:
         record = f"{lead.record}. It " if len(a.datasets) > 1 else ""

@@ -10,6 +10,7 @@ from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.display.numbers import fixed, p_text, visible
 from mccstats.display.words import count, listing
+from mccstats.metrics.catalog import is_one_sided
 from mccstats.once import once
 from mccstats.reporting.wording.differences import difference_sentence
 from mccstats.reporting.wording.terms import (
@@ -126,6 +127,12 @@ def windows_sentence(a: Analysis) -> str:
     )
 
 
+def metric_matters(a: Analysis) -> bool:
+    """Tell whether another metric has another leader, beyond the usual trade of one kind of error for the other."""
+    rows = a.metric_agreement
+    return not all(map(is_one_sided, rows["metric"][~rows["same_leader"].astype(bool)]))
+
+
 def metrics_sentence(a: Analysis, *, opening: bool = True) -> str:
     rows = a.metric_agreement
     other = rows[~rows["same_leader"]]
@@ -133,7 +140,7 @@ def metrics_sentence(a: Analysis, *, opening: bool = True) -> str:
         labels = [a.label_of(name) for name in rows["metric"]]
         which = listing(labels) if len(labels) <= 3 else f"all {len(labels)} other metrics"
         return f"The same method ranks {_top(a, rows['metric'])} on {which}."
-    first = other.iloc[0]
+    first = other.iloc[int(other["metric"].map(is_one_sided).argmin())]
     more = f" The leader changes on {len(other)} of {len(rows)} other metrics." if len(other) > 1 else ""
     top, label = _top(a, [first["metric"]]), a.label_of(first["metric"])
     return f"{'The ranking depends on the metric. ' * opening}{first['leader']} ranks {top} on {label}.{more}"

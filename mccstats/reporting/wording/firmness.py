@@ -8,6 +8,7 @@ from mccstats.analysis.findings import Alternative, Finding, Subject, Varied, to
 from mccstats.analysis.robustness.alternatives import firm_findings
 from mccstats.display.numbers import probability
 from mccstats.display.words import count, listing
+from mccstats.metrics.catalog import is_one_sided
 from mccstats.once import once
 from mccstats.reporting.wording.design import describe_sources
 from mccstats.reporting.wording.terms import (
@@ -66,15 +67,20 @@ def _subject(a: Analysis, f: Finding) -> str:
 
 def _reversals(a: Analysis, f: Finding) -> Iterator[str]:
     opposite = "loss" if f.outcome == "win" else "win"
-    if turned := [name_of(a, other) for other in f.under(Varied.METRIC) if other.outcome == opposite]:
+    others = [other for other in f.under(Varied.METRIC) if not is_one_sided(str(other.metric))]
+    if turned := [name_of(a, other) for other in others if other.outcome == opposite]:
         yield f"is reversed on {listing(turned, _MOST_NAMED)}"
 
 
 def _without(a: Analysis, f: Finding) -> Iterator[str]:
-    if units := f.rests_on_units:
-        named = f" ({listing(units)})" if len(units) <= _MOST_NAMED and not f.by_count else ""
-        how_many = f"{'any ' * f.by_count}{len(units)} of the {f.n_units} {unit_name(a)}s"
-        yield f"would no longer be shown without {how_many}{named}{', as that leaves too little evidence' * f.by_count}"
+    units = f.rests_on_units
+    if f.by_count and len(units) == 1:
+        yield f"rests on {count(f.n_units, unit_name(a))}, the fewest that could show it"
+    elif f.by_count and units:
+        yield f"holds whichever {unit_name(a)}s are left out, as long as {f.n_units - len(units) + 1} remain"
+    elif units:
+        named = f" ({listing(units)})" if len(units) <= _MOST_NAMED else ""
+        yield f"would no longer be shown without {len(units)} of the {f.n_units} {unit_name(a)}s{named}"
 
 
 def _support(a: Analysis, f: Finding, others: list[Alternative]) -> Iterator[str]:
@@ -86,8 +92,10 @@ def _support(a: Analysis, f: Finding, others: list[Alternative]) -> Iterator[str
         kind += " that were tested"
     if n > 1 and holding == n:
         yield f"is also shown {by} {'both' if n == 2 else f'all {n}'} {kind}"
+    elif n > 1 and not holding:
+        yield f"is not shown {by} {'either' if n == 2 else 'any'} of the {n} {kind}"
     elif n > 1:
-        yield f"is shown {by} {holding or 'none'} of the {n} {kind}"
+        yield f"is also shown {by} {holding} of the {n} {kind}"
     elif not any(_reversals(a, f)) or others[0].test:
         yield f"is {'also' if holding else 'not'} shown {by} {'the ' * bool(others[0].test)}{name_of(a, others[0])}"
 

@@ -7,11 +7,9 @@ from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.gate import Gate, Requirement, Shortfall
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import is_decided
-from mccstats.analysis.scores.design import Span
 from mccstats.analysis.scores.pairs import LOSS, WIN
 from mccstats.display.words import count, listing
 from mccstats.once import once
-from mccstats.reporting.wording.design import span
 from mccstats.reporting.wording.firmness import rounded
 from mccstats.reporting.wording.terms import (
     as_good_as,
@@ -126,7 +124,8 @@ def _rests_on(a: Analysis) -> str:
         patchy = a.paired.scores.partial(a.paired.grid)[:, a.methods.index(a.focus)].sum()
         claims = (a.focus_verdicts["outcome"] == "win").any() and not a.design.one_split
         return f". It lacks some resamples on {count(patchy, 'dataset')}" if patchy and claims else ""
-    return f". For lack of scores, this rests on {span(Span.of(shared))} of the {count(len(a.datasets), 'dataset')}"
+    subject = "some of these comparisons use" if np.ptp(shared) else "this rests on"
+    return f". For lack of scores, {subject} only {shared.min()} of the {count(len(a.datasets), 'dataset')}"
 
 
 def _first_place(a: Analysis) -> str:

@@ -138,7 +138,7 @@ def _(check: limits.ConstantDifference, a: Analysis) -> tuple[str, ...]:
 
 @say.register
 def _(check: across_datasets.RelatedDatasets, a: Analysis) -> str:
-    basis = "Judging by their names" if check.guessed else "By their groups"
+    basis = "Judging by their names" if check.guessed else "By the input's column of groups"
     return (
         f"{basis}, {sum(check.sizes.values())} of the {len(a.datasets)} datasets come from "
         f"{count(len(check.sizes), 'source')} ({listing([f'{name}: {n}' for name, n in check.sizes.items()], 4)}). "
@@ -155,17 +155,13 @@ def _(check: limits.LostByFailing, a: Analysis) -> str:
 
 
 @say.register
-def _(check: agreement.TestsDisagree, a: Analysis) -> tuple[str, ...]:
+def _(check: agreement.TestsDisagree, a: Analysis) -> str:
     assert a.procedure
-    gist = f"The tests disagree on {check.n_pairs} of {count(len(a.verdicts), 'pair')}."
-    told = [_dissent(dissent, a) for dissent in check.dissents]
-    if check.n_pairs > len(told):
-        return gist, f"For one, {told[0]}."
     deciding = a.procedure.test
-    return gist, f"Unlike the {deciding.short_name or deciding.name} used here, {', and '.join(told)}."
+    return f"Unlike the {deciding.short_name or deciding.name} used here, {_dissent(check, a)}."
 
 
-def _dissent(dissent: agreement.Dissent, a: Analysis) -> str:
+def _dissent(dissent: agreement.TestsDisagree, a: Analysis) -> str:
     one, other = dissent.method_a, dissent.method_b
     better = terms(a.metric).better
     says = {"win": f"finds {one} {better} than {other}", "loss": f"finds {other} {better} than {one}"}

@@ -1,0 +1,48 @@
+"""The paragraphs and the caption that an author pastes into a paper."""
+
+import pytest
+from helpers import DATA, make_results, wide
+from scipy import stats
+
+import mccstats as ms
+from mccstats.comparison import analysis_of
+from mccstats.reporting.wording.methods import methods_text, results_paragraph
+
+SOURCES = sorted([*(DATA / "pinned").glob("*.csv"), *(DATA / "cases" / "evidence").glob("*.csv")])
+
+
+def paragraphs(comparison):
+    a = analysis_of(comparison)
+    return methods_text(a, None).paragraph, results_paragraph(a)
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
+def test_they_keep_to_their_words_and_name_the_same_tests(source):
+    c = ms.compare(source)
+    methods, results = paragraphs(c)
+    assert len(methods.split()) <= 150
+    assert len(ms.paper_table(c).caption.split()) <= 50
+    assert ("Friedman" in methods) == ("Friedman" in results)
+    assert " ." not in methods + results
+
+
+def test_the_fullest_design_keeps_to_its_words():
+    frame = make_results(16, "ABCDEF", step=0.01)
+    frame = frame.assign(split_design="cv", run_steps="prepared tuned", group=frame["dataset"].str[-1])
+    frame.loc[3, "mcc"] = None
+    c = ms.compare(ms.Results.from_frame(frame, "mcc"), reference="C")
+    methods, table = paragraphs(c)[0], ms.paper_table(c)
+    assert "stratified by class. Scaling, imputation, encoding and the tuning of 6 methods used only" in methods
+    assert len(methods.split()) <= 150
+    assert len(table.caption.split()) <= 50
+    assert table.note in table.markdown.replace("\\", "")
+    assert "failed runs as losses" in table.note
+
+
+def test_results_gives_friedmans_test_and_each_lead():
+    scores = {"A": [9, 8, 9.5, 7, 8.6, 9.9, 7.7], "B": [8, 7.5, 7, 6.8, 8.3, 9.1, 7.1], "C": [5, 7.7, 6, 5.1, 6, 8, 4]}
+    expected = stats.friedmanchisquare(*scores.values())
+    results = paragraphs(ms.compare(wide(**scores), metric="accuracy"))[1]
+    assert f"the 3 methods differ (χ² = {expected.statistic:.1f} with 2 df; p = {expected.pvalue:.4f})." in results
+    assert "The typical lead of A is 0.6" in results
+    assert " over C (" in results
