@@ -195,7 +195,7 @@ def paper_table(
     ...     "B": [0.90, 0.82, 0.76, 0.67, 0.61, 0.50],
     ... }
     >>> print(ms.paper_table(ms.compare(scores, metric="mcc"), "table.tex"))  # doctest: +ELLIPSIS
-    MCC (higher is better) on 6 datasets. ...
+    MCC on 6 datasets. ...
     | Mean rank    | **1.00** |   2.00   |
     | Win/tie/loss |          |  6/0/0   |
     | p-value      |          | 0.0312 • |
