@@ -1,5 +1,6 @@
 // Figures: points tell their names, by pointer or by arrow keys, and a figure can be saved.
 const PNG_SCALE = 300 / 72, POINTER_REACH = 24;  // pixels to a point; pixels
+const TITLE_LINE = 10, TITLE_LETTER = 5.4;  // points
 
 function shownSvg(figure) {
   return [...figure.querySelectorAll("svg")].find(svg => svg.getClientRects().length);
@@ -45,8 +46,19 @@ function addNames(figure) {
   }
 }
 
+// A copy of the picture with its title above it, since a saved file has no caption to name its metric.
+function titledSvg(figure) {
+  const svg = shownSvg(figure).cloneNode(true), { x, y, width, height } = shownSvg(figure).viewBox.baseVal;
+  const most = Math.floor(width / TITLE_LETTER), lines = figure.ariaLabel.match(new RegExp(`.{1,${most}}(?= |$)|.{${most}}`, "gu")) ?? [];
+  const room = TITLE_LINE * (lines.length + 0.5), look = { "font-size": 7.5, "font-weight": "bold" };
+  svg.append(...lines.map((line, i) => drawn("text", { x, y: y - room + TITLE_LINE * (i + 1), ...look }, line.trim())));
+  svg.setAttribute("viewBox", [x, y - room, width, height + room].join(" "));
+  svg.setAttribute("height", `${height + room}pt`);
+  return svg;
+}
+
 async function saveFigure(figure, kind) {
-  const svg = shownSvg(figure), text = new XMLSerializer().serializeToString(svg), name = `${figure.dataset.name}.${kind}`;
+  const svg = titledSvg(figure), text = new XMLSerializer().serializeToString(svg), name = fileName(figure.ariaLabel, kind);
   if (kind === "svg") return download(name, new Blob([text], { type: "image/svg+xml" }));
   const image = make("img", { src: `data:image/svg+xml,${encodeURIComponent(text)}` }), box = svg.viewBox.baseVal;
   await image.decode();

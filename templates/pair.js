@@ -1,5 +1,5 @@
 // Any two methods side by side on every dataset: a scatter plot and a table.
-const PAIR_SIZE = 234, PAIR_EDGE = 44;  // points
+const PAIR_SIZE = 234, PAIR_EDGE = 44, PAIR_KEY_STEP = 40;  // points
 const PAIR_COLORS = { win: "#0b5394", loss: "#c4560a" };
 const PAIR_MARKS = { win: "m0 -3l3 5.4h-6z", loss: "m0 3l3 -5.4h-6z", tie: "m-2 0a2 2 0 0 0 4 0a2 2 0 0 0 -4 0z" };
 
@@ -39,6 +39,23 @@ function roundValues(low, high) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
 
+function winNote(metric, a) {
+  return `▲ is a significant win of ${a} on that dataset by the ${metric.test}, and ▼ a significant loss.`;
+}
+
+// The key to the marks, drawn into the picture so that a saved file has it too.
+function pairKey(rows, y) {
+  const words = { win: "win", tie: rows.some(row => row.outcome === "untested") ? "tie or untested" : "tie", loss: "loss" };
+  return ["win", "loss", "tie"].flatMap((outcome, i) => [
+    pairMark(PAIR_EDGE + PAIR_KEY_STEP * i, y, outcome), drawn("text", { x: PAIR_EDGE + PAIR_KEY_STEP * i + 6, y: y + 2.5 }, words[outcome]),
+  ]);
+}
+
+function pairMark(x, y, outcome, ...children) {
+  const look = { fill: PAIR_COLORS[outcome] ?? "none", stroke: PAIR_COLORS[outcome] ?? "#666", "stroke-width": 0.7 };
+  return drawn("path", { d: `M${x} ${y}${PAIR_MARKS[outcome] ?? PAIR_MARKS.tie}`, ...look }, ...children);
+}
+
 function pairFigure(rows, metric, a, b) {
   const both = rows.filter(row => row.gap !== null), values = both.flatMap(row => row.means);
   const low = values.reduce((x, y) => Math.min(x, y)), high = values.reduce((x, y) => Math.max(x, y));
@@ -50,25 +67,22 @@ function pairFigure(rows, metric, a, b) {
     const words = String(Number(value.toPrecision(10))).replace("-", "−");
     return [text(PAIR_EDGE + along(value), floor + 11, words), text(PAIR_EDGE - 4, floor - along(value) + 2.5, words, { "text-anchor": "end" })];
   });
-  const points = both.map(({ dataset, means, outcome, gap, decimals }) => drawn(
-    "path",
-    {
-      d: `M${PAIR_EDGE + along(means[1])} ${floor - along(means[0])}${PAIR_MARKS[outcome] ?? PAIR_MARKS.tie}`,
-      fill: PAIR_COLORS[outcome] ?? "none", stroke: PAIR_COLORS[outcome] ?? "#666", "stroke-width": 0.7,
-    },
-    drawn("title", {}, `${dataset}: ${rounded(gap, decimals, "+")}`),
+  const points = both.map(({ dataset, means, outcome, gap, decimals }) => pairMark(
+    PAIR_EDGE + along(means[1]), floor - along(means[0]), outcome, drawn("title", {}, `${dataset}: ${rounded(gap, decimals, "+")}`),
   ));
+  const tested = rows.some(row => row.outcome), height = floor + (tested ? 42 : 28);
   const svg = drawn(
     "svg",
-    { viewBox: `0 0 ${PAIR_SIZE} ${floor + 28}`, width: `${PAIR_SIZE}pt`, height: `${floor + 28}pt`, "font-family": "DejaVu Sans,Verdana,sans-serif", "font-size": 7.5 },
+    { viewBox: `0 0 ${PAIR_SIZE} ${height}`, width: `${PAIR_SIZE}pt`, height: `${height}pt`, "font-family": "DejaVu Sans,Verdana,sans-serif", "font-size": 7.5 },
     drawn("path", { d: `M${PAIR_EDGE} 4V${floor}H${end}M${PAIR_EDGE} ${floor}L${end} 4`, fill: "none", stroke: "#666", "stroke-width": 0.6 }),
     ...ticks,
     text((PAIR_EDGE + end) / 2, floor + 24, short(b)),
     text(-floor / 2, 8, short(a), { transform: "rotate(-90)" }),
     drawn("g", { class: "points" }, ...points),
+    drawn("g", { class: "legend" }, ...tested ? pairKey(rows, floor + 36) : []),
   );
   const title = `${a} against ${b}, on ${metric.label}`;
-  const note = `Each mark is a dataset. ${metric.sign > 0 ? "Above" : "Below"} the diagonal, ${a} is ${metric.better}.`;
+  const note = `Each mark is a dataset. ${metric.sign > 0 ? "Above" : "Below"} the diagonal, ${a} is ${metric.better}. ${tested ? winNote(metric, a) : ""}`;
   const figure = make("figure", { ariaLabel: title }, make("p", { className: "caption" }, title), make("div", { className: "picture" }, svg), make("p", { className: "note" }, note));
   figure.dataset.name = "side-by-side";
   return figure;
@@ -97,7 +111,14 @@ function pairTable(rows, metric, a, b) {
     "div", { className: "table" },
     make("p", { className: "caption" }, `${a} minus ${b}, on ${metric.label}`),
     make("div", { className: "scroll" }, make("table", {}, head, make("tbody", {}, ...body))),
+    make("p", { className: "note" }, `Bold: the ${metric.better} mean, however small its lead. ${tested ? winNote(metric, a) : ""}`),
   );
+}
+
+function pairVerdict(metric, a, b) {
+  const [i, j] = [a, b].map(name => metric.methods.indexOf(name));
+  const none = "This report has no test of the pair over all datasets.";
+  return make("p", {}, make("b", {}, `Verdict on ${metric.label}. `), metric.verdicts[`${i},${j}`] ?? metric.verdicts[`${j},${i}`] ?? none);
 }
 
 function pairSummary(rows, metric, a, b) {
@@ -111,7 +132,7 @@ function pairSummary(rows, metric, a, b) {
 
 // Fills the box, and gives the two choices and a function that draws them for one of the metrics.
 function setUpPair(box) {
-  const numbers = JSON.parse(document.getElementById("pair-numbers").textContent), result = make("div");
+  const numbers = reportNumbers, result = make("div");
   const choices = ["a", "b"].map((id, side) => {
     const select = make("select", { id: `method-${id}`, name: id }, ...numbers.methods.map(name => make("option", { value: name }, name)));
     return Object.assign(select, { selectedIndex: side });
@@ -124,7 +145,7 @@ function setUpPair(box) {
     const rows = pairRows(numbers, metric, a, b);
     if (a === b || rows.every(row => row.gap === null)) return result.replaceChildren(make("p", {}, "Choose two methods that share a dataset."));
     const figure = pairFigure(rows, metric, a, b), table = pairTable(rows, metric, a, b);
-    result.replaceChildren(make("p", { role: "status" }, pairSummary(rows, metric, a, b)), figure, table);
+    result.replaceChildren(make("div", { role: "status" }, pairVerdict(metric, a, b), make("p", {}, pairSummary(rows, metric, a, b))), figure, table);
     equipFigure(figure);
     equipTable(table);
   }

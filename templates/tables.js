@@ -1,6 +1,7 @@
-// Tables: sorting, filtering, saving, and fitting a narrow screen.
+// Tables: sorting, filtering, and fitting a narrow screen.
 const collator = new Intl.Collator("en", { numeric: true });
 const FEWEST_FILTERED = 9, MOST_AS_CARDS = 16;  // rows
+const reportNumbers = JSON.parse(document.getElementById("pair-numbers")?.textContent ?? "null");
 
 function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -16,6 +17,12 @@ function download(name, blob) {
   const link = make("a", { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+// A long title loses its middle, since the metric stands near one of its ends.
+function fileName(title, kind) {
+  const words = title.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "untitled";
+  return `${words.replace(/^(.{50}).+(.{60})$/u, "$1-$2")}.${kind}`;
 }
 
 function numberIn(cell) {
@@ -55,30 +62,43 @@ function addSorting(table) {
   }
 }
 
+// The numbers of the metric in whose view the element stands.
+function metricOf(element) {
+  return reportNumbers?.metrics[element.closest(".view")?.dataset.view ?? 0];
+}
+
+// Gives a function that counts the wins, ties and losses under a table for some of its rows. Sums that cannot be made anew are hidden.
+function counterFor(table) {
+  const sums = table.tBodies[1], headings = labelsOf(table), records = metricOf(table)?.records;
+  if (!sums) return () => {};
+  const places = new Map(reportNumbers?.datasets.map((name, place) => [name, place]));
+  const cells = [...sums.querySelectorAll("td:not(:first-child, :empty)")].map(cell => (
+    { cell, ofAll: cell.textContent, codes: records?.[cell.parentNode.cells[0].textContent]?.[headings[cell.cellIndex]] }
+  ));
+  return (shown, isAll) => {
+    const datasets = shown.map(row => places.get(row.cells[0].textContent));
+    sums.hidden = !isAll && (datasets.includes(undefined) || cells.some(({ codes }) => !codes));
+    for (const { cell, ofAll, codes } of sums.hidden ? [] : cells) {
+      const count = outcome => datasets.filter(place => reportNumbers.outcomes[codes[place]] === outcome).length;
+      cell.textContent = isAll ? ofAll : ["win", "tie", "loss"].map(count).join("/");
+    }
+  };
+}
+
 function filterFor(table, title, status) {
   const input = make("input", { type: "search", placeholder: "Filter rows", ariaLabel: `Filter the rows of ${title}` });
+  const countAnew = counterFor(table);
   input.oninput = () => {
     const words = input.value.toLowerCase().split(/\s+/), rows = [...table.tBodies[0].rows];
     for (const row of rows) {
       const text = [...row.cells].map(cell => cell.textContent).join(" ").toLowerCase();
       row.hidden = !words.every(word => text.includes(word));
     }
-    const shown = rows.filter(row => !row.hidden).length, sums = table.tBodies[1] ? " The counts are of all rows." : "";
-    status.textContent = shown < rows.length ? `${shown} of ${rows.length} rows.${sums}` : "";
+    const shown = rows.filter(row => !row.hidden), isAll = shown.length === rows.length;
+    countAnew(shown, isAll);
+    status.textContent = isAll ? "" : `${shown.length} of ${rows.length} rows.`;
   };
   return input;
-}
-
-// The rows that are shown. Only a plain number may start with a sign, so that no name runs as a formula.
-function asCsv(table) {
-  const rows = [...table.tBodies].flatMap(body => [...body.rows]).filter(row => !row.hidden);
-  const quoted = text => {
-    const number = text.replaceAll("−", "-");
-    if (/^[-+]?[\d.]+(e[-+]?\d+)?%?$/.test(number)) return number;
-    return `"${text.replace(/^[-+=@]/, "'$&").replaceAll('"', '""')}"`;
-  };
-  const lines = [labelsOf(table), ...rows.map(row => [...row.cells].map(cell => cell.textContent))];
-  return "\ufeff" + lines.map(cells => cells.map(text => quoted(text.replaceAll("\u2007", "").trim())).join(",")).join("\r\n");
 }
 
 // A short table that is too wide becomes a card for each row. A long one scrolls, and says so.
@@ -107,9 +127,9 @@ const fitter = new ResizeObserver(entries => {
 function equipTable(box) {
   const scroller = box.querySelector(".scroll"), table = scroller.firstElementChild;
   const title = box.querySelector(".caption").textContent, nRows = table.tBodies[0].rows.length;
-  const name = title.replace(/^Table \d+\./, "").match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 80) ?? "table";
+  const name = fileName(title.replace(/^Table \d+\./, ""), "csv");
   const status = make("span", { role: "status" });
-  const save = button("Save CSV", `Save ${title} as CSV`, () => download(`${name}.csv`, new Blob([asCsv(table)], { type: "text/csv" })));
+  const save = button("Save CSV", `Save ${title} as CSV`, () => download(name, new Blob([asCsv(table)], { type: "text/csv" })));
   const filter = nRows >= FEWEST_FILTERED ? [filterFor(table, title, status)] : [];
   const tools = make("div", { className: "tools" }, ...filter, save, status, make("span", { className: "sideways" }));
   if (filter.length) scroller.before(tools);

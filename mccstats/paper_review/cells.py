@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from mccstats.analysis.analyse import Analysis
+from mccstats.analysis.checks.summary_rows import stated_rows
 from mccstats.analysis.scores.means import Scores
+from mccstats.display.numbers import plain
 from mccstats.display.table import Column, Table, text_column
 from mccstats.display.words import capital
+from mccstats.metrics.catalog import Metric
 from mccstats.paper_review.own_method import bare
 from mccstats.reporting.wording.quoting import quoted_score, quoted_sd
 from mccstats.sheets.printed import PrintedTable
@@ -21,24 +25,40 @@ _GAP = 3
 _MOST_UNREAD_ROWS = 10
 _TITLE = "The cells as we read them"
 _NOTE = "Bold is the paper's."
+_NOTE_WITH_SUMMARIES = "Bold is the paper's, but is not shown on averages, ranks or gains."
 
 
 def cells_as_read(a: Analysis, table: PrintedTable) -> Iterator[Table]:
-    """In the paper's order. Methods run down, unless there are more datasets than methods."""
-    methods, datasets = (_in_printed_order(names, table) for names in (a.methods, a.results.datasets))
+    """Give the cells in the paper's order, with the averages and gains that it prints beside them.
+
+    Methods run down, unless there are more datasets than methods.
+    """
+    by_metric = {scores.metric.name: _cells(a, scores) for scores in a.all_scores}
+    for scores, figures in stated_rows(a, a.results.stated):
+        for stated in figures:
+            place = (stated.label, stated.method) if stated.method else (stated.dataset, stated.label)
+            by_metric[scores.metric.name][place] = stated.text or plain(stated.value)
+    places = [place for cells in by_metric.values() for place in cells]
+    datasets, methods = (_in_printed_order(list(dict.fromkeys(names)), table) for names in zip(*places, strict=True))
+    note = _NOTE_WITH_SUMMARIES if a.results.stated else _NOTE
+
+    def column(metric: Metric, heading: str, own: list[tuple[str, str]]) -> Column:
+        texts = [by_metric[metric.name].get(place, "") for place in own]
+        return Column(heading, texts, bold=[(metric.name, *place) in a.results.bold for place in own])
+
     if len(datasets) == 1:
-        cells = [(datasets[0], method) for method in methods]
-        columns = [_column(a, scores, capital(scores.metric.label), cells) for scores in a.all_scores]
-        yield from _in_parts(_TITLE, text_column("Method", methods), columns, _NOTE)
+        own = [(datasets[0], method) for method in methods]
+        columns = [column(metric, capital(metric.label), own) for metric in a.metrics]
+        yield from _in_parts(_TITLE, text_column("Method", methods), columns, note)
         return
-    for scores in a.all_scores:
-        if len(datasets) > len(methods):
+    for metric in a.metrics:
+        if len(a.results.datasets) > len(a.methods):
             names = text_column("Dataset", datasets)
-            columns = [_column(a, scores, method, [(d, method) for d in datasets]) for method in methods]
+            columns = [column(metric, method, [(d, method) for d in datasets]) for method in methods]
         else:
             names = text_column("Method", methods)
-            columns = [_column(a, scores, dataset, [(dataset, m) for m in methods]) for dataset in datasets]
-        yield from _in_parts(f"{_TITLE}: {scores.metric.label}", names, columns, _NOTE)
+            columns = [column(metric, dataset, [(dataset, m) for m in methods]) for dataset in datasets]
+        yield from _in_parts(f"{_TITLE}: {metric.label}", names, columns, note)
 
 
 def _in_printed_order(names: list[str], table: PrintedTable) -> list[str]:
@@ -48,17 +68,19 @@ def _in_printed_order(names: list[str], table: PrintedTable) -> list[str]:
     return sorted(names, key=lambda name: [places.get(bare(part), len(places)) for part in name.split(" / ")])
 
 
-def _column(a: Analysis, scores: Scores, heading: str, cells: list[tuple[str, str]]) -> Column:
+def _cells(a: Analysis, scores: Scores) -> dict[tuple[str, str], str]:
+    """Map each dataset and method to its score on one metric, written as the paper prints it."""
+    places = list(product(a.results.datasets, a.methods))
     rows, columns = (
         index.get_indexer(pd.Index(names))
-        for index, names in zip((scores.datasets, scores.methods), zip(*cells, strict=True), strict=True)
+        for index, names in zip((scores.datasets, scores.methods), zip(*places, strict=True), strict=True)
     )
     means, sds = (np.where(columns < 0, np.nan, values[rows, columns]) for values in (scores.mean, scores.sd))
-    texts = []
-    for (_, method), mean, sd in zip(cells, means, sds, strict=True):
+    texts = {}
+    for (dataset, method), mean, sd in zip(places, means, sds, strict=True):
         spread = "" if np.isnan(sd) else f" ± {quoted_sd(a, scores.metric, method, sd)}"
-        texts.append(quoted_score(a, scores.metric, method, mean) + spread)
-    return Column(heading, texts, bold=[(scores.metric.name, *cell) in a.results.bold for cell in cells])
+        texts[dataset, method] = quoted_score(a, scores.metric, method, mean) + spread
+    return texts
 
 
 def cells_as_cut(table: PrintedTable) -> Iterator[Table]:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks.across_tables import Cell, cells_of, spreads_elsewhere
+from mccstats.analysis.checks.bold import BoldThroughout, UnexplainedBold, WrongBold
+from mccstats.analysis.checks.registry import checks_of_input
 from mccstats.display.table import Table, text_column
 from mccstats.display.words import capital, count, listing, printable
 from mccstats.files import command_line
@@ -21,13 +23,14 @@ from mccstats.paper_review.questions import Question, asked_about, questions, to
 from mccstats.paper_review.statistics import marks_recomputed, statistics_of
 from mccstats.paper_review.tables import ReviewedTable, checked, tables_named
 from mccstats.reading.offers import Offer
-from mccstats.reporting.document import Block, Document, Headline, Items, Section
-from mccstats.reporting.wording.remark import places
+from mccstats.reporting.document import Block, Document, Headline, Items, Links, Section
+from mccstats.reporting.wording.remark import places, remark_on
 
 _TITLE = "Statistical review"
 _MOST_CLAIMS = 5  # unless more than these do not fit the tables
 _MOST_PLACES = 20
 _LONGEST_TITLE = 100
+_OTHER_BOLD = "Note: some bold is not on the best score, and may mark something else."
 _KEY = (
     "Verdicts rest on the printed scores alone, at α = {alpha:g}. They allow for the pairs within a table, but are not "
     "adjusted across tables. “Not shown” does not mean equal, and the paper may have evidence that its tables do not. "
@@ -108,6 +111,15 @@ class ReviewOutline:
         checks = asked_about(table.analysis) if table.analysis and not table.parts else []
         return [check for check in checks if not self.answers.strikes(topic_of(check).key)]
 
+    def _unasked_bold(self, table: ReviewedTable) -> list[Check]:
+        """List the bold that is not on the best score, but is no question since the paper may mean something else."""
+        if not table.analysis or table.parts:
+            return []
+        found, asked = checks_of_input(table.analysis), asked_about(table.analysis)
+        return [
+            one for one in found if isinstance(one, WrongBold | BoldThroughout | UnexplainedBold) and one not in asked
+        ]
+
     def _topics(self, table: ReviewedTable, severity: str) -> list[str]:
         return list(dict.fromkeys(topic_of(check).name for check in self._checks(table) if check.severity == severity))
 
@@ -120,6 +132,7 @@ class ReviewOutline:
             topics = {"Fault": sure, "Query": [name for name in self._topics(table, "warning") if name not in sure]}
             parts = [verdict(table), *([f"Table {other} gives their spreads."] if other else [])]
             parts += [f"{label}: {'; '.join(names)}." for label, names in topics.items() if names]
+            parts += [_OTHER_BOLD] if self._unasked_bold(table) else []
             lines.append((table, " ".join(parts)))
         return lines
 
@@ -148,15 +161,15 @@ class ReviewOutline:
             texts = [f"{claim.sentence.quoted} {claim.evidence}" for claim in self.claims]
             front.append(Items(texts, title="The paper's claims", leads=[claim.outcome for claim in self.claims]))
         if self.questions:
-            front += [Items([], title="Questions for the authors"), *self.questions]
+            front.append(Items(self.questions, "questions", "Questions for the authors"))
         if self._taken:
             leads, texts = map(list, zip(*self._taken, strict=True))
             front.append(Items(texts, title="What we took from the paper", leads=leads))
-        front += [self._overview()] if self._compared else []
+        detailed = [(table, line) for table, line in self._lines if for_referee or self._checks(table)]
+        front += [self._overview([table.name for table, _ in detailed])] if self._compared else []
         unread = [table for table in self.tables if not table.analysis]
         front += [f"Not checked: {tables_named(table.printed.number for table in unread)}."] if unread else []
         front.append(Items([_KEY.format(alpha=self.alpha)], "key"))
-        detailed = [(table, line) for table, line in self._lines if for_referee or self._checks(table)]
         sections = [Section(_title(table), list(self._details(table, line, for_referee))) for table, line in detailed]
         if for_referee:
             sections += [Section(_title(table), list(self._doubt(table))) for table in self.unsure]
@@ -166,11 +179,14 @@ class ReviewOutline:
         subtitle = f"{self._file}: {count(len(self.facts.tables), 'table')} found."
         return Document(_TITLE, subtitle, front, sections, numbered=False)
 
-    def _overview(self) -> Table:
+    def _overview(self, detailed: list[str]) -> Table:
+        """Make the table of verdicts, with links to the `detailed` tables, whose sections come first in this order."""
         tables, lines = zip(*self._lines, strict=True)
         pages = [text_column("Page", (table.printed.page for table in tables))] if tables[0].printed.page else []
-        numbers = (", ".join(table.parts) or table.printed.number for table in tables)
-        return Table("The tables of results", [text_column("Table", numbers), *pages, text_column("Verdict", lines)])
+        numbers = [", ".join(table.parts) or table.printed.number for table in tables]
+        sections = [detailed.index(table.name) + 1 if table.name in detailed else 0 for table in tables]
+        links = Links("Table", numbers, text=True, sections=sections)
+        return Table("The tables of results", [links, *pages, text_column("Verdict", lines)])
 
     @property
     def _file(self) -> str:
@@ -191,6 +207,8 @@ class ReviewOutline:
             facts = list(dict.fromkeys(place.message for place in places(check, a)))
             more = [f"And {len(facts) - _MOST_PLACES:,} more."] if len(facts) > _MOST_PLACES else []
             yield Items([*facts[:_MOST_PLACES], *more], title=capital(topic_of(check).name))
+        if remarks := [remark_on(check, a).message for check in self._unasked_bold(table)]:
+            yield Items(remarks, title="Bold that we do not ask about")
         yield from cells_as_read(a, table.printed)
         if notes := list(filter(None, [*table.basis, marks_recomputed(table)])):
             yield Items(notes, "key")
@@ -216,8 +234,6 @@ class ReviewOutline:
         if self.asked:
             keys = ", ".join(f"{i} is '{question.key}'" for i, question in enumerate(self.asked, start=1))
             yield f"The keys of the questions in that file: {keys}."
-            text = "\n\n".join(textwrap.fill(question) for question in self.questions)
-            yield Items([text], "commands", leads=["The questions, to copy in one go"])
 
 
 def reading_in_words(offer: Offer) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
-from mccstats.display.table import Table
+from mccstats.display.table import Column, Table
 from mccstats.reporting.drawing.figure import Drawing, Plot
 
 _LINES_ON_A_PAGE = 58
@@ -73,6 +73,13 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Links(Column):
+    """A column whose cells each lead to one of the document's `sections`, counted from 1, or with 0 to none."""
+
+    sections: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
 class Panels:
     """Two figures side by side, each at half the width."""
 
@@ -106,6 +113,8 @@ class Section:
         The heading.
     blocks : sequence
         What stands under it. A `str` is a paragraph; other blocks are `Items`, `Table`, `Drawing` and `Plot`.
+    first_choice_only : bool, default False
+        Whether it holds only for the first of the document's `choices`, so that a screen hides it under the others.
 
     Examples
     --------
@@ -117,6 +126,7 @@ class Section:
 
     title: str
     blocks: Sequence[Block]
+    first_choice_only: bool = False
 
 
 @dataclass(frozen=True)

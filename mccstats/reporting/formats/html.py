@@ -3,6 +3,8 @@
 import base64
 import hashlib
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -12,11 +14,12 @@ import orjson
 from markupsafe import Markup
 
 from mccstats.analysis.analyse import Analysis
-from mccstats.reporting.document import Document
+from mccstats.reporting.document import Block, Document, Headline, Items, Switch
 from mccstats.reporting.drawing.chart import HALF, WIDTH
 from mccstats.reporting.drawing.figure import Drawing, Plot
 from mccstats.reporting.drawing.svg import to_svg
 from mccstats.reporting.formats.html_tables import body_of
+from mccstats.reporting.metric_titles import titled_sections, with_metric
 from mccstats.reporting.outline import SCREEN, Look, Outline
 from mccstats.reporting.templating import render
 
@@ -69,4 +72,25 @@ def of_document(document: Document, template: Path | None) -> bytes:
 
 
 def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
-    return of_document(Outline(a, SCREEN, look).document(), look.template)
+    document = Outline(a, SCREEN, look).document()
+    front = [with_metric(a, block, a.metric.label) for block in _caveats_under_headline(a, document.front)]
+    return of_document(replace(document, front=front, sections=titled_sections(a, document.sections)), look.template)
+
+
+def _caveats_under_headline(a: Analysis, front: Sequence[Block]) -> list[Block]:
+    """Move the box of caveats up to each metric's headline, since a screen shows only the top of page one.
+
+    The caveats were found for the main metric, and their title says so beside the verdict on another.
+    """
+    boxes = [block for block in front if isinstance(block, Items) and block.kind == "limits"]
+    verdict = [block for block in front if not any(block is box for box in boxes)]
+
+    def with_boxes(view: Sequence[Block], own: list[Items]) -> list[Block]:
+        place = 1 if isinstance(view[0], Headline) else 0
+        return [*view[:place], *own, *view[place:]]
+
+    if not isinstance(verdict[0], Switch):
+        return with_boxes(verdict, boxes)
+    main, *others = verdict[0].views
+    borrowed = [replace(box, title=f"{box.title} (from the report on {a.metric.label})") for box in boxes]
+    return [Switch([with_boxes(main, boxes), *(with_boxes(view, borrowed) for view in others)]), *verdict[1:]]

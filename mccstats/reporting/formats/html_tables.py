@@ -9,6 +9,7 @@ from itertools import compress, repeat, takewhile
 from markupsafe import Markup
 
 from mccstats.display.table import Column, Table
+from mccstats.reporting.document import Links
 from mccstats.reporting.drawing.cells import cell_chart
 from mccstats.reporting.drawing.chart import WIDTH
 from mccstats.reporting.drawing.lettering import serif_width
@@ -85,12 +86,14 @@ def _tabbed(column: Column) -> list[str]:
 def _cells(column: Column, *, for_print: bool) -> list[str]:
     keys = [] if for_print else ["" if math.isnan(value) else f' data-v="{value:.12g}"' for value in column.values]
     beside = (own or repeat(None) for own in (column.marks, column.bold, column.drawn, keys))
+    sections = column.sections if isinstance(column, Links) else repeat(0)
     cells, marked = [], any(column.marks)
-    for text, mark, bold, drawn, key in zip(column.cells, *beside, strict=False):
+    for text, section, mark, bold, drawn, key in zip(column.cells, sections, *beside, strict=False):
         long = column.text and (len(text) > _UNBROKEN or serif_width(text, _TABLE_TYPE) > _WIDEST_UNBROKEN)
         opening = _opening(column.text, long, marked and not mark, bool(column.drawn), bool(bold))
         picture = to_svg(cell_chart(drawn)) if drawn else ""
-        cells.append(f"{opening}{key or ''}>{picture}{escape(text)}{f'<i>{escape(mark)}</i>' if mark else ''}</td>")
+        words = f'<a href="#section-{section}">{escape(text)}</a>' if section else escape(text)
+        cells.append(f"{opening}{key or ''}>{picture}{words}{f'<i>{escape(mark)}</i>' if mark else ''}</td>")
     return cells
 
 

@@ -28,6 +28,9 @@ def of_comparison(a: Analysis, path: Path, look: Look) -> bytes:
     if len(a.per_dataset) > _MOST_ROWS and len(a.focus_per_dataset) < len(a.per_dataset):
         tables["per_dataset"] = a.focus_per_dataset
         notes.append(f"The sheet per_dataset has the pairs of {a.focus} alone; the JSON report has all.")
+    for name, table in tables.items():
+        if "metric" not in table and name != "datasets":
+            tables[name] = table.assign(metric=a.metric.name)
     notes += [
         f"The sheet {name} has the first {_MOST_ROWS:,} of {len(table):,} rows; the JSON report has all."
         for name, table in tables.items()
