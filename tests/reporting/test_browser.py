@@ -208,7 +208,7 @@ def test_on_a_phone_in_the_dark(visit):
 
 
 def test_in_print_the_headings_are_on_every_page(visit):
-    pages = [page.extract_text() for page in PdfReader(io.BytesIO(visit().pdf(page_ranges="1-4"))).pages]
+    pages = [page.extract_text() for page in PdfReader(io.BytesIO(visit().pdf(page_ranges="1-6"))).pages]
     assert "A ranks first" in pages[0]
     assert "Save" not in "".join(pages)
     continued = next(text for text in pages if "d39" in text)
@@ -266,7 +266,7 @@ def test_each_table_and_figure_names_the_metric_that_is_chosen(visit, small, med
 def test_a_folded_section_leads_back_to_the_main_metric(visit, small):
     page = visit(path=small[1])
     section = page.locator("section", has=page.locator("h2", has_text="Differences on each dataset"))
-    section.locator(".table").first.scroll_into_view_if_needed()
+    section.locator(".table").first.evaluate("table => table.scrollIntoView()")
     expect(page.locator("nav [aria-current]")).to_contain_text("Differences on each dataset")
     page.locator("#metric").select_option("f1")
     expect(section.locator("h2")).to_be_in_viewport()
