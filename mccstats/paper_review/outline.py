@@ -24,7 +24,7 @@ from mccstats.paper_review.statistics import marks_recomputed, statistics_of
 from mccstats.paper_review.tables import ReviewedTable, checked, tables_named
 from mccstats.reading.offers import Offer
 from mccstats.reporting.document import Block, Document, Headline, Items, Links, Section
-from mccstats.reporting.wording.remark import places, remark_on
+from mccstats.reporting.wording.remark import remark_on
 
 _TITLE = "Statistical review"
 _MOST_CLAIMS = 5  # unless more than these do not fit the tables
@@ -204,7 +204,7 @@ class ReviewOutline:
             yield f"“{table.printed.caption}”"
         yield Items([line], "findings")
         for check in self._checks(table):
-            facts = list(dict.fromkeys(place.message for place in places(check, a)))
+            facts = list(dict.fromkeys(place.message for place in remark_on(check, a).places))
             more = [f"And {len(facts) - _MOST_PLACES:,} more."] if len(facts) > _MOST_PLACES else []
             yield Items([*facts[:_MOST_PLACES], *more], title=capital(topic_of(check).name))
         if remarks := [remark_on(check, a).message for check in self._unasked_bold(table)]:
