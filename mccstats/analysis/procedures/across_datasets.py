@@ -187,15 +187,16 @@ class AcrossDatasets(Procedure):
     def margins(self, rope: float) -> Margins:
         """The deciding test, on the differences moved by the rope. So it speaks of the typical difference too.
 
-        A side is not ruled out where the mean over these datasets lies beyond it.
+        A side is not ruled out where the mean over these datasets lies beyond it. Only the focus's pairs are tested.
         """
-        sample, sides = self.paired.sample, []
+        own, whole = self.paired.pairs.of_focus, self.paired.sample
+        sample, sides = replace(whole, a=whole.a[own], b=whole.b[own]), np.full((2, len(whole.a)), np.nan)
         mean = count_and_mean(sample.a - sample.b)[1]
-        for side in (1, -1):
+        for side, found in zip((1, -1), sides, strict=True):
             moved = decide_by_signed_ranks(replace(sample, a=sample.a - side * rope))
             p = np.where(side * moved.advantage < 0, moved.p / 2, 1 - moved.p / 2)
             p = np.where(side * mean >= rope, 1, p)
-            sides.append(np.where(self._n_units >= FEWEST_DATASETS, p, np.nan))
+            found[own] = np.where(self._n_units[own] >= FEWEST_DATASETS, p, np.nan)
         return Margins(sides[0], sides[1], self._n_units.astype(float))
 
     def posterior(self, rope: float) -> Posterior:
