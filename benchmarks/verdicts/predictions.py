@@ -13,6 +13,7 @@ from benchmarks.verdicts.draw import PAIR, Draw
 
 PREVALENCE = 0.3
 ROWS_PER_SUBJECT = 5
+SPECIFICITY = 0.9  # at which the recall is taken
 RIVAL_SEPARATION = float(special.ndtri(0.8))  # an accuracy of 80%
 
 # Shares of the error's variance
@@ -27,7 +28,9 @@ def _true_score(metric: str, separation: float) -> float:
     recall = special.ndtr(separation)  # of either class
     called_positive = PREVALENCE * recall + (1 - PREVALENCE) * (1 - recall)
     mcc = (2 * recall - 1) * np.sqrt(PREVALENCE * (1 - PREVALENCE) / (called_positive * (1 - called_positive)))
-    return float({"accuracy": recall, "mcc": mcc, "roc_auc": special.ndtr(np.sqrt(2) * separation)}[metric])
+    scores = {"accuracy": recall, "mcc": mcc, "roc_auc": special.ndtr(np.sqrt(2) * separation)}
+    scores["recall"] = special.ndtr(2 * separation - special.ndtri(SPECIFICITY))
+    return float(scores[metric])
 
 
 @cache

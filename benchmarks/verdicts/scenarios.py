@@ -15,6 +15,7 @@ TIED_LEAD_IN_SDS = 3.0
 SLOPE_IN_SDS = 0.25
 ACCURACY_GAP = 0.06
 PREDICTION_GAPS = {"mcc": 0.12, "accuracy": ACCURACY_GAP, "roc_auc": 0.06}
+SENSITIVITY_GAP = 0.15
 SEED_GAP = 0.02
 FOLD_GAP = 0.02
 LOSSES = ((0.2, ("A", "B")), (0.02, ("A",)), (0.1, ("A",)))
@@ -84,6 +85,9 @@ def _predictions() -> Iterator[Scenario]:
         yield Scenario('… *with `cluster_col="none"`*', _subjects(metric, MANY_SUBJECTS, cluster_col="none"))
         yield Scenario("… 20 subjects", _subjects(metric, FEW_SUBJECTS), GAPS_FOR_FEW[metric], power_draws=MANY_DRAWS)
         yield Scenario("… 20 of unequal size", _subjects(metric, FEW_SUBJECTS, unequal=True), GAPS_FOR_FEW[metric])
+    held = partial(_subjects, "recall", threshold=f"specificity:{predictions.SPECIFICITY}")
+    yield Scenario("100 subjects of five rows, sensitivity at 90% specificity", held(MANY_SUBJECTS), SENSITIVITY_GAP)
+    yield Scenario("… 20 subjects", held(FEW_SUBJECTS))
 
 
 def _learners() -> Iterator[Scenario]:
