@@ -177,7 +177,8 @@ class KernelMCCClassifier(ScoringClassifier):
             held = list(self._blocks(X))
         grams, moments = [np.zeros((m, m), order="F") for _ in inner], np.zeros((_N_KERNELS, len(target), m))
         for k, rows, values in held or self._blocks(X):
-            blas.dsyrk(1.0, values.T * np.sqrt(weight[rows]), 1.0, grams[k], lower=True, overwrite_c=True)
+            weighted = np.asarray(values.T * np.sqrt(weight[rows]), np.float64)
+            blas.dsyrk(1.0, weighted, beta=1.0, c=grams[k], lower=True, overwrite_c=True)
             moments[k] += np.einsum("nm,tn->tm", values, weight[rows] * target[:, rows])
         roots, coefficients = {}, np.empty((*shape, len(target), m))
         for k, p in np.ndindex(shape):
@@ -191,7 +192,7 @@ class KernelMCCClassifier(ScoringClassifier):
         loo = np.empty((*shape, *target.shape))
         for k, rows, values in held or self._blocks(X):
             for p in range(shape[1]):
-                whitened = blas.dtrmm(1.0, roots[k, p], values.T, lower=True)
+                whitened = _whitened(roots[k, p], values)
                 leverage = np.minimum(weight[rows] * np.einsum("mn,mn->n", whitened, whitened), _MOST_LEVERAGE)
                 fitted = np.einsum("nm,tm->tn", values, coefficients[k, p])
                 loo[k, p, :, rows] = (fitted - leverage * target[:, rows]) / (1 - leverage)
@@ -206,7 +207,7 @@ class KernelMCCClassifier(ScoringClassifier):
             wanted = target.T[members]  # groups × rows × targets
             for k, values in enumerate(self._kernels_at(X[members.ravel()])):
                 for p in range(len(self.penalties)):
-                    whitened = blas.dtrmm(1.0, roots[k, p], values.T, lower=True).T.reshape(*members.shape, -1)
+                    whitened = _whitened(roots[k, p], values).T.reshape(*members.shape, -1)
                     residuals = wanted - (values @ coefficients[k, p].T).reshape(wanted.shape)
                     scores[k, p].T[members] = wanted - left_out_residuals(whitened, weight[members], residuals)
         return scores
@@ -225,3 +226,8 @@ class KernelMCCClassifier(ScoringClassifier):
         if len(self.classes_) > 2:
             return margins
         return margins[:, 0] if self._targets[0] == 1 else -margins[:, 0]
+
+
+def _whitened(root: Floats, values: Floats) -> Floats:
+    """Multiply the transposed kernel values by a lower triangular matrix."""
+    return blas.dtrmm(1.0, np.asarray(root, np.float64), np.asarray(values.T, np.float64), lower=True)

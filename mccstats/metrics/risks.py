@@ -50,7 +50,7 @@ class Threshold:
 
     def around(self, positive: Bools) -> list["Threshold"]:
         """Give the rates at either end of the 95% interval of the rate that this one holds (Woodruff, 1952)."""
-        n = max(np.count_nonzero(self._counted(positive)), 1)
+        n = max(int(self._counted(positive).sum()), 1)
         reach = max(_STANDARD_ERRORS * math.sqrt(self.value * (1 - self.value) / n), 1 / n)
         return [replace(self, value=max(self.value - reach, 0)), replace(self, value=min(self.value + reach, 1))]
 

@@ -44,7 +44,7 @@ def of_labels(
     formula: Formula, truth: Ints, predicted: Ints, positive: int | None, subjects: Ints | None
 ) -> Contributions:
     """For a metric of the confusion matrix, by the jackknife. Rows in one cell of the matrix are worked out once."""
-    k = int(max(truth.max(), predicted.max(), 1)) + 1
+    k = max(int(truth.max()), int(predicted.max()), 1) + 1
     whole = _margins(truth, predicted, np.zeros_like(truth), k)
 
     def score(change: Floats) -> Floats:

@@ -198,7 +198,7 @@ def direction_by_bold(a: Analysis) -> bool | None:
     """Whether higher is better on the main metric, where the bold clearly marks one end."""
     marked = _marked(a.paired.scores, a.results.bold)
     for one in (marked, marked.turned()) if not a.resampled else ():
-        if one.exact.sum() >= max(_RULE_TO_EXCEPTION * one.missed.sum(), 2):
+        if one.exact.sum() >= max(_RULE_TO_EXCEPTION * int(one.missed.sum()), 2):
             return one.scores.metric.higher_is_better
     return None
 
@@ -208,13 +208,13 @@ def _missed(marks: list[_Marked]) -> list[Beaten]:
 
 
 def _unexplained(marks: list[_Marked], severity: Severity) -> UnexplainedBold:
-    n_missed, n = sum(marked.missed.sum() for marked in marks), sum(marked.telling.sum() for marked in marks)
+    n_missed, n = sum(int(marked.missed.sum()) for marked in marks), sum(int(marked.telling.sum()) for marked in marks)
     swapped = all(marked.fits_swapped for marked in marks)
     return UnexplainedBold(_missed(marks)[0], n_missed, n, swapped, severity="warning" if swapped else severity)
 
 
 def _against_best(marks: list[_Marked], *, qualified: bool) -> Iterator[Check]:
-    n_exact, n = sum(marked.exact.sum() for marked in marks), sum(marked.telling.sum() for marked in marks)
+    n_exact, n = sum(int(marked.exact.sum()) for marked in marks), sum(int(marked.telling.sum()) for marked in marks)
     missed = _missed(marks)
     is_rule = n_exact >= _RULE_TO_EXCEPTION * (n - n_exact) and not qualified
     # A method that is never bold may not be competing, as an upper bound is not.

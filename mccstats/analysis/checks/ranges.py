@@ -76,14 +76,16 @@ def _of_metric(frame: pd.DataFrame, metric: Metric) -> Iterator[Check]:
         # One dataset's MCC can be 0.5%.
         near_chance = scale == PERCENT and metric.low < 0 and len({typed.dataset for typed in examples}) == 1
         yield MixedScale(
-            metric, examples, mixed.sum(), scale == PERCENT, severity="warning" if near_chance else "fault"
+            metric, examples, int(mixed.sum()), scale == PERCENT, severity="warning" if near_chance else "fault"
         )
     if (outside := outside & ~mixed).any():
-        yield OutOfRange(metric, _examples(frame, outside, values), outside.sum(), low, high, severity="fault")
+        yield OutOfRange(metric, _examples(frame, outside, values), int(outside.sum()), low, high, severity="fault")
     if sd_column(metric.name) in frame:
         sds = frame[sd_column(metric.name)].to_numpy()
         if (impossible := _impossible_sds(values, sds, low, high) & ~outside & ~mixed).any():
-            yield ImpossibleSds(metric, _examples(frame, impossible, values, sds), impossible.sum(), severity="fault")
+            yield ImpossibleSds(
+                metric, _examples(frame, impossible, values, sds), int(impossible.sum()), severity="fault"
+            )
 
 
 def _fractions_among_percentages(frame: pd.DataFrame, metric: Metric, values: Floats) -> Bools:

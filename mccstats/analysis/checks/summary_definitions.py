@@ -103,9 +103,9 @@ def _wins(scores: Scores) -> Iterator[Extent]:
     yield Extent(1.0 * (worst == 1).sum(axis=0), 1.0 * ((best == 1) & scored).sum(axis=0))
     yield Extent((k - worst).sum(axis=0), (k - best).sum(axis=0), usual=False)
     for j, (ahead, behind) in enumerate(_surely_behind(scores)):
-        no_figure = np.where(np.arange(k) == j, np.nan, 0)
+        no_figure = np.where(np.arange(k) == j, np.nan, 0.0)
         for won, lost in ((ahead, behind), (behind, ahead)):
-            yield Extent(won.sum(axis=0) + no_figure, (~lost).sum(axis=0) + no_figure, usual=False)
+            yield Extent(won.sum(0, float) + no_figure, (~lost).sum(0, float) + no_figure, usual=False)
 
 
 DEFINITIONS: dict[str, Callable[[Scores], Iterator[Extent]]] = {

@@ -1,5 +1,7 @@
 """The features as the learners get them. Everything is learnt on the training rows."""
 
+import math
+
 import numpy as np
 from sklearn.preprocessing import OneHotEncoder
 
@@ -69,8 +71,8 @@ def _class_shares(dataset: Dataset, categories: Ints, split: Split) -> tuple[Flo
     """
     y, own = dataset.y[split.train], categories[split.train]
     folds = (np.arange(y.size) if dataset.groups is None else dataset.groups[split.train]) % _SHARE_FOLDS
-    shape = _SHARE_FOLDS, categories.max() + 1, len(dataset.classes)
-    by_fold = np.bincount(np.ravel_multi_index((folds, own, y), shape), minlength=np.prod(shape)).reshape(shape)
+    shape = _SHARE_FOLDS, int(categories.max()) + 1, len(dataset.classes)
+    by_fold = np.bincount(np.ravel_multi_index((folds, own, y), shape), minlength=math.prod(shape)).reshape(shape)
     counts = by_fold.sum(axis=0) + _PRIOR_ROWS * by_fold.sum(axis=(0, 1)) / y.size
     train, test = (counts - by_fold)[folds, own], counts[categories[split.test]]
     return train[:, 1:] / train.sum(axis=1, keepdims=True), test[:, 1:] / test.sum(axis=1, keepdims=True)

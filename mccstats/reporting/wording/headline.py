@@ -123,7 +123,7 @@ def _rests_on(a: Analysis) -> str:
     if shared.min() == len(a.datasets):
         patchy = a.paired.scores.partial(a.paired.grid)[:, a.methods.index(a.focus)].sum()
         claims = (a.focus_verdicts["outcome"] == "win").any() and not a.design.one_split
-        return f". It lacks some resamples on {count(patchy, 'dataset')}" if patchy and claims else ""
+        return f". It lacks some resamples on {count(int(patchy), 'dataset')}" if patchy and claims else ""
     subject = "some of these comparisons use" if np.ptp(shared) else "this rests on"
     return f". For lack of scores, {subject} only {shared.min()} of the {count(len(a.datasets), 'dataset')}"
 

@@ -129,8 +129,8 @@ def _record(a: Analysis) -> Iterator[str]:
     if not (a.tested_within and len(a.datasets) > 1):
         return
     table, t = a.win_tie_loss, terms(a.metric)
-    row = table.set_index(["method_a", "method_b", "test"]).loc[(a.focus, a.rivals[0], "corrected")]
-    wins, ties, losses = (int(n) for n in row[["wins", "ties", "losses"]].to_numpy())
+    own = table[(table["method_a"] == a.focus) & (table["method_b"] == a.rivals[0]) & (table["test"] == "corrected")]
+    wins, ties, losses = (int(own[outcome].iloc[0]) for outcome in ("wins", "ties", "losses"))
     if tested := wins + ties + losses:
         yield (
             f"Tested on each dataset, it is significantly {t.better} than {a.rivals[0]} on {wins or 'none'} of "
