@@ -1,5 +1,6 @@
 """`compare` and the tests."""
 
+import time
 from itertools import combinations
 
 import numpy as np
@@ -31,6 +32,26 @@ def beside_the_loop(frame, size):
         return [ttest_rel(a, b) for dataset in sample for a, b in combinations(dataset, 2)]
 
     return Sides(lambda: ms.compare(frame).per_dataset, loop, len(sample) / size[0])
+
+
+@case("leaderboard, 1,000 draws", "bencheval's `leaderboard`", [(51, 45, 9)], 3)
+def leaderboard(rng, folder, size):
+    frame = inputs.results(rng, *size).drop(columns="imbalance_ratio")
+    errors = frame.assign(task=frame["dataset"], metric_error=1 - frame["mcc"])
+
+    def by_bencheval():
+        from bencheval.evaluator import BenchmarkEvaluator
+
+        evaluator = BenchmarkEvaluator(seed_column="fold", columns_to_agg_extra=None)
+        return evaluator.leaderboard(errors, include_improvability=False, elo_kwargs={"BOOTSTRAP_ROUNDS": 1000})
+
+    return Sides(lambda: ms.leaderboard(frame), by_bencheval)
+
+
+@case("bayes_hierarchical_test, datasets × folds", "the target of 2 s", [(50, 100)], 1)
+def hierarchical(rng, folder, size):
+    a, b = inputs.results(rng, size[0], 2, size[1])["mcc"].to_numpy().reshape(size[0], 2, -1).swapaxes(0, 1)
+    return Sides(lambda: ms.bayes_hierarchical_test(a, b, test_train_ratio=1 / 9), lambda: time.sleep(2))
 
 
 @case("compare, rows × methods × classes", "the same with two classes", [(10_000, 10, 100)], 1 / 5)

@@ -6,6 +6,7 @@ from .comparison import Comparison as Comparison
 from .comparison import bin_by_imbalance as bin_by_imbalance
 from .comparison import check as check
 from .comparison import compare as compare
+from .comparison import leaderboard as leaderboard
 from .comparison import win_tie_loss as win_tie_loss
 from .errors import InputError as InputError
 from .errors import OutputError as OutputError
@@ -17,7 +18,9 @@ from .paper_review.front import Review as Review
 from .paper_review.front import review as review
 from .plots import plot_bins as plot_bins
 from .plots import plot_differences as plot_differences
+from .plots import plot_frontier as plot_frontier
 from .plots import plot_matrix as plot_matrix
+from .plots import plot_profile as plot_profile
 from .plots import plot_ranks as plot_ranks
 from .plots import plot_simplex as plot_simplex
 from .plots import plot_trend as plot_trend
@@ -34,6 +37,7 @@ from .stats.cv5x2 import cv5x2_t_test as cv5x2_t_test
 from .stats.equivalence import bayes_signed_rank_test as bayes_signed_rank_test
 from .stats.equivalence import bayes_t_test as bayes_t_test
 from .stats.equivalence import tost_test as tost_test
+from .stats.hierarchical import bayes_hierarchical_test as bayes_hierarchical_test
 from .stats.omnibus import aligned_ranks_test as aligned_ranks_test
 from .stats.omnibus import friedman_test as friedman_test
 from .stats.omnibus import quade_test as quade_test

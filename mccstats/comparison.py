@@ -1,4 +1,4 @@
-"""`compare`, the `Comparison` that it gives, and the shortcuts to three of its tables."""
+"""`compare`, the `Comparison` that it gives, and the shortcuts to four of its tables."""
 
 from collections.abc import Iterable, Sequence
 from typing import Unpack
@@ -8,6 +8,7 @@ import pandas as pd
 
 from mccstats.analysis.analyse import Analysis, analyse
 from mccstats.analysis.options import Options
+from mccstats.analysis.summaries.leaderboard import MOST_RATED
 from mccstats.analysis.summaries.own_scores import Curves
 from mccstats.errors import InputError
 from mccstats.keywords import spelled_out
@@ -57,6 +58,7 @@ class Comparison:
     pairwise = _Table("Each pair under every test that was run.")
     ranking = _Table("Each method's mean and mean rank over the datasets, the best first.")
     rank_intervals = _Table("Bootstrap intervals of the mean ranks and the places.")
+    leaderboard = _Table("Each method's Elo, win rate and normalised score with intervals, and its time.")
     omnibus = _Table("Friedman's test and its kin, of whether the methods differ at all.")
     summary = _Table("The mean and SD of each method on each dataset.")
     per_dataset = _Table("Each pair's t-tests within each dataset.")
@@ -321,6 +323,54 @@ def win_tie_loss(results: Sources, **options: Unpack[CompareKeywords]) -> pd.Dat
     0        A        B  means     2     1       0
     """
     return compare(results, **options).win_tie_loss
+
+
+@spelled_out(Options, ReadOptions)
+def leaderboard(results: Sources, **options: Unpack[CompareKeywords]) -> pd.DataFrame:
+    """Rate many methods over many datasets, and mark those that no other beats on both score and time.
+
+    On each resample every method meets every other, and each dataset weighs the same. A tie counts half. A failed or
+    imputed run, and a dataset that a method lacks, lose to every score. Elo is the Bradley–Terry (1952) fit of
+
+        P(a beats b) = 1 / (1 + 10^((elo_b − elo_a) / 400))
+
+    with a mean of 1000. The figures describe, and decide nothing. `compare` says whether a method is better.
+
+    Parameters
+    ----------
+    results : Results, path, list of paths, DataFrame or dict
+        The scores of 2 to 200 methods, in any form that `read_results` takes.
+    **options
+        The keywords of `compare`, such as `metric`, `direction` and `alpha`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `method`, the highest `elo` first. `win_rate` is the share of its meetings that it won. `score`
+        is its mean where each resample's best method gets 1 and the worst 0, and `iqm` the mean of that over the
+        middle half of the datasets. Each of these four has an interval, such as `elo_low` to `elo_high`, from 1,000
+        bootstrap draws of whole sources; it is NaN with under five sources. `missing` is the share of its runs that
+        failed or are lacking. `time` is the geometric mean of the file's first time, and `frontier` says that no other
+        method is as good and as fast, and ahead on one of the two.
+
+    Examples
+    --------
+    A wins three datasets of four, and odds of 3 to 1 are a lead of 400 · log₁₀ 3 = 191.
+
+    >>> import mccstats as ms
+    >>> scores = {"dataset": ["ecoli", "glass", "pima", "yeast"], "A": [0.9, 0.8, 0.5, 0.7], "B": [0.8, 0.7, 0.6, 0.6]}
+    >>> ms.leaderboard(scores, metric="mcc")[["method", "elo", "win_rate"]].round({"elo": 0})
+      method     elo  win_rate
+    0      A  1095.0      0.75
+    1      B   905.0      0.25
+    """
+    comparison = compare(results, **options)
+    if not len(comparison.leaderboard):
+        raise InputError(
+            f"A leaderboard needs 2 to {MOST_RATED} methods, but {comparison.results.name} has "
+            f"{len(comparison.methods):,}. Add a method, or choose fewer with include=."
+        )
+    return comparison.leaderboard
 
 
 @spelled_out(Options, ReadOptions)

@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.findings import dataset_leads
 from mccstats.comparison import Comparison, analysis_of
+from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.reading.method_selection import find_method
 from mccstats.reporting.drawing.axes import draw_chart, families_for, width_of
 from mccstats.reporting.drawing.chart import Chart
-from mccstats.reporting.sections.figures import differences, imbalance, matrix, ranks, simplex
+from mccstats.reporting.sections.figures import differences, imbalance, leaderboard, matrix, ranks, simplex
 from mccstats.reporting.sections.registry import FIGURES
 
 
@@ -66,6 +67,72 @@ def plot_ranks(c: Comparison, ax: Axes | None = None) -> Axes:
     """
     a = analysis_of(c)
     return _draw(a, "ranks", partial(ranks.rank_chart, a), ax)
+
+
+def plot_frontier(c: Comparison, ax: Axes | None = None, *, time: str | None = None) -> Axes:
+    """Draw each method's Elo against its time, with a line through those that no other beats on both.
+
+    The line describes, and is no test. A method's mark is its verdict against the reference, or else the best method.
+
+    Parameters
+    ----------
+    c : Comparison
+        It needs several datasets and a column of times.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure is made.
+    time : str, optional
+        The column of times; by default the first, as in `leaderboard`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> scores = {
+    ...     "dataset": ["ecoli"] * 3 + ["glass"] * 3,
+    ...     "method": ["A", "B", "C"] * 2,
+    ...     "mcc": [0.9, 0.8, 0.7, 0.7, 0.6, 0.5],
+    ...     "fit_time": [30, 1, 5, 60, 2, 9],
+    ... }
+    >>> [text.get_text() for text in ms.plot_frontier(ms.compare(scores)).texts]  # C is slower than B, and worse
+    ['B', 'A']
+    """
+    a = analysis_of(c)
+    times = {metric.name: metric for metric in a.board.times}
+    name = next(iter(times), "") if time is None else time
+    if times and name not in times:
+        raise InputError(f"There is no time '{name}'. {choices(name, times)}")
+    return _draw(a, "frontier", lambda width: leaderboard.frontier_chart(a, times[name], width), ax)
+
+
+def plot_profile(c: Comparison, ax: Axes | None = None) -> Axes:
+    """Draw the performance profiles (Agarwal et al. 2021) of up to six methods.
+
+    A curve gives the share of the datasets on which a method's normalised score is above each value. The area under
+    it is the `score` of `leaderboard`.
+
+    Parameters
+    ----------
+    c : Comparison
+        It needs several datasets and methods.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import mccstats as ms
+    >>> scores = {"dataset": ["ecoli", "glass", "yeast"], "A": [0.91, 0.85, 0.80], "B": [0.88, 0.87, 0.76]}
+    >>> ms.plot_profile(ms.compare(scores, metric="mcc")).get_xlabel()
+    'Normalised MCC'
+    """
+    a = analysis_of(c)
+    return _draw(a, "profile", partial(leaderboard.profile_chart, a), ax)
 
 
 def plot_matrix(c: Comparison, ax: Axes | None = None) -> Axes:

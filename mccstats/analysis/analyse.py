@@ -15,11 +15,12 @@ from mccstats.analysis.scores.design import Design, Kind, find_design
 from mccstats.analysis.scores.grid import Grid, make_grid, surplus_rows
 from mccstats.analysis.scores.means import Scores, make_scores
 from mccstats.analysis.scores.paired import PairedScores
-from mccstats.analysis.scores.pairs import choose_pairs
+from mccstats.analysis.scores.pairs import DECIDED, choose_pairs
 from mccstats.analysis.scores.sources import Sources, find_sources
 from mccstats.analysis.scores.units import default_rope, gap_of
 from mccstats.analysis.scores.within_datasets import per_dataset_table, win_tie_loss_table
 from mccstats.analysis.summaries.imbalance import bins_table, windows_table
+from mccstats.analysis.summaries.leaderboard import COLUMNS, MOST_RATED, Leaderboard
 from mccstats.analysis.summaries.metrics import agreement_table, stacked_by_metric, winners_table
 from mccstats.analysis.summaries.own_scores import Curves, curves_by_method, own_scores_table, subgroup_scores_table
 from mccstats.analysis.summaries.ranks import (
@@ -43,6 +44,8 @@ from mccstats.stats.moments import count_and_mean
 from mccstats.stats.ties import differences, magnitude, noise_at, snap
 
 MOST_SHOWN = 8  # methods on page one
+MOST_NAMED = 3  # rivals in one claim of the headline; more are counted
+_MOST_IN_DIAGRAM = 10  # methods; past it, page one has the leaderboard
 _ALL_PAIRS_SHOWN = 4  # methods
 
 
@@ -139,6 +142,26 @@ class Analysis:
     @cached_property
     def rank_intervals(self) -> pd.DataFrame:
         return rank_intervals_table(self.paired)
+
+    @cached_property
+    def board(self) -> Leaderboard:
+        """The parts of the leaderboard, which need a comparison that is `rated`."""
+        timed = [scores.metric for scores in self.all_scores if scores.metric.kind == "time" and scores.mean.any()]
+        times = [] if self.metric.kind == "time" else timed
+        return Leaderboard(self.paired, times)
+
+    @property
+    def rated(self) -> bool:
+        return 1 < len(self.methods) <= MOST_RATED
+
+    @property
+    def wants_leaderboard(self) -> bool:
+        """Whether there are too many methods for a diagram of their ranks over the datasets."""
+        return self.rated and len(self.methods) > _MOST_IN_DIAGRAM and len(self.datasets) > 1
+
+    @property
+    def leaderboard(self) -> pd.DataFrame:
+        return self.board.table if self.rated else pd.DataFrame(columns=COLUMNS)
 
     @cached_property
     def by_imbalance(self) -> pd.DataFrame:
@@ -363,9 +386,23 @@ class Analysis:
     def label_of(self, metric: str) -> str:
         return next(m.label for m in self.metrics if m.name == metric)
 
+    @cached_property
+    def key_rivals(self) -> list[str]:
+        """The best rival, and those that the headline may name because few others share their verdict."""
+        own = self.focus_verdicts
+        claims: dict[tuple[object, ...], list[str]] = {}
+        for pair, rival, outcome, scope, equivalent in own[["method_b", "outcome", "scope", "equivalent"]].itertuples():
+            if outcome not in DECIDED:
+                claim: tuple[object, ...] = ("as good", scope) if equivalent else ("undecided",)
+            else:
+                claim = (outcome, "opposed by the mean" if self.opposed_by_mean[pair] else scope)
+            claims.setdefault(claim, []).append(rival)
+        named = {rival for rivals in claims.values() if len(rivals) <= MOST_NAMED for rival in rivals}
+        return [rival for place, rival in enumerate(self.rivals) if place == 0 or rival in named]
+
     def shown_methods(self, most: int | None) -> list[str]:
-        """The best methods, and the reference wherever it ranks."""
-        others = self.rivals[: None if most is None else most - 1]
+        """Choose `most` methods: the focus, the key rivals, and then the best. They stand in the ranking's order."""
+        others = set(list(dict.fromkeys([*self.key_rivals, *self.rivals]))[: None if most is None else most - 1])
         return [method for method in self.methods if method == self.focus or method in others]
 
     def shown_verdicts(self, most: int | None) -> pd.DataFrame:

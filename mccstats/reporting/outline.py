@@ -98,6 +98,7 @@ class Outline:
         return {
             "How firm are the findings?": self._firmness(),
             "All methods": self._tables("ranking", 2) if self._front.n_methods < len(a.methods) else [],
+            "Leaderboard": self._tables("leaderboard", 2) if a.wants_leaderboard else [],
             "Level by level": self._each(
                 chain(tables(a, "subgroup_scores"), tables(a, "by_level"), tables(a, "interaction")), 0.7
             ),
@@ -115,6 +116,7 @@ class Outline:
             "Two methods side by side": self._side_by_side(),
             "How firm are the findings?": self._firmness(),
             "Across datasets" if len(a.datasets) > 1 else "All methods": self._across(),
+            "Leaderboard": self._leaderboard(),
             "Level by level": self._each(
                 chain(tables(a, "subgroup_scores"), tables(a, "by_level"), tables(a, "interaction")), 1.5
             ),
@@ -136,7 +138,7 @@ class Outline:
 
     @cached_property
     def _front(self) -> PageOne:
-        return page_one(self.a, self._title, drawn=self.room.figures)
+        return page_one(self.a, self._title, drawn=self.room.figures, whole=self.room.interactive)
 
     @cached_property
     def _views(self) -> dict[Metric, Analysis | None]:
@@ -150,7 +152,7 @@ class Outline:
         if view is None:
             again = f"For the tests and figures of {metric.label}, make the report again with --metric. {rest}"
             return [metric_ranking_table(self.a, metric), again]
-        return [*page_one(view, self._title, with_caveats=False).verdict, rest]
+        return [*page_one(view, self._title, whole=True, with_caveats=False).verdict, rest]
 
     def _fit(self, series: Iterable[Table], pages: float) -> list[Block]:
         return within_pages(series, pages * self.room.pages, self.room.elsewhere)
@@ -177,6 +179,13 @@ class Outline:
         yield from self._figures("matrix")
         yield from self._each(tables(a, "pairwise"), 2)
         yield from self._each(tables(a, "other_tests"), 1)
+
+    def _leaderboard(self) -> Iterator[Block]:
+        a = self.a
+        if a.wants_leaderboard or (self.room.interactive and len(a.methods) > 2 and len(a.rank_intervals)):
+            yield from self._tables("leaderboard", 2.5)
+            for name in ("leaders", "frontier", "profile"):
+                yield from self._figures(name)
 
     def _firmness(self) -> Iterator[Block]:
         a = self.a

@@ -1,5 +1,6 @@
 """What page one holds for each kind of evidence: the fullest plan that keeps to its words and its height."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -27,6 +28,7 @@ ALL_LIMITS = "All limits"
 _CAVEATS = "Before you rely on this"
 _NAME_ROOM = 150.0  # points, or about 35 letters; a longer name loses its middle
 _MOST_SERIES = 4  # methods in a panel
+_MOST_LEADERS = 10  # methods in the panel of Elo
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,9 @@ class PagePlan:
     figures: int = 4
     caveats: int = 3
     caveat_words: int = 45
+
+
+_WHOLE = PagePlan(methods=100, caveat_words=sys.maxsize)
 
 
 def _plans() -> Iterator[PagePlan]:
@@ -70,19 +75,22 @@ class PageOne:
         return [*self.caveats, *verdict] if faulty else [*verdict, *self.caveats]
 
 
-def page_one(a: Analysis, title: str, *, drawn: bool = True, with_caveats: bool = True) -> PageOne:
-    """Make page one by the fullest plan that fits. A format that is not `drawn` has no figures, and no page to fit."""
+def page_one(a: Analysis, title: str, *, drawn: bool = True, whole: bool = False, with_caveats: bool = True) -> PageOne:
+    """Make page one by the fullest plan that fits. A format that is not `drawn` has no figures, and no page to fit.
+
+    A screen has no page to fit either, and gets it `whole`. No plan leaves out a rival that the headline names.
+    """
     if drawn and (short := labels_for(a.methods, _NAME_ROOM, most_lines=1)) != a.methods:
         a = a.with_names(dict(zip(a.methods, short, strict=True)))
     doubts, subtitle = caveats(a) if with_caveats else [], short_scope_line(a)
-    table_of, figures_of = cache(partial(_table, a, drawn=drawn)), cache(partial(_measurable_figures, a))
-    for plan in _plans():
-        most = min(plan.methods, len(a.methods))
+    table_of, figures_of = cache(partial(_table, a, fitted=drawn and not whole)), cache(partial(_measurable_figures, a))
+    for plan in [_WHOLE] if whole else _plans():
+        most = min(max(plan.methods, 1 + len(a.key_rivals)), len(a.methods))
         shown = figures_of(most)[: plan.figures] if drawn else []
         told = _findings(a, plan.findings, drawn=drawn)
         verdict = [Headline(headline_of(a)), *told, table_of(most), *_arranged(shown)]
         box, complete = _box(doubts, plan)
-        if not drawn or size.fits(title, subtitle, [*verdict, *box]):
+        if whole or not drawn or size.fits(title, subtitle, [*verdict, *box]):
             break
     all_ranks = most == len(a.methods) and any(figure.name == "ranks" for figure in shown)
     return PageOne(subtitle, verdict, box, most, all_ranks, complete)
@@ -101,13 +109,13 @@ def _findings(a: Analysis, most: int, *, drawn: bool) -> list[Block]:
     return list(sentences)
 
 
-def _table(a: Analysis, most: int, *, drawn: bool) -> Table:
+def _table(a: Analysis, most: int, *, fitted: bool) -> Table:
     """Make the table of verdicts.
 
     Where the names would lack room, it drops the classic test's counts, and then the methods' own scores.
     """
     table = verdict_table(a, most)
-    for leave_out in ({"classic": False}, {"classic": False, "scores": False}) if drawn and a.procedure else ():
+    for leave_out in ({"classic": False}, {"classic": False, "scores": False}) if fitted and a.procedure else ():
         if not size.has_room_for_names(table):
             table = verdict_table(a, most, **leave_out)
     return table
@@ -128,6 +136,11 @@ def _figures(a: Analysis, most: int) -> list[Drawing]:
     each = figures(a, "by-level") or (figures(a, "by-source") if not few else []) or figures(a, "differences")
     spread = a.by_imbalance["ir_low"].nunique() > 1
     bins = list(bins_plot(a, series, intervals=False)) if spread else []
+    if a.wants_leaderboard:
+        board = [*figures(a, "leaders", min(2 * most, _MOST_LEADERS)), *figures(a, "frontier")[:1]]
+        if a.levels:
+            return [*each[:1], *board]
+        return [*board, *bins] if len(board) > 1 else [*board, *each[:1], *bins]
     ranks = figures(a, "ranks", most) if len(a.methods) > 2 else []
     if few or a.levels:
         return [*each[:1], *ranks, *(bins or each[1:2])]

@@ -5,7 +5,7 @@ import numpy as np
 from mccstats.arrays import Floats, Ints
 
 _BLOCK = 2**17  # weights at a time, to stay in the processor's cache
-_KEPT_DRAWS = 1000
+KEPT_DRAWS = 1000
 _SAME_MASS = 1e-5  # what single precision can tell apart
 
 
@@ -20,7 +20,7 @@ def signed_rank_posterior(
     With Dirichlet weights w, the mass below t is Σᵢⱼ wᵢwⱼ [dᵢ + dⱼ < 2t], where equality counts half. For sorted d the
     inner sum is a running total of w. The weights are exchangeable, so all rows of one length share them.
     """
-    shares, draws = np.full((len(d), 3), np.nan), np.full((len(d), min(n_samples, _KEPT_DRAWS), 3), np.nan)
+    shares, draws = np.full((len(d), 3), np.nan), np.full((len(d), min(n_samples, KEPT_DRAWS), 3), np.nan)
     sizes = (~np.isnan(d)).sum(axis=1)
     for n in np.unique(sizes[sizes > 0]).tolist():
         rows = np.flatnonzero(sizes == n)

@@ -27,7 +27,8 @@ class BayesResult:
     """The posterior probabilities that a is better by more than `rope`, that the two lie within it, and that b is.
 
     The t-test gives the posterior of a − b: Student's t at `estimate` with `scale` and `df`, and its credible
-    interval `conf_int`. The signed-rank test gives `samples`: some draws of the three regions' masses.
+    interval `conf_int`. The signed-rank test gives `samples`: some draws of the three regions' masses. The
+    hierarchical test gives `samples`, `estimate` and `conf_int`, and its chains' `r_hat` and effective size `ess`.
     """
 
     method: str
@@ -42,10 +43,12 @@ class BayesResult:
     conf_int: tuple[float, float] | None = None
     conf_level: float | None = None
     samples: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    r_hat: float | None = None
+    ess: float | None = None
 
     def to_frame(self) -> pd.DataFrame:
         """One unrounded row."""
-        names = ("p_a_better", "p_rope", "p_b_better", "rope", "n")
+        names = ("p_a_better", "p_rope", "p_b_better", "rope", "n", *(("r_hat", "ess") if self.ess else ()))
         return pd.DataFrame([{"test": self.method, **{name: getattr(self, name) for name in names}}])
 
     def __repr__(self) -> str:
@@ -58,6 +61,8 @@ class BayesResult:
                 f"{percent(self.conf_level)} credible interval of a − b:",
                 " {:.6g} {:.6g}".format(*self.conf_int),
             ]
+        if self.ess:
+            lines += [f"R-hat = {self.r_hat:.3f}, effective sample size = {self.ess:.0f}"]
         return "\n".join(lines) + "\n"
 
 

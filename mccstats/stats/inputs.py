@@ -54,11 +54,17 @@ def as_sample(name: str, values: ArrayLike, least: int) -> Floats:
 
 
 def in_order_of(first: ArrayLike, other: ArrayLike) -> ArrayLike:
-    """Return `other`, in the order of `first` if both are Series with the same labels."""
+    """Return `other`, in the order of `first` if both are Series, or both DataFrames, with the same labels."""
+    if isinstance(first, pd.DataFrame) and isinstance(other, pd.DataFrame):
+        rows = first.index if _same_labels(first.index, other.index) else None
+        return other.reindex(index=rows, columns=first.columns if _same_labels(first.columns, other.columns) else None)
     if not (isinstance(first, pd.Series) and isinstance(other, pd.Series)):
         return other
-    same_labels = first.index.is_unique and len(first) == len(other) and first.index.isin(other.index).all()
-    return other.reindex(first.index) if same_labels else other
+    return other.reindex(first.index) if _same_labels(first.index, other.index) else other
+
+
+def _same_labels(first: pd.Index, other: pd.Index) -> bool:
+    return first.is_unique and len(first) == len(other) and bool(first.isin(other).all())
 
 
 def as_pairs(a: ArrayLike, b: ArrayLike, least: int = 1) -> tuple[Floats, Floats]:

@@ -88,7 +88,7 @@ def make_scores(grid: Grid, metric: Metric, design: Design) -> Scores:
     scored = ~np.isnan(values)
     had = scored.sum(axis=-1).astype(float)
     if not design.one_split and (had < grid.n_resamples[:, None]).any():
-        values = np.where(_shared(scored), values, np.nan)
+        values = np.where(shared_resamples(scored), values, np.nan)
     cell, noise = moments(values), noise_at(magnitude(values))
     sd = snap(cell.sd, noise)
     if had.max() == 1 and sd_column(metric.name) in grid.results.frame:
@@ -100,7 +100,7 @@ def make_scores(grid: Grid, metric: Metric, design: Design) -> Scores:
     return scores.take(np.lexsort([midranks(-metric.sign * overall), scores.ranks.sum(axis=0)]))
 
 
-def _shared(scored: Bools) -> Bools:
+def shared_resamples(scored: Bools) -> Bools:
     """The resamples that all of a dataset's methods have, so that none gains by lacking a hard one; all, if none is."""
     shared = (scored | ~scored.any(axis=-1, keepdims=True)).all(axis=1, keepdims=True)
     return np.asarray(shared | ~shared.any(axis=-1, keepdims=True))

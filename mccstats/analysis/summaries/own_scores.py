@@ -43,7 +43,8 @@ class Curves:
 
     `roc` has the true against the false positive rate, and `precision` the precision against the recall. `mcc` has
     the MCC where each score from x up is called positive. `calibration` has the share of positives against the mean
-    score, in equal bins. It is None, and the Brier score NaN, unless the scores are probabilities.
+    score, in equal bins. It is None, and the Brier score NaN, unless the scores are probabilities. `auc` is the area
+    under the ROC curve; for several seeds it is the mean of theirs.
     """
 
     roc: Curve
@@ -51,9 +52,12 @@ class Curves:
     mcc: Curve
     calibration: Curve | None
     brier: float
+    auc: float
 
 
-def curves_of(positive: Bools, scores: Floats, probabilities: Floats | None) -> Curves:
+def curves_of(positive: Bools, scores: Floats, probabilities: Floats | None, n_runs: int = 1) -> Curves:
+    """Draw the curves of the pooled rows of `n_runs` seeds, which stand one after another."""
+    runs = map(sweep, np.split(positive, n_runs), np.split(scores, n_runs))
     cuts = sweep(positive, scores if probabilities is None else probabilities)
     recall, finite = cuts.tp / cuts.tp[-1], np.isfinite(cuts.scores)
     precision = cuts.tp[1:] / (cuts.tp + cuts.fp)[1:]
@@ -63,6 +67,7 @@ def curves_of(positive: Bools, scores: Floats, probabilities: Floats | None) -> 
         mcc=Curve(cuts.scores[finite].repeat(2)[1:], cuts.curve(FORMULAS["mcc"])[1:][finite].repeat(2)[:-1]).thinned(),
         calibration=None if probabilities is None else _calibration(positive, probabilities),
         brier=math.nan if probabilities is None else float(np.mean((probabilities - positive) ** 2)),
+        auc=float(np.mean([np.trapezoid(run.tp / run.tp[-1], run.fp / run.fp[-1]) for run in runs])),
     )
 
 
@@ -86,7 +91,7 @@ def curves_by_method(paired: PairedScores) -> dict[str, Curves]:
             positive = np.tile(np.asarray(rows.truth) == rows.positive, len(scores))
             bounded = all(own is not None for own in probabilities)
             found[method] = curves_of(
-                positive, np.concatenate(scores), np.concatenate(probabilities) if bounded else None
+                positive, np.concatenate(scores), np.concatenate(probabilities) if bounded else None, len(scores)
             )
     return found
 

@@ -102,14 +102,14 @@ def _draw(mark: Mark, ax: Axes, zorder: float, font: dict[str, Any]) -> None:
 
 
 def _legend(chart: Chart, ax: Axes, font: dict[str, Any]) -> None:
-    """Draw the legend above the axes, flush with their right end."""
+    """Draw the legend above the axes, flush with their right end, or centred if they are square."""
     columns = chart.legend_columns
     entries = [entry for column in range(columns) for entry in chart.legend[column::columns]]
     legend = ax.legend(
         [Line2D([], [], **_stroke(pen), **_marker(pen)) for _, pen in entries],
         [""] * len(entries),
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
+        loc="lower center" if chart.square else "lower right",
+        bbox_to_anchor=(0.5 if chart.square else 1, 1),
         ncols=columns,
         fontsize=FONT_SIZE,
         frameon=False,

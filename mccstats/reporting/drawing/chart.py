@@ -136,6 +136,7 @@ class Chart:
     """A figure that is laid out for one width, and can be drawn as SVG or with matplotlib.
 
     `height` is that of the area inside the axes. Without `axes`, the marks are placed in points from the top left.
+    A `square` chart makes that area as wide as it is high, and centres it.
     """
 
     width: float
@@ -143,20 +144,30 @@ class Chart:
     marks: Sequence[Mark]
     axes: tuple[Axis, Axis] | None = None
     legend: Sequence[tuple[str, Pen]] = ()
+    square: bool = False
 
     @property
     def margins(self) -> tuple[float, float, float, float]:
         """The room around the axes at the left, bottom, right and top. The top has the legend."""
         if self.axes is None:
             return 0, 0, 0, 0
-        x, y = self.axes
-        left = max(map(text_width, y.texts), default=0) + TICK + GAP + (LINE + GAP) * bool(y.label)
+        x = self.axes[0]
+        left = self.label_room
         bottom = TICK + GAP + LINE * (n_lines(x.texts) + bool(x.label))
         overhang = 0.0
         for value, text in x.ticks[-1:]:
             overhang = text_width(text) / 2 - (x.end - value) / (x.end - x.start) * (self.width - left) / 2
         rows = math.ceil(len(self.legend) / self.legend_columns)
-        return left, bottom, max(overhang, 2), GAP + rows * (LINE + 1)
+        right = max(overhang, 2)
+        if self.square:
+            left = right = (self.width - self.height) / 2
+        return left, bottom, right, GAP + rows * (LINE + 1)
+
+    @property
+    def label_room(self) -> float:
+        """The width that the upright axis needs for its ticks and its label."""
+        y = self.axes[1] if self.axes else Axis(0, 1)
+        return max(map(text_width, y.texts), default=0) + TICK + GAP + (LINE + GAP) * bool(y.label)
 
     @property
     def legend_step(self) -> float:

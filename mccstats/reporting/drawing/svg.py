@@ -46,8 +46,8 @@ def to_svg(chart: Chart, *, for_print: bool = False) -> str:
     labels = [mark for mark in marks if for_print and isinstance(mark, Label) and _runs_leftwards(mark.text)]
     body = "".join(_element(mark, named=not for_print) for mark in marks if not any(mark is one for one in labels))
     if chart.axes and (upright := chart.axes[1].label):
-        middle = chart.margins[3] + chart.height / 2
-        body += f'<g transform="rotate(-90)">{_text(Label(-middle, LINE / 2, upright))}</g>'
+        middle, left = chart.margins[3] + chart.height / 2, chart.margins[0] - chart.label_room
+        body += f'<g transform="rotate(-90)">{_text(Label(-middle, left + LINE / 2, upright))}</g>'
     width, height = f"{chart.width:.1f}", f"{chart.full_height:.1f}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" '
@@ -105,9 +105,12 @@ def _share(axis: Axis, values: ArrayLike) -> Floats:
 def _legend(chart: Chart) -> Iterator[Mark]:
     columns, step = chart.legend_columns, chart.legend_step
     start = max(min(chart.margins[0], chart.width - columns * step), 0)
+    if chart.square:
+        start = (chart.width - columns * step) / 2
     for i, (name, pen) in enumerate(chart.legend):
         x, y = start + i % columns * step, (i // columns + 0.5) * (LINE + 1)
-        yield Line([x, x + KEY - GAP], [y, y], pen)
+        if pen.width:
+            yield Line([x, x + KEY - GAP], [y, y], pen)
         if pen.marker:
             yield Dots([x + (KEY - GAP) / 2], [y], pen)
         yield Label(x + KEY - 1, y, name, "start")

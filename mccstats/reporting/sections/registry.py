@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from mccstats.analysis.analyse import Analysis
+from mccstats.analysis.summaries.leaderboard import MOST_RATED
 from mccstats.display.table import Table
 from mccstats.display.words import choices
 from mccstats.errors import InputError
 from mccstats.reporting.drawing.figure import Drawing
-from mccstats.reporting.sections.figures import differences, matrix, own_scores, ranks, simplex
+from mccstats.reporting.sections.figures import differences, leaderboard, matrix, own_scores, ranks, simplex
 from mccstats.reporting.sections.figures import imbalance as by_ratio
 from mccstats.reporting.sections.tables import datasets, firmness, imbalance, metrics, overall, overview
 from mccstats.reporting.sections.tables.input import checks_table, has_details, provenance_table
+from mccstats.reporting.sections.tables.leaderboard import leaderboard_table
 from mccstats.reporting.sections.tables.overall import requested_tables
 
 MOST_DRAWN = 40  # methods in a diagram or a matrix
@@ -39,6 +41,7 @@ class FigureSection:
 
 TABLES = {
     "ranking": TableSection(overview.ranking_table),
+    "leaderboard": TableSection(leaderboard_table, lambda a: a.rated),
     "verdicts": TableSection(overview.verdict_table),
     "win_tie_loss": TableSection(lambda a: overview.counts_table(a, a.verdicts), lambda a: a.procedure),
     "best": TableSection(overall.best_table, lambda a: len(a.omnibus) and a.n_ranked),
@@ -59,7 +62,9 @@ TABLES = {
     "metric_agreement": TableSection(metrics.agreement_table, lambda a: len(a.metric_agreement)),
     "metrics_compared": TableSection(metrics.compared_table, lambda a: len(a.metrics) > 1),
     "metrics": TableSection(metrics.metric_tables, lambda a: sum(m.kind == a.metric.kind for m in a.metrics) > 1),
-    "changed_winners": TableSection(metrics.changed_winners_table, lambda a: a.metric_agreement["n_changed"].any()),
+    "changed_winners": TableSection(
+        metrics.changed_winners_table, lambda a: len(a.datasets) > 1 and a.metric_agreement["n_changed"].any()
+    ),
     "times": TableSection(metrics.time_tables),
     "checks": TableSection(checks_table, has_details),
     "provenance": TableSection(provenance_table),
@@ -68,10 +73,16 @@ TABLES = {
 }
 CURVES = ("roc-curves", "pr-curves", "calibration", "thresholds")
 _SCORED = "scores for one test set of two classes"
+_RATED = f"several datasets, and 2 to {MOST_RATED} methods"
 FIGURES = {
     "ranks": FigureSection(
         ranks.rank_diagram, lambda a: a.procedure and a.n_ranked, "a test, and a dataset that all methods have"
     ),
+    "leaders": FigureSection(leaderboard.leaders_plot, lambda a: a.rated and len(a.datasets) > 1, _RATED),
+    "frontier": FigureSection(
+        leaderboard.frontier_plots, lambda a: a.rated and len(a.datasets) > 1 and a.board.times, f"times, {_RATED}"
+    ),
+    "profile": FigureSection(leaderboard.profile_plot, lambda a: a.rated and len(a.datasets) > 1, _RATED),
     "matrix": FigureSection(
         matrix.pair_matrix, lambda a: a.procedure and a.all_pairs, "a test of all pairs, so no reference"
     ),

@@ -12,18 +12,14 @@ from mccstats.display.numbers import fixed
 from mccstats.display.words import capital, listing
 from mccstats.reporting.drawing.chart import BETTER, GREY, HALF, PALE, Axis, Chart, Dots, Line, Mark, Pen
 from mccstats.reporting.drawing.figure import Drawing
-from mccstats.reporting.sections.figures.parts import interval_lines, legend, row_chart, series, value_axis
+from mccstats.reporting.sections.figures.parts import interval_lines, legend, row_chart, series, share_axis, value_axis
 
-_HEIGHT, _NARROW_HEIGHT = 170.0, 88.0
+_HEIGHT, _NARROW_HEIGHT, _NARROW_SQUARE = 170.0, 88.0, 104.0
 _GUIDE = Pen(PALE, 0.7)
 _DIAGONAL = Line([0, 1], [0, 1], _GUIDE)
 Named = dict[str, tuple[Curve, Pen]]
 _ROW = 22.0
 _MOST_DOTS = 200  # resamples of a method
-
-
-def _share_axis(label: str) -> Axis:
-    return Axis(-0.02, 1.02, [(0, "0"), (0.5, "0.5"), (1, "1")], label)
 
 
 def _chart(curves: Named, axes: tuple[Axis, Axis], guides: Sequence[Mark], width: float) -> Chart:
@@ -41,16 +37,22 @@ def _plain(a: Analysis, most: int | None, field: str) -> Named:
     return {method: (getattr(a.curves[method], field), pen) for method, pen in pens.items()}
 
 
+def _roc_chart(curves: Named, width: float) -> Chart:
+    chart = _chart(curves, (share_axis("False positive rate"), share_axis("Recall")), [_DIAGONAL], width)
+    return replace(chart, height=_NARROW_SQUARE if width < 2 * _HEIGHT else _HEIGHT, square=True)
+
+
 def roc_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
-    if curves := _plain(a, most, "roc"):
-        axes = _share_axis("False positive rate"), _share_axis("Recall")
-        yield Drawing("roc-curves", "ROC curves", "", partial(_chart, curves, axes, [_DIAGONAL]))
+    curves = {f"{method} AUC {fixed(a.curves[method].auc)}": own for method, own in _plain(a, most, "roc").items()}
+    if curves:
+        note = "A curve pools the seeds, and its AUC is their mean." if a.design.n_runs > 1 else ""
+        yield Drawing("roc-curves", "ROC curves", note, partial(_roc_chart, curves))
 
 
 def precision_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
     if curves := _plain(a, most, "precision"):
         chance = next(iter(curves.values()))[0].y[-1]
-        axes, guide = (_share_axis("Recall"), _share_axis("Precision")), Line([0, 1], [chance, chance], _GUIDE)
+        axes, guide = (share_axis("Recall"), share_axis("Precision")), Line([0, 1], [chance, chance], _GUIDE)
         yield Drawing("pr-curves", "Precision–recall curves", "", partial(_chart, curves, axes, [guide]))
 
 
@@ -66,7 +68,7 @@ def calibration_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
         if (own := a.curves.get(method)) and own.calibration
     }
     if curves:
-        axes = _share_axis("Predicted probability"), _share_axis("Share positive")
+        axes = share_axis("Predicted probability"), share_axis("Share positive")
         note = f"A lower Brier score is better. Bins of under {FEWEST_IN_BIN} rows are omitted."
         note += _without_calibration(a, most)
         yield Drawing("calibration", "Calibration and Brier score", note, partial(_chart, curves, axes, [_DIAGONAL]))
@@ -84,7 +86,7 @@ def threshold_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
     probabilities = next(iter(bounded.values()))
     alike = {method: own for method, own in curves.items() if bounded[method] == probabilities}
     xs, ys = (np.concatenate([getattr(curve, side) for curve, _ in alike.values()]) for side in "xy")
-    x = _share_axis("Threshold") if probabilities else Axis.around(xs, "Threshold", 4)
+    x = share_axis("Threshold") if probabilities else Axis.around(xs, "Threshold", 4)
     note = "A threshold chosen from this curve would look too good."
     note += " Scores on another scale are omitted." if len(alike) < len(curves) else ""
     note += "" if any(bounded.values()) else _without_calibration(a, most)

@@ -42,6 +42,10 @@ def value_axis(values: ArrayLike, label: str, width: float, unit: str = "") -> A
     return Axis.around(values, clipped(label, 0.62 * width), min(int(width / _TICK_ROOM), 7), unit)
 
 
+def share_axis(label: str) -> Axis:
+    return Axis(-0.02, 1.02, [(0, "0"), (0.5, "0.5"), (1, "1")], label)
+
+
 def lead_unit(a: Analysis) -> str:
     return "%" if a.paired.scores.ratio_scale else ""
 

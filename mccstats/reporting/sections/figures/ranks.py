@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.display.words import count
-from mccstats.reporting.drawing.chart import BETTER, GREY, Chart, Dots, Label, Line, Mark, Pen, segments
+from mccstats.reporting.drawing.chart import BETTER, GAP, GREY, KEY, Chart, Dots, Label, Line, Mark, Pen, segments
 from mccstats.reporting.drawing.figure import Drawing
-from mccstats.reporting.drawing.lettering import LINE, labels_for, n_lines, text_width
+from mccstats.reporting.drawing.lettering import LINE, clipped, labels_for, n_lines, text_width
 from mccstats.reporting.wording.terms import narrower_claims, terms
 
 _AXIS, _BAR_GAP, _STUB, _TICK_ROOM = 23.0, 5.0, 26.0, 18.0
 _NAME_SHARE, _SIDES_SHARE = 0.42, 0.55  # of the width: for one column of names, and for two with their stubs
-_BAR = Pen(BETTER, 2.2)
+_BAR, _DOT = Pen(BETTER, 2.2), Pen(BETTER, marker="o", size=4.5)
 
 
 class _Layout:
@@ -25,8 +26,9 @@ class _Layout:
     def __init__(self, a: Analysis, most: int | None, width: float) -> None:
         self.methods = a.shown_methods(most)
         self.ranks = dict(zip(a.ranking["method"], a.ranking["mean_rank"], strict=True))
-        two_sided = 2 * (max(map(text_width, self.methods)) + _STUB) <= _SIDES_SHARE * width
-        self.labels = labels_for(self.methods, _NAME_SHARE * width)
+        names = [f"{method} (reference)" if method == a.reference else method for method in self.methods]
+        two_sided = 2 * (max(map(text_width, names)) + _STUB) <= _SIDES_SHARE * width
+        self.labels = labels_for(names, _NAME_SHARE * width)
         self.left = max(map(text_width, self.labels)) + _STUB + 5
         self.right = width - (self.left if two_sided else _TICK_ROOM / 2)
         self.n_left = math.ceil(len(self.methods) / 2) if two_sided else len(self.methods)
@@ -56,7 +58,7 @@ class _Layout:
 def rank_chart(a: Analysis, width: float, most: int | None = None) -> Chart:
     """Mean ranks on an axis. A bar joins methods among which no difference was shown."""
     layout = _Layout(a, most, width)
-    marks = [*_axis(a, layout), *_stems(layout)]
+    marks = [*_axis(a, layout, width), *_stems(layout, with_ranks=len(a.datasets) > 1)]
     for group, level in zip(layout.groups, layout.levels, strict=True):
         xs, ys = [layout.x(method) for method in group], [_AXIS + 7 + _BAR_GAP * level] * len(group)
         marks += [Line(xs, ys, _BAR, role="group"), Dots(xs, ys, Pen(BETTER, marker="o", size=3.4))]
@@ -65,28 +67,45 @@ def rank_chart(a: Analysis, width: float, most: int | None = None) -> Chart:
         alike = {a.focus, *rows["method_b"][rows["outcome"].isin(["tie", "untested"])]}
         for hollow in (True, False):
             xs = [layout.x(method) for method in layout.methods if (method in alike) == hollow]
-            marks.append(Dots(xs, [_AXIS] * len(xs), Pen(BETTER, marker="o", size=4.5, hollow=hollow)))
-    return Chart(width, layout.height, marks)
+            marks.append(Dots(xs, [_AXIS] * len(xs), replace(_DOT, hollow=hollow)))
+    x, y = 0.0, layout.height + LINE
+    for text, pen in _key(a, layout, width):
+        if x and x + KEY + text_width(text) > width:
+            x, y = 0.0, y + LINE
+        marks.append(Dots([x + KEY / 2], [y], pen) if pen.marker else Line([x + GAP, x + KEY - GAP], [y, y], pen))
+        marks.append(Label(x + KEY, y, text, "start", GREY))
+        x += KEY + text_width(text)
+    return Chart(width, y + LINE / 2 + 1 if x else layout.height, marks)
 
 
-def _axis(a: Analysis, layout: _Layout) -> Iterator[Mark]:
+def _key(a: Analysis, layout: _Layout, width: float) -> list[tuple[str, Pen]]:
+    """Explain the marks inside the diagram, since a saved one has no caption."""
+    if a.all_pairs:
+        return [("not shown to differ", _BAR)] if layout.groups else []
+    differs = f"shown to differ from {clipped(a.focus, _NAME_SHARE * width)}"
+    return [(differs, _DOT), ("not shown to differ", replace(_DOT, hollow=True))]
+
+
+def _axis(a: Analysis, layout: _Layout, width: float) -> Iterator[Mark]:
     step = math.ceil((layout.last - layout.first) * _TICK_ROOM / (layout.right - layout.left))
     ticks = {layout.at(tick): str(tick) for tick in range(layout.first, layout.last + 1, step)}
     yield Line([layout.left, layout.right], [_AXIS, _AXIS])
     yield segments(list(ticks), _AXIS, list(ticks), _AXIS - 3, Pen())
     yield from (Label(x, _AXIS - 8, text) for x, text in ticks.items())
-    title = f"Mean rank (1 is {terms(a.metric).best})"
-    yield Label(min((layout.left + layout.right) / 2, layout.right - text_width(title) / 2), LINE / 2, title)
+    rank = "Mean rank" if len(a.datasets) > 1 else "Rank"
+    title = f"{rank} by {clipped(a.metric.label, _NAME_SHARE * width)} (1 is {terms(a.metric).best})"
+    yield Label(min((layout.left + layout.right) / 2, width - text_width(title) / 2 - 1), LINE / 2, title)
 
 
-def _stems(layout: _Layout) -> Iterator[Mark]:
+def _stems(layout: _Layout, *, with_ranks: bool) -> Iterator[Mark]:
     for i, (method, label) in enumerate(zip(layout.methods, layout.labels, strict=True)):
         left, x, rank = i < layout.n_left, layout.x(method), f"{layout.ranks[method]:.2f}"
         y = layout.top + layout.row * (i if left else len(layout.methods) - 1 - i)
         end, out = (layout.left - _STUB, -1) if left else (layout.right + _STUB, 1)
         yield Line([x, x, end], [_AXIS, y, y], Pen(GREY, 0.6))
         yield Label(end + 3 * out, y, label, "end" if left else "start")
-        yield Label(end - out, y - 4.4, rank, "start" if left else "end", GREY, 7)
+        if with_ranks:
+            yield Label(end - out, y - 4.4, rank, "start" if left else "end", GREY, 7)
 
 
 def _unjoined(a: Analysis, methods: list[str]) -> str:
@@ -102,13 +121,13 @@ def _unjoined(a: Analysis, methods: list[str]) -> str:
 def rank_diagram(a: Analysis, most: int | None) -> Iterator[Drawing]:
     methods = a.shown_methods(most)
     if not a.all_pairs:
-        note = f"A filled dot marks a method that is shown to differ from {a.focus}. Other pairs were not tested."
+        note = f"Only the pairs of {a.focus} were tested."
     elif (a.verdicts["outcome"] == "tie").any():
-        note = "A bar joins methods that are not shown to differ." + _unjoined(a, methods)
+        note = _unjoined(a, methods)
     else:
         note = "There are no bars: every pair that was tested is shown to differ."
     shown = a.verdicts[a.verdicts["method_a"].isin(methods) & a.verdicts["method_b"].isin(methods)]
     if narrow := narrower_claims(a, shown):
         note += f" For {count(narrow, 'pair')}, a difference is shown only on these datasets."
     part = f", {len(methods)} of {len(a.methods)} methods" if len(methods) < len(a.methods) else ""
-    yield Drawing("ranks", f"Ranks by {a.metric.label}{part}", note, partial(rank_chart, a, most=most))
+    yield Drawing("ranks", f"Ranks by {a.metric.label}{part}", note.strip(), partial(rank_chart, a, most=most))

@@ -26,15 +26,17 @@ def _by_metric(a: Analysis, metric: str) -> pd.DataFrame:
 
 def metric_tables(a: Analysis) -> Iterator[Table]:
     note = "Mean, and in brackets mean rank; bold marks the best rank. ↓ lower is better. n counts the datasets."
+    if len(a.datasets) == 1:
+        note = "Bold marks the best score. ↓ lower is better."
     scored = set(a.by_metric["metric"][a.by_metric["method"].isin(a.methods)])
     for block, part in blocks([m for m in a.metrics if m.kind == a.metric.kind and m.name in scored], 6):
         columns = [text_column("Method", a.methods)]
         for metric in block:
             rows = _by_metric(a, metric.name)
             decimals = decimals_for(rows["mean"])
-            cells = two_in_a_cell(
-                [fixed(m, decimals) for m in rows["mean"]], [f"({r:.2f})" for r in rows["mean_rank"]], "{} {}"
-            )
+            cells = [fixed(mean, decimals) for mean in rows["mean"]]
+            if len(a.datasets) > 1:
+                cells = two_in_a_cell(cells, [f"({rank:.2f})" for rank in rows["mean_rank"]], "{} {}")
             heading = f"{capital(metric.label)}{'' if metric.higher_is_better else ' ↓'}"
             size = "" if (n := rows["n_datasets"].max()) == a.n_ranked else f", n = {n:g}"
             best = (rows["mean_rank"] == rows["mean_rank"].min()).tolist()
@@ -63,7 +65,8 @@ def compared_table(a: Analysis) -> Table:
         own = [marks.get((name, method), "") for name in names]
         columns.append(Column(method, cells, marks=own, bold=first[method].tolist(), values=means[method].tolist()))
     better, worse = ("higher", "lower") if all(m.assumed and m.sign > 0 for m in a.metrics) else ("better", "worse")
-    note = f"Means. Bold: the top mean rank. ▲ significantly {better} than {a.focus}, ▼ significantly {worse}."
+    note = "Means. Bold: the top mean rank." if len(a.datasets) > 1 else "Bold: the top score."
+    note += f" ▲ significantly {better} than {a.focus}, ▼ significantly {worse}."
     note += " △ and ▽ hold only on these datasets." if {"△", "▽"} & set(marks.values()) else ""
     note += " The tests do not allow for the number of metrics."
     note += " † not tested." * (not all(tested)) + " ↓ lower is better." * any(m.sign < 0 for m in a.metrics)
@@ -78,6 +81,10 @@ def agreement_table(a: Analysis) -> Table:
     columns = [
         text_column("Metric", map(a.label_of, rows["metric"])),
         text_column("Ranks first", rows["leader"]),
+    ]
+    if len(a.datasets) == 1:
+        return Table("The leader on each other metric", columns, "This describes the data and tests nothing.")
+    columns += [
         numbers("Kendall's τ", rows["kendall_tau"], 2),
         numbers("Datasets", rows["n_datasets"], 0),
         numbers("With another winner", rows["n_changed"], 0),
@@ -115,12 +122,16 @@ def time_tables(a: Analysis) -> Iterator[Table]:
         for metric in block:
             rows, group = _by_metric(a, metric.name), capital(metric.label)
             decimals = decimals_for([rows["median"].min()])
+            if len(a.datasets) == 1:
+                columns.append(numbers(group, rows["mean"], decimals))
+                continue
             columns += [
                 numbers("Median", rows["median"], decimals, group=group),
                 numbers("Mean", rows["mean"], decimals, group=group),
                 numbers("Mean rank", rows["mean_rank"], 2, group=group),
             ]
-        yield Table(f"Time{part}", columns, "Over the per-dataset means, in the input's unit. Rank 1 is fastest.")
+        note = "Over the per-dataset means, in the input's unit. Rank 1 is fastest."
+        yield Table(f"Time{part}", columns, note if len(a.datasets) > 1 else "Means, in the input's unit.")
 
 
 def metric_ranking_table(a: Analysis, metric: Metric) -> Table:

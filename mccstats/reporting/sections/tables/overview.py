@@ -49,6 +49,8 @@ def ranking_table(a: Analysis, most: int | None = None) -> Table:
     rows = shown_ranking(a, most)
     places = Column("#", [str(place + 1) if a.n_ranked else ABSENT for place in rows.index])
     columns, note = score_columns(a, rows)
+    if a.one_test_set:
+        columns = [*_scores(a, rows), *columns[1:]]
     columns = [places, text_column("Method", rows["method"]), *columns]
     if a.procedure:
         columns += [replace(column, drawn=()) for column in lead_columns(a, rows["method"])]

@@ -1,0 +1,49 @@
+"""Bradley–Terry ratings on Elo's scale, for tournaments in which every pair meets equally often."""
+
+import numpy as np
+
+from mccstats.arrays import Floats
+
+_MEAN_ELO = 1000.0
+_ELO_PER_LOGIT = 400 / np.log(10)  # a lead of 400 means odds of ten to one
+_TIED_ROUNDS = 0.001  # added to each tournament, so that winning or losing everything has a finite rating
+_BLOCK = 2**16  # pairs at a time, to stay in the processor's cache
+_LONGEST_STEP = 2.0  # in logits; a full Newton step can overshoot from afar
+_LAST_STEP = 1e-3  # the error that is left after it is about its square
+_MOST_STEPS = 500
+
+
+def elo_ratings(win_rates: Floats, n_rounds: Floats) -> Floats:
+    """Find the ratings under which each player's expected win rate is the one that it had.
+
+    `win_rates` is tournaments × players, and `n_rounds` says how often a pair met in each tournament. Player i beats
+    player j with the probability 1 / (1 + 10^((Rⱼ − Rᵢ) / 400)). Since all pairs meet equally often, the win rates are
+    all that the likelihood depends on (Bradley and Terry 1952). The first tournament's fit starts the others.
+    """
+    n_players, rounds = win_rates.shape[1], n_rounds[:, None]
+    rates = (rounds * win_rates + _TIED_ROUNDS / 2) / (rounds + _TIED_ROUNDS)
+    wins = (n_players - 1) * rates + 0.5  # with a tie against itself, which spares masking the diagonal
+    first = _fit(wins[:1], np.zeros(n_players))[0]
+    size = max(_BLOCK // n_players**2, 1)
+    logits = np.concatenate([_fit(wins[start : start + size], first) for start in range(0, len(wins), size)])
+    return np.asarray(_MEAN_ELO + _ELO_PER_LOGIT * (logits - logits.mean(axis=1, keepdims=True)))
+
+
+def _fit(wins: Floats, start: Floats) -> Floats:
+    """Run Newton's method on all these tournaments at once, until each has converged."""
+    logits, players = np.tile(start, (len(wins), 1)), np.arange(start.size)
+    unsettled = np.arange(len(wins))
+    for _ in range(_MOST_STEPS):
+        own = logits[unsettled]
+        with np.errstate(over="ignore"):
+            beats = 1 / (1 + np.exp(own[:, None, :] - own[:, :, None]))
+        information = beats * (beats - 1)
+        information[:, players, players] -= information.sum(axis=2)
+        information += 1 / start.size  # this holds the mean rating, which the likelihood leaves free
+        step = np.linalg.solve(information, (wins[unsettled] - beats.sum(axis=2))[..., None])[..., 0]
+        longest = np.abs(np.diff(np.take_along_axis(step, own.argsort(axis=1), axis=1))).max(axis=1)
+        logits[unsettled] += step / np.maximum(longest / _LONGEST_STEP, 1)[:, None]
+        unsettled = unsettled[longest > _LAST_STEP]
+        if not unsettled.size:
+            return logits
+    raise ArithmeticError("The Bradley–Terry fit did not converge.")
