@@ -45,14 +45,18 @@ class PagePlan:
 _WHOLE = PagePlan(methods=100, caveat_words=sys.maxsize)
 
 
-def _plans() -> Iterator[PagePlan]:
-    """Yield ever smaller plans for page one, to be tried until one fits."""
+def _plans(a: Analysis) -> Iterator[PagePlan]:
+    """Yield ever smaller plans for page one, to be tried until one fits.
+
+    A leaderboard's two figures outlast the finding in words, which the table has too.
+    """
     plan = PagePlan()
     yield plan
+    before_a_figure = [("methods", 2), ("findings", 0)] if a.wants_leaderboard else []
     for field, limit in (
         *[("findings", 1), ("caveat_words", 30), ("methods", 6), ("methods", 5), ("caveat_words", 20), ("methods", 4)],
-        *[("caveats", 2), ("methods", 3), ("figures", 2), ("figures", 1), ("methods", 2), ("caveats", 1)],
-        *[("figures", 0), ("findings", 0)],
+        *[("caveats", 2), ("methods", 3), ("figures", 2), *before_a_figure],
+        *[("figures", 1), ("methods", 2), ("caveats", 1), ("figures", 0), ("findings", 0)],
     ):
         plan = replace(plan, **{field: limit})
         yield plan
@@ -84,9 +88,9 @@ def page_one(a: Analysis, title: str, *, drawn: bool = True, whole: bool = False
         a = a.with_names(dict(zip(a.methods, short, strict=True)))
     doubts, subtitle = caveats(a) if with_caveats else [], short_scope_line(a)
     table_of, figures_of = cache(partial(_table, a, fitted=drawn and not whole)), cache(partial(_measurable_figures, a))
-    for plan in [_WHOLE] if whole else _plans():
+    for plan in [_WHOLE] if whole else _plans(a):
         most = min(max(plan.methods, 1 + len(a.key_rivals)), len(a.methods))
-        shown = figures_of(most)[: plan.figures] if drawn else []
+        shown = figures_of(most, min(plan.methods, len(a.methods)))[: plan.figures] if drawn else []
         told = _findings(a, plan.findings, drawn=drawn)
         verdict = [Headline(headline_of(a)), *told, table_of(most), *_arranged(shown)]
         box, complete = _box(doubts, plan)
@@ -121,13 +125,16 @@ def _table(a: Analysis, most: int, *, fitted: bool) -> Table:
     return table
 
 
-def _measurable_figures(a: Analysis, most: int) -> list[Drawing]:
+def _measurable_figures(a: Analysis, most: int, planned: int) -> list[Drawing]:
     """Give page one's figures with their layouts cached, since each is measured and drawn many times."""
-    return [replace(figure, chart=cache(figure.chart)) for figure in _figures(a, most)]
+    return [replace(figure, chart=cache(figure.chart)) for figure in _figures(a, most, planned)]
 
 
-def _figures(a: Analysis, most: int) -> list[Drawing]:
-    """Choose the figures that suit the evidence, the most telling first."""
+def _figures(a: Analysis, most: int, planned: int) -> list[Drawing]:
+    """Choose the figures that suit the evidence, the most telling first.
+
+    The table has `most` methods, which is more than were `planned` where the headline names more.
+    """
     series = min(most, _MOST_SERIES)
     if len(a.datasets) == 1:
         curves = [figure for name in CURVES for figure in figures(a, name, series)]
@@ -137,10 +144,9 @@ def _figures(a: Analysis, most: int) -> list[Drawing]:
     spread = a.by_imbalance["ir_low"].nunique() > 1
     bins = list(bins_plot(a, series, intervals=False)) if spread else []
     if a.wants_leaderboard:
-        board = [*figures(a, "leaders", min(2 * most, _MOST_LEADERS)), *figures(a, "frontier")[:1]]
-        if a.levels:
-            return [*each[:1], *board]
-        return [*board, *bins] if len(board) > 1 else [*board, *each[:1], *bins]
+        n_named = min(2 * planned, _MOST_LEADERS)
+        board = [*figures(a, "leaders", n_named), *figures(a, "frontier", n_named)[:1]]
+        return [*each[:1], *board] if a.levels else [*board, *bins, *each][:2]
     ranks = figures(a, "ranks", most) if len(a.methods) > 2 else []
     if few or a.levels:
         return [*each[:1], *ranks, *(bins or each[1:2])]

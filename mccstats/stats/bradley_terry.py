@@ -1,6 +1,7 @@
 """Bradley–Terry ratings on Elo's scale, for tournaments in which every pair meets equally often."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from mccstats.arrays import Floats
 
@@ -23,9 +24,10 @@ def elo_ratings(win_rates: Floats, n_rounds: Floats) -> Floats:
     n_players, rounds = win_rates.shape[1], n_rounds[:, None]
     rates = (rounds * win_rates + _TIED_ROUNDS / 2) / (rounds + _TIED_ROUNDS)
     wins = (n_players - 1) * rates + 0.5  # with a tie against itself, which spares masking the diagonal
-    first = _fit(wins[:1], np.zeros(n_players))[0]
     size = max(_BLOCK // n_players**2, 1)
-    logits = np.concatenate([_fit(wins[start : start + size], first) for start in range(0, len(wins), size)])
+    with threadpool_limits(1):  # the systems are small, and on a busy machine threads make them ten times as slow
+        first = _fit(wins[:1], np.zeros(n_players))[0]
+        logits = np.concatenate([_fit(wins[start : start + size], first) for start in range(0, len(wins), size)])
     return np.asarray(_MEAN_ELO + _ELO_PER_LOGIT * (logits - logits.mean(axis=1, keepdims=True)))
 
 

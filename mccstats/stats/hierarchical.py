@@ -50,7 +50,7 @@ def bayes_hierarchical_test(
     rope: float = 0.01,
     test_train_ratio: float = 0.0,
     conf_level: float = 0.95,
-    n_samples: int = 24_000,
+    n_samples: int = 64_000,
     seed: int = 0,
 ) -> BayesResult:
     """Find how probable it is that a is better on a new dataset, that b is, or that they are as good as each other.

@@ -17,7 +17,7 @@ from sklearn.calibration import calibration_curve
 import mccstats as ms
 from mccstats.comparison import analysis_of
 from mccstats.reporting.drawing.axes import draw_chart
-from mccstats.reporting.drawing.chart import BETTER, GREY, PALE, PENS, WIDTH, WORSE
+from mccstats.reporting.drawing.chart import BETTER, GREY, INK, PALE, PENS, WIDTH, WORSE
 from mccstats.reporting.drawing.lettering import FONT_SIZE
 from mccstats.reporting.sections.registry import FIGURES, figures
 
@@ -74,7 +74,7 @@ def from_svg(drawing):
             lines.append((element.get("stroke"), places))
         elif paths and "m" in paths[0]:
             dots.append((element.get("stroke") or element.get("fill"), places))
-    samples = len(drawing.chart(WIDTH).legend)  # the legend's lines come last
+    samples = sum(pen.width > 0 for _, pen in drawing.chart(WIDTH).legend)  # the legend's lines come last
     texts = [
         (one.text, float(one.get("x")), 0.35 * FONT_SIZE - float(one.get("y")), one.get("text-anchor"))
         for one in root.findall("{*}text")
@@ -136,6 +136,33 @@ def test_ranks(look, several):
     for method, rank in MEANS.rank(axis="columns", ascending=False).mean().items():
         stem = min(stems, key=lambda places: np.hypot(*(places[-1] - picture.place_of(method))))
         assert picture.values(stem[:1], "x") == approx([rank], abs=0.01)
+
+
+def test_leaders(look, several):
+    picture, board = look(several, "leaders"), several.leaderboard[::-1]
+    dots = picture.dots_in(INK, *OUTCOME_COLORS)
+    assert picture.rows(dots, "BC")[:2] == list(board["method"][:2])  # A's name is in the legend too
+    assert dots[2, 1] > dots[1, 1]
+    assert picture.values(dots, "x") == near(board["elo"])
+    assert picture.values(picture.line(PALE), "x") == near(several.leaderboard[["elo_low", "elo_high"]].stack())
+
+
+def test_frontier(look):
+    c = ms.compare(RESULTS.assign(fit_time=RESULTS["method"].map({"A": 20, "B": 300, "C": 0.5})))
+    picture, elo = look(c, "frontier"), c.leaderboard.set_index("method")["elo"]
+    dots = picture.dots_in(INK, *OUTCOME_COLORS)
+    assert picture.values(dots, "x", np.log10) == near(np.log10([0.5, 20, 300]))
+    assert picture.values(dots, "y") == near(elo[["C", "A", "B"]])
+    assert picture.line(GREY)[[0, -1]] == approx(dots[:2], abs=0.1)
+    assert picture.place_of("C") == approx(dots[0], abs=12)
+
+
+def test_profile(look, several):
+    x, y = curve_of(look(several, "profile"), "Normalised MCC", "Share of datasets above")
+    runs = RESULTS.pivot_table("mcc", ["dataset", "fold"], "method")
+    own = ((runs["A"] - runs.min(axis=1)) / (runs.max(axis=1) - runs.min(axis=1))).groupby("dataset").mean()
+    for score in (0.2, 0.7, 0.9):
+        assert np.interp(score, x, y) == approx((own > score).mean(), abs=0.005)
 
 
 def test_matrix(look):

@@ -64,6 +64,7 @@ def test_a_workbook_has_numbers_in_full_and_no_formula(odd, tmp_path):
 def test_figures_as_files(cli, tmp_path):
     assert cli("report", TABLE5, "--figures", "f", "-o", "my-matrix.png", "-o", "cd.svg")[0] == 0
     names = {"ranks", "matrix", "simplex", "differences-2", "differences-3", "by-source", "bins", "windows", "trend"}
+    names |= {"leaders", "profile"}
     assert {path.name for path in (tmp_path / "f").iterdir()} == {f"{name}.pdf" for name in names}
     assert "SVM-imba" in text_of(tmp_path / "f" / "ranks.pdf")
     assert (tmp_path / "my-matrix.png").read_bytes().startswith(b"\x89PNG")

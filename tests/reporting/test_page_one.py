@@ -43,7 +43,16 @@ def wordy(n):
 
 # Input, options, and the figures that suit it.
 CASES = {
-    "40 methods": (make_results(14, [f"m{i}" for i in range(40)], step=0.004), {}, ["ranks", "bins", "differences-2"]),
+    "40 methods": (
+        make_results(14, [f"m{i}" for i in range(40)], step=0.004),
+        {},
+        ["leaders", "bins"],
+    ),
+    "30 wordy methods with times": (
+        pd.read_csv(ROOT / "examples" / "benchmark.csv").replace("-bagged", " (tuned + ensemble)", regex=True),
+        {},
+        ["leaders", "frontier"],
+    ),
     "long names": (make_results(12, wordy(9)).drop(index=[7, 60]), {}, None),
     "other scripts": (
         make_results(12, ["随机森林模型" * 4, "יער אקראי", "Ours"]),

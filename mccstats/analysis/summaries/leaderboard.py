@@ -3,6 +3,7 @@
 On each resample, every method meets every other. Each dataset weighs the same, however many resamples it has.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -26,6 +27,7 @@ COLUMNS = [
     *(name + end for name in _WITH_INTERVALS for end in ("", "_low", "_high")),
     *("missing", "time", "frontier"),
 ]
+_BLOCK = 2**15  # runs at a time, to stay in the processor's cache
 _TRIMMED = 4  # the interquartile mean drops one in this many at each end
 _DECIMALS = 9  # of a win rate or a log of time; what differs beyond them is float noise
 
@@ -68,12 +70,8 @@ class Leaderboard:
     @cached_property
     def win_rates(self) -> Floats:
         """The share of its meetings that each method won on each dataset. A tie counts half."""
-        runs = np.ascontiguousarray(self._runs.swapaxes(1, 2))
-        lost = np.isinf(runs)
-        runs = np.where(lost, np.nan, runs)
-        n_lost = lost.sum(axis=2, keepdims=True)
-        beaten = np.where(lost, (n_lost - 1) / 2, n_lost + midranks(runs, noise_at(np.abs(runs))) - 1)
-        return self._by_dataset(beaten.swapaxes(1, 2) / (runs.shape[2] - 1))
+        blocks = np.array_split(self._runs, math.ceil(self._runs.size / _BLOCK))
+        return self._by_dataset(np.concatenate([_shares_beaten(block) for block in blocks]))
 
     @cached_property
     def normalised(self) -> Floats:
@@ -156,6 +154,15 @@ class Leaderboard:
         table = table.assign(method=table.index, missing=self.missing, time=time, frontier=self.frontier(time))
         table = table.assign(merit=self.merit).sort_values(["merit", "method"], ascending=[False, True])
         return table[COLUMNS].reset_index(drop=True)
+
+
+def _shares_beaten(runs: Floats) -> Floats:
+    """Give for each run the share of the other methods that it beats. Failed runs tie with each other."""
+    by_resample = np.ascontiguousarray(runs.swapaxes(1, 2))
+    lost = np.isinf(by_resample)
+    scored, n_lost = np.where(lost, np.nan, by_resample), lost.sum(axis=2, keepdims=True)
+    beaten = np.where(lost, (n_lost - 1) / 2, n_lost + midranks(scored, noise_at(np.abs(scored))) - 1)
+    return np.asarray(beaten.swapaxes(1, 2) / (runs.shape[1] - 1))
 
 
 def _without_gaps(runs: Floats) -> Floats:

@@ -87,7 +87,7 @@ def leaders_chart(a: Analysis, methods: list[str], width: float) -> Chart:
 
 def leaders_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
     methods = _leaders(a, most)
-    note = f"Marks are verdicts against {a.focus}.{here_note(a, a.shown_verdicts(most))} "
+    note = f"Marks are verdicts against ◆.{here_note(a, a.shown_verdicts(most))} "
     if a.board.has_intervals:
         note += f"Lines are {a.level} intervals; their overlap is no test."
     else:
@@ -108,7 +108,7 @@ def _time_axis(logs: Floats, label: str, width: float) -> Axis:
     return replace(axis, ticks=[(at, f"{10**at:g}") for at in ticks[:: ticks.size // (most + 1) + 1].tolist()])
 
 
-def frontier_chart(a: Analysis, metric: Metric, width: float) -> Chart:
+def frontier_chart(a: Analysis, metric: Metric, width: float, most: int | None = None) -> Chart:
     """Lay out Elo against time. No method lies above and left of the frontier, so that is where its names stand."""
     time, elo = a.board.time(metric), a.board.elo["elo"].to_numpy()
     logs, height = np.log10(time), _NARROW_HEIGHT if width <= HALF else _HEIGHT
@@ -117,7 +117,8 @@ def frontier_chart(a: Analysis, metric: Metric, width: float) -> Chart:
     chart = Chart(width, height, [], (_time_axis(logs, metric.label, width), Axis.around(elo, "Elo")))
     assert chart.axes
     (x, y), inner = chart.axes, width - chart.margins[0] - 2 * GAP
-    named = best[np.unique(np.linspace(0, best.size - 1, _MOST_NAMED).round().astype(int))]
+    evenly = np.linspace(0, best.size - 1, min(most or _MOST_NAMED, _MOST_NAMED))
+    named = best[np.unique(evenly.round().astype(int))]
     names = labels_for([a.methods[i] for i in named], _NAME_SHARE * width, most_lines=1)
     shares = (np.array([text_width(name) for name in names]) + 3 * GAP) / inner
     x = replace(x, start=min(x.start, *(logs[named] - shares * x.end) / (1 - shares)))
@@ -140,7 +141,7 @@ def frontier_plots(a: Analysis, most: int | None) -> Iterator[Drawing]:
         note += f" Shown: the {timed} methods with times." if timed < len(a.methods) else ""
         name = "frontier" if number == 1 else f"frontier-{number}"
         if timed:
-            yield Drawing(name, f"Elo against {metric.label}", note, partial(frontier_chart, a, metric))
+            yield Drawing(name, f"Elo against {metric.label}", note, partial(frontier_chart, a, metric, most=most))
 
 
 def profile_chart(a: Analysis, width: float, most: int | None = None) -> Chart:
