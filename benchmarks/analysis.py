@@ -4,6 +4,7 @@ import time
 from itertools import combinations
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import mccstats as ms
 from benchmarks import inputs
@@ -43,7 +44,8 @@ def leaderboard(rng, folder, size):
         from bencheval.evaluator import BenchmarkEvaluator
 
         evaluator = BenchmarkEvaluator(seed_column="fold", columns_to_agg_extra=None)
-        return evaluator.leaderboard(errors, include_improvability=False, elo_kwargs={"BOOTSTRAP_ROUNDS": 1000})
+        with threadpool_limits(1):  # on a busy machine, threads make it many times as slow
+            return evaluator.leaderboard(errors, include_improvability=False, elo_kwargs={"BOOTSTRAP_ROUNDS": 1000})
 
     return Sides(lambda: ms.leaderboard(frame), by_bencheval)
 

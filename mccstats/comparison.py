@@ -1,12 +1,13 @@
 """`compare`, the `Comparison` that it gives, and the shortcuts to four of its tables."""
 
 from collections.abc import Iterable, Sequence
-from typing import Unpack
+from dataclasses import fields
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.analyse import Analysis, analyse
+from mccstats.analysis.analyse import Analysis, analyse, untested_analysis
 from mccstats.analysis.options import Options
 from mccstats.analysis.summaries.leaderboard import MOST_RATED
 from mccstats.analysis.summaries.own_scores import Curves
@@ -364,13 +365,15 @@ def leaderboard(results: Sources, **options: Unpack[CompareKeywords]) -> pd.Data
     0      A  1095.0      0.75
     1      B   905.0      0.25
     """
-    comparison = compare(results, **options)
-    if not len(comparison.leaderboard):
+    reading: dict[str, Any] = dict(options)
+    settings = Options(**{own.name: reading.pop(own.name) for own in fields(Options) if own.name in reading})
+    a = untested_analysis(read_results(results, metric=settings.metric, **reading), settings)
+    if not a.rated:
         raise InputError(
-            f"A leaderboard needs 2 to {MOST_RATED} methods, but {comparison.results.name} has "
-            f"{len(comparison.methods):,}. Add a method, or choose fewer with include=."
+            f"A leaderboard needs 2 to {MOST_RATED} methods, but {a.results.name} has {len(a.methods):,}. "
+            "Add a method, or choose fewer with include=."
         )
-    return comparison.leaderboard
+    return a.leaderboard
 
 
 @spelled_out(Options, ReadOptions)

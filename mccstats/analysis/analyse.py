@@ -414,6 +414,13 @@ class Analysis:
 
 def analyse(results: Results, options: Options) -> Analysis:
     """Pair the scores and find their design. An option that does not suit the input is refused here."""
+    analysis = untested_analysis(results, options)
+    _ = analysis.class_sizes, analysis.requested, analysis.levels  # each of these checks its option
+    return analysis
+
+
+def untested_analysis(results: Results, options: Options) -> Analysis:
+    """Pair the scores and find their design, but test no pair yet, which a table that only describes does not need."""
     grid = make_grid(results)
     metrics = choose_metrics(results, options.metric, options.direction)
     surplus = surplus_rows(grid, metrics[0].name)
@@ -424,9 +431,7 @@ def analyse(results: Results, options: Options) -> Analysis:
     design = replace(find_design(grid, metrics[0], options.design, test_rows), repeated=repeated)
     all_scores = [make_scores(grid, metric, design) for metric in metrics]
     paired = _set_up(grid, all_scores[0], design, options)
-    analysis = Analysis(paired, all_scores, options)
-    _ = analysis.class_sizes, analysis.requested, analysis.levels  # each of these checks its option
-    return analysis
+    return Analysis(paired, all_scores, options)
 
 
 def _set_up(grid: Grid, scores: Scores, design: Design, options: Options) -> PairedScores:

@@ -47,7 +47,7 @@ from mccstats.reporting.sections.tables.leaderboard import why_elo_differs
 from mccstats.reporting.wording.terms import terms, unit_name
 
 _HEIGHT, _NARROW_HEIGHT = 170.0, 115.0
-_NAME_SHARE = 0.3  # of the width, for a name in the plot or in its legend
+_NAME_SHARE = 0.38  # of the width, for a name in the plot or in its legend
 _MOST_NAMED = 8  # methods on the frontier
 _TICK_ROOM = 40.0
 _FOCUS = Pen(INK, 0, marker="D", size=5)

@@ -15,13 +15,13 @@ _FIGURES = {"elo": ("Elo", 0), "win_rate": ("Win rate", 2), "score": ("Normalise
 
 
 def why_elo_differs(a: Analysis, methods: list[str]) -> str:
-    """Say why Elo does not order these methods as the ranking does, if it does not."""
+    """Say why Elo does not order these methods as the ranking does, or else that some of them lost runs."""
     places = [a.methods.index(method) for method in methods]
-    if a.board.missing.any():
-        return " Elo counts failed or missing runs as losses."
+    missing = bool(a.board.missing[places].any())
     if (np.diff(a.board.merit[places]) > 0).any():
-        return " Elo counts single runs, so its order differs from the ranking's."
-    return ""
+        losses = ", and missing ones as losses" if missing else ""
+        return f" Elo counts single runs{losses}, so its order differs from the ranking's."
+    return " Elo counts failed or missing runs as losses." if missing else ""
 
 
 def leaderboard_table(a: Analysis) -> Table:
