@@ -92,7 +92,9 @@ def page_one(a: Analysis, title: str, *, drawn: bool = True, whole: bool = False
         most = min(max(plan.methods, 1 + len(a.key_rivals)), len(a.methods))
         shown = figures_of(most, min(plan.methods, len(a.methods)))[: plan.figures] if drawn else []
         told = _findings(a, plan.findings, drawn=drawn)
-        verdict = [Headline(headline_of(a)), *told, table_of(most), *_arranged(shown)]
+        pictures, table = _arranged(shown), table_of(most)
+        long_table = whole and a.wants_leaderboard  # which would push the figures off the screen
+        verdict = [Headline(headline_of(a)), *told, *([*pictures, table] if long_table else [table, *pictures])]
         box, complete = _box(doubts, plan)
         if whole or not drawn or size.fits(title, subtitle, [*verdict, *box]):
             break
