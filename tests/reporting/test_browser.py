@@ -195,7 +195,7 @@ def test_on_a_phone_in_the_dark(visit):
 
 
 def test_in_print_the_headings_are_on_every_page(visit):
-    pages = [page.extract_text() for page in PdfReader(io.BytesIO(visit().pdf(page_ranges="1-5"))).pages]
+    pages = [page.extract_text() for page in PdfReader(io.BytesIO(visit().pdf(page_ranges="1-6"))).pages]
     assert "A ranks first" in pages[0]
     assert "Save" not in "".join(pages)
     continued = next(text for text in pages if "d39" in text)
