@@ -70,6 +70,9 @@ class Comparison:
     by_level = _Table("With `within`, each pair's verdict at each level.")
     interaction = _Table("With `within`, whether a pair's difference at one level differs from that at another.")
     subgroup_scores = _Table("With `within` on one test set, each method's own score in each subgroup.")
+    calibration = _Table(
+        "For predicted probabilities: the events, ROC AUC, Brier score, and calibration with intervals."
+    )
     datasets = _Table("Each dataset's imbalance ratio, source and ratio of test to training rows.")
     by_imbalance = _Table("Each method's mean in each bin of the imbalance ratio.")
     imbalance_windows = _Table("Each method's mean in sliding windows of the imbalance ratio.")
@@ -123,7 +126,7 @@ class Comparison:
 
     @property
     def curves(self) -> dict[str, Curves]:
-        """For predictions with scores: each method's ROC, precision–recall, calibration and MCC curves."""
+        """For predictions with scores: each method's ROC, precision–recall, calibration, decision and MCC curves."""
         return self._analysis.curves
 
     def own_scores(self, methods: Iterable[str] | None = None) -> pd.DataFrame:

@@ -22,7 +22,13 @@ from mccstats.analysis.scores.within_datasets import per_dataset_table, win_tie_
 from mccstats.analysis.summaries.imbalance import bins_table, windows_table
 from mccstats.analysis.summaries.leaderboard import COLUMNS, MOST_RATED, Leaderboard
 from mccstats.analysis.summaries.metrics import agreement_table, stacked_by_metric, winners_table
-from mccstats.analysis.summaries.own_scores import Curves, curves_by_method, own_scores_table, subgroup_scores_table
+from mccstats.analysis.summaries.own_scores import (
+    Curves,
+    calibration_table,
+    curves_by_method,
+    own_scores_table,
+    subgroup_scores_table,
+)
 from mccstats.analysis.summaries.ranks import (
     omnibus_table,
     rank_intervals_table,
@@ -208,6 +214,10 @@ class Analysis:
     @cached_property
     def curves(self) -> dict[str, Curves]:
         return curves_by_method(self.paired)
+
+    @cached_property
+    def calibration(self) -> pd.DataFrame:
+        return calibration_table(self.paired)
 
     @cached_property
     def subgroup_scores(self) -> pd.DataFrame:

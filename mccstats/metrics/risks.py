@@ -58,7 +58,7 @@ class Threshold:
         return positive if self.rate == "recall" else ~positive
 
 
-def net_benefit(true_positives: Floats, false_positives: Floats, risk: Floats | float) -> Floats:
+def net_benefit(true_positives: Floats | float, false_positives: Floats | float, risk: Floats | float) -> Floats:
     """Weigh false positives against true ones by the odds of the risk at which one acts (Vickers and Elkin, 2006)."""
     return np.asarray(true_positives - false_positives * risk / (1 - risk))
 

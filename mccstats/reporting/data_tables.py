@@ -38,7 +38,7 @@ def _alternatives_table(a: Analysis) -> pd.DataFrame:
 _OF_ANALYSIS = [
     *("datasets", "summary", "ranking", "per_dataset", "win_tie_loss", "omnibus", "pairwise", "verdicts"),
     *("by_imbalance", "imbalance_windows", "imbalance_trend", "by_metric", "metric_agreement", "winners"),
-    *("rank_intervals", "cv5x2", "by_level", "interaction", "subgroup_scores", "leaderboard"),
+    *("rank_intervals", "cv5x2", "by_level", "interaction", "subgroup_scores", "leaderboard", "calibration"),
 ]
 DATA_TABLES: dict[str, Callable[[Analysis], pd.DataFrame]] = {
     **{name: attrgetter(name) for name in _OF_ANALYSIS},

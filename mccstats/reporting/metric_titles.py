@@ -11,7 +11,8 @@ from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.sections.registry import CURVES
 from mccstats.results import UNNAMED_METRIC
 
-OF_NO_ONE_METRIC = ("Curves", "The metrics compared", "Time", "Provenance")  # titles of sections
+# The titles of sections
+OF_NO_ONE_METRIC = ("Discrimination and calibration", "Curves", "The metrics compared", "Time", "Provenance")
 
 
 def titled_sections(a: Analysis, sections: Sequence[Section]) -> list[Section]:

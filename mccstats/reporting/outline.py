@@ -102,6 +102,7 @@ class Outline:
             "Level by level": self._each(
                 chain(tables(a, "subgroup_scores"), tables(a, "by_level"), tables(a, "interaction")), 0.7
             ),
+            "Discrimination and calibration": self._tables("calibration", 1),
             "The metrics compared": self._tables("metrics_compared", 1),
             "Dataset by dataset": self._by_dataset(),
             "Further tests": self._each(tables(a, "further"), 1.2),
@@ -120,6 +121,7 @@ class Outline:
             "Level by level": self._each(
                 chain(tables(a, "subgroup_scores"), tables(a, "by_level"), tables(a, "interaction")), 1.5
             ),
+            "Discrimination and calibration": self._tables("calibration", 2),
             "Curves": [figure for name in CURVES for figure in self._figures(name)],
             "Is it as good?": [*self._tables("equivalence", 1), *self._figures("simplex")],
             "Differences on each dataset": self._differences(),

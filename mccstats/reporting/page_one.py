@@ -28,6 +28,7 @@ ALL_LIMITS = "All limits"
 _CAVEATS = "Before you rely on this"
 _NAME_ROOM = 150.0  # points, or about 35 letters; a longer name loses its middle
 _MOST_SERIES = 4  # methods in a panel
+_AT_A_RISK = ("decision-curves", "calibration", "roc-curves", "thresholds")  # where the user gave one
 _MOST_LEADERS = 10  # methods in the panel of Elo
 
 
@@ -139,7 +140,8 @@ def _figures(a: Analysis, most: int, planned: int) -> list[Drawing]:
     """
     series = min(most, _MOST_SERIES)
     if len(a.datasets) == 1:
-        curves = [figure for name in CURVES for figure in figures(a, name, series)]
+        names = _AT_A_RISK if "net_benefit" in a.results.metrics else CURVES
+        curves = [figure for name in names for figure in figures(a, name, series)]
         return [*figures(a, "by-level")[:1], *(curves or figures(a, "own-scores", most))]
     few = len(a.datasets) <= MOST_ROWS
     each = figures(a, "by-level") or (figures(a, "by-source") if not few else []) or figures(a, "differences")

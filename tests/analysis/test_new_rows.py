@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import DATA, pick
+from helpers import DATA, ROOT, pick
 from pytest import approx
 from scipy import stats
 from sklearn import metrics
@@ -192,8 +192,8 @@ class TestSubgroups:
         assert c.verdicts["p_value"][0] == approx(stats.ttest_1samp([*women, *men], 0).pvalue)
 
     def test_the_clinic(self, tmp_path):
-        c = ms.write_report(EVIDENCE / "clinic.csv", tmp_path / "x.md", within="sex")
-        rows = pd.read_csv(EVIDENCE / "clinic.csv").query("sex == 'F' and model == 'RF'")
+        c = ms.write_report(ROOT / "examples" / "clinic.csv", tmp_path / "x.md", within="sex")
+        rows = pd.read_csv(ROOT / "examples" / "clinic.csv").query("sex == 'F' and model == 'RF'")
         mcc = metrics.matthews_corrcoef(rows["y_true"], rows["y_score"] > 0.5)
         assert pick(c.subgroup_scores, level="F", method="RF")["score"] == approx(mcc)
         assert f"{mcc:.3f}" in (tmp_path / "x.md").read_text(encoding="utf-8")

@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import DATA, make_results
+from helpers import ROOT, make_results
 from scipy import special, stats
 from sklearn.metrics import brier_score_loss, log_loss, matthews_corrcoef, roc_auc_score
 
 import mccstats as ms
+from mccstats.comparison import analysis_of
+from mccstats.reporting.document import Panels
+from mccstats.reporting.page_one import page_one
 
-CLINIC = DATA / "cases" / "evidence" / "clinic.csv"
+CLINIC = ROOT / "examples" / "clinic.csv"
 MODELS = ["GBM", "LR", "RF"]
 
 
@@ -109,6 +112,51 @@ def test_brier_scores_get_the_paired_t_test_of_their_rows(clinic):
     ]
     (row, *_) = ms.compare(clinic, metric="brier", cluster_col="none").verdicts.itertuples()
     assert row.statistic == pytest.approx(stats.ttest_rel(errors[row.method_a], errors[row.method_b]).statistic)
+
+
+def test_calibration_is_that_of_rms(clinic, tmp_path):
+    c = ms.write_report(clinic, tmp_path / "r.md")
+    found = c.calibration.set_index(["metric", "method"])
+    # rms 8.1.1: val.prob(p, y)["Slope"]; robcov(lrm(y ~ qlogis(p), x = TRUE, y = TRUE), patient_id)
+    slopes = found.loc["slope"].loc[MODELS]
+    assert list(slopes["score"]) == pytest.approx([1.1309293168, 0.9687205515, 0.9026705642])
+    errors = (slopes["conf_high"] - slopes["score"]) / stats.norm.ppf(0.975)
+    assert list(errors) == pytest.approx([0.06922, 0.07299, 0.06725], rel=0.01)
+    # coef(glm(y ~ offset(qlogis(p)), family = binomial))
+    assert list(found.loc["intercept"].loc[MODELS, "score"]) == pytest.approx(
+        [0.2985052423, 0.2940220674, -1.219282276]
+    )
+    text = (tmp_path / "r.md").read_text("utf-8").replace("\\", "")
+    assert "1,762 rows (316 positive)" in text
+    assert "316 events in 1,762 rows" in text
+    assert "| 1.13 [0.99, 1.27] |" in text
+
+
+def test_the_aucs_interval_is_close_to_that_of_proc(clinic):
+    found = ms.compare(clinic, cluster_col="none").calibration.set_index(["metric", "method"]).loc["roc_auc", "GBM"]
+    assert found["score"] == pytest.approx(0.7889627869)  # pROC 1.19.1: ci.auc(roc(y, p)), which is symmetric
+    assert [found["conf_low"], found["conf_high"]] == pytest.approx([0.7622686672, 0.8156569067], abs=0.002)
+
+
+@pytest.mark.parametrize("risks", [[0.3] * 40, [0.1] * 30 + [0.9] * 10, [0.0] * 30 + [1.0] * 10])
+def test_risks_that_give_no_slope_have_none(risks, tmp_path):
+    frame = pd.DataFrame({"y_true": [0] * 30 + [1] * 10, "A_score": risks, "B_score": np.linspace(0.1, 0.9, 40) % 0.5})
+    found = ms.write_report(frame, tmp_path / "r.html").calibration.set_index(["metric", "method"])["score"]
+    assert np.isnan(found["slope", "A"])
+    assert np.isfinite(found["slope", "B"])
+
+
+def test_the_decision_curve_is_that_of_dcurves_and_leads_page_one_at_a_given_risk(clinic):
+    c = ms.compare(clinic, threshold=0.15)
+    curve = c.curves["RF"].decision
+    assert np.interp([0.05, 0.15, 0.4], curve.x, curve.y) == pytest.approx(
+        [0.13991278, 0.07070842, -0.06091563], abs=1e-8
+    )
+    chart = ms.compose.figure(c, "decision-curves").chart(300)
+    (everyone,) = (mark for mark in chart.marks if mark.pen == dict(chart.legend)["act on all"])
+    assert np.interp([0.05, 0.15], everyone.x, everyone.y) == pytest.approx([0.13614911, 0.0345196], abs=1e-8)
+    (first, *_) = (block for block in page_one(analysis_of(c), "").verdict if isinstance(block, Panels))
+    assert [figure.name for figure in first.figures] == ["decision-curves", "calibration"]
 
 
 def test_log_loss_of_three_classes():

@@ -71,6 +71,7 @@ class Design:
     """`ratio` is each dataset's n_test / n_train. `test_rows` has each dataset's number of test rows, or NaN.
 
     With known test rows, `n_subjects` counts their subjects, and `n_runs` is the most seeds that a method has.
+    `n_positive` counts the rows of the positive class, where there is one test set of two classes.
 
     Where it is `summarised`, the input has the mean and SD of each cell's resamples, and not the resamples.
     `repeated` names the datasets whose resamples were given several times over, and count once.
@@ -84,6 +85,7 @@ class Design:
     n_runs: int = 1
     summarised: bool = False
     repeated: tuple[str, ...] = ()
+    n_positive: int = 0
 
     @property
     def assumed(self) -> bool:
@@ -123,7 +125,10 @@ def find_design(grid: Grid, metric: Metric, given: str | None, test_rows: dict[s
     if can_score_rows(results.test_sets, metric):
         test_sets = test_sets_in_order(results)
         n_subjects = sum(int(units_of(own).max()) + 1 for own in test_sets if own.subjects is not None)
-        return Design(Kind.TEST_SET, none, (), np.array([1.0 * own.n_rows for own in test_sets]), n_subjects, n_runs)
+        first, sizes = test_sets[0], np.array([1.0 * own.n_rows for own in test_sets])
+        is_binary = len(test_sets) == 1 and len(first.classes) == 2
+        n_positive = int(np.count_nonzero(first.truth == first.positive)) if is_binary else 0
+        return Design(Kind.TEST_SET, none, (), sizes, n_subjects, n_runs, n_positive=n_positive)
     sizes = np.array([test_rows.get(name, np.nan) for name in results.datasets])
     if design.kind is Kind.MEANS and "n_test" in results.frame:
         stated = np.fmin.reduce(grid.spread("n_test").reshape(grid.shape[0], -1), axis=1)

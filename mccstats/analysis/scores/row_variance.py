@@ -24,6 +24,8 @@ from mccstats.stats.moments import count_and_mean, divide, moments
 from mccstats.stats.pooled import Estimates, pool
 
 MANY_DF = 1e6  # for a standard error that is taken as known
+CALIBRATION_SLOPE = Metric("slope", "", "calibration slope")
+CALIBRATION_INTERCEPT = Metric("intercept", "", "calibration intercept")
 _OF_SCORES = {"roc_auc": contributions.of_roc_auc, "average_precision": contributions.of_average_precision}
 _SHARE_OF_ROWS = {"acc", "accuracy", "match", "pass"}  # words in the name of such a metric
 
@@ -186,6 +188,9 @@ def _contributions(test_set: TestSet, run: RunOutput, metric: Metric, subjects: 
         return contributions.of_mean(run.item_scores[metric.name], subjects)
     if truth is None or run.predicted is None:
         return None
+    if metric in (CALIBRATION_SLOPE, CALIBRATION_INTERCEPT) and run.probabilities is not None:
+        positive = truth == test_set.positive
+        return contributions.of_calibration(positive, run.probabilities, subjects, slope=metric == CALIBRATION_SLOPE)
     if metric.key == "accuracy":
         return contributions.of_mean(1.0 * (truth == run.predicted), subjects)
     if metric.key in FORMULAS:

@@ -9,16 +9,20 @@ from scipy import special
 
 from mccstats.analysis.scores.design import test_sets_in_order
 from mccstats.analysis.scores.paired import PairedScores
-from mccstats.analysis.scores.row_variance import row_scores
+from mccstats.analysis.scores.row_variance import CALIBRATION_INTERCEPT, CALIBRATION_SLOPE, row_scores
 from mccstats.analysis.scores.units import scale_of
 from mccstats.arrays import Bools, Floats, Ints
-from mccstats.metrics.catalog import bounds_of
+from mccstats.metrics.catalog import Metric, bounds_of, describe_metric
 from mccstats.metrics.confusion import FORMULAS
-from mccstats.metrics.sweep import sweep
+from mccstats.metrics.risks import net_benefit
+from mccstats.metrics.sweep import Sweep, sweep
+from mccstats.results import TestSet
 from mccstats.stats.contributions import wilson_interval
 
 N_BINS, FEWEST_IN_BIN = 10, 5
 _MOST_POINTS = 300  # of a curve
+_RISKS = np.arange(1, 100) / 100  # at which a decision curve is drawn
+_OF_RISKS = (describe_metric("roc_auc"), describe_metric("brier"), CALIBRATION_INTERCEPT, CALIBRATION_SLOPE)
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,16 @@ class Curves:
 
     `roc` has the true against the false positive rate, and `precision` the precision against the recall. `mcc` has
     the MCC where each score from x up is called positive. `calibration` has the share of positives against the mean
-    score, in equal bins. It is None, and the Brier score NaN, unless the scores are probabilities. `auc` is the area
-    under the ROC curve; for several seeds it is the mean of theirs.
+    score, in equal bins, and `decision` the net benefit of acting from each risk up. Both are None, and the Brier score
+    NaN, unless the scores are probabilities. `auc` is the area under the ROC curve; for several seeds it is the
+    mean of theirs.
     """
 
     roc: Curve
     precision: Curve
     mcc: Curve
     calibration: Curve | None
+    decision: Curve | None
     brier: float
     auc: float
 
@@ -66,9 +72,15 @@ def curves_of(positive: Bools, scores: Floats, probabilities: Floats | None, n_r
         precision=Curve(recall.repeat(2)[1:-1], precision.repeat(2)).thinned(),  # in steps: its area is the AP
         mcc=Curve(cuts.scores[finite].repeat(2)[1:], cuts.curve(FORMULAS["mcc"])[1:][finite].repeat(2)[:-1]).thinned(),
         calibration=None if probabilities is None else _calibration(positive, probabilities),
+        decision=None if probabilities is None else _decision_curve(cuts),
         brier=math.nan if probabilities is None else float(np.mean((probabilities - positive) ** 2)),
         auc=float(np.mean([np.trapezoid(run.tp / run.tp[-1], run.fp / run.fp[-1]) for run in runs])),
     )
+
+
+def _decision_curve(cuts: Sweep) -> Curve:
+    n_reached, n_rows = np.searchsorted(-cuts.scores, -_RISKS, side="right"), cuts.tp[-1] + cuts.fp[-1]
+    return Curve(_RISKS, net_benefit(cuts.tp[n_reached], cuts.fp[n_reached], _RISKS) / n_rows)
 
 
 def _calibration(positive: Bools, scores: Floats) -> Curve:
@@ -97,11 +109,32 @@ def curves_by_method(paired: PairedScores) -> dict[str, Curves]:
 
 
 def own_scores_table(paired: PairedScores, methods: list[str], rows: Ints | None = None) -> pd.DataFrame:
-    """Give each method's score with its interval, on a single test set or on some of its `rows`.
+    """Give each method's score with its interval, on a single test set or on some of its `rows`."""
+    (test_set,) = test_sets_in_order(paired.grid.results)
+    return _with_intervals(test_set, paired.scores.metric, methods, 1 - paired.alpha, rows)
 
-    For a bounded metric the interval is Wilson's, for as many trials as would give a share the score's own variance.
+
+def calibration_table(paired: PairedScores) -> pd.DataFrame:
+    """Give what a report on a clinical model needs, for each test set of two classes and each model of probabilities.
+
+    That is the number of rows and of events, and the ROC AUC, the Brier score, and the calibration intercept and slope.
     """
-    (test_set,), metric, level = test_sets_in_order(paired.grid.results), paired.scores.metric, 1 - paired.alpha
+    results, tables = paired.grid.results, []
+    for own in test_sets_in_order(results) if results.test_sets else ():
+        has_risks = {method: all(run.probabilities is not None for run in runs) for method, runs in own.runs.items()}
+        methods = [method for method in paired.scores.methods if has_risks.get(method)]
+        for metric in _OF_RISKS if methods and len(own.classes) == 2 else ():
+            found = _with_intervals(own, metric, methods, 1 - paired.alpha)
+            n_events = np.count_nonzero(own.truth == own.positive)
+            tables.append(found.assign(dataset=own.dataset, n=own.n_rows, events=n_events, metric=metric.name))
+    columns = ["dataset", "n", "events", "method", "metric", "score", "conf_low", "conf_high"]
+    return pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)
+
+
+def _with_intervals(
+    test_set: TestSet, metric: Metric, methods: list[str], level: float, rows: Ints | None = None
+) -> pd.DataFrame:
+    """For a bounded metric the interval is Wilson's, for as many trials as would give a share the score's variance."""
     own, bounds, found = row_scores(test_set, metric, methods, rows), bounds_of(metric), []
     variances = np.maximum((own.of_units**2).sum(axis=1), own.unseen) + own.seeds[0]
     graded = not own.unseen.any() and test_set.truth is None

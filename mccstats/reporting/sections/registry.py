@@ -50,6 +50,7 @@ TABLES = {
     "other_tests": TableSection(overall.other_test_tables, lambda a: a.procedure),
     "by_level": TableSection(overall.by_level_table, lambda a: a.levels),
     "subgroup_scores": TableSection(overall.subgroup_scores_table, lambda a: len(a.subgroup_scores)),
+    "calibration": TableSection(overall.calibration_tables),
     "interaction": TableSection(overall.interaction_table, lambda a: a.levels),
     "robustness": TableSection(firmness.robustness_table),
     "exceptions": TableSection(firmness.exceptions_table),
@@ -71,7 +72,7 @@ TABLES = {
     "further": TableSection(requested_tables),
     "cv5x2": TableSection(datasets.cv5x2_table, lambda a: len(a.cv5x2)),
 }
-CURVES = ("roc-curves", "pr-curves", "calibration", "thresholds")
+CURVES = ("roc-curves", "pr-curves", "calibration", "thresholds", "decision-curves")
 _SCORED = "scores for one test set of two classes"
 _RATED = f"several datasets, and 2 to {MOST_RATED} methods"
 FIGURES = {
@@ -99,6 +100,7 @@ FIGURES = {
     "roc-curves": FigureSection(own_scores.roc_plot, lambda a: a.curves, _SCORED),
     "pr-curves": FigureSection(own_scores.precision_plot, lambda a: a.curves, _SCORED),
     "calibration": FigureSection(own_scores.calibration_plot, lambda a: a.curves, _SCORED),
+    "decision-curves": FigureSection(own_scores.decision_plot, lambda a: a.curves, _SCORED),
     "thresholds": FigureSection(own_scores.threshold_plot, lambda a: a.curves, _SCORED),
 }
 

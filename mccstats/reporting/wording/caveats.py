@@ -157,7 +157,7 @@ def _related(a: Analysis, bolder: Finding) -> str:
 
 def _at_another_threshold(a: Analysis, other: OtherWinner) -> list[str]:
     ahead, behind = (fixed(score, a.decimals) for score in (other.score, other.of_focus))
-    return [
-        f"At {threshold_name([other.threshold])}, {other.method} is ahead of {a.focus}, with {ahead} against {behind}.",
-        "Set the one that will be used with --threshold.",
-    ]
+    fact = (
+        f"At {threshold_name([other.threshold])}, {other.method} is ahead of {a.focus}, with {ahead} against {behind}."
+    )
+    return [fact] if "threshold" in a.results.options else [fact, "Use --threshold to set the one that matters."]

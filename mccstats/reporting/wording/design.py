@@ -75,6 +75,7 @@ def _test_rows(design: Design) -> str:
     rows = design.test_rows[~np.isnan(design.test_rows)]
     text = "one test set" if design.ratio.size == 1 else count(design.ratio.size, "test set")
     text += f" of {span(Span.of(rows), ',.0f')} rows" if rows.size else ""
+    text += f" ({design.n_positive:,} positive)" if design.n_positive else ""
     text += f" from {count(design.n_subjects, 'subject')}" if design.n_subjects else ""
     text += f", over {design.n_runs:,} seeds" if design.n_runs > 1 else ""
     return f"{'predictions' if design.kind is Kind.TEST_SET else 'scores with standard errors'} for {text}"

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mccstats.analysis.analyse import Analysis
+from mccstats.analysis.analyse import MOST_NAMED, Analysis
 from mccstats.analysis.gate import Gate, Requirement, Shortfall
 from mccstats.analysis.procedures.base import Scope
 from mccstats.analysis.procedures.multiplicity import is_decided
@@ -22,7 +22,6 @@ from mccstats.reporting.wording.terms import (
 from mccstats.stats.signrank import fewest_pairs
 
 _OTHER_WAY = {WIN: LOSS, LOSS: WIN}
-_MOST_NAMED = 3
 _MOST_CLAUSES = 2  # in one sentence
 _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
@@ -135,7 +134,7 @@ def _first_place(a: Analysis) -> str:
 
 def _names(a: Analysis, names: list[str], *, any_of: bool = False, remaining: bool = False) -> str:
     others = len(a.methods) - 1
-    if len(names) == 1 or (len(names) <= _MOST_NAMED and sum(map(len, names)) <= _NAME_ROOM):
+    if len(names) == 1 or (len(names) <= MOST_NAMED and sum(map(len, names)) <= _NAME_ROOM):
         return listing(names, last="or" if any_of else "and")
     if len(names) == others:
         return f"{'any of the' if any_of else 'all'} {others} other methods"

@@ -10,6 +10,7 @@ from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.summaries.own_scores import FEWEST_IN_BIN, Curve
 from mccstats.display.numbers import fixed
 from mccstats.display.words import capital, listing
+from mccstats.metrics.risks import net_benefit
 from mccstats.reporting.drawing.chart import BETTER, GREY, HALF, PALE, Axis, Chart, Dots, Line, Mark, Pen
 from mccstats.reporting.drawing.figure import Drawing
 from mccstats.reporting.sections.figures.parts import interval_lines, legend, row_chart, series, share_axis, value_axis
@@ -18,6 +19,8 @@ _HEIGHT, _NARROW_HEIGHT, _NARROW_SQUARE = 170.0, 88.0, 104.0
 _GUIDE = Pen(PALE, 0.7)
 _DIAGONAL = Line([0, 1], [0, 1], _GUIDE)
 Named = dict[str, tuple[Curve, Pen]]
+_LEAST_BENEFIT, _BELOW_ZERO = 0.05, 0.2  # of the net benefit of a perfect model
+_BEYOND_USEFUL = 0.1  # of risk
 _ROW = 22.0
 _MOST_DOTS = 200  # resamples of a method
 
@@ -91,7 +94,37 @@ def threshold_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
     note += " Scores on another scale are omitted." if len(alike) < len(curves) else ""
     note += "" if any(bounded.values()) else _without_calibration(a, most)
     axes = x, Axis.around([0, *ys], "MCC", 4)
-    yield Drawing("thresholds", "MCC against the threshold", note, partial(_chart, alike, axes, []))
+    guides = _threshold_line(a, axes[1]) if probabilities else []
+    yield Drawing("thresholds", "MCC against the threshold", note, partial(_chart, alike, axes, guides))
+
+
+def stated_risk(a: Analysis) -> float | None:
+    """Give the one probability at which scores became labels, if there is one."""
+    risks = [threshold.value for threshold in a.results.thresholds if not threshold.rate and 0 < threshold.value < 1]
+    return risks[0] if len(risks) == 1 else None
+
+
+def _threshold_line(a: Analysis, y: Axis) -> list[Mark]:
+    risk = stated_risk(a)
+    return [Line([risk, risk], [y.start, y.end], _GUIDE)] if risk else []
+
+
+def decision_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
+    """Yield the decision curves, up to the risk at which no model does any good, and cut off a little below 0."""
+    curves = {method: own for method, own in _plain(a, most, "decision").items() if own[0]}
+    if not curves:
+        return
+    risks, prevalence = next(iter(curves.values()))[0].x, a.design.n_positive / a.design.test_rows[0]
+    curves["act on all"] = Curve(risks, net_benefit(prevalence, 1 - prevalence, risks)), Pen(GREY, 0.8)
+    useful = np.max([curve.y for curve, _ in curves.values()], axis=0) > _LEAST_BENEFIT * prevalence
+    shown = risks <= max(risks[useful].max(initial=0), stated_risk(a) or 0) + _BEYOND_USEFUL
+    y = Axis.around([-_BELOW_ZERO * prevalence, prevalence], "Net benefit", 4)
+    for name, (curve, pen) in curves.items():
+        curves[name] = Curve(risks[shown], np.where(curve.y < y.start, np.nan, curve.y)[shown]), pen
+    x = Axis.around([0, risks[shown].max()], "Risk at which one acts", 4)
+    guides = [Line([x.start, x.end], [0, 0], _GUIDE), *_threshold_line(a, y)]
+    note = "A model helps where it is above both 0 and acting on all."
+    yield Drawing("decision-curves", "Decision curves", note, partial(_chart, curves, (x, y), guides))
 
 
 def own_chart(a: Analysis, methods: list[str], width: float) -> Chart:

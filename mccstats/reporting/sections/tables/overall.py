@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 import pandas as pd
@@ -12,7 +13,7 @@ from mccstats.analysis.procedures.citations import NamedTest
 from mccstats.analysis.procedures.multiplicity import is_decided
 from mccstats.analysis.verdicts.requested_tests import Requested
 from mccstats.display.table import Column, Table, text_column
-from mccstats.display.words import capital
+from mccstats.display.words import capital, count
 from mccstats.reporting.sections.tables.columns import (
     MARKS,
     gap_columns,
@@ -22,15 +23,23 @@ from mccstats.reporting.sections.tables.columns import (
     p_values,
     pair_columns,
     test_columns,
+    two_in_a_cell,
     verdict_column,
     widened_note,
 )
+from mccstats.reporting.wording.printed_tables import on
 from mccstats.reporting.wording.terms import (
     reach,
     terms,
 )
 
 _SECONDARY = "p is adjusted for all secondary tests together."
+_OF_RISKS = {
+    "roc_auc": ("ROC AUC", 3),
+    "brier": ("Brier score", 3),
+    "intercept": ("Intercept", 2),
+    "slope": ("Slope", 2),
+}
 _OMNIBUS_NAMES = {
     "friedman": "Friedman χ²",
     "iman_davenport": "Iman–Davenport F",
@@ -173,3 +182,19 @@ def _table(a: Analysis, adjusted: list[Requested]) -> Table:
     if any(one.adjustment == "bh" for one in adjusted):
         note += " BH (Benjamini–Hochberg) limits the share of false findings, not the chance of any."
     return Table(f"{capital(first.test.name)}, as asked for", columns, note)
+
+
+def calibration_tables(a: Analysis) -> Iterator[Table]:
+    """Make a table for each test set on which models gave probabilities."""
+    note = (
+        f"Brackets are {a.level} intervals. Risks are well calibrated with an intercept of 0 and a slope of 1. An "
+        "intercept above 0 means that they are too low, and a slope under 1 that they are too extreme."
+    )
+    for dataset, rows in a.calibration.groupby("dataset", sort=False):
+        columns = [text_column("Method", rows["method"].unique())]
+        for metric, (heading, decimals) in _OF_RISKS.items():
+            own = rows[rows["metric"] == metric]
+            scores, ends = numbers(heading, own["score"], decimals), intervals(a, own, decimals, sign=False)
+            columns.append(replace(scores, cells=two_in_a_cell(scores.cells, ends.cells, "{} {}")))
+        size = f"{count(rows['events'].iloc[0], 'event')} in {count(rows['n'].iloc[0], 'row')}"
+        yield Table(f"Each model's probabilities{on(str(dataset))}: {size}", columns, note)
