@@ -1,14 +1,14 @@
 """`compare` and the tests."""
 
-import time
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import mccstats as ms
 from benchmarks import inputs
-from benchmarks.harness import COMMAND, Sides, case, process
+from benchmarks.harness import COMMAND, Sides, case, process, within
 
 SIZES = [(64, 3, 10), (128, 8, 30), (300, 40, 100)]
 
@@ -50,10 +50,10 @@ def leaderboard(rng, folder, size):
     return Sides(lambda: ms.leaderboard(frame), by_bencheval)
 
 
-@case("bayes_hierarchical_test, datasets × folds", "the target of 2 s", [(50, 100)], 1)
+@case("bayes_hierarchical_test, datasets × folds", "its target", [(50, 100)], 1)
 def hierarchical(rng, folder, size):
     a, b = inputs.results(rng, size[0], 2, size[1])["mcc"].to_numpy().reshape(size[0], 2, -1).swapaxes(0, 1)
-    return Sides(lambda: ms.bayes_hierarchical_test(a, b, test_train_ratio=1 / 9), lambda: time.sleep(2))
+    return Sides(lambda: ms.bayes_hierarchical_test(a, b, test_train_ratio=1 / 9), within(2))
 
 
 @case("compare, rows × methods × classes", "the same with two classes", [(10_000, 10, 100)], 1 / 5)
@@ -72,6 +72,22 @@ def many_models(rng, folder, size):
         return [matthews_corrcoef(rows["y_true"], rows["y_pred"]) for _, rows in frame.groupby("method")]
 
     return Sides(lambda: ms.compare(frame).verdicts, bare_scores)
+
+
+@case("compare at 90% specificity, rows × methods", "a bootstrap of `roc_curve`", [(2000, 3), (100_000, 10)])
+def at_a_specificity(rng, folder, size):
+    truth = rng.random(size[0]) < 0.2
+    risks = 1 / (1 + np.exp(2 - 1.5 * truth - rng.normal(size=size[::-1])))
+    frame = pd.DataFrame({"y_true": 1 * truth} | {f"model{i}_score": own for i, own in enumerate(risks)})
+
+    def by_bootstrap():
+        from sklearn.metrics import roc_curve
+
+        draws = rng.integers(size[0], size=(10, size[0]))
+        return [np.interp(0.1, *roc_curve(truth[rows], own[rows])[:2]) for rows in draws for own in risks]
+
+    options = {"threshold": "specificity:0.9", "metric": "recall"}
+    return Sides(lambda: ms.compare(frame, **options).verdicts, by_bootstrap, 10 / 2000)
 
 
 @case("compare, items × methods", "evalci's `multi_compare`", [(10_000, 10), (300, 3)], [50, None])

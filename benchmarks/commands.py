@@ -4,10 +4,12 @@ import os
 import sys
 from pathlib import Path
 
+import pandas as pd
+
 import mccstats as ms
 from benchmarks import inputs
 from benchmarks.analysis import SIZES
-from benchmarks.harness import COMMAND, Sides, Skipped, case, process
+from benchmarks.harness import COMMAND, Sides, Skipped, case, process, within
 
 
 def saved(rng, folder, size, name="results.csv"):
@@ -25,13 +27,48 @@ def against_the_script(*args):
     return build
 
 
-case("mccstats report, HTML and PDF", "the usual script, no PDF", SIZES, [2, 6, 100])(against_the_script("report"))
+case("mccstats report, HTML and PDF", "the usual script, no PDF", SIZES, [3, 10, 150])(against_the_script("report"))
 case("mccstats report -o x.html", "the usual script", SIZES, [2, 8, 50])(against_the_script("report", "-o", "x.html"))
 case("mccstats report --full -o x.pdf", "the usual script, no PDF", SIZES[:2])(
     against_the_script("report", "--full", "-o", "x.pdf")
 )
 case("mccstats compare", "the usual script", SIZES[:1])(against_the_script("compare"))
 case("mccstats check", "the usual script", SIZES[:1])(against_the_script("check"))
+
+
+@case("mccstats report, HTML and PDF, beside evaluma", "`evaluma report` on the means", SIZES[:2], 2)
+def against_evaluma(rng, folder, size):
+    path = saved(rng, folder, size)
+    means = pd.read_csv(path).groupby(["dataset", "method"], as_index=False)["mcc"].mean()
+    means.assign(metric="mcc").to_csv(folder / "means.csv", index=False)
+    os.chdir(folder)
+    peer = [Path(COMMAND).with_name("evaluma"), "report", "means.csv", "--model", "method", "--score", "mcc"]
+    return Sides(process(COMMAND, "report", path), process(*peer))
+
+
+def reported_within(seconds, frame, folder, *flags):
+    frame.to_csv(folder / "results.csv", index=False)
+    os.chdir(folder)
+    return Sides(process(COMMAND, "report", "results.csv", *flags), within(seconds))
+
+
+@case("mccstats report, mean ± SD, datasets × methods", "its target", [(400, 50)], 1)
+def typed_spreads(rng, folder, size):
+    cells = inputs.results(rng, *size, 10).groupby(["dataset", "method"])["mcc"].agg(["mean", "std"])
+    typed = (cells["mean"].map("{:.3f} ± ".format) + cells["std"].map("{:.3f}".format)).unstack().reset_index()
+    return reported_within(2, typed, folder, "--metric", "mcc", "--runs", 10, "--design", "cv")
+
+
+@case("mccstats report, predictions, rows × methods × classes", "its target", [(200_000, 10, 50)], 1)
+def many_predictions(rng, folder, size):
+    return reported_within(4, inputs.predictions(rng, *size), folder)
+
+
+@case("mccstats report, 30 × 8 × 10, metrics", "its target", [150], 1)
+def many_metrics(rng, folder, size):
+    frame = inputs.results(rng, 30, 8, 10)
+    others = {f"f1_class{i}": (frame["mcc"] + rng.normal(0, 0.03, len(frame))).round(4) for i in range(size - 1)}
+    return reported_within(4, frame.join(pd.DataFrame(others)), folder)
 
 
 @case("mccstats --help", "`import scipy.stats`", [""], 5)
@@ -60,7 +97,9 @@ def export(suffix, write):
         tables = {name: table for name, table in c.tables().items() if len(table)}
         if suffix != ".json":
             tables["per_dataset"] = (
-                c.per_dataset if suffix == ".xlsx" else c.focus_per_dataset.query("test == 'corrected'")
+                c.per_dataset
+                if suffix == ".xlsx"
+                else c.per_dataset.query(f"test == 'corrected' and method_a == '{c.methods[0]}'")
             )
         return Sides(lambda: ms.write_report(c, path), lambda: write(tables, path))
 
@@ -72,8 +111,6 @@ def as_text(method, **options):
 
 
 def as_workbook(tables, path):
-    import pandas as pd
-
     with pd.ExcelWriter(path) as book:
         for name, table in tables.items():
             table.to_excel(book, sheet_name=name)

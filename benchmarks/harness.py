@@ -56,3 +56,8 @@ def case(name, peer, sizes, target=None):
 def process(*args):
     """A side that is a whole process."""
     return lambda: subprocess.run([str(arg) for arg in args], check=True, capture_output=True)
+
+
+def within(seconds):
+    """A side for a case that has no peer, but a time to keep to."""
+    return lambda: Skipped(seconds)

@@ -32,10 +32,10 @@ _MOST_PLACES = 20
 _LONGEST_TITLE = 100
 _OTHER_BOLD = "Note: some bold is not on the best score, and may mark something else."
 _KEY = (
-    "Verdicts rest on the printed scores alone, at α = {alpha:g}. They allow for the pairs within a table, but are not "
-    "adjusted across tables. “Not shown” does not mean equal, and the paper may have evidence that its tables do not. "
-    "A fault is a figure or a mark that the table's own cells contradict; a query may have an innocent cause. The "
-    "paper was read by a program."
+    "A program read the paper, and may have misread it. Verdicts rest on the printed scores alone, at α = {alpha:g}. "
+    "They allow for the pairs within a table, but are not adjusted across tables. “Not shown” does not mean equal, and "
+    "the paper may have evidence that its tables do not. A fault is a figure or a mark that the table's own cells "
+    "contradict; a query may have an innocent cause."
 )
 
 
@@ -208,7 +208,7 @@ class ReviewOutline:
             more = [f"And {len(facts) - _MOST_PLACES:,} more."] if len(facts) > _MOST_PLACES else []
             yield Items([*facts[:_MOST_PLACES], *more], title=capital(topic_of(check).name))
         if remarks := [remark_on(check, a).message for check in self._unasked_bold(table)]:
-            yield Items(remarks, title="Bold that we do not ask about")
+            yield Items(remarks, title="Unexplained bold")
         yield from cells_as_read(a, table.printed)
         if notes := list(filter(None, [*table.basis, marks_recomputed(table)])):
             yield Items(notes, "key")

@@ -36,7 +36,7 @@ def test_the_fullest_design_keeps_to_its_words():
     assert len(methods.split()) <= 150
     assert len(table.caption.split()) <= 50
     assert table.note in table.markdown.replace("\\", "")
-    assert "failed runs as losses" in table.note
+    assert "failed or missing runs" in table.note
 
 
 def test_results_gives_friedmans_test_and_each_lead():
@@ -44,5 +44,7 @@ def test_results_gives_friedmans_test_and_each_lead():
     expected = stats.friedmanchisquare(*scores.values())
     results = paragraphs(ms.compare(wide(**scores), metric="accuracy"))[1]
     assert f"the 3 methods differ (χ² = {expected.statistic:.1f} with 2 df; p = {expected.pvalue:.4f})." in results
-    assert "The typical lead of A is 0.6" in results
-    assert " over C (" in results
+    assert "Typically, A leads B by 0.6" in results
+    assert " and leads C by " in results
+    behind = paragraphs(ms.compare(wide(**scores), metric="accuracy", reference="B"))[1]
+    assert "B trails A by 0.6" in behind

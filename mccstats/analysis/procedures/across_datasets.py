@@ -45,7 +45,7 @@ _BY_SOURCE = NamedTest(
     amount="typically",
     of_ranks=True,
     described=f"by the signed-rank test ({WILCOXON.key}) with signs flipped by source (after {ROSNER.key}). "
-    f"Leads are pseudomedians ({HODGES_LEHMANN.key})",
+    f"Typical leads are pseudomedians ({HODGES_LEHMANN.key})",
     citations=(WILCOXON, ROSNER, HODGES_LEHMANN),
 )
 
@@ -79,7 +79,7 @@ def _wilcoxon(n_datasets: int) -> NamedTest:
         of_ranks=True,
         short_name="Wilcoxon test",
         described=f"across datasets by the {exact}signed-rank test ({WILCOXON.key}; {PRATT.key}). "
-        f"Leads are pseudomedians ({HODGES_LEHMANN.key})",
+        f"Typical leads are pseudomedians ({HODGES_LEHMANN.key})",
         citations=(WILCOXON, PRATT, HODGES_LEHMANN),
     )
 

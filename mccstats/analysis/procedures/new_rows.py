@@ -52,9 +52,9 @@ def named_test(paired: PairedScores) -> NamedTest:
         how = f"paired by {unit}, with DeLong's variance ({'; '.join(work.key for work in works[1:])})"
     else:
         key, name, how = "test_rows", f"t-test by {unit}", f"paired by {unit}, with the jackknife's variance"
-    added = {"between seeds": design.n_runs > 1 or design.summarised, "of the test sets": len(design.ratio) > 1}
+    added = {"the seeds": design.n_runs > 1 or design.summarised, "each test set": len(design.ratio) > 1}
     if parts := [part for part, applies in added.items() if applies]:
-        how += f". The variances {' and '.join(parts)} were added ({works[0].key})"
+        how += f". The variances from {' and from '.join(parts)} were added ({works[0].key})"
     several = len(design.ratio) > 1
     return NamedTest(
         key,

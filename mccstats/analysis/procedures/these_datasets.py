@@ -33,6 +33,7 @@ _CORRECTED_T = NamedTest(
     described=f"by the corrected resampled t-test ({NADEAU_BENGIO.key})",
     citations=(NADEAU_BENGIO,),
 )
+_OF_RERUNS = replace(_CORRECTED_T, name="t-test of the reruns", described="by a t-test of the reruns", citations=())
 _FIVE_BY_TWO = NamedTest("cv5x2_f", "5×2cv F-test")
 _POOLED_T = NamedTest(
     "pooled_t",
@@ -41,7 +42,7 @@ _POOLED_T = NamedTest(
     estimate="mean",
     typical="mean",
     amount="on average",
-    described=f"on these datasets alone by a pooled t-test ({SATTERTHWAITE.key})",
+    described=f"by a t-test of the mean difference that takes the datasets as fixed ({SATTERTHWAITE.key})",
     citations=(SATTERTHWAITE,),
 )
 
@@ -136,7 +137,8 @@ class OneDataset(TheseDatasets):
 
     def run(self) -> dict[NamedTest, Batch]:
         batch, own = self._pooled.test(self._n, 1 - self.paired.alpha), self._own
-        return {_CORRECTED_T: replace(batch, effect_size=np.copysign(own.effect_size[0], batch.estimate))}
+        test = _OF_RERUNS if self.scope is Scope.THIS_SPLIT else _CORRECTED_T
+        return {test: replace(batch, effect_size=np.copysign(own.effect_size[0], batch.estimate))}
 
     def other_tests(self) -> Iterator[tuple[NamedTest, Decision]]:
         """The 5×2cv F of the focus's pairs. The others count with p = 1."""

@@ -108,7 +108,8 @@ class Design:
     @property
     def test_within(self) -> str:
         """The name of the test within a dataset; empty where there is none."""
-        names = {Kind.MEANS: "", Kind.TEST_SET: "t-test of the test rows", Kind.ERRORS: "test of the standard errors"}
+        names = {Kind.MEANS: "", Kind.TEST_SET: "t-test of the test rows", Kind.ERRORS: "unpaired t-test"}
+        names[Kind.FIXED_SPLIT] = "t-test of the reruns"
         return names.get(self.kind, "corrected t-test")
 
 

@@ -114,7 +114,7 @@ def _tests(a: Analysis) -> list[str]:
 
 def _adjusted(a: Analysis) -> str:
     if a.focus_beats_all:
-        return ", Holm-adjusted but at most the largest unadjusted one"
+        return ", Holm-adjusted, then capped at the largest raw p"
     return f", Holm-adjusted for {count(a.family_size, 'pair')}" if a.family_size > 1 else ""
 
 
@@ -131,9 +131,8 @@ def _overall_p(a: Analysis) -> list[str]:
 
 
 def _failures(a: Analysis) -> list[str]:
-    rules = {"failed runs as losses": a.paired.failures, "missing resamples as bad as its worst": a.paired.omissions}
-    applied = [rule for rule, found in rules.items() if found]
-    return [f"For p, a lead must also hold with the leader's {listing(applied)}."] if applied else []
+    lacks_runs = a.paired.failures or a.paired.omissions
+    return ["For p, a leader's failed or missing runs count against it."] if lacks_runs else []
 
 
 def _gaps(a: Analysis, shown: list[Scores]) -> list[str]:

@@ -8,15 +8,14 @@ from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.checks.registry import all_checks, checks_of_input
 from mccstats.analysis.findings import Finding, Subject, by_usual_count, told_differences
 from mccstats.analysis.robustness.alternatives import firm_findings
-from mccstats.analysis.robustness.other_thresholds import OtherWinner, other_winner
-from mccstats.display.numbers import fixed
+from mccstats.analysis.robustness.other_thresholds import other_winner
 from mccstats.display.words import count
 from mccstats.once import once
 from mccstats.reporting.wording import faults, gaps, limits  # noqa: F401 - they register the words for each check
-from mccstats.reporting.wording.findings import metric_matters, metrics_sentence
+from mccstats.reporting.wording.findings import metric_matters, metrics_sentence, threshold_sentence
 from mccstats.reporting.wording.firmness import fragility, reversal
 from mccstats.reporting.wording.remark import Remark, remark_on
-from mccstats.reporting.wording.terms import terms, threshold_name
+from mccstats.reporting.wording.terms import terms
 
 
 class Weight(IntEnum):
@@ -135,7 +134,8 @@ def _of_findings(a: Analysis) -> Iterator[Caveat]:
     if bolder := [f for f in by_usual_count(a) if f.method == a.focus]:
         yield Caveat(Weight.WEAKENS, "Related datasets", [_related(a, bolder[0])])
     if other := other_winner(a):
-        yield Caveat(Weight.REVERSES, "The threshold matters", _at_another_threshold(a, other))
+        advice = [] if "threshold" in a.results.options else ["Use --threshold to set the one that matters."]
+        yield Caveat(Weight.REVERSES, "The threshold matters", [threshold_sentence(a, other), *advice])
     told = {f.pair for f in told_differences(a) if f.decided and f.method == a.focus}
     firm = [f for f in firm_findings(a) if f.subject is Subject.DIFFERENCE and f.pair in told]
     if turned := next(filter(None, (reversal(a, f) for f in firm)), None):
@@ -153,11 +153,3 @@ def _related(a: Analysis, bolder: Finding) -> str:
         f"The {bolder.n} datasets {come} from only {count(bolder.n_units, 'source')}. Counted separately, they would "
         f"show {winner} {terms(a.metric).better} than {loser} in general."
     )
-
-
-def _at_another_threshold(a: Analysis, other: OtherWinner) -> list[str]:
-    ahead, behind = (fixed(score, a.decimals) for score in (other.score, other.of_focus))
-    fact = (
-        f"At {threshold_name([other.threshold])}, {other.method} is ahead of {a.focus}, with {ahead} against {behind}."
-    )
-    return [fact] if "threshold" in a.results.options else [fact, "Use --threshold to set the one that matters."]

@@ -7,6 +7,7 @@ import pandas as pd
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.findings import Finding, by_usual_count, clearest_trend, told_differences
 from mccstats.analysis.procedures.multiplicity import is_decided
+from mccstats.analysis.robustness.other_thresholds import OtherWinner
 from mccstats.analysis.scores.sources import FEWEST_DATASETS
 from mccstats.display.numbers import fixed, p_text, visible
 from mccstats.display.words import count, listing
@@ -18,6 +19,7 @@ from mccstats.reporting.wording.terms import (
     reach,
     size_of,
     terms,
+    threshold_name,
     unit_name,
 )
 
@@ -116,14 +118,21 @@ def windows_sentence(a: Analysis) -> str:
     top = windows[windows["method"] == a.methods[0]]
     lost = top[~top["best"]]
     if not len(lost):
-        return f"{a.methods[0]} has the {terms(a.metric).best} mean in every window."
+        return f"{a.methods[0]} has the {terms(a.metric).best} mean in every range of the ratio."
     leaders = windows[windows["best"] & windows["ir_low"].isin(lost["ir_low"])]["method"].unique()
     thin = int((~lost["enough"]).sum())
     return (
         f"{listing(leaders, 3, 'or')} has a {terms(a.metric).better} mean than {a.methods[0]} "
-        f"in {len(lost)} of the {len(top)} windows; "
+        f"in {len(lost)} of the {len(top)} overlapping ranges of the ratio; "
         f"{'all' if thin == len(lost) else thin or 'none'} of these hold fewer than {FEWEST_DATASETS} {unit_name(a)}s"
         f"{', too few for a conclusion' if thin else ''}."
+    )
+
+
+def threshold_sentence(a: Analysis, other: OtherWinner) -> str:
+    ahead, behind = (fixed(score, a.decimals) for score in (other.score, other.of_focus))
+    return (
+        f"At {threshold_name([other.threshold])}, {other.method} is ahead of {a.focus}, with {ahead} against {behind}."
     )
 
 

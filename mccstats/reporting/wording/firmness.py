@@ -56,7 +56,8 @@ def _decided(a: Analysis, f: Finding) -> str | None:
     """Say what a decided finding rests on: first what would overturn it, and then what supports it."""
     claims = [*_reversals(a, f), *_without(a, f)]
     claims += [claim for varied in (Varied.TEST, Varied.METRIC) for claim in _support(a, f, f.under(varied))]
-    return f"{_subject(a, f)} {'. It '.join(claims)}." if claims else None
+    again = ". The lead " if any(_reversals(a, f)) and f.subject is Subject.DIFFERENCE else ". It "
+    return f"{_subject(a, f)} {again.join(claims)}." if claims else None
 
 
 def _subject(a: Analysis, f: Finding) -> str:
@@ -67,9 +68,9 @@ def _subject(a: Analysis, f: Finding) -> str:
 
 def _reversals(a: Analysis, f: Finding) -> Iterator[str]:
     opposite = "loss" if f.outcome == "win" else "win"
-    others = [other for other in f.under(Varied.METRIC) if not is_one_sided(str(other.metric))]
-    if turned := [name_of(a, other) for other in others if other.outcome == opposite]:
-        yield f"is reversed on {listing(turned, _MOST_NAMED)}"
+    turned = [str(other.metric) for other in f.under(Varied.METRIC) if other.outcome == opposite]
+    if not all(map(is_one_sided, turned)):
+        yield f"is reversed on {listing(map(a.label_of, sorted(turned, key=is_one_sided)), _MOST_NAMED)}"
 
 
 def _without(a: Analysis, f: Finding) -> Iterator[str]:
@@ -79,8 +80,9 @@ def _without(a: Analysis, f: Finding) -> Iterator[str]:
     elif f.by_count and units:
         yield f"holds whichever {unit_name(a)}s are left out, as long as {f.n_units - len(units) + 1} remain"
     elif units:
-        named = f" ({listing(units)})" if len(units) <= _MOST_NAMED else ""
-        yield f"would no longer be shown without {len(units)} of the {f.n_units} {unit_name(a)}s{named}"
+        best = f"its best {len(units)} of the {f.n_units} {unit_name(a)}s"
+        which = f"the {unit_name(a)}{'s' * (len(units) > 1)} {listing(units)}" if len(units) <= _MOST_NAMED else best
+        yield f"is no longer significant without {which}"
 
 
 def _support(a: Analysis, f: Finding, others: list[Alternative]) -> Iterator[str]:
@@ -95,7 +97,7 @@ def _support(a: Analysis, f: Finding, others: list[Alternative]) -> Iterator[str
     elif n > 1 and not holding:
         yield f"is not shown {by} {'either' if n == 2 else 'any'} of the {n} {kind}"
     elif n > 1:
-        yield f"is also shown {by} {holding} of the {n} {kind}"
+        yield f"holds {by} {'only ' * (2 * holding < n)}{holding} of the {n} {kind}"
     elif not any(_reversals(a, f)) or others[0].test:
         yield f"is {'also' if holding else 'not'} shown {by} {'the ' * bool(others[0].test)}{name_of(a, others[0])}"
 
@@ -126,8 +128,9 @@ def _missed(a: Analysis, f: Finding) -> Iterator[str]:
     more = ""
     if needed > f.n_units:
         more = f". Finding one of {size_given(a, a.detect)} takes about {count(rounded(needed), unit_name(a))}"
+    test = f"a test that allows for {a.family_size:,} pairs" if a.family_size > 1 else "this experiment"
     yield (
-        f"Between {f.method} and {f.rival}, this experiment could well have missed a difference "
+        f"Between {f.method} and {f.rival}, {test} could well have missed a difference "
         f"under about {size_of(a, f.power.detectable)}{more}."
     )
 

@@ -22,7 +22,7 @@ from mccstats.reporting.wording.terms import (
 from mccstats.stats.signrank import fewest_pairs
 
 _OTHER_WAY = {WIN: LOSS, LOSS: WIN}
-_MOST_CLAUSES = 2  # in one sentence
+_MOST_CLAUSES, _MOST_WORDS = 2, 24  # in one sentence
 _NAME_ROOM = 90  # characters of names in one list; beyond it they are counted
 
 
@@ -36,7 +36,7 @@ def headline_of(a: Analysis) -> str:
 def _what_it_is_about(a: Analysis, scopes: set[str]) -> str:
     """Give the sentence that says how far a claim on one split or one test set reaches, as part of the headline."""
     if Scope.THIS_SPLIT in scopes:
-        return "That allows for seed noise, but not for other test rows."
+        return "That is more than seed noise, but other test rows could give another result."
     if Scope.TEST_SET in scopes and (a.design.n_runs > 1 or a.design.summarised):
         return "That holds for new test rows like these, and for new seeds."
     if Scope.TEST_SET in scopes:
@@ -67,8 +67,10 @@ def _answer(a: Analysis) -> str:
             f"it is {' and '.join(_claims(a, ahead, 'loss'))}{_rests_on(a)}."
         )
     claims, verb = [f"is {claim}" for claim in shown], f"to be {t.better} than" if by_rank else "to differ from"
-    unshown = [f"is not shown {verb} {_names(a, undecided, any_of=True, remaining=bool(shown))}"] if undecided else []
-    if len(claims) + len(unshown) > _MOST_CLAUSES:
+    rest = "the remaining {}" if shown else ""
+    unshown = [f"is not shown {verb} {_names(a, undecided, any_of=True, counted_as=rest)}"] if undecided else []
+    is_long = len(claims) > 1 and len(" ".join(claims).split()) > _MOST_WORDS
+    if is_long or len(claims) + len(unshown) > _MOST_CLAUSES:
         told = ". It ".join([*claims, *unshown])
     else:
         told = ", but ".join(filter(None, [listing(claims), *unshown]))
@@ -94,7 +96,8 @@ def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
         if len(own := rows[(rows["scope"] == scope) & ~opposed]):
             in_general = "" if said_with_losses else " on datasets like these"
             where = in_general if scope is Scope.GENERAL else _narrowly(a, own, scope)
-            claims.append(f"{word} than {_names(a, list(own['method_b']))}{where}")
+            names = _names(a, list(own["method_b"]), counted_as="{} more" if claims else "")
+            claims.append(f"{word} than {names}{where}")
     if opposed.any():
         opposite = terms(a.metric).of("loss" if outcome == "win" else "win")
         names = _names(a, list(rows["method_b"][opposed]))
@@ -132,13 +135,14 @@ def _first_place(a: Analysis) -> str:
     return f"{a.focus} ranks {'joint ' * int(shared)}{terms(a.metric).first} on {metric_name(a)}"
 
 
-def _names(a: Analysis, names: list[str], *, any_of: bool = False, remaining: bool = False) -> str:
+def _names(a: Analysis, names: list[str], *, any_of: bool = False, counted_as: str = "") -> str:
+    """List the names or, if they are many, count them. `counted_as` is the form of that count after other claims."""
     others = len(a.methods) - 1
     if len(names) == 1 or (len(names) <= MOST_NAMED and sum(map(len, names)) <= _NAME_ROOM):
         return listing(names, last="or" if any_of else "and")
     if len(names) == others:
         return f"{'any of the' if any_of else 'all'} {others} other methods"
-    return f"the remaining {len(names)}" if remaining else f"{len(names)} of the {others} other methods"
+    return counted_as.format(len(names)) if counted_as else f"{len(names)} of the {others} other methods"
 
 
 def gate_sentence(a: Analysis, gate: Gate) -> str:

@@ -92,8 +92,8 @@ def _(check: new_rows.FewTestRows, a: Analysis) -> str:
 @say.register
 def _(check: new_rows.NoRowsToPair, a: Analysis) -> tuple[str, ...]:
     return (
-        "Each standard error is taken as that of the test rows.",
-        "Without the rows the test cannot pair them, so predictions would give a sharper one.",
+        "The standard errors are assumed to be those of sampling the test rows.",
+        "Each row's prediction would allow a stronger, paired test.",
     )
 
 

@@ -10,16 +10,19 @@ from mccstats.analysis.findings import Finding, clearest_trend, difference
 from mccstats.analysis.procedures import citations
 from mccstats.analysis.procedures.base import Procedure, Scope
 from mccstats.analysis.procedures.citations import Citation
+from mccstats.analysis.robustness.other_thresholds import other_winner
 from mccstats.display.numbers import decimals_for, fixed, p_text
 from mccstats.display.words import capital, count, listing
 from mccstats.once import once
 from mccstats.reporting.templating import render
 from mccstats.reporting.wording.design import describe_design, test_on_a_dataset
+from mccstats.reporting.wording.differences import difference_sentence
 from mccstats.reporting.wording.findings import (
     description,
     level_sentences,
     metric_matters,
     metrics_sentence,
+    threshold_sentence,
     trend_sentence,
 )
 from mccstats.reporting.wording.headline import headline_of
@@ -82,6 +85,7 @@ def results_paragraph(a: Analysis) -> str:
     sentences = [*_scores(a), *_friedman(a), headline_of(a), *_leads(a, told.leads), *_record(a)]
     sentences += level_sentences(a) if a.levels else []
     sentences += [trend_sentence(a, told.trend)] if told.trend else []
+    sentences += [threshold_sentence(a, other)] if (other := other_winner(a)) else []
     sentences += [metrics_sentence(a)] if metric_matters(a) else []
     return " ".join(sentences)
 
@@ -109,20 +113,24 @@ def _friedman(a: Analysis) -> Iterator[str]:
 
 def _leads(a: Analysis, leads: Sequence[Finding]) -> Iterator[str]:
     """Give the focus's leads in one sentence for each kind of test, since each has its own kind of estimate."""
+    t = terms(a.metric)
     for procedure in a.claims.procedures:
         own, parts = [f for f in leads if a.claims.procedure_of(f.pair) is procedure], []
         level = f"{a.level} interval "
         for f in own:
-            figures = p_text(f.p, a.alpha)
+            figures, side = p_text(f.p, a.alpha), -1 if lead_of(a, f.estimate) < 0 else 1
             if math.isfinite(f.low + f.high):
-                low, high = (amount(a, end) for end in sorted([lead_of(a, f.low), lead_of(a, f.high)]))
+                low, high = (amount(a, end) for end in sorted(side * lead_of(a, end) for end in (f.low, f.high)))
                 figures, level = f"{level}{low} to {high}; {figures}", ""
-            parts.append(f"{amount(a, lead_of(a, f.estimate))} over {f.rival} ({figures})")
+            verb = f"{t.leads if side > 0 else t.trails}{' than' * a.metric.assumed}"
+            parts.append(f"{verb} {f.rival} by {amount(a, side * lead_of(a, f.estimate))} ({figures})")
         if parts:
-            opening = f"Taking {terms(a.metric).better} as better, the" if a.metric.assumed else "The"
-            kind = "typical " if procedure.test.of_ranks else "mean " * (len(a.datasets) > 1)
             where = reach(a, procedure.scope) if procedure is not a.procedure else ""
-            yield f"{opening} {kind}lead of {a.focus}{where} is {listing(parts)}."
+            how = procedure.test.amount if len(a.datasets) > 1 else ""
+            yield f"{capital(f'{how}{where}, ') if how else ''}{a.focus} {listing(parts)}."
+    for f in leads:
+        if f.equivalent and not f.decided:
+            yield difference_sentence(a, f)
 
 
 def _record(a: Analysis) -> Iterator[str]:
@@ -131,14 +139,16 @@ def _record(a: Analysis) -> Iterator[str]:
     table, t = a.win_tie_loss, terms(a.metric)
     own = table[(table["method_a"] == a.focus) & (table["method_b"] == a.rivals[0]) & (table["test"] == "corrected")]
     wins, ties, losses = (int(own[outcome].iloc[0]) for outcome in ("wins", "ties", "losses"))
-    if tested := wins + ties + losses:
+    if wins or losses:
         yield (
-            f"Tested on each dataset, it is significantly {t.better} than {a.rivals[0]} on {wins or 'none'} of "
-            f"the {tested}, and {t.worse} on {losses or 'none'}."
+            f"Tested on each dataset, {a.focus} is significantly {t.better} than {a.rivals[0]} on {wins or 'none'} of "
+            f"the {wins + ties + losses}, and {t.worse} on {losses or 'none'}."
         )
 
 
 def _run(a: Analysis) -> _Run:
+    if "split_design" not in a.results.frame:
+        return _Run(stratified=False, learnt="")
     frame = a.results.frame.reindex(columns=["method", "split_design", "run_steps"]).drop_duplicates()
     steps = frame["run_steps"].astype(str)
     tuned = [method for method in a.methods if method in set(frame["method"][steps.str.contains("tuned")])]

@@ -161,6 +161,6 @@ def threshold_name(thresholds: Sequence[Threshold]) -> str:
 def adjustment(a: Analysis) -> str:
     """Say how the p-values of the focus allow for the number of methods, to follow the name of a test."""
     if a.focus_beats_all and a.family_size > 1:
-        return "; beating every other method is one claim, judged by its largest p"
+        return "; beating all rivals is one claim, so each p is capped at the largest unadjusted one"
     chosen = ", with the reference taken as chosen beforehand" if a.reference else ""
     return f", adjusted for {a.family_size:,} pairs{chosen}" if a.family_size > 1 else ""

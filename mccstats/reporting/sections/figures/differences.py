@@ -68,7 +68,7 @@ def _marks_note(a: Analysis) -> str:
 def difference_plots(a: Analysis, most: int | None) -> Iterator[Drawing]:
     note = f"{_marks_note(a)} Lines are {a.level} intervals." if a.tested_within else _marks_note(a)
     for rival in a.rivals[:_MOST_RIVALS] if len(a.datasets) > 1 else ():
-        if len(dataset_leads(a, rival)):
+        if (a.paired.scores.n[:, [a.methods.index(a.focus), a.methods.index(rival)]] > 0).all(axis=1).any():
             name, title = f"differences-{a.methods.index(rival) + 1}", f"{a.focus} against {rival}, by dataset"
             yield Drawing(name, title, note, partial(difference_chart, a, rival))
 

@@ -115,7 +115,7 @@ def _unjoined(a: Analysis, methods: list[str]) -> str:
     loose = [(one, other) for one, other in pairs if (one, other) not in joined and one in methods and other in methods]
     if len(loose) == 1:
         return f" {loose[0][0]} and {loose[0][1]} have no bar, but are not shown to differ either."
-    return f" {len(loose):,} pairs without a bar are not shown to differ either." if loose else ""
+    return f" {len(loose):,} more pairs are undecided, although no bar can join them." if loose else ""
 
 
 def rank_diagram(a: Analysis, most: int | None) -> Iterator[Drawing]:

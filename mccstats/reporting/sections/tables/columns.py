@@ -122,7 +122,11 @@ def here_note(a: Analysis, rows: pd.DataFrame) -> str:
 
 def widened_note(rows: pd.DataFrame) -> str:
     """Say that an interval was widened, if any is. `rows` must have the intervals from before the widening."""
-    return " An undecided pair's interval is widened to hold 0." if too_narrow(rows).any() else ""
+    return (
+        " Intervals are adjusted for the number of pairs only where the pair is undecided."
+        if too_narrow(rows).any()
+        else ""
+    )
 
 
 def test_columns(a: Analysis, rows: pd.DataFrame, estimate: str, test: NamedTest) -> list[Column]:

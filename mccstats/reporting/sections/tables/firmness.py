@@ -30,10 +30,12 @@ def _claim(a: Analysis, f: Finding) -> str:
         case Subject.FIRST:
             return f"{one} ranks {t.first}"
         case Subject.TREND:
-            return f"{one} gains on {other} with imbalance" if f.decided else f"{one} and {other}: no trend shown"
+            return (
+                f"{one} gains on {other} with imbalance" if f.decided else f"{one} and {other}: no trend with imbalance"
+            )
         case Subject.DIFFERENCE if f.decided:
             return f"{one} is {t.better} than {other}{reach(a, f.scope, f.n)}"
-    return f"{one} and {other}: undecided"
+    return f"{one} and {other}: {f'within {size_given(a, a.rope)}' if f.equivalent else 'undecided'}"
 
 
 def _holding(findings: tuple[Finding, ...], heading: str, varied: Varied) -> Column:
@@ -56,23 +58,23 @@ def _detectable(a: Analysis, f: Finding) -> str:
 def robustness_table(a: Analysis) -> Table:
     found = firm_findings(a)
     tests = (name_of(a, other) for f in found if f.subject is not Subject.FIRST for other in f.under(Varied.TEST))
+    of_ranking = ["for the ranking, the order of the means"] if any(f.subject is Subject.FIRST for f in found) else []
     needed = [ABSENT if math.isnan(n := f.power.datasets_needed) else f"{rounded(n):,}" for f in found]
     explained = [
         (text_column("Finding", (_claim(a, f) for f in found)), ""),
         (
             numbers("Falls without", [len(f.rests_on_units) or math.nan for f in found], 0),
-            f"how many of its most favourable {unit_name(a)}s would have to go.",
+            f"how many of its most favourable {unit_name(a)}s must be dropped to overturn it.",
         ),
         (
             _holding(found, "Other tests", Varied.TEST),
-            "; ".join(filter(None, [listing(dict.fromkeys(tests)), "for the ranking, the order of the means."])),
+            "; ".join(filter(None, [listing(dict.fromkeys(tests)), *of_ranking])) + ".",
         ),
         (_holding(found, "Other metrics", Varied.METRIC), ""),
         (_holding(found, "Grouping", Varied.GROUPS), "the datasets of each source are averaged."),
         (
             Column("Detectable", [_detectable(a, f) for f in found]),
-            f"the true difference (or slope) that would be found {percent(POWER)} of the time, "
-            "if the differences are normal.",
+            f"the size that would be found {percent(POWER)} of the time, if the differences are normal.",
         ),
         (Column(f"{unit_name(a).title()}s needed", needed), f"for a difference of {size_given(a, a.detect)}."),
     ]
@@ -134,7 +136,7 @@ def equivalence_table(a: Analysis) -> Table:
     if a.scope is Scope.GENERAL:
         what = f"is the likeliest outcome on a new {unit_name(a)}"
     margin = f"“{same}” means within ±{size_given(a, a.rope)} in {a.metric.label}"
-    rest = "TOST tests whether the difference that the verdict speaks of lies within it, and the findings follow that."
+    rest = "The findings use two one-sided tests (TOST) of that margin."
     if test:
         rest += f" The percentages are the probability that each {what}; they do not allow for the number of methods."
     return Table(f"Each method against {a.focus}", columns, f"{margin} (set with --rope). {rest}", f"{margin}. {rest}")

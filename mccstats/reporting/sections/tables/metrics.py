@@ -25,7 +25,7 @@ def _by_metric(a: Analysis, metric: str) -> pd.DataFrame:
 
 
 def metric_tables(a: Analysis) -> Iterator[Table]:
-    note = "Mean, and in brackets mean rank; bold marks the best rank. ↓ lower is better. n counts the datasets."
+    note = "Mean, and in brackets mean rank; bold marks the best rank. ↓ lower is better."
     if len(a.datasets) == 1:
         note = "Bold marks the best score. ↓ lower is better."
     scored = set(a.by_metric["metric"][a.by_metric["method"].isin(a.methods)])
@@ -38,7 +38,7 @@ def metric_tables(a: Analysis) -> Iterator[Table]:
             if len(a.datasets) > 1:
                 cells = two_in_a_cell(cells, [f"({rank:.2f})" for rank in rows["mean_rank"]], "{} {}")
             heading = f"{capital(metric.label)}{'' if metric.higher_is_better else ' ↓'}"
-            size = "" if (n := rows["n_datasets"].max()) == a.n_ranked else f", n = {n:g}"
+            size = "" if (n := rows["n_datasets"].max()) == a.n_ranked else f", {n:g} datasets"
             best = (rows["mean_rank"] == rows["mean_rank"].min()).tolist()
             columns.append(Column(heading + size, cells, bold=best, values=rows["mean"].tolist()))
         yield Table(f"Methods × metrics{part}", columns, note)

@@ -61,6 +61,8 @@ def deciding_tables(a: Analysis) -> Iterator[Table]:
     for procedure in able:
         claims = "The general findings" if len(able) > 1 and procedure.scope is Scope.GENERAL else "The findings"
         role = f"{claims}{reach(a, procedure.scope)} rest on this test."
+        if procedure is not able[0]:
+            role = "This test decides only where the one above does not."
         yield _pairwise_table(
             a, procedure.test, procedure.verdicts, role + widened_note(procedure.rows[procedure.test])
         )
@@ -151,7 +153,7 @@ def subgroup_scores_table(a: Analysis) -> Table:
 
 def interaction_table(a: Analysis) -> Table:
     rows, factor = a.interaction, a.results.options["within"]
-    levels = [text_column("With", rows["level_a"]), text_column("Than with", rows["level_b"])]
+    levels = [text_column("Level", rows["level_a"]), text_column("Base level", rows["level_b"])]
     note = (
         "How much larger the first method minus the second is with one level than with the other. "
         f"{_SECONDARY}{here_note(a, rows)}"

@@ -198,7 +198,8 @@ def verdict_table(a: Analysis, most: int | None = None, *, classic: bool = True,
         shown = a.focus_verdicts[a.focus_verdicts["method_b"].isin(names)]
         verdict, *lead = lead_columns(a, names)
         decided = set(shown["method_b"][is_decided(shown)])
-        records = _records(a, names)[: 1 + classic] if len(a.datasets) > 1 else []
+        is_corrected = a.design.kind is not Kind.FIXED_SPLIT
+        records = _records(a, names)[: 1 + (classic and is_corrected)] if len(a.datasets) > 1 else []
         columns += [replace(verdict, bold=[name in decided for name in names]), *lead, *records]
         title = f"{a.focus} against each method, on {a.metric.label}"
         note = _note(a, shown, records)
@@ -228,7 +229,7 @@ def _records(a: Analysis, names: "pd.Series[str]") -> list[Column]:
         cells = [f"{one.wins}/{one.ties}/{one.losses}" if one else "" for one in shares]
         columns.append(
             Column(
-                _RECORDS[test] if a.resampled or test == "means" else "By test",
+                _RECORDS[test] if not a.design.one_split or test == "means" else "By test",
                 cells,
                 group="Wins/ties/losses",
                 drawn=() if columns else shares,
