@@ -68,7 +68,7 @@ class TestSources:
         row = pick(c.robustness, finding="difference")
         assert len(row["datasets_to_drop"]) == 3 * len(row["sources_to_drop"]) > 0
         assert list(ms.compare(frame[~frame["dataset"].isin(row["datasets_to_drop"])]).verdicts["outcome"]) == ["tie"]
-        assert "of the 10 sources" in c.firmness[0]
+        assert "without the sources " in c.firmness[0]
 
     def test_few_sources_allow_a_claim_about_these_datasets(self):
         c = ms.compare(related(4, step=0.08))
@@ -93,7 +93,7 @@ class TestTheseDatasets:
         frame["mcc"] += 0.2 * ((frame["dataset"] == "d3") & (frame["method"] == "A"))
         c = ms.compare(frame, reference="A")
         assert c.headline == "On MCC, A is better than B on average on these 7 datasets."
-        assert "without 1 of the 7 datasets (d3)" in c.firmness[0]
+        assert "without the dataset d3" in c.firmness[0]
 
     def test_a_general_claim_comes_first(self):
         assert list(ms.compare(make_results(8, "AB", step=0.06)).verdicts["scope"]) == ["general"]
@@ -159,7 +159,7 @@ class TestSubjects:
             for name in (None, "none")
         )
         assert c.verdicts["p_value"][0] > rows.verdicts["p_value"][0]
-        assert "500 rows from 100 subjects" in str(c)
+        assert "500 rows (145 positive) from 100 subjects" in " ".join(str(c).split())
         assert list(c.verdicts["outcome"]) == ["tie"]
 
 

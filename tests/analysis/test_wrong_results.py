@@ -190,7 +190,7 @@ def test_seeds_on_one_split_say_so_in_the_headline(datasets, where):
     c = ms.compare(case("one_split").query("dataset in @datasets"), design="fixed-split")
     assert set(c.verdicts["scope"]) == {"this_split"}
     assert where in c.headline
-    assert c.headline.endswith("That allows for seed noise, but not for other test rows.")
+    assert c.headline.endswith("That is more than seed noise, but other test rows could give another result.")
 
 
 class TestIdenticalResamples:

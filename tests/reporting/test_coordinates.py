@@ -282,6 +282,14 @@ def test_calibration(look, curves):
     assert (x, y) == (near(means), near(shares))
 
 
+def test_decision_curves(look, curves):
+    truth, scores, comparison = curves
+    x, y = curve_of(look(comparison, "decision-curves"), "Risk at which one acts", "Net benefit")
+    for risk in (0.1, 0.3):
+        benefits = (scores >= risk) * np.where(truth, 1, -risk / (1 - risk))
+        assert np.interp(risk, x, y) == approx(benefits.mean(), abs=0.003)
+
+
 def test_thresholds(look, curves):
     truth, scores, comparison = curves
     x, y = curve_of(look(comparison, "thresholds"), "Threshold", "MCC")

@@ -36,7 +36,7 @@ def test_the_fullest_design_keeps_to_its_words():
     assert len(methods.split()) <= 150
     assert len(table.caption.split()) <= 50
     assert table.note in table.markdown.replace("\\", "")
-    assert "failed or missing runs" in table.note
+    assert "Where resamples are missing" in table.note
 
 
 def test_results_gives_friedmans_test_and_each_lead():

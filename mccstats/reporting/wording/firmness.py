@@ -56,8 +56,12 @@ def _decided(a: Analysis, f: Finding) -> str | None:
     """Say what a decided finding rests on: first what would overturn it, and then what supports it."""
     claims = [*_reversals(a, f), *_without(a, f)]
     claims += [claim for varied in (Varied.TEST, Varied.METRIC) for claim in _support(a, f, f.under(varied))]
-    again = ". The lead " if any(_reversals(a, f)) and f.subject is Subject.DIFFERENCE else ". It "
-    return f"{_subject(a, f)} {again.join(claims)}." if claims else None
+    if not claims:
+        return None
+    first, *rest = claims
+    after_reversal = "The lead itself" if any(_reversals(a, f)) and f.subject is Subject.DIFFERENCE else "It"
+    subjects = [after_reversal, *["It"] * len(rest)]
+    return " ".join([f"{_subject(a, f)} {first}.", *map("{} {}.".format, subjects, rest)])
 
 
 def _subject(a: Analysis, f: Finding) -> str:
@@ -80,8 +84,8 @@ def _without(a: Analysis, f: Finding) -> Iterator[str]:
     elif f.by_count and units:
         yield f"holds whichever {unit_name(a)}s are left out, as long as {f.n_units - len(units) + 1} remain"
     elif units:
-        best = f"its best {len(units)} of the {f.n_units} {unit_name(a)}s"
-        which = f"the {unit_name(a)}{'s' * (len(units) > 1)} {listing(units)}" if len(units) <= _MOST_NAMED else best
+        counted = f"its {len(units)} most favourable {unit_name(a)}s, of {f.n_units}"
+        which = f"the {unit_name(a)}{'s' * (len(units) > 1)} {listing(units)}" if len(units) <= _MOST_NAMED else counted
         yield f"is no longer significant without {which}"
 
 
@@ -97,7 +101,7 @@ def _support(a: Analysis, f: Finding, others: list[Alternative]) -> Iterator[str
     elif n > 1 and not holding:
         yield f"is not shown {by} {'either' if n == 2 else 'any'} of the {n} {kind}"
     elif n > 1:
-        yield f"holds {by} {'only ' * (2 * holding < n)}{holding} of the {n} {kind}"
+        yield f"is confirmed {by} {'only ' * (2 * holding < n)}{holding} of the {n} {kind}"
     elif not any(_reversals(a, f)) or others[0].test:
         yield f"is {'also' if holding else 'not'} shown {by} {'the ' * bool(others[0].test)}{name_of(a, others[0])}"
 
