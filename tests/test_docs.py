@@ -26,7 +26,7 @@ def blocks(name):
     return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.M | re.S)
 
 
-WITH_EXAMPLES = [page.name for page in PAGES[1:] if "```python" in page.read_text(encoding="utf-8")]
+WITH_EXAMPLES = ["../README.md", *(page.name for page in PAGES if "```python" in page.read_text(encoding="utf-8"))]
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES)
