@@ -36,6 +36,8 @@ FAMILIAR = {
         ["mcc", "auc", "f1"],
         ["NDCG@10", "HR@10", "MRR"],
         ["BLEU", "ROUGE", "chrF"],
+        ["Dev Accuracy", "Test Accuracy", "Test F1"],
+        ["STAB", "SIM", "COV"],
     ],
     "partition": [["test", "train"]],
 }
@@ -90,8 +92,8 @@ def small_tables(count: int, folder: Path) -> Iterator[tuple[Entry, Path | list[
         if study.happens(0.2):
             (folder / path.stem).mkdir(exist_ok=True)
             files = {folder / path.stem / f"{name}.csv": rows for name, rows in study.scores.groupby("method")}
+            headings = [rng.choice(["name", ""]), "mcc"]
             for file, rows in files.items():
-                headings = [rng.choice(["name", ""]), "mcc"]
                 rows.drop(columns="method").set_axis(headings, axis="columns").to_csv(file, index=False)
             yield _entry(study, path), list(files)
         else:
@@ -145,13 +147,13 @@ def _entry(study: Study, path: Path) -> Entry:
     )
 
 
-def _laid_out(study: Study, scores: pd.DataFrame, across: list[str]) -> pd.DataFrame:
+def _laid_out(study: Study, scores: pd.DataFrame, across: list[str], joint: str = " ~ ") -> pd.DataFrame:
     """Put some factors in the headings and the others in columns, under usual headings or unknown ones."""
     down = [factor for factor in study.labels if factor not in across]
     table = scores.rename(columns={"score": study.rng.choice(["mcc", "accuracy", "score", _word(study.rng)])})
     if across:
         table = scores.pivot_table("score", down, across, aggfunc="first", sort=False)
-        table.columns = [" ~ ".join(name) if len(across) > 1 else name for name in table.columns]
+        table.columns = [joint.join(name) if len(across) > 1 else name for name in table.columns]
         table = table.reset_index()
     usual = study.happens(0.65)
     names = {factor: study.rng.choice(HEADINGS[factor]) if usual else _word(study.rng) for factor in down}
@@ -170,7 +172,9 @@ def _across(study: Study, most: int) -> list[str]:
 
 def _csv(study: Study) -> str:
     across = _across(study, 1) if study.happens(0.6) else []
-    table = _laid_out(study, study.scores, across)
+    if across == ["metric"] and study.labels["metric"][0] in ("mcc", "Accuracy") and study.happens(0.4):
+        across = ["metric", "method"][: len(study.labels) - 1]  # as in 'mcc_SVM'
+    table = _laid_out(study, study.scores, across, "_")
     if across == ["method"] and list(study.labels) == ["dataset", "method"] and study.happens(0.3):
         table.loc[len(table)] = [study.rng.choice(["Mean", _word(study.rng)]), *table.iloc[:, 1:].mean().round(4)]
     if not across and study.happens(0.3):
@@ -191,4 +195,6 @@ def _markdown(study: Study) -> str:
     headings = [[own[min(depth, len(own) - 1)] for own in levels] for depth in range(max(map(len, levels)))]
     rows = [headings[0], ["---"] * len(levels), *headings[1:], *table.to_numpy().tolist()]
     caption = "Results." if "metric" in study.labels or study.happens(0.4) else "Accuracy of each method."
+    if "dataset" not in study.labels and study.happens(0.5):
+        caption = f"{caption[:-1]} on the {_word(study.rng).title()} dataset."
     return f"Table 1: {caption}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)

@@ -15,12 +15,13 @@ from mccstats.reading.roles.cleaning import (
     without_abandoned_runs,
     without_rows_of_text,
     without_stray_predictions,
+    without_units_of_headings,
 )
 from mccstats.reading.roles.counts import confusion_counts
 from mccstats.reading.roles.headings import (
     resamples_in_header,
-    with_letters_spelled_out,
     with_one_header_row,
+    with_resamples_out_of_names,
     with_spreads_named,
 )
 from mccstats.reading.roles.items import item_column, read_items
@@ -90,16 +91,16 @@ def read_layout(sheet: Sheet, options: ReadOptions, *, subgroups: bool = False) 
 
 def _with_scores_apart(view: View, options: ReadOptions) -> View:
     """Set words, remarks and the columns of other tools aside, and put what the headings name in columns."""
-    view = without_rows_of_text(view)
+    view = without_rows_of_text(without_units_of_headings(view))
     view = with_unreadable_cells_apart(replace(view, sheet=with_failures_apart(view.sheet, view.others)))
     view = with_one_header_row(with_added_component_apart(view, options))
-    view = with_spreads_named(view)
-    view = with_imputed_as_failed(with_letters_spelled_out(view) if view.sheet.printed else view)
+    view = with_imputed_as_failed(with_spreads_named(view))
     if options.layout or options.transpose:
         return with_run_counts(without_abandoned_runs(view))
     for step in TOOLS:
         view = step(view, options)
-    return resamples_in_header(with_run_counts(confusion_counts(without_abandoned_runs(view), options)), options)
+    view = with_run_counts(confusion_counts(without_abandoned_runs(view), options))
+    return with_resamples_out_of_names(resamples_in_header(view, options))
 
 
 def _read_scores(view: View, options: ReadOptions) -> list[Part]:

@@ -12,6 +12,7 @@ from mccstats.display.words import count, listing, natural_order
 from mccstats.errors import InputError
 from mccstats.files import command_line
 from mccstats.limits import MAX_LEVELS, within
+from mccstats.reading.method_selection import absent_methods
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.cleaning import without_summaries
 from mccstats.reading.roles.items import item_column
@@ -35,9 +36,9 @@ def at_each_level(view: View, read: Callable[[View], list[Part]]) -> list[Part]:
     """Read the rows of each level on their own. A mean over the levels is no level."""
     columns = view.roles[CONDITION]
     name = ",".join(view.in_file.get(column, column) for column in columns)
-    view = replace(view, roles={role: own for role, own in view.roles.items() if role != CONDITION})
     if read_labels(view.sheet, columns).isna().any():  # a 'Total' row or a remark has no level
-        view = without_summaries(view, view.without(columns).others)
+        view = without_summaries(view, view.others)
+    view = replace(view, roles={role: own for role, own in view.roles.items() if role != CONDITION})
     levels = read_labels(view.sheet, columns)
     if (blank := levels.codes < 0).any():
         mend = f"Fill it in, or leave such rows out with --where {command_line(columns[0] + '!=')}."
@@ -138,16 +139,13 @@ def across_levels(levels: dict[str, Results], column: str) -> Results:
 
 
 def refuse_absent_methods(results: Results, column: str) -> None:
-    """Every method must have scores at every level."""
-    for name, level in results.levels.items():
-        scored = level.frame[list(level.metrics)].notna().any(axis="columns")
-        present = set(level.frame["method"][scored].unique())
-        if absent := [method for method in results.methods if method not in present]:
-            raise InputError(
-                f"{results.name}: the method '{absent[0]}' has no scores where '{column}' is '{name}'. Leave out the "
-                f"method with --exclude {command_line(absent[0])}, or the level with "
-                f"--where {command_line(f'{column}!={name}')}."
-            )
+    """Refuse a method that lacks a level. It is still there only if too few methods have them all."""
+    for method, level in absent_methods(results).items():
+        raise InputError(
+            f"{results.name}: the method '{method}' has no scores where '{column}' is '{level}'. Leave out the "
+            f"method with --exclude {command_line(method)}, or the level with "
+            f"--where {command_line(f'{column}!={level}')}."
+        )
 
 
 def _mean_frame(frames: list[pd.DataFrame], metrics: Sequence[str]) -> pd.DataFrame:

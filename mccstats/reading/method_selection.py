@@ -20,7 +20,28 @@ def refine(results: Results, options: ReadOptions) -> Results:
     if options.metric and results.unnamed:
         results = _name_metric(results, results.unnamed, clean_text(options.metric))
     results = _rename(_select(_without_datasets(results, options), options), options)
+    results = _without_absent_methods(results)
     return results if options.datasets is None else with_dataset_file(results, options.datasets)
+
+
+def absent_methods(results: Results) -> dict[str, str]:
+    """Give each method that has no scores at some level, with one such level."""
+    absent = {}
+    for name, level in results.levels.items():
+        present = set(level.frame["method"][level.frame[list(level.metrics)].notna().any(axis="columns")].unique())
+        absent |= {method: name for method in results.methods if method not in present}
+    return absent
+
+
+def _without_absent_methods(results: Results) -> Results:
+    """A method that lacks a level has no mean over the levels. The others are compared, if there are two."""
+    absent = absent_methods(results)
+    if not absent or len(results.methods) - len(absent) < 2:
+        return results
+    frame = without_rows(results.frame, rows_labelled(results.frame["method"].array, absent.__contains__))
+    gaps = listing([f"{method} at '{level}'" for method, level in absent.items()])
+    warning = f"A method with no scores at some level is not compared: {gaps}. Select levels with --where."
+    return replace(results, frame=frame.reset_index(drop=True), warnings=(*results.warnings, warning))
 
 
 def find_method(wanted: str, methods: list[str], flag: str, kind: str = "method") -> str:

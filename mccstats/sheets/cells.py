@@ -42,17 +42,19 @@ def is_text(sheet: Sheet, column: str) -> bool:
     cells = sheet.cells[column]
     if pd.api.types.is_numeric_dtype(cells):
         return pd.api.types.is_bool_dtype(cells)
+    if len(cells) and looks_numeric(clean_text(cells.iloc[0])):
+        return False
     sample = distinct_cells(cells.head(10_000))[1][:1000]
     return not any(map(looks_numeric, map(clean_text, sample))) and not all(map(is_missing, map(clean_text, sample)))
 
 
-def mostly_numbers(sheet: Sheet, column: str, is_number: Callable[[str], bool] = is_bare_number) -> bool:
+def mostly_numbers(sheet: Sheet, column: str) -> bool:
     """Tell whether numbers are the rule, so that any other cell is a fault. Tags may include the odd number."""
     cells = sheet.cells[column]
     if pd.api.types.is_numeric_dtype(cells):
         return True
     texts = list(filterfalse(is_missing, map(clean_text, cells.dropna().head(1000).tolist())))
-    return 2 * sum(map(is_number, texts)) >= len(texts)
+    return 2 * sum(map(is_bare_number, texts)) >= len(texts)
 
 
 def read_numbers(sheet: Sheet, columns: Sequence[str], *, mend: str = _TYPE_A_SCORE) -> Numbers:

@@ -44,6 +44,8 @@ def with_failures_apart(sheet: Sheet, columns: Iterable[str]) -> Sheet:
         if not _may_hold_failures(sheet.cells[column], column):
             continue
         cells = sheet.cells[column].astype(object)
+        if all(map(_NUMBER.match, map(str, cells.to_numpy()))):
+            continue
         words, gaps = _failure_words(cells, _holds_scores(cells))
         if len(words.categories):
             failures[column] = words
@@ -79,10 +81,10 @@ def _may_hold_failures(cells: "pd.Series[Any]", heading: str) -> bool:
     """A column of scores has some numbers, or else nothing but failures and gaps."""
     if pd.api.types.is_numeric_dtype(cells):
         return False
-    sample = [clean_text(cell) for cell in distinct_cells(cells.head(_SAMPLE))[1]]
-    if any(map(looks_numeric, sample)):
+    sample = distinct_cells(cells.head(_SAMPLE))[1]
+    if any(map(looks_numeric, map(clean_text, sample))):
         return True
-    return squash(heading) not in _REMARKS and all(is_missing(text) or is_failure(text) for text in sample)
+    return squash(heading) not in _REMARKS and all(is_missing(t) or is_failure(t) for t in map(clean_text, sample))
 
 
 def _holds_scores(cells: "pd.Series[Any]") -> bool:

@@ -86,6 +86,8 @@ class Sheet:
 
 def clean_text(value: object) -> str:
     """A cell as a name: one line, no stray spaces, accents composed, and 3.0 as '3'."""
+    if isinstance(value, str):
+        return _clean(value)
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else f"{value:.15g}"
     return "" if value is None else _clean(str(value))

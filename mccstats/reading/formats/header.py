@@ -198,7 +198,9 @@ def _heads(row: Row, above: Row, scored: list[int]) -> bool:
     if above_spans or _has_no_name(row, above, scored):
         return _are_words(cells)
     annotates = all(names_a_metric(cell) or is_unit(cell) or statistic_of(cell) for cell in cells)
-    return (annotates or len(set(cells)) < len(cells)) and not any(map(role_of, row)) and _are_words(cells)
+    repeats = len(set(cells)) < len(cells)
+    is_a_level = (annotates and repeats) if any(map(role_of, row)) else (annotates or repeats)
+    return is_a_level and _are_words(cells)
 
 
 def _rise_under_each(cells: Row, upper: Row) -> bool:

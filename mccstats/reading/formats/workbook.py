@@ -27,6 +27,11 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _SHARED = 0.7  # of two sheets' columns
+# Raised text right after a run of text that ends in a digit. 'R²' is left as 'R2'.
+_RAISED = re.compile(
+    rb"([0-9%]</t></r><r><rPr>(?:<[^<>]*/>){0,12}?"
+    rb'<vertAlign val="superscript" ?/>(?:<[^<>]*/>){0,12}</rPr><t[^<>]*>)([^<]+)'
+)
 _SAVE_AS_CSV = "Save the table as CSV."
 _SETTINGS_BYTES = 100_000  # at the start of a worksheet, where its columns are described
 _ATTRIBUTE = re.compile(r'[\s:](\w+)="([^"]*)"')
@@ -85,9 +90,9 @@ def _worksheets(request: Request, file: File) -> tuple[dict[str, _Worksheet], bo
 
     is_zipped = file.content.startswith(b"PK")
     try:
-        merged = _check_unpacked(request.name, file.content) if is_zipped else True
+        content, merged = _checked(request.name, file.content) if is_zipped else (file.content, True)
         hidden_columns = _hidden_columns(file.content) if is_zipped else {}
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         hidden = [sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
         titles = _asked(request, book.sheet_names) or [title for title in book.sheet_names if title not in hidden]
         ranges = {title: book.get_sheet_by_name(title, load_merged_cells=merged) for title in titles}
@@ -189,10 +194,13 @@ def _stacked(sheets: dict[str, Sheet]) -> Sheet:
     return replace(first, cells=pd.concat(frames))
 
 
-def _check_unpacked(name: str, content: bytes) -> bool:
-    """Refuse a sheet whose rectangle of cells would not fit in memory, and tell whether any cells are merged."""
-    merged = False
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+def _checked(name: str, content: bytes) -> tuple[bytes, bool]:
+    """Give the workbook with its raised text marked, as in '70.4^{9}', and tell whether any cells are merged.
+
+    A sheet whose rectangle of cells would not fit in memory is refused.
+    """
+    merged, marked = False, io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(marked, "w") as copy:
         members = archive.infolist()
         within(sum(member.file_size for member in members), MAX_MARKUP_BYTES, "unpacked bytes", name, _SAVE_AS_CSV)
         for member in members:
@@ -203,4 +211,5 @@ def _check_unpacked(name: str, content: bytes) -> bool:
                 width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
                 cells = width * max(int(row) for _, row in places)
                 within(cells, MAX_CELLS, "cells", name, "Delete the stray cells far from the table.")
-    return merged
+            copy.writestr(member.filename, _RAISED.sub(rb"\1^{\2}", text) if b'"superscript"' in text else text)
+    return marked.getvalue(), merged

@@ -9,17 +9,18 @@ from mccstats.files import command_line
 from mccstats.limits import MAX_METRICS, within
 from mccstats.metrics.catalog import bounds_of, describe_metric, known_metric, match_metric, names_a_metric, words_of
 from mccstats.reading.options import ReadOptions
+from mccstats.reading.roles.cleaning import without_summaries
+from mccstats.reading.roles.familiar_names import HEADING_WORDS
 from mccstats.reading.roles.long import read_long
-from mccstats.reading.roles.names import is_a_cost, is_generic, is_setting, plainest, summary_kind
+from mccstats.reading.roles.model import METRIC
+from mccstats.reading.roles.names import is_a_cost, is_generic, is_setting, plainest
 from mccstats.reading.roles.score_columns import number_columns
 from mccstats.reading.roles.sheet_results import Part
 from mccstats.reading.roles.view import View
-from mccstats.results import KEYS
-from mccstats.sheets.cells import is_text, read_labels, rows_labelled
+from mccstats.sheets.cells import is_text, read_labels
 from mccstats.sheets.headings import is_spread
 from mccstats.sheets.sheet import clean_text, distinct_cells
 
-_HEADINGS = {"metric", "metrics", "measure", "scoring", "scorer"}
 _SAMPLE = 1_000  # rows
 
 
@@ -53,7 +54,7 @@ def _names_metrics(view: View, column: str) -> bool:
     known = sum(math.isfinite(bounds_of(describe_metric(label)).high) or bool(known_metric(label)) for label in labels)
     if not known and column in view.taken:
         return False
-    if _HEADINGS.intersection(words_of(column)) and column not in view.taken and not known_metric(column):
+    if HEADING_WORDS["metric"].intersection(words_of(column)) and column not in view.taken and not known_metric(column):
         return column not in view.spare or known == len(labels)
     named = sum(map(names_a_metric, labels))
     familiar = (
@@ -65,9 +66,8 @@ def _names_metrics(view: View, column: str) -> bool:
 def read_by_metric(view: View, column: str, options: ReadOptions) -> list[Part]:
     """A part for each metric."""
     if view.sheet.cells[column].isna().any():  # a 'Total' row has no metric
-        names = [read_labels(view.sheet, own) for role, own in view.roles.items() if role in KEYS]
-        summary = np.logical_or.reduce([rows_labelled(own, summary_kind) for own in names])
-        view = view.rows(~(summary & view.sheet.cells[column].isna().to_numpy()))
+        keyed = view.with_roles(**{METRIC: [column]})
+        view = replace(without_summaries(keyed, keyed.others), roles=view.roles)
     sheet, spelled = view.sheet, dict[str, str]()
     labels = read_labels(sheet, [column], lambda name: spelled.setdefault(plainest(name), name))
     if (blank := labels.codes < 0).any():

@@ -24,15 +24,16 @@ from mccstats.reading.roles.named_columns import ROW_ORDER, Roles
 from mccstats.reading.roles.names import is_generic
 from mccstats.reading.roles.sheet_results import AS_PRINTED
 from mccstats.reading.roles.view import View, may_be_a_label
-from mccstats.results import KEYS, UNNAMED_METRIC
+from mccstats.results import KEYS
 from mccstats.sheets.cells import is_text
-from mccstats.sheets.headings import is_unnamed, role_of
+from mccstats.sheets.headings import is_spread, is_unnamed, role_of
 
 _MOST_COLUMNS = 25
 _MOST_KEYS = 8
 _MOST_TO_A_KEY = 40  # readings
 _ADDED = re.compile(r"\+ ?[^\W\d]")
 _MANY_METHODS = 30
+_MANY_COLUMNS = 3
 _SIGNS_OF = {
     METHOD: {"the heading is usual for methods", "the heading has a word for a method", "like methods"},
     DATASET: {"the heading is usual for datasets", "the heading has a word for a dataset", "like datasets"},
@@ -65,7 +66,8 @@ class Candidates:
         self.settled = {role: own for role, own in view.roles.items() if role in (*KEYS, CONDITION)}
         self._has_methods = METHOD in self.settled or METHOD in self.usual.values()
         self.settled |= {METRIC: [metric_column]} if metric_column else {}
-        self.may_name_metrics = not metric_column and apart[:1] == [UNNAMED_METRIC] and bool(view.headers)
+        n_metrics = sum(not is_spread(column) for column in apart)
+        self.may_name_metrics = not metric_column and n_metrics == 1 and bool(view.headers)
         self.has_named_metrics = any(is_generic(column) or names_a_metric(column) for column in apart)
         self.scores, self.bold = scores_and_bold(view, next(iter(apart), None))
         given = [column for own in self.settled.values() for column in own]
@@ -87,6 +89,7 @@ class Candidates:
                 points = {role: model.points(self._features_of(column, role)) for role in self._roles_for(column)}
                 longer = [(sum_ + own, roles | {column: r}) for sum_, roles in partial for r, own in points.items()]
                 partial = heapq.nlargest(4 * _MOST_TO_A_KEY, longer, key=lambda pair: pair[0])
+            partial.insert(0, (0, dict.fromkeys(columns, METHOD)))  # as in a search over settings
             whole = (self._with_usual_roles(roles) for _, roles in partial)
             for roles in itertools.islice(filter(self._is_possible, whole), _MOST_TO_A_KEY):
                 yield self._reading(shape, key, roles)
@@ -167,7 +170,7 @@ class Candidates:
             roles.append(CONDITION)
         if column.n_labels > 1:
             roles.append(SELECTION)
-        is_sole_header = column.is_header and len(self.view.headers) == 1  # the long shape takes those for metrics
+        is_sole_header = column.is_header and bool(self.view.across)  # the long shape takes those for metrics
         are_words = {"like train and test", "whole numbers", "like settings"}.isdisjoint(column.facts)
         is_open = not is_sole_header and name not in self.usual
         if self.may_name_metrics and 1 < column.n_labels <= MAX_METRICS and are_words and is_open:
@@ -199,12 +202,21 @@ class Candidates:
         if any(ROW_ORDER in members[role][1:] for role in (METHOD, DATASET)) and not view.headers:
             return False
         if CONDITION in roles.values():
-            is_crossed = self.count([*methods, *levels]) == self.count(methods) * self.count(levels)
-            if not is_crossed or self.count(levels) > MAX_LEVELS or ROW_ORDER in methods:
+            if self.count(levels) > MAX_LEVELS or ROW_ORDER in methods:
+                return False
+            if self._at_every_level(members) < min(self.count(methods), 2):
                 return False
         if self.options.transpose and headed:  # it swaps what the first heading says
             return headed == {METHOD if self._has_methods else DATASET}
         return True
+
+    def _at_every_level(self, members: Roles) -> int:
+        """Count the methods that have a score at every level of the condition, on some dataset."""
+        pairs = [c for c in (*members[METHOD], *members[DATASET]) if c != ROW_ORDER]
+        scored = ~np.isnan(self.scores) | np.isnan(self.scores).all()
+        firsts = np.unique(self.codes([*pairs, *members[CONDITION]])[scored], return_index=True)[1]
+        owners, methods = (self.codes(own)[scored][firsts] for own in (pairs, members[METHOD]))
+        return np.unique(methods[np.bincount(owners)[owners] == self.count(members[CONDITION])]).size
 
     def _features_of(self, column: str, role: str) -> Features:
         if (column, role) not in self._features:
@@ -221,6 +233,9 @@ class Candidates:
         features.update(self._features_of_the_whole(key, roles, members, sizes))
         groupings = [(ROW_ORDER in own, self._grouping(own)) for own in members.values()]
         consent = any(self._needs_consent(column, role) for column, role in roles.items())
+        if CONDITION in roles.values() and (lacking := 1 - self._at_every_level(members) / sizes[METHOD]):
+            features.update({"the share of methods that lack a level": lacking})
+            consent = True
         effect = shape, *groupings
         return Reading(shape, roles, dict(features), self._options(roles), consent, sizes, effect)
 
@@ -234,6 +249,7 @@ class Candidates:
             "rows with the same key": math.log(key.most_alike),
             "only one method": sizes[METHOD] == 1 and not (sheet.one_of_several and (members[METHOD] or by_file)),
             "the file's name is the method's": by_file,
+            "many settings make the method": len(roles) > _MANY_COLUMNS and set(roles.values()) == {METHOD},
             "very many methods": sizes[METHOD] > _MANY_METHODS,
             "only one dataset": sizes[DATASET] == 1,
             "levels of one dataset": sizes[DATASET] == 1 < sizes[CONDITION],

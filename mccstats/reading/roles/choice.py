@@ -63,14 +63,13 @@ def decide(readings: list[Reading], none_is_right: Features | None) -> Reading |
 
 
 def _propose(shapes: list[Shape], candidates: list[Candidates]) -> list[Reading]:
-    """The shape that leaves the table as it is takes its headings for metrics, so it has their facts in that role."""
-    headings = [own.columns.get(own.view.headers[0]) for own in candidates[1:]]
-    as_metrics = {f"{METRIC}: {fact}": value for own in headings[:1] if own for fact, value in own.facts.items()}
-    if len(shapes) > 1 and not shapes[1].across:
-        as_metrics = {"paired headings are passed over": 1.0}
+    """Every shape but the wide one finds metrics in the headings, so it has their facts in that role."""
+    headings = [own.columns[own.view.headers[0]] for own in candidates[1:] if own.view.across]
+    as_metrics = {f"{METRIC}: {fact}": value for own in headings for fact, value in own.facts.items()}
+    passed_over = {f"passed over: {fact}": value for shape in shapes for fact, value in shape.features.items()}
     readings = []
     for place, (shape, own) in enumerate(zip(shapes, candidates, strict=True)):
-        of_shape = shape.features if shape.places else as_metrics
+        of_shape = (shape.features or passed_over) | ({} if shape.across else as_metrics)
         for reading in own.readings(place, shipped_model()):
             features = reading.features | {
                 name: value + reading.features.get(name, 0) for name, value in of_shape.items() if value

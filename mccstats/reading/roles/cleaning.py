@@ -13,6 +13,7 @@ from mccstats.errors import InputError
 from mccstats.metrics.catalog import names_a_metric
 from mccstats.reading.formats.typeset import MOST_ROWS
 from mccstats.reading.roles.familiar_names import is_finished
+from mccstats.reading.roles.model import CONDITION, METRIC
 from mccstats.reading.roles.names import describes_dataset, is_a_cost, plainest, summary_kind
 from mccstats.reading.roles.score_columns import number_columns
 from mccstats.reading.roles.sheet_results import quoted
@@ -29,6 +30,7 @@ _MOST_LABELS = 10_000
 _STAND_IN = re.compile(r"(is|was)?imputed(score|result)?|(is|used)fallback")
 _YES, _NO = {"1", "true", "yes"}, {"0", "false", "no"}
 _SLASHED_SCORES = re.compile(r"\W*\d+\.\d+[^/+]*/\W*\d+\.\d")
+_LAST_UNIT = re.compile(r"[ _(\[](%|[^\W\d_]{1,4})[)\]]?$")
 _LARGEST = 1e150
 _TWO_SCORES = re.compile(r"\W*\d+\.\d+\W+\d")
 
@@ -64,7 +66,7 @@ def without_summaries(view: View, scores: list[str]) -> View:
     """
     sheet = view.sheet
     summary, named, keyless = np.zeros((3, len(sheet.cells)), dtype=bool)
-    roles = [role for role in KEYS if role in view.roles]
+    roles = [role for role in (*KEYS, CONDITION, METRIC) if role in view.roles]
     if all(_is_plain(sheet.cells[column], role) for role in roles for column in view.roles[role]):
         return _without_trailing_text(view, scores)
     labels = {role: read_labels(sheet, view.roles[role]) for role in roles}
@@ -168,6 +170,17 @@ def with_imputed_as_failed(view: View) -> View:
     view = replace(view, sheet=sheet).with_columns({c: sheet.cells[c].mask(imputed) for c in scores})
     warning = f"'{column}' marks {count(imputed.sum(), 'score')} as imputed. Those count as failed runs."
     return replace(view, warnings=(*view.warnings, warning)) if imputed.any() else view
+
+
+def without_units_of_headings(view: View) -> View:
+    """A unit that ends a heading, as in 'time (s)', adds nothing where it is typed again beside the numbers."""
+    cells = view.sheet.cells
+    for column in view.others if len(cells) <= MOST_ROWS else ():
+        unit = _LAST_UNIT.search(column)
+        if unit and not pd.api.types.is_numeric_dtype(cells[column]):
+            again = rf"(?<=\d) ?{re.escape(unit[1])}(?!\w)"
+            view = view.with_columns({column: cells[column].astype(object).replace(again, "", regex=True)})
+    return view
 
 
 def with_unreadable_cells_apart(view: View) -> View:

@@ -47,7 +47,7 @@ _HEADING_WORDS = {
     "condition": "scale size shot shots noise ratio rate horizon level share labels setting scenario attack condition",
     "step": "epoch epochs step steps round checkpoint",
     "repeat": "subject session cycle execution",
-    "metric": "metric metrics measure métrica",
+    "metric": "metric metrics measure métrica scoring scorer",
     "kind": "type family kind category group",
 }
 HEADING_WORDS = {kind: set(words.split()) for kind, words in _HEADING_WORDS.items()}

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Bools, Floats, Ints
-from mccstats.display.numbers import rounding_of
+from mccstats.display.numbers import typed_decimals
 from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, names_a_metric, words_of
 from mccstats.reading.formats.typeset import SECTION
 from mccstats.reading.options import ReadOptions
@@ -17,6 +17,7 @@ from mccstats.reading.roles import familiar_names as like
 from mccstats.reading.roles.caption import metric_named_in, metrics_in
 from mccstats.reading.roles.familiar_names import share_of
 from mccstats.reading.roles.keys import labels_of
+from mccstats.reading.roles.lines.summaries import ends_in_its_mean
 from mccstats.reading.roles.model import Features
 from mccstats.reading.roles.names import (
     RESAMPLE,
@@ -32,12 +33,14 @@ from mccstats.reading.roles.names import (
 from mccstats.reading.roles.sheet_results import AS_PRINTED
 from mccstats.reading.roles.view import View
 from mccstats.sheets.cells import is_text, read_labels, read_numbers
-from mccstats.sheets.headings import is_unnamed, role_of, squash, statistic_of
+from mccstats.sheets.headings import is_unit, is_unnamed, role_of, squash, statistic_of
 
 _MOST_METRICS = 6  # among which one is tried as the harmonic mean of two others
 _MOST_CELLS = 10_000  # of a table whose lines are compared with each other
 _MANY_LABELS = 12
+_IN_STEP = 0.6  # a rank correlation
 _LONG_LABEL = 25  # characters
+_COINED = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z] ?\+")  # as in 'DeepFM' and 'GCN+'
 _ACRONYM = re.compile(r"[A-Z]{1,4}\W*")
 
 
@@ -93,6 +96,7 @@ class Column:
         if not self.is_header:
             return facts
         return facts | {
+            "under the name of a metric": any(map(names_a_metric, self.view.others)),
             "--metric is given": bool(self.options.metric),
             "the caption or the file names one metric": bool(metric_named_in(sheet.caption) or metric_in(sheet.stem)),
             "the caption speaks of metrics": len(metrics_in(sheet.caption)) > 1 or "metrics" in words,
@@ -112,7 +116,7 @@ class Column:
             "the share of variance that it explains": ranks.groupby(self.codes).transform("mean").var() / ranks.var(),
             "scales differ": min(math.log10(sizes.max() / sizes.min()), 2) / 2 if sizes.size else 0,
         }
-        if self.view.across and scores.size <= _MOST_CELLS:
+        if self.view.headers and scores.size <= _MOST_CELLS:
             table = scores.set_axis([self.codes, scores.groupby(self.codes).cumcount()]).unstack()
             facts |= _of_lines(table.dropna(axis="columns").to_numpy())
         return facts
@@ -168,6 +172,8 @@ def _of_labels(labels: list[str]) -> Features:
         "each with a metric in brackets": share_of(labels, has_a_metric_in_brackets),
         "kinds of metric": share_of(labels, lambda label: is_qualifier(label) or "class" in label.casefold()),
         "acronyms": share_of(labels, _ACRONYM.fullmatch),
+        "with a unit": share_of(labels, lambda label: is_unit(label.rpartition(" ")[2])),
+        "like coined names": share_of(labels, _COINED.search),
         "in lower case": share_of(labels, str.islower),
         "long": share_of(labels, lambda label: len(label) > _LONG_LABEL),
     }
@@ -204,14 +210,18 @@ def _are_counted_in_words(labels: list[str]) -> bool:
 def _of_lines(table: Floats) -> Features:
     """`table` has a row of scores for each label."""
     n_labels, n_scores = table.shape
-    if n_labels < 3 or n_scores < 2:
+    if n_scores < 2:
         return {}
-    slack = 2 * rounding_of(table[-1])
-    gap, least_spread = np.abs(table[:-1].mean(axis=0) - table[-1]).max(), table[:-1].std(axis=0).min()
+    facts: Features = {"decimals differ": len({typed_decimals(line) for line in table[:_MANY_LABELS]}) > 1}
+    if n_scores > 3:
+        agreement = pd.DataFrame(table[:_MANY_LABELS].T).corr("spearman").fillna(0).to_numpy()
+        facts |= {"its lines agree": agreement.min() > _IN_STEP, "two lines are opposed": agreement.min() < -_IN_STEP}
+    if n_labels < 3:
+        return facts
     triples = itertools.permutations(table, 3) if n_labels <= _MOST_METRICS else ()
     steps = np.sign(np.diff(table, axis=0))
-    return {
-        "the last is the mean of the others": gap <= slack < least_spread / 5,
+    return facts | {
+        "the last is the mean of the others": ends_in_its_mean(table),
         "one is the harmonic mean of two others": any(itertools.starmap(_is_harmonic_mean, triples)),
         "scores rise or fall along it": abs(steps.mean()) > 0.9,
     }
@@ -258,6 +268,10 @@ def facts_of_table(view: View) -> Features:
         "several columns of labels": len(_columns_of_text(view)) > 1,
         "several rows of headings": len(view.headers) > 1,
         "no usual heading": not any(map(role_of, sheet.columns)),
+        "headings are joined": any(" / " in str(label) for c in view.headers for label in sheet.cells[c].unique()),
+        "a cell is no number": bool(view.unreadable),
+        "gaps": bool(sheet.cells[view.others[:1]].isna().any(axis=None)),
+        "columns are left out": bool(view.unused),
         "several files": sheet.one_of_several,
     }
     return {f"none is right: {name}": 1.0 for name, holds in facts.items() if holds}

@@ -12,19 +12,18 @@ import numpy as np
 from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric, words_of
 from mccstats.reading.formats.typeset import MOST_ROWS
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.roles.familiar_names import is_like_a_dataset, share_of
+from mccstats.reading.roles.familiar_names import share_of
 from mccstats.reading.roles.names import RESAMPLE, is_a_cost, is_generic, summary_kind
 from mccstats.reading.roles.score_columns import number_columns
 from mccstats.reading.roles.shapes import SEPARATORS
-from mccstats.reading.roles.sheet_results import AS_PRINTED, heading_key, quoted
+from mccstats.reading.roles.sheet_results import heading_key, quoted
 from mccstats.reading.roles.view import View, melt, with_headers_as_columns
 from mccstats.results import UNNAMED_METRIC
 from mccstats.sheets.cells import is_text, read_numbers
 from mccstats.sheets.headings import is_unit, joined, squash, statistic_of
+from mccstats.sheets.sheet import clean_text
 
 _SHORT_FOR_A_METRIC = re.compile(r"[prf]|(?:m|w|ma|mi|mac|mic)?(?:pre|prec|rec|f1|acc|sen|spe)|gm|oa")
-_OF_SEVERAL = re.compile("data|task|set|corp", re.IGNORECASE)  # 'Datasets' names the columns under it
-_TOP = "top heading"
 _LARGEST_SPREAD = 0.2  # of its score, in most rows
 _CROSSED = 0.7  # of all combinations of two levels' labels
 
@@ -60,7 +59,9 @@ class Headings:
 
 def with_one_header_row(view: View) -> View:
     """Plain columns of metrics, or of methods or datasets; or else the headings in columns of their own."""
-    headings = Headings({c: view.sheet.levels[c] for c in number_columns(view.only(view.sheet.levels))})
+    levels = view.sheet.levels
+    corner = [column for column in view.sheet.columns[:1] if len(set(levels.get(column, ())) - {""}) == 1]
+    headings = Headings({c: levels[c] for c in number_columns(view.only(levels).without(corner))})
     if not headings.of:
         return view
     view, headings, spreads = _without_statistics(view, headings)
@@ -102,8 +103,6 @@ def _without_annotations(view: View, headings: Headings) -> tuple[View, Headings
             continue
         if headings.depth == 1 or not (sole or all(map(is_unit, labels))) or (_names_a_score(sole) and len(own) > 1):
             continue
-        if is_like_a_dataset(sole) and "method" in view.roles and not _OF_SEVERAL.search(sole):
-            view = view.with_columns({_TOP: sole}).with_roles(dataset=[_TOP])
         headings = _with_units_of_costs(headings.without(level), own)
         view = replace(view, sheet=view.sheet.captioned(labels[:1]))
     return view, headings
@@ -149,25 +148,21 @@ def _telling_levels(headings: Headings, metrics: dict[str, str]) -> dict[str, tu
     lowest = {column: headings.lowest(column) for column in headings.of}
     if len({(name, metrics.get(column)) for column, name in lowest.items()}) == len(lowest):
         return {column: (name,) for column, name in lowest.items()}
-    full = {column: own for column, own in headings.of.items() if len(set(own) - {""}) == headings.depth}
-    only_summaries_beside = all(c in full or summary_kind(name) or is_a_cost(name) for c, name in lowest.items())
-    combinations = math.prod(len(set(labels)) for labels in zip(*full.values(), strict=True))
-    if only_summaries_beside and len(set(full.values())) >= _CROSSED * combinations:
-        return full
-    return {column: (" / ".join(dict.fromkeys(filter(None, own))),) for column, own in headings.of.items()}
+    in_two = (
+        {column: (_path(own[:cut]), _path(own[cut:])) for column, own in headings.of.items()}
+        for cut in range(1, headings.depth)
+    )
+    for levels in (headings.of, *in_two):
+        full = {column: own for column, own in levels.items() if len(set(own) - {""}) == len(own)}
+        only_summaries_beside = all(c in full or summary_kind(name) or is_a_cost(name) for c, name in lowest.items())
+        combinations = math.prod(len(set(labels)) for labels in zip(*full.values(), strict=True))
+        if only_summaries_beside and len(set(full.values())) >= _CROSSED * combinations:
+            return full
+    return {column: (_path(own),) for column, own in headings.of.items()}
 
 
-def with_letters_spelled_out(view: View) -> View:
-    """'P' and 'R' beside an F score are precision and recall."""
-    by_name = {squash(column): column for column in view.others}
-    for precision, recall in (("p", "r"), ("pre", "rec"), ("prec", "rec")):
-        f_score = next((by_name[name] for name in ("f1", "f", "f1score", "fscore") if name in by_name), None)
-        if f_score and {precision, recall} <= by_name.keys() and not {"precision", "recall"} & by_name.keys():
-            names = {by_name[precision]: "Precision", by_name[recall]: "Recall"}
-            names |= {} if known_metric(f_score) else {f_score: "F1"}
-            ends = ("", " sd", AS_PRINTED)
-            return view.renaming({old + end: new + end for old, new in names.items() for end in ends})
-    return view
+def _path(headings: tuple[str, ...]) -> str:
+    return " / ".join(dict.fromkeys(filter(None, headings)))
 
 
 def with_spreads_named(view: View) -> View:
@@ -200,6 +195,20 @@ def _is_far_smaller(view: View, score: str, beside: str) -> bool:
     return bool(
         not are_counts and not (spreads < 0).any() and (spreads < _LARGEST_SPREAD * np.abs(scores)).mean() > 0.5
     )
+
+
+def with_resamples_out_of_names(view: View) -> View:
+    """Names such as 'svm_seed1' and 'svm_seed2' are those of one method, or one dataset, and its resamples."""
+    if view.roles.keys() & {"repeat", "fold"} or len(view.sheet.cells) > MOST_ROWS:
+        return view
+    for column in (c for c in view.sheet.columns if is_text(view.sheet, c) and c not in view.headers):
+        labels = view.sheet.cells[column].astype(object).map(clean_text)
+        resamples = labels.str.extract(f"({RESAMPLE.pattern})", re.IGNORECASE, expand=False)
+        names = labels.str.replace(RESAMPLE, "", regex=True).str.strip(SEPARATORS)
+        if resamples.notna().all() and names.all() and max(names.nunique(), resamples.nunique()) < labels.nunique():
+            key = f"resample in {column}"
+            return view.with_columns({column: names, key: resamples}).with_roles(repeat=[key])
+    return view
 
 
 def resamples_in_header(view: View, options: ReadOptions) -> View:

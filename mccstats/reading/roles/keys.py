@@ -19,7 +19,7 @@ from mccstats.sheets.headings import is_unnamed
 from mccstats.sheets.sheet import Sheet, distinct_cells
 
 _BEAM = 6
-_LONGEST_KEY = 6  # columns
+_LONGEST_KEY = 8  # columns
 
 
 @dataclass(frozen=True)

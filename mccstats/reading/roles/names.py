@@ -88,7 +88,7 @@ def summary_kind(name: str) -> str | None:
 def is_plainly_a_summary(name: str) -> bool:
     """'Average rank' is no name for a dataset, but 'total', 'gain' and 'memory' may be."""
     words = words_of(name)
-    averages = bool(_MEAN_WORDS.intersection(words)) or summary_kind(name) in ("mean_rank", "wins")
+    averages = bool(_MEAN_WORDS.intersection(words)) or summary_kind(name) in ("mean", "mean_rank", "wins")
     improves = any(word.startswith("impr") and summary_kind(word) for word in words)
     return averages or improves or bool(_COST_UNIT.search(name)) or bool({"params", "flops", "p"} & set(words))
 

@@ -56,7 +56,8 @@ def _reason(sheet: Sheet) -> str | None:
 def _are_sizes(names: list[str]) -> bool:
     facts = [name for name in names if describes_dataset(name) or (is_setting(name) and len(name) > 2)]
     facts += [name for name in names if role_of(name) == "imbalance_ratio"]
-    return (2 * len(facts) >= len(names) > 0 or len(facts) > 2) and not any(map(names_a_metric, names))
+    metrics = [name for name in names if names_a_metric(name) and not is_a_cost(name)]
+    return (2 * len(facts) >= len(names) > 0 or len(facts) > 2) and not metrics
 
 
 def _is_a_score(name: str) -> bool:

@@ -1,6 +1,8 @@
 """Which columns hold scores, and which only number, describe or set up the rows."""
 
 import re
+from functools import lru_cache
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -14,7 +16,7 @@ from mccstats.reading.roles.model import CONDITION
 from mccstats.reading.roles.names import describes_dataset, is_generic, is_setting, stem_of, summary_kind
 from mccstats.reading.roles.view import View
 from mccstats.results import KEYS
-from mccstats.sheets.cells import is_text, mostly_numbers, read_numbers
+from mccstats.sheets.cells import is_text, read_numbers
 from mccstats.sheets.headings import RUN_COUNTS, is_spread, squash, statistic_of
 from mccstats.sheets.numbers import is_missing, looks_like_a_score, looks_numeric
 from mccstats.sheets.sheet import Sheet, clean_text
@@ -33,14 +35,19 @@ def number_columns(view: View) -> list[str]:
 
 def _holds_numbers(sheet: Sheet, column: str) -> bool:
     """Whole numbers among other texts, as in '2020' and '2021-22', are names. So are numbers beside 'Avg.'."""
-    if is_text(sheet, column) or not mostly_numbers(sheet, column, looks_numeric):
+    cells = sheet.cells[column]
+    if is_text(sheet, column):
         return False
-    if pd.api.types.is_numeric_dtype(sheet.cells[column]):
-        return True
-    texts = [text for text in map(clean_text, sheet.cells[column].head(_SAMPLE).dropna()) if not is_missing(text)]
-    if any(statistic_of(text) == "mean" for text in texts):
+    return pd.api.types.is_numeric_dtype(cells) or _are_numbers(tuple(map(str, cells.head(_SAMPLE).dropna().tolist())))
+
+
+@lru_cache(maxsize=2**8)  # several steps ask about the same columns
+def _are_numbers(cells: tuple[str, ...]) -> bool:
+    texts = list(filterfalse(is_missing, map(clean_text, cells)))
+    words = list(filterfalse(looks_numeric, texts))
+    if 2 * len(words) > len(texts) or any(statistic_of(word) == "mean" for word in words):
         return False
-    return all(map(looks_numeric, texts)) or any(map(looks_like_a_score, texts))
+    return not words or any(map(looks_like_a_score, texts))
 
 
 def _meant_as_scores(sheet: Sheet, column: str) -> bool:

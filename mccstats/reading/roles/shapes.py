@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, match_metric, names_a_metric, words_of
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.roles.familiar_names import is_like_a_method, share_of
+from mccstats.reading.roles.familiar_names import is_like_a_dataset, is_like_a_method, share_of
 from mccstats.reading.roles.model import Features
 from mccstats.reading.roles.named_columns import HEADER, columns_in_flags
 from mccstats.reading.roles.names import (
@@ -75,21 +75,20 @@ def _wide_if_plausible(view: View, metric_column: str | None) -> Shape | None:
     metrics = [c for c in view.others if known_metric(c) and not is_a_cost(c) and not is_text(view.sheet, c)]
     if view.of_a_tool or ("method" in view.roles and metrics):
         return None
-    is_fully_keyed = {"method", "dataset"} <= view.roles.keys() or (
-        "method" in view.roles and bool(view.roles.keys() & {"repeat", "fold"})
-    )
-    if is_fully_keyed and not (view.sheet.printed or metric_column or share_of(view.others, is_like_a_method)):
+    is_keyed = "method" in view.roles and bool(view.roles.keys() & {"dataset", "repeat", "fold"})
+    is_like_a_key = is_like_a_method if "dataset" in view.roles else is_like_a_dataset
+    if is_keyed and not (view.sheet.printed or metric_column or share_of(view.others, is_like_a_key)):
         return None
     columns, spreads = score_columns(view)
-    proper = [column for column in columns if not summary_kind(column) and not is_a_cost(column)]
-    known = [c for c in proper if is_generic(c) or known_metric(c) or re.match("(?i)test_|train_", c)]
     if not columns and not view.roles.keys() & {"method", "repeat", "fold"} and not metric_column:
         return _wide(view, columns, spreads)
+    proper = [column for column in columns if not summary_kind(column) and not is_a_cost(column)]
+    known = [c for c in proper if is_generic(c) or known_metric(c) or re.match("(?i)test_|train_", c)]
     if len(proper) < 2 and (metric_column or "method" in view.roles):
         return None
     named = [c for c in proper if is_generic(c) or (names_a_metric(c) and not has_a_metric_in_brackets(c))]
-    enough = min(len(proper), _ENOUGH_METRICS) if "method" in view.roles else len(proper)
-    if "dataset" not in view.roles and not metric_column and 2 * len(named) >= enough:
+    by_method = "method" in view.roles and "dataset" not in view.roles
+    if by_method and not metric_column and 2 * len(named) >= min(len(proper), _ENOUGH_METRICS):
         return None
     if not proper or 2 * len(known) > len(proper) or (metric_column and known):
         return None

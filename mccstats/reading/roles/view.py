@@ -9,6 +9,7 @@ import pandas as pd
 
 from mccstats.arrays import Bools
 from mccstats.errors import InputError
+from mccstats.limits import MAX_NAME
 from mccstats.reading.roles.named_columns import HEADER, Roles
 from mccstats.reading.roles.sheet_results import AS_PRINTED, OTHER_BRACKETS, quoted
 from mccstats.sheets.cells import categorical, read_numbers
@@ -154,4 +155,6 @@ def may_be_a_label(cells: "pd.Series[Any]") -> bool:
     """Measurements have decimals and seldom repeat; anything else may be a name, a count or a setting."""
     sample = cells.head(_SAMPLE).dropna()
     distinct = [clean_text(cell) for cell in distinct_cells(sample)[1]]
+    if max(map(len, distinct), default=0) > MAX_NAME:
+        return False
     return 2 * len(distinct) <= len(sample) or 2 * sum(map(looks_like_a_score, distinct[:50])) < len(distinct[:50])

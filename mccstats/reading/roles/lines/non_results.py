@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from mccstats.arrays import Bools
-from mccstats.display.numbers import rounding_of
 from mccstats.metrics.catalog import describe_metric
 from mccstats.reading.formats.ways import UnclearError, Way
 from mccstats.reading.options import ReadOptions, split_names
 from mccstats.reading.roles.lines.settings import find_settings
-from mccstats.reading.roles.lines.summaries import MOST_FOOTERS, find_summaries
+from mccstats.reading.roles.lines.summaries import MOST_FOOTERS, are_gains_beside, find_summaries
 from mccstats.reading.roles.lines.table import Lines, lines_of
 from mccstats.reading.roles.names import plainest, summary_kind
 from mccstats.reading.roles.sheet_results import AS_PRINTED, OTHER_BRACKETS, Part, quoted
@@ -154,7 +153,9 @@ def _without_gains_as_sds(part: Part) -> Part:
     if not columns:
         return part
     if not _caption_explains_brackets(part):
-        columns = [c for c in columns if _are_gains(lines_of(part.frame, c.removesuffix(sd_column("")), "method"))]
+        columns = [
+            c for c in columns if are_gains_beside(lines_of(part.frame, c.removesuffix(sd_column("")), "method"))
+        ]
     return replace(part, frame=part.frame.drop(columns=columns), notes=[*part.notes, *[OTHER_BRACKETS] * bool(columns)])
 
 
@@ -163,22 +164,6 @@ def _caption_explains_brackets(part: Part) -> bool:
     caption, typed = part.sheet.caption, part.frame.filter(like=AS_PRINTED).to_numpy().flat
     explains = part.sheet.printed and _OF_BRACKETS.search(caption) and not _OF_SPREADS.search(caption)
     return bool(explains) and not any("±" in str(text) for text in typed)
-
-
-def _are_gains(lines: Lines) -> bool:
-    """Whether the numbers beside the scores are their distances from one method's, or from the best other score."""
-    scores, beside = lines.scores, lines.sds
-    bare = scores[~(beside > 0).any(axis=1)]
-    if np.count_nonzero(beside > 0) < 2 or (not bare.size and (beside > 0).all(axis=0).any()):
-        return False
-    slack = 2 * rounding_of(scores) + rounding_of(beside)
-    extremes = [pick.reduce(rivals) for pick in (np.fmax, np.fmin) for rivals in (bare, scores) if rivals.size]
-    for baseline in (*bare, *extremes, np.vstack([scores[:1], scores[:-1]])):
-        gaps = np.abs(scores - baseline)
-        for gain in (gaps, 100 * gaps / np.where(baseline == 0, np.nan, np.abs(baseline)), 100 * gaps):
-            if (np.abs(gain - beside) <= np.maximum(slack, 0.02 * beside))[beside > 0].mean() >= 0.8:
-                return True
-    return False
 
 
 def with_one_spelling(part: Part) -> Part:

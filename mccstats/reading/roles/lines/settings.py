@@ -36,13 +36,13 @@ def find_settings(lines: Lines, body: Bools) -> list[int]:
     sizes = pd.DataFrame(ratios).median(axis="columns").fillna(1).to_numpy()
     follows = np.count_nonzero(np.abs(ratios - 1) > _FOLLOWING, axis=1) == 0
     filled = np.count_nonzero(~np.isnan(scores), axis=1)
-    beyond = 3 * (scores > bound).sum(axis=1) >= filled
+    beyond = (scores > bound).sum(axis=1) >= np.maximum(filled / 3, 2)  # one such score is a fault for the checks
     for line in places[filled[places] > 1].tolist():
         is_beyond = beyond[line] and not _is_in_percent(sizes[line])
         label, familiar = lines.labels[line], lines.is_familiar(line)
-        named_as_one = lines.role == "method" and is_setting(label) and len(label) > _SHORT and not familiar
+        named_as_one = lines.role == "method" and is_setting(label) and len(label) > _SHORT
         trusted = follows[line] or (familiar and label != "lr" and not label.startswith(("+", "vs")))
-        if is_beyond or named_as_one or (_is_unlike(lines, line, usual, sizes[line]) and not trusted):
+        if is_beyond or (not trusted and (named_as_one or _is_unlike(lines, line, usual, sizes[line]))):
             found.append(line)
     if lines.role == "method":
         found += [line for line in _leading_on_their_own(lines, places) if line not in found]

@@ -9,6 +9,7 @@ from itertools import chain, takewhile
 import numpy as np
 
 from mccstats.arrays import Bools, Floats
+from mccstats.display.numbers import rounding_of
 from mccstats.reading.roles.familiar_names import is_like_a_method
 from mccstats.reading.roles.lines.table import Lines
 from mccstats.reading.roles.names import describes_dataset, is_a_cost, is_plainly_a_summary, summary_kind
@@ -19,7 +20,9 @@ _MOST_LINES = 100  # among which the means of groups are looked for
 _FEWEST_GAINS = 3  # that make a line a gain by its values alone
 OTHER = "other"  # a summary that no check looks at
 
+_WEIGHTED = "weighted mean"  # close to the mean, but not within rounding; that alone is never sure
 _NEARLY = 0.01  # of a score, for a line that is named as a mean
+_MOSTLY = 0.8  # of the cells
 _MOST_RIVALS = 30
 _MOST_PAIRS = 10**6  # of scores, for ranks
 _PICKS: dict[str, list[Callable[..., Floats]]] = {
@@ -73,36 +76,53 @@ def find_summaries(lines: Lines, *, any_numbers: bool, by_name_only: bool) -> Su
 def _means_among_methods(lines: Lines, named: Bools) -> Summaries:
     last = len(lines.names) - 1
     means = [line for line in range(last + 1) if lines.resampled.any() and is_mean_of_runs(lines, line)]
+    means += [line for line in np.flatnonzero(named).tolist() if _closes_a_group(lines, line, ~named)]
     if is_as_named(lines, last, ~named):
         means.append(last)
     return Summaries(dict.fromkeys(means, OTHER))
 
 
+def _closes_a_group(lines: Lines, line: int, body: Bools) -> bool:
+    """Whether it is the mean of all the lines above it."""
+    above = body & (np.arange(body.size) < line)
+    return above.sum() > 1 and closest_statistic(lines, line, above)[0] == "mean"
+
+
+def _gains(lines: Lines, named: Bools) -> Bools:
+    """Mark the methods that are off the scale of those before them, and are the gain of one of these over another."""
+    gains, places = np.zeros_like(named), np.arange(named.size)
+    enough = np.count_nonzero(~np.isnan(lines.scores), axis=1) >= _FEWEST_GAINS
+    for line in places[enough & ~named & ~lines.resampled][-_MOST_LINES:].tolist():
+        body = ~named & ~gains & (places < line)
+        gains[line] = lines.is_off_scale(line, body) and is_a_difference(lines, line, body)
+    return gains
+
+
 def _by_values(lines: Lines, named: Bools) -> Summaries:
-    """Among the last lines and the first, those that are a statistic of the rest."""
+    """Find the gains, and among the last lines and the first, those that are a statistic of the rest."""
+    gains = _gains(lines, named) if lines.role == "method" else np.zeros_like(named)
+    named = named | gains
     found, places = Summaries(), np.arange(len(lines.names))
     for line in [*places[1:][-MOST_FOOTERS:].tolist(), 0]:
         end = min([line or places.size, *found.kinds])
         body = ~named & (places < end) & (places != line)
-        if named[line] or lines.resampled[line] or body.sum() < 2:
-            continue
-        if line and _may_be_a_gain(lines, line, body) and is_a_difference(lines, line, body):
-            found.kinds[line] = "gain"
-            continue
-        if lines.is_familiar(line):
+        if named[line] or lines.resampled[line] or body.sum() < 2 or lines.is_familiar(line):
             continue
         kind, chance = closest_statistic(lines, line, body)
-        if kind == OTHER and not found.kinds and not np.isnan(lines.sds[line]).all():  # a median or a sum has no ±
+        if (
+            kind in (OTHER, _WEIGHTED) and not found.kinds and not np.isnan(lines.sds[line]).all()
+        ):  # a median or a sum has no ±
             continue
         under_a_footer = bool(line and found.kinds) and lines.role == "dataset"
         limits = _UNDER_A_FOOTER if under_a_footer else _limits(lines, line, named, body)
         is_bare_last = lines.role == "dataset" and line == places[-1] and lines.alone_lacks_sds(line, body)
-        if chance <= limits.sure and (kind != OTHER or under_a_footer):  # a tie can pass for a minimum
+        if chance <= limits.sure and kind != _WEIGHTED and (kind != OTHER or under_a_footer):  # a tie may be a minimum
             found.kinds[line] = kind
         elif under_a_footer and lines.is_off_scale(line, body):
             found.kinds[line] = OTHER
         elif chance <= limits.doubtful or is_bare_last:
             found.doubtful.append(line)
+    found.kinds |= dict.fromkeys(np.flatnonzero(gains).tolist(), "gain")
     return found
 
 
@@ -132,11 +152,6 @@ def _heads_its_subtasks(lines: Lines, line: int, beside: np.ndarray) -> bool:
     return len(subtasks) > 2 and bool(((subtasks.min(axis=0) < own) & (own < subtasks.max(axis=0))).all())
 
 
-def _may_be_a_gain(lines: Lines, line: int, body: Bools) -> bool:
-    n_scores = int(np.count_nonzero(~np.isnan(lines.scores[line])))
-    return lines.role == "method" and n_scores >= _FEWEST_GAINS and lines.is_off_scale(line, body)
-
-
 def _limits(lines: Lines, line: int, named: Bools, body: Bools) -> _Chances:
     if line == 0 or lines.role == "method":
         return _ELSEWHERE
@@ -162,9 +177,10 @@ def _add_by_names(found: Summaries, lines: Lines, named: Bools) -> None:
             found.kinds[line] = kind
         elif lines.role == "dataset" and not lines.resampled[line]:
             _add_named_dataset(found, lines, line, body, at_edge=not first < line < last)
-    if any(place > last for place in found.kinds):  # what stands among footers is one
-        found.kinds |= {line: OTHER for line in found.doubtful if line > last}
-        found.doubtful = [line for line in found.doubtful if line <= last]
+    closing = max(found.kinds, default=0)
+    footers = [line for line in found.doubtful if last < min(line, closing) and (line < closing or named[line])]
+    found.kinds |= dict.fromkeys(footers, OTHER)  # what stands among footers is one
+    found.doubtful = [line for line in found.doubtful if line not in footers]
 
 
 def _is_no_method(lines: Lines, line: int, body: Bools) -> bool:
@@ -190,12 +206,12 @@ def _add_named_dataset(found: Summaries, lines: Lines, line: int, body: Bools, *
         found.doubtful.append(line)
 
 
-def _statistics(scores: Floats, role: str) -> Iterator[tuple[str, Floats]]:
+def _statistics(own: Floats, scores: Floats, role: str) -> Iterator[tuple[str, Floats]]:
     yield "mean", np.nanmean(scores, axis=0)
     yield OTHER, np.nansum(scores, axis=0)
     yield from ((OTHER, np.nanstd(scores, axis=0, ddof=ddof)) for ddof in (0, 1))
     n, k = scores.shape
-    if role == "dataset" and n > 2 and k > 1 and n * k * k < _MOST_PAIRS:
+    if role == "dataset" and n > 2 and k > 1 and n * k * k < _MOST_PAIRS and np.nanmax(own) >= 1:
         lead = np.sign(np.nan_to_num(scores[:, :, None] - scores[:, None, :])).sum(axis=2).mean(axis=0)
         yield from (("mean_rank", (k + 1 + way * lead) / 2) for way in (-1, 1))
 
@@ -215,12 +231,12 @@ def closest_statistic(lines: Lines, line: int, body: Bools) -> tuple[str, float]
     spreads = np.full(filled.sum(), _pooled_sd(deviations))
     spreads[1:] = _pooled_sd(deviations - np.nanmean(deviations, axis=1, keepdims=True))
     slack = rounding + lines.rounding(body)
-    for kind, statistic in chain(_statistics(others, lines.role), _rarer_statistics(own, others)):
+    for kind, statistic in chain(_statistics(own, others, lines.role), _rarer_statistics(own, others)):
         gap = np.abs(own - statistic)[filled].max()
-        if gap <= slack:
+        if gap <= slack or kind == "mean":
             width = 2 * (gap + rounding)
             chance = float((width / np.fmax(spreads * np.sqrt(2 * np.pi), width)).prod())
-            best = min(best, (kind, chance), key=lambda pair: pair[1])
+            best = min(best, (kind if gap <= slack else _WEIGHTED, chance), key=lambda pair: pair[1])
     return best
 
 
@@ -245,11 +261,41 @@ def is_a_difference(lines: Lines, line: int, body: Bools) -> bool:
     own, others = own[filled], others[:, filled]
     ordered = np.sort(others, axis=0)
     rivals = np.vstack([others, ordered[1], ordered[-2]])
-    gaps = others[:, None] - rivals
+    gains = _kinds_of_gain(others[:, None], rivals, slack)
+    return any(_agrees_beyond_rounding(own, gain, own_slack + room) for gain, room in gains)
+
+
+def are_gains_beside(lines: Lines) -> bool:
+    """Whether the numbers beside the scores are their distances from one method's, or from the best other score."""
+    scores, beside = lines.scores, lines.sds
+    given = beside > 0
+    bare = scores[~given.any(axis=1)]
+    if given.sum() < 2 or (not bare.size and given.all(axis=0).any()):
+        return False
+    extremes = [pick.reduce(rivals) for pick in (np.fmax, np.fmin) for rivals in (bare, scores) if rivals.size]
+    slack = np.maximum(2 * rounding_of(scores) + rounding_of(beside), 2 * _NEARLY * beside)
+    for baseline in (*bare, *extremes, np.vstack([scores[:1], scores[:-1]])):
+        for gain, _ in _kinds_of_gain(scores, baseline, 0):
+            if (np.abs(np.abs(gain) - beside) <= slack)[given].mean() >= _MOSTLY:
+                return True
+    return False
+
+
+def _kinds_of_gain(scores: Floats, rivals: Floats, slack: float) -> list[tuple[Floats, Floats]]:
+    """Give the difference and the relative difference, each also in percent, with what rounding may do to each."""
+    gaps = scores - rivals
     with np.errstate(divide="ignore", invalid="ignore"):
-        shares, share_slack = gaps / rivals, slack * np.maximum(others[:, None], rivals) / rivals**2
-    gains = [(gaps, slack), (shares, share_slack), (100 * shares, 100 * share_slack)]
-    return any(_agrees_beyond_rounding(own, gain, own_slack + np.asarray(room)) for gain, room in gains)
+        kinds = [(gaps, np.full_like(gaps, slack)), (gaps / rivals, slack * np.maximum(scores, rivals) / rivals**2)]
+    return [(scale * gain, scale * room) for gain, room in kinds for scale in (1, 100)]
+
+
+def ends_in_its_mean(scores: Floats) -> bool:
+    """Whether the last row is the mean of the others, and hardly by chance."""
+    n_rows = len(scores)
+    lines = Lines("", [""] * n_rows, scores, np.full_like(scores, np.nan), np.zeros(n_rows, dtype=bool))
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        kind, chance = closest_statistic(lines, n_rows - 1, np.arange(n_rows) < n_rows - 1)
+    return kind == "mean" and chance <= _AT_THE_END.doubtful
 
 
 def _agrees_beyond_rounding(own: Floats, candidates: Floats, slack: Floats) -> bool:
@@ -272,7 +318,7 @@ def is_as_named(lines: Lines, line: int, body: Bools) -> bool:
     elif squash(label) in _PICKS:
         statistics = [pick(others, axis=0) for pick in _PICKS[squash(label)]]
     else:
-        statistics = [statistic for _, statistic in _statistics(others, lines.role)]
+        statistics = [statistic for _, statistic in _statistics(own, others, lines.role)]
     filled = np.count_nonzero(~np.isnan(own))
     return any(2 * (np.abs(own - statistic) <= slack).sum() > filled for statistic in statistics)
 
