@@ -40,7 +40,7 @@ from mccstats.reading.roles.model import (
     Reading,
 )
 
-MADE_UP_TABLES, SMALL_TABLES = 400, 80
+MADE_UP_TABLES, SMALL_TABLES = 400, 240
 CASES = Path(__file__).parents[2] / "tests" / "data" / "cases"
 UNREADABLE_WEIGHT = 0.3  # of a table with no right reading, whose cause the features seldom show
 PRIOR_POINTS = "the points by the prior"

@@ -83,8 +83,9 @@ def small_tables(count: int, folder: Path) -> Iterator[tuple[Entry, Path | list[
     for seed in range(count):
         rng = np.random.default_rng([seed, 1])
         short = [list("xyzw"), ["d1", "d2", "d3", "d4"], ["fjord", "mesa", "delta", "dune"], FAMILIAR["dataset"][0]]
+        short.append([f"{_word(rng).title()}{number}" for number in range(10)])
         labels = {
-            "dataset": short[rng.integers(len(short))][: rng.integers(2, 5)],
+            "dataset": short[rng.integers(len(short))][: rng.choice([2, 3, 4, 10])],
             "method": [list("ABCD"), ["Heron", "Fern", "Otter", "Wren"]][rng.integers(2)][: rng.integers(2, 5)],
         }
         study = _with_scores(rng, labels)

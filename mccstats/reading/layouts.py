@@ -21,7 +21,6 @@ from mccstats.reading.roles.counts import confusion_counts
 from mccstats.reading.roles.headings import (
     resamples_in_header,
     with_one_header_row,
-    with_resamples_out_of_names,
     with_spreads_named,
 )
 from mccstats.reading.roles.items import item_column, read_items
@@ -99,8 +98,7 @@ def _with_scores_apart(view: View, options: ReadOptions) -> View:
         return with_run_counts(without_abandoned_runs(view))
     for step in TOOLS:
         view = step(view, options)
-    view = with_run_counts(confusion_counts(without_abandoned_runs(view), options))
-    return with_resamples_out_of_names(resamples_in_header(view, options))
+    return resamples_in_header(with_run_counts(confusion_counts(without_abandoned_runs(view), options)), options)
 
 
 def _read_scores(view: View, options: ReadOptions) -> list[Part]:
@@ -163,7 +161,9 @@ def _with_flags_on_headings(view: View, options: ReadOptions, metric_column: str
 
 
 def _with_named_roles(view: View, options: ReadOptions) -> View:
-    named = named_roles(view.sheet, options)
+    renamed = {view.in_file.get(column, column): column for column in view.sheet.columns}  # flags have a file's names
+    as_in_file = view.renaming({new: old for old, new in renamed.items()}).sheet
+    named = {role: [renamed[c] for c in own] for role, own in named_roles(as_in_file, options).items()}
     taken = {column for columns in named.values() for column in columns}
     return replace(view, roles={role: own for role, own in view.roles.items() if taken.isdisjoint(own)} | named)
 

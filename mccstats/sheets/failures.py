@@ -10,7 +10,7 @@ import pandas as pd
 
 from mccstats.arrays import Bools
 from mccstats.sheets.cells import categorical
-from mccstats.sheets.headings import squash, statistic_of
+from mccstats.sheets.headings import squash
 from mccstats.sheets.numbers import is_missing, looks_like_a_score, looks_numeric
 from mccstats.sheets.sheet import Sheet, clean_text, distinct_cells
 
@@ -91,8 +91,6 @@ def _holds_scores(cells: "pd.Series[Any]") -> bool:
     """Whether a good part are scores, and the rest not many different names."""
     texts = [text for text in map(clean_text, cells.head(_SAMPLE)) if not is_missing(text)]
     words = {text for text in texts if not looks_numeric(text)}
-    if any(statistic_of(word) == "mean" for word in words):  # it follows a setting's values
-        return False
     return 4 * sum(map(looks_like_a_score, texts)) >= len(texts) > 0 and len(words) <= _MOST_TOKENS
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, takewhile
 
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import known_metric, names_a_metric
@@ -128,8 +128,6 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
     if start == end:
         return None
     while end < len(rows) - 1 and end - start < _MOST_LEVELS and _heads(rows[end], rows[end - 1], scored):
-        if _opens_a_section(rows[end], rows[end + 1 :]):
-            break
         end += 1
     names_the_index = end < len(rows) and _names_the_index(rows[end], rows[start], scored)
     if end - start < 2 and start == first and not names_the_index:
@@ -139,13 +137,6 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
     if names_the_index:
         levels = [(own,) if own else above for own, above in zip(rows[end], levels, strict=True)]
     return Header(levels, end + names_the_index, _title(rows[:start]))
-
-
-def _opens_a_section(row: Row, below: Rows) -> bool:
-    """A lone text is a heading over all the scores, unless further ones follow."""
-    return len(set(row) - {""}) == 1 and any(
-        len(set(other) - {""}) == 1 and other[-1] in ("", other[1]) for other in below[:-1]
-    )
 
 
 def _of_the_rows(corner: tuple[str, ...], *, is_first: bool) -> tuple[str, ...]:
@@ -193,23 +184,13 @@ def _heads(row: Row, above: Row, scored: list[int]) -> bool:
     above_spans = len(set(upper) - {""}) < len(upper)
     if any(map(looks_numeric, cells)):  # such as noise levels under each dataset
         repeating = len(set(cells)) < len(cells) or not any(map(looks_like_a_score, cells))
-        nameless = _has_no_name(row, above, scored)
-        return above_spans and ((repeating and nameless) or _rise_under_each(cells, upper))
+        return above_spans and repeating and _has_no_name(row, above, scored)
     if above_spans or _has_no_name(row, above, scored):
         return _are_words(cells)
     annotates = all(names_a_metric(cell) or is_unit(cell) or statistic_of(cell) for cell in cells)
     repeats = len(set(cells)) < len(cells)
     is_a_level = (annotates and repeats) if any(map(role_of, row)) else (annotates or repeats)
     return is_a_level and _are_words(cells)
-
-
-def _rise_under_each(cells: Row, upper: Row) -> bool:
-    """Whether they are the rising values of a setting, under a heading that would otherwise stand twice."""
-    if len(cells) != len(upper) or not all(upper) or not all(re.fullmatch(r"\d*\.?\d{1,2}%?", cell) for cell in cells):
-        return False
-    steps = pairwise(zip(upper, (float(cell.removesuffix("%")) for cell in cells), strict=True))
-    rises = [low < high for (left, low), (right, high) in steps if left == right]
-    return len(rises) > 1 and all(rises) and max(map(len, cells)) <= 3
 
 
 def _are_words(cells: Row) -> bool:

@@ -42,22 +42,10 @@ def sheet_under(request: Request, header: Header, body: pd.DataFrame, decimal: s
     if not request.header_optional and len(body):
         header, body = as_records(header, body, printed=printed)
         body = with_groups_filled(body, printed=printed)
-    header = _with_parts(header) if printed else header
     names = _numbered_where_repeated(header.names) if printed else header.names
     sheet = make_sheet(request.name, request.stem, names, body, decimal).captioned(header.title)
     levels = {name: headings for name, headings in zip(names, header.levels, strict=True) if len(headings) > 1}
     return replace(sheet, levels=levels, printed=printed)
-
-
-def _with_parts(header: Header) -> Header:
-    """Where most headings come twice, the table has parts beside each other, which become a top level."""
-    names = header.names
-    if 2 * sum(names.count(name) > 1 for name in names if name) <= len(names):
-        return header
-    parts = [
-        f"part {names[: j + 1].count(name)}" * bool(name and names.count(name) > 1) for j, name in enumerate(names)
-    ]
-    return replace(header, levels=[(part, *own) for part, own in zip(parts, header.levels, strict=True)])
 
 
 def _numbered_where_repeated(names: list[str]) -> list[str]:

@@ -14,7 +14,6 @@ from mccstats.reading.formats.text_columns import (
     columns_of,
     fills_a_cell,
     has_decimals,
-    is_whole_cell,
 )
 from mccstats.sheets.printed import PrintedTable
 
@@ -165,10 +164,6 @@ def _has_gaps(line: TextLine) -> bool:
 def _cut(above: Sequence[TextLine], body: Sequence[TextLine]) -> tuple[list[Row], list[str]]:
     """Give the rows with their headings, and the doubts about the headings."""
     above = list(takewhile(lambda line: not split_label(line.text.strip())[0], reversed(above)))
-    if not any(map(has_decimals, body[0].texts)) and len(body) > 2 and all(_mostly_decimal(line) for line in body[1:3]):
-        columns = columns_of(body[1:], body[0])
-        if not (above and columns.heading(above[0])):  # the headings are numbers, such as years
-            above, body = [body[0], *above], body[1:]
     columns = columns_of(body, above[0] if above else None)
     rows = [columns.row(line) for line in body]
     if not above:
@@ -187,11 +182,6 @@ def _cut(above: Sequence[TextLine], body: Sequence[TextLine]) -> tuple[list[Row]
     return [*upper, header, *rows], doubts
 
 
-def _mostly_decimal(line: TextLine) -> bool:
-    numbers = list(filter(is_whole_cell, line.texts))
-    return 2 * sum(map(has_decimals, numbers)) > len(numbers)
-
-
 def _upper_headings(line: TextLine, lower: Row, columns: Columns) -> tuple[list[Row], list[str]]:
     """Read a row of headings above another. Where the lower ones repeat, each repetition gets one upper one."""
     names = [cell.text for cell in lower.cells]
@@ -204,8 +194,6 @@ def _upper_headings(line: TextLine, lower: Row, columns: Columns) -> tuple[list[
     labels = len(names) - repeats * period
     groups = [phrase.text for phrase in line.phrases] if has_gaps else line.texts
     if labels < 1 or names[labels:] != names[-period:] * repeats or len(groups) - repeats not in (0, labels):
-        if has_gaps and (upper := columns.heading(line)):
-            return [upper], []
         return [], [f"Line {line.number} may have headings that span columns, and which columns is not clear."]
     texts = [*(groups[:-repeats] or [""] * labels), *(group for group in groups[-repeats:] for _ in range(period))]
     return [Row(line.number, [Cell(text) for text in texts])], []

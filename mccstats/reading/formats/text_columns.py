@@ -226,16 +226,9 @@ class Aligned:
         phrases = [phrase.text for phrase in line.phrases]
         if len(phrases) == self.width:
             return _row(line, phrases)
-        for parts in (line.phrases, line.words):
-            if (texts := self._placed(parts)) and all(texts[j] for j in self._columns_of_scores()):
-                return _row(line, texts)
         if line.words[0].start >= self._ends[0]:  # nothing stands above the names
             return _by_count(line, phrases, self.width)
         return _row(line, _headings(line)) if len(_headings(line)) == self.width else None
-
-    def _columns_of_scores(self) -> set[int]:
-        rows = (self._placed(line.phrases) or [] for line in self._scored)
-        return {j for texts in rows for j, text in enumerate(texts) if j and is_whole_cell(text)}
 
     def row(self, line: TextLine) -> Row:
         if len(line.phrases) == 1:

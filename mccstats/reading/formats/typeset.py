@@ -201,8 +201,6 @@ def _with_sections(grid: _Grid, printed: bool) -> _Grid:
     by_corners = all(grid.rows[i][scored[-1]] in grid.levels[scored[-1]] and grid.rows[i][scored[-1]] for i in openers)
     if by_corners and corner not in openers.values():  # the first section's name stands where a heading would
         openers, levels[0] = {-1: corner, **openers}, ("",)
-    elif by_corners:
-        return grid.keeping(data)
     names = [name for name, _ in _named(data, openers, labels)]
     grid = grid.keeping(data)
     rows = [[name, *row] for name, row in zip(names, grid.rows, strict=True)]

@@ -21,7 +21,6 @@ from mccstats.reading.roles.view import View, melt, with_headers_as_columns
 from mccstats.results import UNNAMED_METRIC
 from mccstats.sheets.cells import is_text, read_numbers
 from mccstats.sheets.headings import is_unit, joined, squash, statistic_of
-from mccstats.sheets.sheet import clean_text
 
 _SHORT_FOR_A_METRIC = re.compile(r"[prf]|(?:m|w|ma|mi|mac|mic)?(?:pre|prec|rec|f1|acc|sen|spe)|gm|oa")
 _LARGEST_SPREAD = 0.2  # of its score, in most rows
@@ -132,8 +131,6 @@ def _without_metrics(view: View, headings: Headings) -> tuple[View, Headings, di
         return view, Headings({column: (name,) for column, name in names.items()}), {}
     if scored := {owners.of[column] for column, metric in metrics.items() if not is_a_cost(metric)}:
         metrics = {c: metric for c, metric in metrics.items() if owners.of[c] in scored}  # not the parts of a time
-    if len(sole := {*metrics.values()}) == 1:  # an average may stand beside the columns under it
-        metrics |= {column: min(sole) for column in owners.of if summary_kind(owners.lowest(column))}
     return view, owners.only(metrics), metrics
 
 
@@ -195,20 +192,6 @@ def _is_far_smaller(view: View, score: str, beside: str) -> bool:
     return bool(
         not are_counts and not (spreads < 0).any() and (spreads < _LARGEST_SPREAD * np.abs(scores)).mean() > 0.5
     )
-
-
-def with_resamples_out_of_names(view: View) -> View:
-    """Names such as 'svm_seed1' and 'svm_seed2' are those of one method, or one dataset, and its resamples."""
-    if view.roles.keys() & {"repeat", "fold"} or len(view.sheet.cells) > MOST_ROWS:
-        return view
-    for column in (c for c in view.sheet.columns if is_text(view.sheet, c) and c not in view.headers):
-        labels = view.sheet.cells[column].astype(object).map(clean_text)
-        resamples = labels.str.extract(f"({RESAMPLE.pattern})", re.IGNORECASE, expand=False)
-        names = labels.str.replace(RESAMPLE, "", regex=True).str.strip(SEPARATORS)
-        if resamples.notna().all() and names.all() and max(names.nunique(), resamples.nunique()) < labels.nunique():
-            key = f"resample in {column}"
-            return view.with_columns({column: names, key: resamples}).with_roles(repeat=[key])
-    return view
 
 
 def resamples_in_header(view: View, options: ReadOptions) -> View:

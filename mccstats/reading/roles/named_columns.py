@@ -89,8 +89,6 @@ def _bears_out(sheet: Sheet, column: str, role: str) -> bool:
 
 def _fitness(sheet: Sheet, role: str, column: str) -> tuple[bool, bool, bool]:
     """Of several columns with a usual name, the key is the one that is filled in and varies."""
-    if role not in KEYS:
-        return True, True, True
     labels = _first_labels(sheet, column)
     filled = bool(sheet.cells[column].head(_SAMPLE).notna().all())
     return len(labels) > 1, filled, role == "method" and share_of(labels, is_like_a_method) >= 0.5

@@ -74,12 +74,6 @@ def score_columns(view: View) -> tuple[list[str], dict[str, str]]:
         set_up = set()
     if in_a_key and len(values) > 1 and _is_balanced(values[leading := next(iter(values))]):
         set_up.add(leading)
-    first = view.sheet.columns[0]
-    if (
-        len(values) == len(view.sheet.columns) > 2 < values[first].size
-        and len(set(np.diff(values[first]).round(9))) == 1
-    ):
-        set_up.add(first)  # even steps are all that names the rows
     return [column for column in values if column not in set_up], spreads
 
 

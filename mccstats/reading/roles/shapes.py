@@ -80,8 +80,6 @@ def _wide_if_plausible(view: View, metric_column: str | None) -> Shape | None:
     if is_keyed and not (view.sheet.printed or metric_column or share_of(view.others, is_like_a_key)):
         return None
     columns, spreads = score_columns(view)
-    if not columns and not view.roles.keys() & {"method", "repeat", "fold"} and not metric_column:
-        return _wide(view, columns, spreads)
     proper = [column for column in columns if not summary_kind(column) and not is_a_cost(column)]
     known = [c for c in proper if is_generic(c) or known_metric(c) or re.match("(?i)test_|train_", c)]
     if len(proper) < 2 and (metric_column or "method" in view.roles):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from mccstats.reading.roles.named_columns import find_roles
 from mccstats.reading.roles.view import View, may_be_a_label
 from mccstats.reading.tools.columns import asked_column, columns_named
 from mccstats.results import KEYS
-from mccstats.sheets.cells import categorical, read_labels
+from mccstats.sheets.cells import categorical, is_text, read_labels
 
 _RUN_NUMBER = re.compile(r"[ _.-]((?:fold|seed|run|rep)[ _=-]?\d+)(?![^\W_])", re.IGNORECASE)
 _RUN_NAMES = "mlflow.runName run_name name"
@@ -51,10 +52,13 @@ def _all(roles: dict[str, list[str]]) -> set[str]:
 
 
 def numbered_runs(view: View, options: ReadOptions) -> View:
-    """Runs named 'svm_fold0', 'svm_fold1' and so on are the resamples of one method."""
-    column = next(iter(view.roles.get("method", []) or columns_named(view, _RUN_NAMES)), None)
-    if column is None or "n_train" in view.roles:
-        return view
+    """Names such as 'svm_fold0' and 'svm_fold1' are those of one method, or one dataset, and its resamples."""
+    named = [*view.roles.get("method", columns_named(view, _RUN_NAMES))[:1], *view.roles.get("dataset", [])]
+    first = [column for column in view.sheet.columns[:1] if column not in view.taken and is_text(view.sheet, column)]
+    return view if "n_train" in view.roles else reduce(_without_run_numbers, named or first, view)
+
+
+def _without_run_numbers(view: View, column: str) -> View:
     names = read_labels(view.sheet, [column])
     found = [_RUN_NUMBER.search(name) for name in names.categories[:MAX_METHODS]]
     stems = [_RUN_NUMBER.sub("", name, 1).strip("_-. ") for name in names.categories] if any(found) else []

@@ -138,3 +138,87 @@ def test_plain_and_an_added_component_across_learners_are_two_methods(save):
     results = first_reading(save(markdown("AUC.", *rows), "paper.md"))
     assert list(results.levels) == ["KNN", "RF", "SVM"]
     assert means(results) == pytest.approx({"plain": 82, "+Fern": 86})
+
+
+def test_a_method_that_lacks_a_level_is_offered_and_then_left_out_with_a_warning(save):
+    rows = ["Heron|20%|71.0", "Fern|20%|73.0", "Otter|20%|79.5", "Heron|50%|75.0", "Fern|50%|78.0"]
+    path = save(markdown("Results.", "Model|Training share|Accuracy", *rows), "paper.md")
+    with pytest.raises(ms.InputError) as raised:
+        ms.read_results(path)
+    assert raised.value.readings[0] == {"within": "Training share"}
+    c = ms.compare(path, within="Training share")
+    assert means(c.results) == {"Heron": 73.0, "Fern": 75.5}
+    assert any("not compared: Otter at '50%'" in warning for warning in c.results.warnings)
+    assert not ms.read_results(path, within="Training share", exclude="Otter").warnings
+
+
+@pytest.mark.parametrize("corner", ["dataset", ""])
+def test_folds_in_the_names_of_datasets_are_no_further_datasets(save, corner):
+    rows = "".join(
+        f"{name}_fold{i},0.{6 + j}{i},0.5{i}\n" for j, name in enumerate(["iris", "wine"]) for i in (1, 2, 3)
+    )
+    results = ms.read_results(save(f"{corner},SVM,kNN\n{rows}"))
+    assert (results.datasets, len(results.frame)) == (["iris", "wine"], 12)
+
+
+@pytest.mark.parametrize("row", [0, 3, 7])
+def test_one_impossible_score_is_named_and_raises_no_doubt_about_its_dataset(row):
+    table = pd.DataFrame(np.random.default_rng(8).uniform(0.4, 0.8, (8, 3)).round(2), columns=list("ABC"))
+    table.loc[row, "A"] = 1.91
+    checks = ms.check(table.rename(index="d{}".format).rename_axis("dataset"), metric="mcc")
+    assert any(f"d{row}, 1.91" in message for message in checks["message"])
+
+
+@pytest.mark.parametrize("unit", ["%", "ms"])
+def test_a_unit_that_the_heading_has_changes_no_score(save, unit):
+    text = f"dataset,SVM ({unit}),kNN ({unit})\niris,0.5 {unit},0.25\nwine,0.75{unit},0.5\n"
+    results = ms.read_results(save(text), layout="wide")
+    assert means(results) == {f"SVM ({unit})": 0.625, f"kNN ({unit})": 0.375}
+
+
+def test_gains_between_the_methods_are_no_methods(save):
+    scores = np.random.default_rng(0).uniform(60, 80, (6, 1)).round(1) + np.random.default_rng(1).uniform(0, 4, (6, 3))
+    table = pd.DataFrame(scores.round(1), columns=["Heron", "Fern", "Otter"]).rename(index="d{}".format)
+    table.insert(2, "zq", (table["Fern"] - table["Heron"]).round(1))
+    table = table.assign(wv=(table["Otter"] - table["Heron"]).round(1))
+    assert ms.read_results(table.rename_axis("dataset")).methods == ["Fern", "Heron", "Otter"]
+
+
+def test_a_weighted_mean_under_an_unknown_name_is_asked_about():
+    scores = np.random.default_rng(0).uniform(0.5, 0.9, (5, 6)).round(3)
+    table = pd.DataFrame(scores, list("vwxyz"), list("ABCDEF")).rename_axis("dataset")
+    table.loc["zq"] = np.average(scores, axis=0, weights=[9, 10, 11, 10, 9]).round(3)
+    with pytest.raises(ms.InputError) as raised:
+        ms.read_results(table)
+    assert raised.value.readings[0] == {"exclude_datasets": ["zq"]}
+
+
+def test_datasets_after_a_mean_are_not_dropped_unasked(save):
+    rows = ["A|57.6|44.2|64.4|55.4|43.1|39.9", "B|74.5|69.1|90.7|78.1|39.5|40.4", "C|76.0|70.1|91.2|79.1|51.5|42.9"]
+    path = save(markdown("Accuracy.", "Model|iris|wine|glass|UCI|pima|sonar", *rows), "paper.md")
+    with pytest.raises(ms.InputError) as raised:
+        ms.read_results(path)
+    offered = [ms.read_results(path, **keywords).datasets for keywords in raised.value.readings]
+    assert any({"pima", "sonar"} <= set(datasets) for datasets in offered)
+
+
+def test_metrics_in_a_second_row_of_headings_beside_the_name_of_the_rows(save):
+    rows = ["Model|acc / F1|acc / F1", "SVM|62.5 / 48.9|72.5 / 63.8", "kNN|71.5 / 63.6|78.5 / 73.4"]
+    results = ms.read_results(save(markdown("Results.", "Dataset|iris|wine", *rows), "paper.md"))
+    assert means(results, "acc") == {"SVM": 67.5, "kNN": 75.0}
+
+
+def test_headings_under_one_metric_may_be_metrics_themselves(save):
+    rows = ["Model|STAB|SIM", "Heron|0.81|0.42", "Fern|0.77|0.55", "Otter|0.70|0.61"]
+    path = save(markdown("Results on the Fjord dataset.", "Model|CEP ACC|CEP ACC", *rows), "paper.md")
+    try:
+        readings = [ms.read_results(path)]
+    except ms.InputError as error:
+        readings = [ms.read_results(path, **keywords) for keywords in error.readings]
+    assert any(len(results.datasets) == 1 and not results.levels for results in readings)
+
+
+def test_an_offer_may_name_a_column_that_a_tool_renames():
+    path = DATA / "cases" / "results" / "mlflow_dataset_in_metric.csv"
+    results = ms.read_results(path, method_col="params.model", dataset_col="header")
+    assert (results.methods, len(results.datasets)) == (["Heron", "Ibis", "Jay"], 6)

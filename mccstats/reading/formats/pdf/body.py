@@ -12,7 +12,6 @@ from statistics import median
 
 from mccstats.reading.formats.pdf import tolerances as tol
 from mccstats.reading.formats.pdf.geometry import Rules, around
-from mccstats.reading.formats.pdf.headings import PdfHeadings
 from mccstats.reading.formats.pdf.phrases import Columns, Level, PdfRow, Phrase, height_of
 
 _SPREAD = re.compile(r"±|[(\[][-−+±]? ?[0-9.]")
@@ -111,18 +110,9 @@ class Body:
 
     def _row(self, level: Level) -> PdfRow:
         row = PdfRow(height_of(level))
-        if len(level) < len(self.columns) and not any(phrase.is_value for phrase in level) and self._dense:
-            self._widen_headings(level)
         for phrase in level:
             row.put(phrase)
         return row
-
-    def _widen_headings(self, level: Level) -> None:
-        """Spread a row of headings that stands among the data over the columns beneath it."""
-        after = next((other for other in self.levels if height_of(other) > height_of(level)), [])
-        if after and (len(self._in_values(level)) > 1 or not any(phrase.is_value for phrase in after)):
-            below = [next((one for one in after if at in one.columns), None) for at in range(len(self.columns))]
-            level[:] = PdfHeadings(self.columns, self.rules, self.first_value).place(level, below, height_of(after))
 
     def _grouping_columns(self, rows: list[PdfRow], others: list[Level]) -> list[int]:
         """Find columns with labels for just some rows: before the one that names each row, or centred on several."""
