@@ -52,7 +52,7 @@ ROUNDS = 2
 INVERSE_PENALTY = 0.15
 FOLDS = 5
 THRESHOLDS = np.arange(40, 100, 5) / 100
-MOST_MISREADS = 0.12  # of the real tables that are weighed; with fewer, plain made-up layouts would be asked about
+MOST_MISREADS = 0.095  # of the real tables that are weighed; with fewer, plain cases in tests/ would be asked about
 
 
 @dataclass

@@ -26,7 +26,7 @@ def refine(results: Results, options: ReadOptions) -> Results:
 
 def absent_methods(results: Results) -> dict[str, str]:
     """Give each method that has no scores at some level, with one such level."""
-    absent = {}
+    absent: dict[str, str] = {}
     for name, level in results.levels.items():
         present = set(level.frame["method"][level.frame[list(level.metrics)].notna().any(axis="columns")].unique())
         absent |= {method: name for method in results.methods if method not in present}

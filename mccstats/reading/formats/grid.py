@@ -19,7 +19,8 @@ _NEAR = 20  # characters that tell whether a number ends or starts at a seam
 MAX_TABLE_CELLS = 1_000_000
 MAX_SPAN = 1_000
 _MOST_DOUBTS = 10
-_CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+TERMINAL_CODE = r"\x1b\[[0-9;]*[A-Za-z]"
+_CONTROLS = re.compile(rf"{TERMINAL_CODE}|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 TABLE_WORD = r"T ?(?:ABLE|able|ab\.|AB\.|(?i:abl(?:a|eau|o|ica)|abel(?:l?[ae])?|abulka))|(?i:таблица)|表|표"
 _LABEL = re.compile(
     rf"(?i:(?:supplementary |appendix )?(?:{TABLE_WORD}))\s*"

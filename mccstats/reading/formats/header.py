@@ -14,6 +14,7 @@ from mccstats.sheets.numbers import is_missing, looks_like_a_score, looks_numeri
 
 SAMPLE_ROWS = 200
 _MOST_LEVELS = 4
+_FEW_NUMBERS = 0.25  # of a column whose first cells may still be headings
 
 Row = Sequence[str]
 Rows = Sequence[Row]
@@ -152,15 +153,16 @@ def _number_columns(rows: Rows) -> list[int]:
     firsts = [[re.split(r"(?<=\d) ?/", cell)[0] for cell in row] for row in rows]  # of several scores in a cell
     columns = list(enumerate(zip(*firsts, strict=True)))
     for test in (looks_like_a_score, looks_numeric):
-        found = [j for j, cells in columns if j and any(map(test, cells)) and _mostly_numbers(cells)]
+        found = [j for j, cells in columns if j and any(map(test, cells)) and holds_numbers(cells, _FEW_NUMBERS)]
         if found:
             return found
     return []
 
 
-def _mostly_numbers(cells: Row) -> bool:
+def holds_numbers(cells: Row, share: float = 0.5) -> bool:
+    """Whether at least this share of the filled cells are numbers."""
     filled = [cell for cell in cells if not is_missing(cell)]
-    return 4 * sum(map(looks_numeric, filled)) >= len(filled)
+    return bool(filled) and sum(map(looks_numeric, filled)) >= share * len(filled)
 
 
 def _spans(row: Row, scored: list[int]) -> bool:

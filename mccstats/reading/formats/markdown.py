@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from mccstats.reading.formats.grid import Cell, Row, numbered, printed_table, split_label
+from mccstats.reading.formats.grid import TERMINAL_CODE, Cell, Row, numbered, printed_table, split_label
 from mccstats.reading.formats.html import MATHS, cell_of_html, tables_in_html
 from mccstats.sheets.printed import PrintedTable
 
@@ -66,7 +66,8 @@ def _sentences(parts: list[str]) -> str:
 
 def _shown_lines(text: str) -> list[str]:
     """Give the lines less their quote marks, with comments and fenced code left blank."""
-    lines = [re.sub(r"^(?: {0,3}> ?)+(?=\s*(?:\||$))", "", line) for line in re.split(r"\r\n?|\n", text)]
+    typed = re.split(r"\r\n?|\n", re.sub(TERMINAL_CODE, "", text))  # a colour before the first pipe would be a cell
+    lines = [re.sub(r"^(?: {0,3}> ?)+(?=\s*(?:\||$))", "", line) for line in typed]
     shown, fence, blocks = [], "", 0
     for line in lines:
         mark = _FENCE.match(line)

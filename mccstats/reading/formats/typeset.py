@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from mccstats.reading.formats.header import Header
+from mccstats.reading.formats.header import Header, holds_numbers
 from mccstats.sheets.failures import is_failure
 from mccstats.sheets.headings import statistic_of
 from mccstats.sheets.numbers import is_missing, looks_like_a_score, looks_numeric
@@ -31,15 +31,10 @@ class _Grid:
     @property
     def scored(self) -> list[int]:
         columns = enumerate(zip(*self.rows, strict=True))
-        return [j for j, cells in columns if j and _holds_numbers(cells)]
+        return [j for j, cells in columns if j and holds_numbers(cells)]
 
     def keeping(self, places: Sequence[int]) -> "_Grid":
         return replace(self, rows=[self.rows[i] for i in places], lines=[self.lines[i] for i in places])
-
-
-def _holds_numbers(cells: Sequence[str]) -> bool:
-    filled = [cell for cell in cells if not is_missing(cell)]
-    return bool(filled) and 2 * sum(map(looks_numeric, filled)) >= len(filled)
 
 
 def as_records(header: Header, body: pd.DataFrame, *, printed: bool) -> tuple[Header, pd.DataFrame]:
@@ -104,7 +99,7 @@ def _joined_spread_columns(grid: _Grid) -> _Grid:
     after_a_sign = False
     for headings, cells in zip(grid.levels, zip(*grid.rows, strict=True), strict=False):
         filled = [cell for cell in cells if not is_missing(cell)]
-        follows_scores = len(columns) > 1 and _holds_numbers(columns[-1]) and bool(filled)
+        follows_scores = len(columns) > 1 and holds_numbers(columns[-1]) and bool(filled)
         is_sign = 2 * sum(cell in ("±", "+/-", "+-") for cell in filled) > len(filled)
         if follows_scores and is_sign:
             after_a_sign = True
@@ -228,7 +223,7 @@ def with_groups_filled(body: pd.DataFrame, *, printed: bool) -> pd.DataFrame:
     if not head.iloc[:, :_MOST_GROUPS].isna().to_numpy().any():
         return body
     head = head.dropna(thresh=2)
-    texts = [not _holds_numbers([clean_text(cell) for cell in head[column]]) for column in head.columns]
+    texts = [not holds_numbers([clean_text(cell) for cell in head[column]]) for column in head.columns]
     first = int(not texts[0])  # row numbers may come before them
     for j, column in list(enumerate(head.columns))[first:_MOST_GROUPS]:
         blank = head[column].isna()

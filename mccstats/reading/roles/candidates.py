@@ -126,7 +126,7 @@ class Candidates:
         if whole := [key for key in found if key.most_alike == 1 and not self._has_methods]:
             found = whole  # without a column of methods, the rows' order would have to stand in for it
         for key in sorted(found, key=self._worth, reverse=True)[:_MOST_KEYS]:
-            columns = sorted(key.columns, key=view.sheet.columns.index) or self._name_of_one_row()
+            columns = sorted(key.columns, key=view.sheet.columns.index)
             yield key, [*columns, *headers, *[ROW_ORDER] * (key.most_alike > 1)]
 
     def _may_be_a_key(self, column: Column) -> bool:
@@ -149,13 +149,6 @@ class Candidates:
 
     def _worth(self, key: Key) -> float:
         return math.log(min(key.density, 1) / key.most_alike**2) + sum(map(self._promise, key.columns))
-
-    def _name_of_one_row(self) -> list[str]:
-        """A table with a single row needs no key, and may still name it."""
-        sheet = self.view.sheet
-        if self.settled or sheet.cells.index.nunique() > 1:
-            return []
-        return [column for column in sheet.columns[:1] if column in self.columns and is_text(sheet, column)]
 
     def _roles_for(self, name: str) -> list[str]:
         if name == ROW_ORDER:

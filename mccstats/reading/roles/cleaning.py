@@ -78,8 +78,6 @@ def without_summaries(view: View, scores: list[str]) -> View:
             summary |= odd & (np.isin(datasets, datasets[~odd]) | rows_labelled(own, summary_kind))
         elif len(own.categories) <= _MOST_LABELS:
             named |= rows_labelled(own, summary_kind)
-    if sheet.columns[0] not in view.taken:  # a footer's name may start in a column of row numbers
-        named |= rows_labelled(read_labels(sheet, sheet.columns[:1]), summary_kind)
     summary |= named & keyless
     remark = keyless & ~summary
     if remark.any():

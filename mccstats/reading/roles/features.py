@@ -10,11 +10,11 @@ import pandas as pd
 
 from mccstats.arrays import Bools, Floats, Ints
 from mccstats.display.numbers import typed_decimals
-from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, names_a_metric, words_of
+from mccstats.metrics.catalog import describe_metric, known_metric, names_a_metric, words_of
 from mccstats.reading.formats.typeset import SECTION
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles import familiar_names as like
-from mccstats.reading.roles.caption import metric_named_in, metrics_in
+from mccstats.reading.roles.caption import metric_named_in
 from mccstats.reading.roles.familiar_names import share_of
 from mccstats.reading.roles.keys import labels_of
 from mccstats.reading.roles.lines.summaries import ends_in_its_mean
@@ -33,13 +33,12 @@ from mccstats.reading.roles.names import (
 from mccstats.reading.roles.sheet_results import AS_PRINTED
 from mccstats.reading.roles.view import View
 from mccstats.sheets.cells import is_text, read_labels, read_numbers
-from mccstats.sheets.headings import is_unit, is_unnamed, role_of, squash, statistic_of
+from mccstats.sheets.headings import is_unit, is_unnamed, role_of, squash
 
 _MOST_METRICS = 6  # among which one is tried as the harmonic mean of two others
 _MOST_CELLS = 10_000  # of a table whose lines are compared with each other
 _MANY_LABELS = 12
 _IN_STEP = 0.6  # a rank correlation
-_LONG_LABEL = 25  # characters
 _COINED = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z] ?\+")  # as in 'DeepFM' and 'GCN+'
 _ACRONYM = re.compile(r"[A-Z]{1,4}\W*")
 
@@ -85,7 +84,6 @@ class Column:
             "differs in every row": not view.headers and self.n_labels == self.codes.size,
             "one label": self.n_labels == 1,
             "two labels": self.n_labels == 2,
-            "many labels": self.n_labels > _MANY_LABELS,
             "the number of labels": math.log10(self.n_labels),
         }
 
@@ -99,7 +97,6 @@ class Column:
             "under the name of a metric": any(map(names_a_metric, self.view.others)),
             "--metric is given": bool(self.options.metric),
             "the caption or the file names one metric": bool(metric_named_in(sheet.caption) or metric_in(sheet.stem)),
-            "the caption speaks of metrics": len(metrics_in(sheet.caption)) > 1 or "metrics" in words,
             "the caption speaks of datasets": not words.isdisjoint(like.SEVERAL_DATASETS),
             "the caption speaks of one dataset": words.isdisjoint(like.SEVERAL_DATASETS)
             and like.is_like_a_dataset(sheet.caption),
@@ -139,7 +136,6 @@ def _of_heading(heading: str) -> Features:
         "the heading is a time's": describe_metric(heading).kind == "time",
         "the heading is blank": is_unnamed(heading),
         "the heading is unknown": not (role or kinds or is_unnamed(heading) or heading == SECTION),
-        "sections": heading == SECTION,
     }
 
 
@@ -159,7 +155,6 @@ def _of_labels(labels: list[str]) -> Features:
         "with and without something": min(2 * share_of(labels, like.is_with_or_without), 1),
         "whole numbers": all(map(str.isdecimal, labels)),
         "numbered": _are_numbered(labels),
-        "counted in words": _are_counted_in_words(labels),
         "differ only in a number": len(stems) == 1 < len(labels),
         "one extends another": bool(extended),
         "like train and test": share_of(labels, like.is_partition),
@@ -170,12 +165,10 @@ def _of_labels(labels: list[str]) -> Features:
         "one is like a metric": any(map(names_a_metric, proper)),
         "with arrows": any(re.search("[↑↓]", label) for label in labels),
         "each with a metric in brackets": share_of(labels, has_a_metric_in_brackets),
-        "kinds of metric": share_of(labels, lambda label: is_qualifier(label) or "class" in label.casefold()),
         "acronyms": share_of(labels, _ACRONYM.fullmatch),
         "with a unit": share_of(labels, lambda label: is_unit(label.rpartition(" ")[2])),
         "like coined names": share_of(labels, _COINED.search),
         "in lower case": share_of(labels, str.islower),
-        "long": share_of(labels, lambda label: len(label) > _LONG_LABEL),
     }
 
 
@@ -185,8 +178,6 @@ def _of_summaries(labels: list[str]) -> Features:
     return {
         "one is a mean": bool(kinds & {"mean", "mean_rank", "wins"}),
         "one is a gain": "gain" in kinds,
-        "one is a spread": any(statistic_of(label) == "sd" for label in labels),
-        "one is a cost": any(map(is_a_cost, labels)),
         "one is a dataset's size": any(describes_dataset(one) and squash(one) not in ("size", "n") for one in labels),
     }
 
@@ -197,14 +188,6 @@ def _are_numbered(labels: list[str]) -> bool:
     if len(numbers) < max(len(labels) - 2, 2) or numbers[0] > 1:
         return False
     return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-
-
-def _are_counted_in_words(labels: list[str]) -> bool:
-    """They go 'Pliegue 1', 'Pliegue 2' and so on."""
-    words = {re.sub(r"[ _-]?[0-9]+$", "", label) for label in labels}
-    if len(words) != 1 or len(word := min(words)) < 3 or like.is_like_a_method(word):
-        return False
-    return _are_numbered([label.removeprefix(word).strip(" _-") for label in labels])
 
 
 def _of_lines(table: Floats) -> Features:
@@ -219,11 +202,9 @@ def _of_lines(table: Floats) -> Features:
     if n_labels < 3:
         return facts
     triples = itertools.permutations(table, 3) if n_labels <= _MOST_METRICS else ()
-    steps = np.sign(np.diff(table, axis=0))
     return facts | {
         "the last is the mean of the others": ends_in_its_mean(table),
         "one is the harmonic mean of two others": any(itertools.starmap(_is_harmonic_mean, triples)),
-        "scores rise or fall along it": abs(steps.mean()) > 0.9,
     }
 
 
@@ -265,13 +246,8 @@ def facts_of_table(view: View) -> Features:
         "any table": True,
         "printed": sheet.printed,
         "no metric is named": not has_a_metric,
-        "several columns of labels": len(_columns_of_text(view)) > 1,
-        "several rows of headings": len(view.headers) > 1,
         "no usual heading": not any(map(role_of, sheet.columns)),
         "headings are joined": any(" / " in str(label) for c in view.headers for label in sheet.cells[c].unique()),
-        "a cell is no number": bool(view.unreadable),
-        "gaps": bool(sheet.cells[view.others[:1]].isna().any(axis=None)),
-        "columns are left out": bool(view.unused),
         "several files": sheet.one_of_several,
     }
     return {f"none is right: {name}": 1.0 for name, holds in facts.items() if holds}

@@ -102,16 +102,9 @@ def _without_annotations(view: View, headings: Headings) -> tuple[View, Headings
             continue
         if headings.depth == 1 or not (sole or all(map(is_unit, labels))) or (_names_a_score(sole) and len(own) > 1):
             continue
-        headings = _with_units_of_costs(headings.without(level), own)
+        headings = headings.without(level)
         view = replace(view, sheet=view.sheet.captioned(labels[:1]))
     return view, headings
-
-
-def _with_units_of_costs(headings: Headings, units: dict[str, str]) -> Headings:
-    """'(s)' or '(MB)' stays with its column, which it marks as a time or a size."""
-    bracketed = {column: f"({unit.strip('()[]')})" for column, unit in units.items() if is_unit(unit)}
-    marked = {c: (*headings.of[c][:-1], f"{headings.of[c][-1]} {u}") for c, u in bracketed.items() if is_a_cost(u)}
-    return Headings(headings.of | marked)
 
 
 def _without_metrics(view: View, headings: Headings) -> tuple[View, Headings, dict[str, str]]:
@@ -145,10 +138,10 @@ def _telling_levels(headings: Headings, metrics: dict[str, str]) -> dict[str, tu
     lowest = {column: headings.lowest(column) for column in headings.of}
     if len({(name, metrics.get(column)) for column, name in lowest.items()}) == len(lowest):
         return {column: (name,) for column, name in lowest.items()}
-    in_two = (
+    in_two: list[dict[str, tuple[str, ...]]] = [
         {column: (_path(own[:cut]), _path(own[cut:])) for column, own in headings.of.items()}
         for cut in range(1, headings.depth)
-    )
+    ]
     for levels in (headings.of, *in_two):
         full = {column: own for column, own in levels.items() if len(set(own) - {""}) == len(own)}
         only_summaries_beside = all(c in full or summary_kind(name) or is_a_cost(name) for c, name in lowest.items())

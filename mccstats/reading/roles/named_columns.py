@@ -80,8 +80,6 @@ def _bears_out(sheet: Sheet, column: str, role: str) -> bool:
     if role not in ("dataset", "repeat"):
         return True
     labels = _first_labels(sheet, column)
-    if len(labels) <= 1 and sheet.cells[column].head(_SAMPLE).isna().mean() > 1 / 3:  # a setting of some runs
-        return False
     if role == "repeat":
         return squash(column) != "split" or not any(map(is_partition, labels))
     return squash(column) != "data" or share_of(labels, is_moment_or_code) < 0.5

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, match_metric, names_a_metric, words_of
+from mccstats.metrics.catalog import is_qualifier, known_metric, match_metric, names_a_metric, words_of
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.familiar_names import is_like_a_dataset, is_like_a_method, share_of
 from mccstats.reading.roles.model import Features
@@ -55,8 +55,6 @@ def propose_shapes(view: View, options: ReadOptions, metric_column: str | None) 
     paired = None if metric_column else _paired(view)
     if HEADER in columns_in_flags(options) or (paired and all("~" in column for column in paired.places)):
         return [paired or _wide(view, *score_columns(view))]
-    if view.of_a_tool and not paired:
-        return [Shape()]
     if options.metric and match_metric(options.metric, view.others):
         is_paired_metric = paired and match_metric(options.metric, [metric for _, metric in paired.places.values()])
         if not is_paired_metric:
@@ -139,8 +137,8 @@ def _paired(view: View) -> Shape | None:
         "paired headings: every owner has every metric": len(places) == len(owners) * len(metrics),
         "paired headings: several metrics": len(metrics) > 1,
         "paired headings: the share of scores left out": len(rest) / len(columns),
+        "paired headings: a method is left out": any(map(is_like_a_method, rest)),
         "paired headings: a metric is left out": any(map(names_a_metric, rest)),
-        "paired headings: only a loss": [describe_metric(metric).key for metric in metrics] == ["loss"],
     }
     return Shape(places, features=features)
 

@@ -94,6 +94,16 @@ def test_a_review_names_the_input_that_it_could_not_read():
     assert review.tables[0].comparison is not None
 
 
+def test_thousands_of_unclosed_captions_do_not_hide_a_table(tables):
+    found = tables("t.tex", tabular("0.5", "c") + r"\caption{" * 20_000)
+    assert [table.rows[1] for table in found] == [("x", "0.5")]
+
+
+def test_a_colour_around_a_markdown_header_shifts_no_column(tables):
+    (table,) = tables("t.md", "\x1b[32m| D | A | B |\x1b[0m\n|-|-|-|\n| x | 0.5 | 0.6 |\n")
+    assert table.rows == (("D", "A", "B"), ("x", "0.5", "0.6"))
+
+
 def test_escape_sequences_are_removed(tables):
     (table,) = tables("t.md", "Table 1: \x1b[31mAccuracy\x07\n\n|D|A|\n|-|-|\n|x\x1b|1|\n")
     assert (table.caption, table.rows[1]) == ("Accuracy", ("x", "1"))

@@ -46,7 +46,7 @@ class Terminal(io.StringIO):
         return True
 
 
-@pytest.mark.parametrize(("typed", "code", "start"), [("7\n2\n", 0, "3 methods on 2"), ("\n", 2, ""), ("", 2, "")])
+@pytest.mark.parametrize(("typed", "code", "start"), [("7\n2\n", 0, "3 methods"), ("\n", 2, ""), ("", 2, "")])
 def test_in_a_terminal_a_number_picks_one(cli, save, monkeypatch, typed, code, start):
     monkeypatch.setattr(sys, "stdin", Terminal(typed))
     monkeypatch.setattr(sys, "stderr", Terminal())

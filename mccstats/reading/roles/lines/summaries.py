@@ -76,16 +76,11 @@ def find_summaries(lines: Lines, *, any_numbers: bool, by_name_only: bool) -> Su
 def _means_among_methods(lines: Lines, named: Bools) -> Summaries:
     last = len(lines.names) - 1
     means = [line for line in range(last + 1) if lines.resampled.any() and is_mean_of_runs(lines, line)]
-    means += [line for line in np.flatnonzero(named).tolist() if _closes_a_group(lines, line, ~named)]
-    if is_as_named(lines, last, ~named):
-        means.append(last)
+    for line in np.flatnonzero(named).tolist():  # an ensemble may be called 'Average', so a near miss counts only last
+        above = ~named & (np.arange(last + 1) < line)
+        if is_as_named(lines, line, above) and (line == last or closest_statistic(lines, line, above)[0] == "mean"):
+            means.append(line)
     return Summaries(dict.fromkeys(means, OTHER))
-
-
-def _closes_a_group(lines: Lines, line: int, body: Bools) -> bool:
-    """Whether it is the mean of all the lines above it."""
-    above = body & (np.arange(body.size) < line)
-    return above.sum() > 1 and closest_statistic(lines, line, above)[0] == "mean"
 
 
 def _gains(lines: Lines, named: Bools) -> Bools:
