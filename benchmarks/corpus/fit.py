@@ -40,7 +40,7 @@ from mccstats.reading.roles.model import (
     Reading,
 )
 
-MADE_UP_TABLES, SMALL_TABLES = 400, 80
+MADE_UP_TABLES, SMALL_TABLES = 400, 240
 CASES = Path(__file__).parents[2] / "tests" / "data" / "cases"
 UNREADABLE_WEIGHT = 0.3  # of a table with no right reading, whose cause the features seldom show
 PRIOR_POINTS = "the points by the prior"
@@ -52,7 +52,7 @@ ROUNDS = 2
 INVERSE_PENALTY = 0.15
 FOLDS = 5
 THRESHOLDS = np.arange(40, 100, 5) / 100
-MOST_MISREADS = 0.12  # of the real tables that are weighed; with fewer, plain made-up layouts would be asked about
+MOST_MISREADS = 0.095  # of the real tables that are weighed; with fewer, plain cases in tests/ would be asked about
 
 
 @dataclass

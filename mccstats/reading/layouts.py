@@ -15,11 +15,11 @@ from mccstats.reading.roles.cleaning import (
     without_abandoned_runs,
     without_rows_of_text,
     without_stray_predictions,
+    without_units_of_headings,
 )
 from mccstats.reading.roles.counts import confusion_counts
 from mccstats.reading.roles.headings import (
     resamples_in_header,
-    with_letters_spelled_out,
     with_one_header_row,
     with_spreads_named,
 )
@@ -90,11 +90,10 @@ def read_layout(sheet: Sheet, options: ReadOptions, *, subgroups: bool = False) 
 
 def _with_scores_apart(view: View, options: ReadOptions) -> View:
     """Set words, remarks and the columns of other tools aside, and put what the headings name in columns."""
-    view = without_rows_of_text(view)
+    view = without_rows_of_text(without_units_of_headings(view))
     view = with_unreadable_cells_apart(replace(view, sheet=with_failures_apart(view.sheet, view.others)))
     view = with_one_header_row(with_added_component_apart(view, options))
-    view = with_spreads_named(view)
-    view = with_imputed_as_failed(with_letters_spelled_out(view) if view.sheet.printed else view)
+    view = with_imputed_as_failed(with_spreads_named(view))
     if options.layout or options.transpose:
         return with_run_counts(without_abandoned_runs(view))
     for step in TOOLS:
@@ -162,7 +161,9 @@ def _with_flags_on_headings(view: View, options: ReadOptions, metric_column: str
 
 
 def _with_named_roles(view: View, options: ReadOptions) -> View:
-    named = named_roles(view.sheet, options)
+    renamed = {view.in_file.get(column, column): column for column in view.sheet.columns}  # flags have a file's names
+    as_in_file = view.renaming({new: old for old, new in renamed.items()}).sheet
+    named = {role: [renamed[c] for c in own] for role, own in named_roles(as_in_file, options).items()}
     taken = {column for columns in named.values() for column in columns}
     return replace(view, roles={role: own for role, own in view.roles.items() if taken.isdisjoint(own)} | named)
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, takewhile
 
 from mccstats.errors import InputError
 from mccstats.metrics.catalog import known_metric, names_a_metric
@@ -14,6 +14,7 @@ from mccstats.sheets.numbers import is_missing, looks_like_a_score, looks_numeri
 
 SAMPLE_ROWS = 200
 _MOST_LEVELS = 4
+_FEW_NUMBERS = 0.25  # of a column whose first cells may still be headings
 
 Row = Sequence[str]
 Rows = Sequence[Row]
@@ -128,8 +129,6 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
     if start == end:
         return None
     while end < len(rows) - 1 and end - start < _MOST_LEVELS and _heads(rows[end], rows[end - 1], scored):
-        if _opens_a_section(rows[end], rows[end + 1 :]):
-            break
         end += 1
     names_the_index = end < len(rows) and _names_the_index(rows[end], rows[start], scored)
     if end - start < 2 and start == first and not names_the_index:
@@ -139,13 +138,6 @@ def _of_several_rows(rows: Rows, first: int) -> Header | None:
     if names_the_index:
         levels = [(own,) if own else above for own, above in zip(rows[end], levels, strict=True)]
     return Header(levels, end + names_the_index, _title(rows[:start]))
-
-
-def _opens_a_section(row: Row, below: Rows) -> bool:
-    """A lone text is a heading over all the scores, unless further ones follow."""
-    return len(set(row) - {""}) == 1 and any(
-        len(set(other) - {""}) == 1 and other[-1] in ("", other[1]) for other in below[:-1]
-    )
 
 
 def _of_the_rows(corner: tuple[str, ...], *, is_first: bool) -> tuple[str, ...]:
@@ -161,15 +153,16 @@ def _number_columns(rows: Rows) -> list[int]:
     firsts = [[re.split(r"(?<=\d) ?/", cell)[0] for cell in row] for row in rows]  # of several scores in a cell
     columns = list(enumerate(zip(*firsts, strict=True)))
     for test in (looks_like_a_score, looks_numeric):
-        found = [j for j, cells in columns if j and any(map(test, cells)) and _mostly_numbers(cells)]
+        found = [j for j, cells in columns if j and any(map(test, cells)) and holds_numbers(cells, _FEW_NUMBERS)]
         if found:
             return found
     return []
 
 
-def _mostly_numbers(cells: Row) -> bool:
+def holds_numbers(cells: Row, share: float = 0.5) -> bool:
+    """Whether at least this share of the filled cells are numbers."""
     filled = [cell for cell in cells if not is_missing(cell)]
-    return 4 * sum(map(looks_numeric, filled)) >= len(filled)
+    return bool(filled) and sum(map(looks_numeric, filled)) >= share * len(filled)
 
 
 def _spans(row: Row, scored: list[int]) -> bool:
@@ -193,21 +186,13 @@ def _heads(row: Row, above: Row, scored: list[int]) -> bool:
     above_spans = len(set(upper) - {""}) < len(upper)
     if any(map(looks_numeric, cells)):  # such as noise levels under each dataset
         repeating = len(set(cells)) < len(cells) or not any(map(looks_like_a_score, cells))
-        nameless = _has_no_name(row, above, scored)
-        return above_spans and ((repeating and nameless) or _rise_under_each(cells, upper))
+        return above_spans and repeating and _has_no_name(row, above, scored)
     if above_spans or _has_no_name(row, above, scored):
         return _are_words(cells)
     annotates = all(names_a_metric(cell) or is_unit(cell) or statistic_of(cell) for cell in cells)
-    return (annotates or len(set(cells)) < len(cells)) and not any(map(role_of, row)) and _are_words(cells)
-
-
-def _rise_under_each(cells: Row, upper: Row) -> bool:
-    """Whether they are the rising values of a setting, under a heading that would otherwise stand twice."""
-    if len(cells) != len(upper) or not all(upper) or not all(re.fullmatch(r"\d*\.?\d{1,2}%?", cell) for cell in cells):
-        return False
-    steps = pairwise(zip(upper, (float(cell.removesuffix("%")) for cell in cells), strict=True))
-    rises = [low < high for (left, low), (right, high) in steps if left == right]
-    return len(rises) > 1 and all(rises) and max(map(len, cells)) <= 3
+    repeats = len(set(cells)) < len(cells)
+    is_a_level = (annotates and repeats) if any(map(role_of, row)) else (annotates or repeats)
+    return is_a_level and _are_words(cells)
 
 
 def _are_words(cells: Row) -> bool:

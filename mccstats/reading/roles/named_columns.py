@@ -80,8 +80,6 @@ def _bears_out(sheet: Sheet, column: str, role: str) -> bool:
     if role not in ("dataset", "repeat"):
         return True
     labels = _first_labels(sheet, column)
-    if len(labels) <= 1 and sheet.cells[column].head(_SAMPLE).isna().mean() > 1 / 3:  # a setting of some runs
-        return False
     if role == "repeat":
         return squash(column) != "split" or not any(map(is_partition, labels))
     return squash(column) != "data" or share_of(labels, is_moment_or_code) < 0.5
@@ -89,8 +87,6 @@ def _bears_out(sheet: Sheet, column: str, role: str) -> bool:
 
 def _fitness(sheet: Sheet, role: str, column: str) -> tuple[bool, bool, bool]:
     """Of several columns with a usual name, the key is the one that is filled in and varies."""
-    if role not in KEYS:
-        return True, True, True
     labels = _first_labels(sheet, column)
     filled = bool(sheet.cells[column].head(_SAMPLE).notna().all())
     return len(labels) > 1, filled, role == "method" and share_of(labels, is_like_a_method) >= 0.5

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 
 from mccstats.errors import InputError
-from mccstats.metrics.catalog import describe_metric, is_qualifier, known_metric, match_metric, names_a_metric, words_of
+from mccstats.metrics.catalog import is_qualifier, known_metric, match_metric, names_a_metric, words_of
 from mccstats.reading.options import ReadOptions
-from mccstats.reading.roles.familiar_names import is_like_a_method, share_of
+from mccstats.reading.roles.familiar_names import is_like_a_dataset, is_like_a_method, share_of
 from mccstats.reading.roles.model import Features
 from mccstats.reading.roles.named_columns import HEADER, columns_in_flags
 from mccstats.reading.roles.names import (
@@ -55,8 +55,6 @@ def propose_shapes(view: View, options: ReadOptions, metric_column: str | None) 
     paired = None if metric_column else _paired(view)
     if HEADER in columns_in_flags(options) or (paired and all("~" in column for column in paired.places)):
         return [paired or _wide(view, *score_columns(view))]
-    if view.of_a_tool and not paired:
-        return [Shape()]
     if options.metric and match_metric(options.metric, view.others):
         is_paired_metric = paired and match_metric(options.metric, [metric for _, metric in paired.places.values()])
         if not is_paired_metric:
@@ -75,21 +73,18 @@ def _wide_if_plausible(view: View, metric_column: str | None) -> Shape | None:
     metrics = [c for c in view.others if known_metric(c) and not is_a_cost(c) and not is_text(view.sheet, c)]
     if view.of_a_tool or ("method" in view.roles and metrics):
         return None
-    is_fully_keyed = {"method", "dataset"} <= view.roles.keys() or (
-        "method" in view.roles and bool(view.roles.keys() & {"repeat", "fold"})
-    )
-    if is_fully_keyed and not (view.sheet.printed or metric_column or share_of(view.others, is_like_a_method)):
+    is_keyed = "method" in view.roles and bool(view.roles.keys() & {"dataset", "repeat", "fold"})
+    is_like_a_key = is_like_a_method if "dataset" in view.roles else is_like_a_dataset
+    if is_keyed and not (view.sheet.printed or metric_column or share_of(view.others, is_like_a_key)):
         return None
     columns, spreads = score_columns(view)
     proper = [column for column in columns if not summary_kind(column) and not is_a_cost(column)]
     known = [c for c in proper if is_generic(c) or known_metric(c) or re.match("(?i)test_|train_", c)]
-    if not columns and not view.roles.keys() & {"method", "repeat", "fold"} and not metric_column:
-        return _wide(view, columns, spreads)
     if len(proper) < 2 and (metric_column or "method" in view.roles):
         return None
     named = [c for c in proper if is_generic(c) or (names_a_metric(c) and not has_a_metric_in_brackets(c))]
-    enough = min(len(proper), _ENOUGH_METRICS) if "method" in view.roles else len(proper)
-    if "dataset" not in view.roles and not metric_column and 2 * len(named) >= enough:
+    by_method = "method" in view.roles and "dataset" not in view.roles
+    if by_method and not metric_column and 2 * len(named) >= min(len(proper), _ENOUGH_METRICS):
         return None
     if not proper or 2 * len(known) > len(proper) or (metric_column and known):
         return None
@@ -144,8 +139,8 @@ def _paired(view: View) -> Shape | None:
         "paired headings: every owner has every metric": len(places) == len(owners) * len(metrics),
         "paired headings: several metrics": len(metrics) > 1,
         "paired headings: the share of scores left out": len(rest) / len(columns),
+        "paired headings: a method is left out": any(map(is_like_a_method, rest)),
         "paired headings: a metric is left out": any(map(names_a_metric, rest)),
-        "paired headings: only a loss": [describe_metric(metric).key for metric in metrics] == ["loss"],
     }
     return Shape(places, features=features)
 
