@@ -20,10 +20,10 @@ _COUNTS = ["tp", "fp", "fn", "tn"]
 _TIMES = ["fit_time", "predict_time"]
 COLUMNS = ["dataset", "method", "repeat", "fold", *FORMULAS, "roc_auc", "average_precision", *_COUNTS, "confusion"]
 COLUMNS += [*_TIMES, "n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together", "best_params"]
-COLUMNS += ["undefined", "failure", "run_doubts"]
-_OPTIONAL = ["confusion", "group", "kept_together", "best_params", "failure", "run_doubts", *_COUNTS]
+COLUMNS += ["undefined", "failure", "run_doubts", "run_steps"]
+_OPTIONAL = ["confusion", "group", "kept_together", "best_params", "failure", "run_doubts", "run_steps", *_COUNTS]
 
-_FACTS = ["n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together", "run_doubts"]
+_FACTS = ["n_train", "n_test", "imbalance_ratio", "group", "split_design", "kept_together", "run_doubts", "run_steps"]
 
 
 def results_table(
@@ -32,16 +32,21 @@ def results_table(
     scheme: Scheme,
     doubts: Mapping[str, RunDoubts],
     records: Sequence[Record],
+    *,
+    prepared: bool,
 ) -> pd.DataFrame:
     """A row for each record. The records must stand in the order of the datasets.
 
     `levels` has each method's level of each factor, and `doubts` what was doubted about each dataset, both by name.
+    The features were `prepared` unless the user turned that off.
     """
     by_dataset = [list(own) for _, own in groupby(records, key=itemgetter("dataset"))]
     parts = [_result_rows(dataset, scheme, own) for dataset, own in zip(datasets, by_dataset, strict=True)]
     table = pd.concat(parts, ignore_index=True).reindex(columns=COLUMNS)
     table = table.astype(dict.fromkeys(_COUNTS, "Int64")).round(dict.fromkeys(_TIMES, 7))
     table["run_doubts"] = table["dataset"].map({name: own.as_json() for name, own in doubts.items()})
+    steps = table["best_params"].notna().map({True: "tuned", False: ""})
+    table["run_steps"] = ("prepared " * prepared + steps).str.strip().replace("", None)
     factors = list(dict.fromkeys(factor for own in levels.values() for factor in own))
     for place, factor in enumerate(factors, start=COLUMNS.index("method") + 1):
         table.insert(place, factor, table["method"].map({name: own.get(factor, "") for name, own in levels.items()}))

@@ -302,7 +302,7 @@ class Experiment:
         if all("failure" in record for record in ordered):
             raise OutputError(f"Every fit failed.\n{failures}")
         levels = {method.name: method.levels for method in self.methods}
-        table = results_table(self.datasets, levels, self.scheme, doubts, ordered)
+        table = results_table(self.datasets, levels, self.scheme, doubts, ordered, prepared=self.options.preprocess)
         content = as_csv(table)
         write = self.checkpoint.publish if self.checkpoint else write_atomically
         if self.checkpoint:

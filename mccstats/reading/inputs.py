@@ -17,7 +17,7 @@ from mccstats.reading.formats.sources import Source, files_in, is_paper_folder, 
 from mccstats.reading.roles.prediction_columns import find_outputs
 from mccstats.reading.roles.view import View
 from mccstats.reading.tools.logs import Harness, table_of_logs
-from mccstats.reading.tools.other_tools import HARNESSES
+from mccstats.reading.tools.registry import HARNESSES
 from mccstats.reading.tools.scikit_learn import as_source, is_score_array, is_search, sources_by_method
 from mccstats.sheets.headings import role_of
 from mccstats.sheets.sheet import sheet_of_frame

@@ -20,6 +20,7 @@ from mccstats.reading.roles.cleaning import (
 from mccstats.reading.roles.counts import confusion_counts
 from mccstats.reading.roles.headings import (
     resamples_in_header,
+    with_letters_spelled_out,
     with_one_header_row,
     with_spreads_named,
 )
@@ -49,7 +50,7 @@ from mccstats.reading.roles.shapes import propose_shapes, refuse_nameless_scores
 from mccstats.reading.roles.sheet_results import Part
 from mccstats.reading.roles.truth import find_predictions
 from mccstats.reading.roles.view import View
-from mccstats.reading.tools.other_tools import TOOLS
+from mccstats.reading.tools.registry import TOOLS
 from mccstats.results import KEYS
 from mccstats.sheets.cells import class_label, read_labels
 from mccstats.sheets.failures import with_failures_apart
@@ -93,7 +94,8 @@ def _with_scores_apart(view: View, options: ReadOptions) -> View:
     view = without_rows_of_text(without_units_of_headings(view))
     view = with_unreadable_cells_apart(replace(view, sheet=with_failures_apart(view.sheet, view.others)))
     view = with_one_header_row(with_added_component_apart(view, options))
-    view = with_imputed_as_failed(with_spreads_named(view))
+    view = with_spreads_named(view)
+    view = with_imputed_as_failed(with_letters_spelled_out(view) if view.sheet.printed else view)
     if options.layout or options.transpose:
         return with_run_counts(without_abandoned_runs(view))
     for step in TOOLS:

@@ -20,8 +20,8 @@ from mccstats.reading.roles.model import CONDITION
 from mccstats.reading.roles.named_columns import find_roles
 from mccstats.reading.roles.names import summary_kind
 from mccstats.reading.roles.prediction_columns import find_outputs
+from mccstats.reading.roles.row_keys import id_column
 from mccstats.reading.roles.sheet_results import Part, quoted
-from mccstats.reading.roles.test_rows import id_column
 from mccstats.reading.roles.view import View
 from mccstats.results import ANNOTATIONS, KEYS, Results
 from mccstats.sheets.cells import categorical, is_text, read_labels
@@ -72,7 +72,7 @@ def names_subgroups(sheet: Sheet, options: ReadOptions) -> bool:
     if not marks:
         return False
     levels, rows = read_labels(sheet, view.roles[CONDITION]).codes, distinct_cells(sheet.cells[marks])[0]
-    first, *others = (rows[levels == level] for level in range(max(levels.max(), 0) + 1))
+    first, *others = (rows[levels == level] for level in range(max(int(levels.max()), 0) + 1))
     return not all(np.array_equal(np.sort(first), np.sort(other)) for other in others)
 
 

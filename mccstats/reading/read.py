@@ -27,7 +27,7 @@ from mccstats.reading.roles.main_metric import main_of
 from mccstats.reading.roles.named_columns import text_columns
 from mccstats.reading.roles.other_tables import refuse_other_tables
 from mccstats.reading.roles.sheet_results import Part
-from mccstats.reading.test_sets import with_rows_paired
+from mccstats.reading.row_pairing import with_rows_paired
 from mccstats.reading.tools.scorer_directions import with_scorer_directions
 from mccstats.results import Origin, Results
 from mccstats.sheets.sheet import Sheet, clean_text

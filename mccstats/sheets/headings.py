@@ -24,6 +24,7 @@ ROLES = {
     "split_design": "splitdesign",
     "kept_together": "kepttogether",
     "run_doubts": "rundoubts",
+    "run_steps": "runsteps",
     "group": "group datasetgroup family datasetfamily",
 }
 SPELLINGS = {role: spellings.split() for role, spellings in ROLES.items()}

@@ -253,3 +253,15 @@ def test_a_mean_over_levels_hides_no_impossible_score():
     noisy = scores.assign(noise="high", mcc=[0.3, 1.2, 0.4, 0.1, 0.2, 0.3])
     said = found(pd.concat([scores.assign(noise="low"), noisy]), within="noise")
     assert said["fault", "out_of_range"].startswith("At the level 'high': The MCC of A on d1, 1.2, lies outside")
+
+
+def test_p_and_r_beside_f1_are_held_against_it(save):
+    rows = [
+        "|Model|P|R|F1|",
+        "|---|---|---|---|",
+        "|SVM|80.0|70.0|74.7|",
+        "|CRF|60.0|70.0|85.0|",
+        "|MLP|90.0|60.0|72.0|",
+    ]
+    said = found(save("Table 1: Results.\n\n" + "\n".join(rows), "paper.md"))
+    assert said["fault", "impossible_together"].startswith("CRF has F1 85.0, but with precision 60.0 and recall 70.0")

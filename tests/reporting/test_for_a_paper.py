@@ -3,6 +3,9 @@
 import pytest
 from helpers import DATA, make_results, wide
 from scipy import stats
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GridSearchCV
+from sklearn.tree import DecisionTreeClassifier
 
 import mccstats as ms
 from mccstats.comparison import analysis_of
@@ -48,3 +51,14 @@ def test_results_gives_friedmans_test_and_each_lead():
     assert " and leads C by " in results
     behind = paragraphs(ms.compare(wide(**scores), metric="accuracy", reference="B"))[1]
     assert "B trails A by 0.6" in behind
+
+
+@pytest.mark.parametrize(
+    ("preprocess", "steps"), [(True, "Scaling, imputation, encoding and the tuning"), (False, "The tuning")]
+)
+def test_methods_says_what_the_run_did(preprocess, steps):
+    data = make_classification(80, 4, random_state=0)
+    methods = {"tuned": GridSearchCV(DecisionTreeClassifier(), {"max_depth": [1, 2]}, cv=2), "plain": "naive-bayes"}
+    results = ms.run(data, methods, cv="1x3", jobs=1, progress=False, preprocess=preprocess)
+    said = f"The splits were stratified by class. {steps} of tuned used only the training rows."
+    assert said in paragraphs(ms.compare(results))[0]

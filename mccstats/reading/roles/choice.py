@@ -83,7 +83,7 @@ def _sample(view: View) -> View:
     if len(view.sheet.cells) <= _MOST_CELLS:
         return view
     rows = pd.factorize(view.sheet.cells.index)[0]
-    return view.rows(rows < max(_MOST_CELLS * (rows.max() + 1) // rows.size, 2))
+    return view.rows(rows < max(_MOST_CELLS * (int(rows.max()) + 1) // rows.size, 2))
 
 
 def _open_question(view: View, best: Reading, n_shapes: int) -> str:

@@ -147,7 +147,7 @@ def without_abandoned_runs(view: View) -> View:
     if dropped.any():
         view = view.noting(f"Not used, as '{column}' says that they did not finish: {_rows(view, dropped)}.")
     if kept.any():
-        warning = f"'{column}' marks {count(kept.sum(), 'run')} as not finished; any scores of theirs are used. "
+        warning = f"'{column}' marks {count(int(kept.sum()), 'run')} as not finished; any scores of theirs are used. "
         warning += f"--where {column}={clean_text(sheet.cells[column][finished].iloc[0])} leaves them out."
         view = replace(view, warnings=(*view.warnings, warning))
     return view.rows(~dropped)
@@ -166,7 +166,7 @@ def with_imputed_as_failed(view: View) -> View:
     scores, reason = number_columns(view), categorical(np.where(imputed, 0, -1), ["imputed"])
     sheet = replace(view.sheet, failures={**view.sheet.failures, **dict.fromkeys(scores, reason)})
     view = replace(view, sheet=sheet).with_columns({c: sheet.cells[c].mask(imputed) for c in scores})
-    warning = f"'{column}' marks {count(imputed.sum(), 'score')} as imputed. Those count as failed runs."
+    warning = f"'{column}' marks {count(int(imputed.sum()), 'score')} as imputed. Those count as failed runs."
     return replace(view, warnings=(*view.warnings, warning)) if imputed.any() else view
 
 

@@ -16,7 +16,7 @@ from mccstats.reading.roles.familiar_names import share_of
 from mccstats.reading.roles.names import RESAMPLE, is_a_cost, is_generic, summary_kind
 from mccstats.reading.roles.score_columns import number_columns
 from mccstats.reading.roles.shapes import SEPARATORS
-from mccstats.reading.roles.sheet_results import heading_key, quoted
+from mccstats.reading.roles.sheet_results import AS_PRINTED, heading_key, quoted
 from mccstats.reading.roles.view import View, melt, with_headers_as_columns
 from mccstats.results import UNNAMED_METRIC
 from mccstats.sheets.cells import is_text, read_numbers
@@ -153,6 +153,19 @@ def _telling_levels(headings: Headings, metrics: dict[str, str]) -> dict[str, tu
 
 def _path(headings: tuple[str, ...]) -> str:
     return " / ".join(dict.fromkeys(filter(None, headings)))
+
+
+def with_letters_spelled_out(view: View) -> View:
+    """'P' and 'R' beside an F score are precision and recall."""
+    by_name = {squash(column): column for column in view.others}
+    for precision, recall in (("p", "r"), ("pre", "rec"), ("prec", "rec")):
+        f_score = next((by_name[name] for name in ("f1", "f", "f1score", "fscore") if name in by_name), None)
+        if f_score and {precision, recall} <= by_name.keys() and not {"precision", "recall"} & by_name.keys():
+            names = {by_name[precision]: "Precision", by_name[recall]: "Recall"}
+            names |= {} if known_metric(f_score) else {f_score: "F1"}
+            ends = ("", " sd", AS_PRINTED)
+            return view.renaming({old + end: new + end for old, new in names.items() for end in ends})
+    return view
 
 
 def with_spreads_named(view: View) -> View:

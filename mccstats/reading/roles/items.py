@@ -9,8 +9,7 @@ from mccstats.metrics.catalog import known_metric, match_metric, names_a_metric
 from mccstats.reading.options import ReadOptions
 from mccstats.reading.roles.names import is_a_cost, is_generic, is_setting
 from mccstats.reading.roles.prediction_columns import find_outputs
-from mccstats.reading.roles.sheet_results import Part, describe_roles, quoted
-from mccstats.reading.roles.test_rows import (
+from mccstats.reading.roles.row_keys import (
     ITEM_IDS,
     above_their_mean,
     id_column,
@@ -19,6 +18,7 @@ from mccstats.reading.roles.test_rows import (
     refuse_unused_groups,
     rows_of_each,
 )
+from mccstats.reading.roles.sheet_results import Part, describe_roles, quoted
 from mccstats.reading.roles.view import View, melt
 from mccstats.results import KEYS, UNNAMED_METRIC, RunOutput
 from mccstats.sheets.cells import class_label, is_text, read_labels

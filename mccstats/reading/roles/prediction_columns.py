@@ -8,8 +8,8 @@ import numpy as np
 from mccstats.metrics.catalog import known_metric, words_of
 from mccstats.reading.formats.ways import UnclearError, Way
 from mccstats.reading.roles.names import is_setting
+from mccstats.reading.roles.row_keys import subject_columns
 from mccstats.reading.roles.sheet_results import quoted
-from mccstats.reading.roles.test_rows import subject_columns
 from mccstats.reading.roles.view import View
 from mccstats.sheets.cells import class_label, is_text, read_labels, read_numbers
 from mccstats.sheets.headings import squash

@@ -20,8 +20,7 @@ from mccstats.reading.roles.familiar_names import is_like_a_method, is_partition
 from mccstats.reading.roles.lines.non_results import KEEP_ALL
 from mccstats.reading.roles.named_columns import columns_in_flags
 from mccstats.reading.roles.prediction_columns import Output, kind_of
-from mccstats.reading.roles.sheet_results import Part, describe_roles, quoted
-from mccstats.reading.roles.test_rows import (
+from mccstats.reading.roles.row_keys import (
     above_their_mean,
     id_column,
     read_row_keys,
@@ -29,6 +28,7 @@ from mccstats.reading.roles.test_rows import (
     refuse_unused_groups,
     rows_of_each,
 )
+from mccstats.reading.roles.sheet_results import Part, describe_roles, quoted
 from mccstats.reading.roles.view import View
 from mccstats.results import RunOutput, TestSet
 from mccstats.sheets.cells import categorical, class_label, is_text, read_labels
