@@ -264,4 +264,4 @@ def test_p_and_r_beside_f1_are_held_against_it(save):
         "|MLP|90.0|60.0|72.0|",
     ]
     said = found(save("Table 1: Results.\n\n" + "\n".join(rows), "paper.md"))
-    assert said["fault", "impossible_together"].startswith("CRF has F1 85.0, but with precision 60.0 and recall 70.0")
+    assert said["fault", "impossible_together"].startswith("CRF has F1 85, but with precision 60 and recall 70")

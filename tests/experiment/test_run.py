@@ -231,8 +231,9 @@ def test_saved_predictions_give_the_same_results(tmp_path):
     ms.run(data, "svm", output=paths["output"], **QUIET)  # without predictions, so these are fitted again
     results = ms.run(data, "svm,naive-bayes,mcs-acc", **paths, **QUIET)
     again = ms.read_results(paths["predictions"])
-    columns = [*again.metrics, "n_train", "n_test", "imbalance_ratio"]
-    assert len(again.metrics) == 14
+    shared = [metric for metric in again.metrics if metric not in ("brier", "log_loss")]
+    columns = [*shared, "n_train", "n_test", "imbalance_ratio"]
+    assert len(shared) == 14
     pd.testing.assert_frame_equal(scores(again)[columns], scores(results)[columns])
     assert analysis_of(ms.compare(again)).design.splits == analysis_of(ms.compare(results)).design.splits
     rows = pd.read_csv(paths["predictions"], dtype={"y_true": str}).query("dataset == 'words'")

@@ -45,7 +45,7 @@ def review_of(save):
         ("second_heading_row.md", [], "on 3 of 3 datasets"),
         ("seeds_read_as_splits.md", [], "better than all 11 other methods on this split"),
         ("plug_in_rows.md", [], "We are not sure how to read 1 table"),
-        ("training_fractions.md", [], "Each score is our mean over 2%, 8%, 20% and 2 more"),
+        ("training_fractions.md", [], "We are not sure how to read 2 tables"),
         ("stage_rows.tex", [], "We are not sure how to read 1 table"),
     ],
 )

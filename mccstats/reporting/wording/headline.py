@@ -89,7 +89,7 @@ def _shown(a: Analysis) -> list[str]:
 
 def _claims(a: Analysis, rows: pd.DataFrame, outcome: str) -> list[str]:
     """Make one claim for each scope, which says how far it reaches."""
-    word, opposed, claims = terms(a.metric).of(outcome), a.opposed_by_mean[rows.index], []
+    word, opposed, claims = terms(a.metric).of(outcome), a.opposed_by_mean[rows.index], list[str]()
     decided = a.focus_verdicts[is_decided(a.focus_verdicts)]
     said_with_losses = outcome == "win" and (decided["outcome"] == "loss").any() and decided["scope"].nunique() == 1
     for scope in Scope:
