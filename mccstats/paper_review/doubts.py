@@ -1,24 +1,21 @@
 """Signs that a table was read wrongly, although the reader saw only one way."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-
-import numpy as np
 
 from mccstats.analysis.analyse import Analysis
 from mccstats.analysis.check import Check
 from mccstats.analysis.checks import bold, ranges, summary_rows
 from mccstats.analysis.checks.registry import checks_of_input, found_in
-from mccstats.analysis.checks.rounding import could_print, rounding_of_row
 from mccstats.analysis.checks.variants import is_marked_own
 from mccstats.analysis.scores.units import is_share
-from mccstats.display.numbers import rounding_of
 from mccstats.display.words import listing
 from mccstats.metrics.catalog import describe_metric, names_a_metric
 from mccstats.paper_review.facts import RUNS, all_text
 from mccstats.paper_review.own_method import is_named
 from mccstats.reporting.wording.remark import remark_on
-from mccstats.results import UNNAMED_METRIC, Stated
+from mccstats.results import UNNAMED_METRIC
 from mccstats.sheets.printed import PrintedTable
 
 _MOST_SLIPS = 2
@@ -45,8 +42,8 @@ def doubt_about(a: Analysis, table: PrintedTable) -> str | None:
         return f"What we took for datasets may be metrics: {listing(metrics, 3)}."
     if a.paired.scores.resampled and not RUNS.search(all_text(table)):
         return "We took some of its rows or columns for runs or folds, but it does not call them so."
-    if any(_lost_cells(check, found_in(check, a), table) for check in checks_of_input(a)):
-        return "Its averages fit its printed numbers but not the cells that we read, so we have lost or added some."
+    if any(_no_average_fits(check, found_in(check, a)) for check in checks_of_input(a)):
+        return "None of its averages fits the cells that we read, so we may have lost or added some."
     against = (remark_on(check, a).sentences[0] for check in checks_of_input(a) if _speaks_against_reading(check, a))
     if doubt := next(against, None):
         return doubt
@@ -80,13 +77,13 @@ def second_heading(table: PrintedTable) -> int | None:
     return None
 
 
-def _lost_cells(check: Check, a: Analysis, table: PrintedTable) -> bool:
+def _no_average_fits(check: Check, a: Analysis) -> bool:
+    """Authors slip in an average or two. Where a whole row of them is off, it is likelier that we lost a cell."""
     if not isinstance(check, summary_rows.UnsupportedSummary) or check.figures[0].kind != "mean":
         return False
-    first = check.figures[0].stated
-    return fit_printed_numbers(
-        [s for s in a.results.stated if (s.label, s.metric) == (first.label, first.metric)], table
-    )
+    missed = Counter((figure.stated.label, figure.stated.metric) for figure in check.figures)
+    printed = Counter((stated.label, stated.metric) for stated in a.results.stated)
+    return any(n == printed[row] >= _FEWEST_FIGURES for row, n in missed.items())
 
 
 def _speaks_against_reading(check: Check, a: Analysis) -> bool:
@@ -99,22 +96,3 @@ def _speaks_against_reading(check: Check, a: Analysis) -> bool:
         case bold.ReversedBold():
             return not check.metric.assumed
     return False
-
-
-def fit_printed_numbers(averages: Sequence[Stated], table: PrintedTable) -> bool:
-    """Whether each is the mean of the same count of numbers to its left, or above it."""
-    if len(averages) < _FEWEST_FIGURES:
-        return False
-    lines = [*table.rows, *zip(*table.rows, strict=True)]
-    return bool(set.intersection(*(_fitting_counts(average, lines) for average in averages)))
-
-
-def _fitting_counts(average: Stated, lines: Sequence[Sequence[str]]) -> set[int]:
-    counts: set[int] = set()
-    for cells in (line[:i] for line in lines for i, cell in enumerate(line) if cell == average.text):
-        before = np.array([float(number[0]) for cell in cells[::-1] if (number := _NUMBER.match(cell))])
-        sizes = np.arange(1, before.size + 1)
-        means, rounding = before.cumsum() / sizes, rounding_of(before[:2])
-        fits = could_print(np.array(average.value), rounding_of_row([average]), means - rounding, means + rounding)
-        counts.update(sizes[fits & (sizes > 1)].tolist())
-    return counts

@@ -190,12 +190,13 @@ def test_datasets_that_may_be_metrics_and_folds_that_may_be_classes():
     assert not doubt(folds, "F1 of each fold")
 
 
-@pytest.mark.parametrize(("last", "is_ours"), [("71.5", True), ("73.5", False)])
-def test_an_average_that_only_our_reading_breaks_is_not_held_against_the_paper(save, last, is_ours):
-    (table,) = ms.find_tables(save(f"{RESULTS}| Average | 71.4 | 79.0 | {last} |\n".replace("*", ""), "paper.md"))
-    one_row_lost = ms.compare(replace(table, rows=table.rows[:1] + table.rows[2:], lines=table.lines[1:]))
-    assert "unsupported_summary" in set(one_row_lost.checks["kind"])
-    assert ("lost or added" in (doubt_about(analysis_of(one_row_lost), table) or "")) == is_ours
+def test_one_wrong_average_is_the_papers_but_a_whole_row_of_them_may_be_our_reading(save):
+    (table,) = ms.find_tables(save(f"{RESULTS}| Average | 71.4 | 79.0 | 73.5 |\n".replace("*", ""), "paper.md"))
+    one_row_lost = replace(table, rows=table.rows[:1] + table.rows[2:], lines=table.lines[1:])
+    whole, short = ms.compare(table), ms.compare(one_row_lost)
+    assert "unsupported_summary" in set(whole.checks["kind"])
+    assert doubt_about(analysis_of(whole), table) is None
+    assert "lost or added" in doubt_about(analysis_of(short), table)
 
 
 def test_a_table_that_breaks_the_reader_does_not_stop_the_others(paper, monkeypatch):
