@@ -1,12 +1,16 @@
 """The posterior of the Bayesian signed-rank test, in O(n) for each draw."""
 
+from itertools import compress
+
 import numpy as np
 
-from mccstats.arrays import Floats, Ints
+from mccstats.arrays import Bools, Floats, Ints
 
 _BLOCK = 2**17  # weights at a time, to stay in the processor's cache
 KEPT_DRAWS = 1000
 _SAME_MASS = 1e-5  # what single precision can tell apart
+_NEARLY_NORMAL = 100  # differences, from which the masses are near enough to normal for the next line
+_SURE_LEAD = 8  # SDs, which under one draw in a million would overturn
 
 
 def signed_rank_posterior(
@@ -33,7 +37,20 @@ def signed_rank_posterior(
             shares[rows] += (most / most.sum(axis=1, keepdims=True, dtype=np.float32)).sum(axis=2, dtype=float)
             kept = masses[..., : max(draws.shape[1] - start, 0)].mT
             draws[rows, start : start + kept.shape[1]] = kept
+            if n >= _NEARLY_NORMAL and start < KEPT_DRAWS <= start + step:
+                settled = _is_settled(draws[rows])
+                shares[rows[settled]] *= n_samples / shares[rows[settled]].sum(axis=1, keepdims=True)
+                rows, cuts = rows[~settled], list(compress(cuts, ~settled))
+                if not cuts:
+                    break
     return shares / n_samples, draws
+
+
+def _is_settled(draws: Floats) -> Bools:
+    """Mark the rows in which one region is so far ahead, over rows × draws × regions, that no draw will overturn it."""
+    ahead = np.take_along_axis(draws, draws.mean(axis=1).argmax(axis=1)[:, None, None], axis=2)
+    leads = ahead - draws
+    return np.asarray((leads.mean(axis=1) >= _SURE_LEAD * leads.std(axis=1)).all(axis=1))
 
 
 Cuts = tuple[Ints, Ints, Ints, float]

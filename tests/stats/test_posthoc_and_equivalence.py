@@ -223,3 +223,16 @@ def test_the_detectable_difference_has_its_power_at_the_extremes(n, alpha):
     shift, rng = ms.detectable_difference(1, n, alpha=alpha, test="paired_t") * n**0.5, np.random.default_rng(0)
     t = (shift + rng.normal(size=20_000)) / np.sqrt(rng.chisquare(n - 1, 20_000) / (n - 1))
     assert (t > stats.t.isf(alpha / 2, n - 1)).mean() == pytest.approx(0.8, abs=0.01)
+
+
+def test_stopping_early_on_a_settled_posterior_changes_no_probability(monkeypatch):
+    noise = np.random.default_rng(0).normal(0, 0.02, 120)
+
+    def probabilities():
+        tests = (ms.bayes_signed_rank_test(noise + lead, 0 * noise, rope=0.01) for lead in (0, 0.01, 0.02, 0.05, -0.04))
+        return [(test.p_a_better, test.p_rope, test.p_b_better) for test in tests]
+
+    early = probabilities()
+    monkeypatch.setattr("mccstats.stats.dirichlet._NEARLY_NORMAL", 1000)
+    assert early == probabilities()
+    assert early[3:] == [(1, 0, 0), (0, 0, 1)]
