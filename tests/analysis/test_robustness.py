@@ -8,6 +8,8 @@ import pytest
 from helpers import TABLE5, make_results, pick, wide
 
 import mccstats as ms
+from mccstats.analysis.procedures.across_datasets import decide_by_signed_ranks
+from mccstats.analysis.procedures.multiplicity import outcome_on
 from mccstats.comparison import analysis_of
 from mccstats.stats.ties import differences
 from mccstats.stats.wilcoxon import signed_rank
@@ -55,6 +57,15 @@ def test_the_bounds_that_spare_exact_tests_never_cross_the_line():
         exact, quick = signed_rank(d, noise)[2], signed_rank(d, noise, matters=matters)[2]
         np.testing.assert_array_equal(exact.clip(*matters), quick.clip(*matters))
     assert (exact != quick).mean() > 0.4
+
+
+def test_one_pair_gets_the_outcome_that_exact_tests_of_all_pairs_give():
+    rng = np.random.default_rng(0)
+    for _ in range(25):
+        scores = rng.normal(0.5, 0.05, (5, 60)) + np.array([[0.028], [0.006], [0.004], [0.002], [0]])
+        paired = analysis_of(ms.compare(wide(**dict(zip("ABCDE", scores, strict=True))))).paired
+        quick = [outcome_on(paired, decide_by_signed_ranks, paired.sample, pair) for pair in range(10)]
+        assert quick == list(decide_by_signed_ranks(paired.sample).outcomes(paired))
 
 
 @pytest.mark.parametrize("n_datasets", [1, 14])

@@ -140,3 +140,18 @@ def run_on(test: SampleTest, sample: Sample, matters: PRange = ANY_P) -> Decisio
 def outcomes_on(paired: PairedScores, test: SampleTest, sample: Sample) -> Ints:
     """Give each pair's outcome on a sample of the datasets."""
     return run_on(test, sample, (paired.strictest_level, paired.alpha)).outcomes(paired)
+
+
+def outcome_on(paired: PairedScores, test: SampleTest, sample: Sample, pair: int) -> int:
+    """Give one pair's outcome on a sample of the datasets, with fewer exact tests than all outcomes take.
+
+    Holm's method does not look at p-values above the pair's own, so lower bounds serve for those. Only the exception
+    for a leader does, and where the bounds would grant it, the family is tested in full.
+    """
+    own_p = run_on(test, sample.pair(pair)).p[0]
+    least = paired.strictest_level
+    bounded = run_on(test, sample, (least, float(np.clip(own_p, least, paired.alpha))))
+    outcome = bounded.outcomes(paired)[pair]
+    if outcome in (WIN, LOSS) and holm(bounded.p, paired.pairs.unseen)[pair] > paired.alpha:
+        outcome = outcomes_on(paired, test, sample)[pair]
+    return int(outcome)

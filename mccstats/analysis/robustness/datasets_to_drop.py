@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mccstats.analysis.procedures.base import Procedure
-from mccstats.analysis.procedures.multiplicity import SampleTest, outcomes_on, run_on
+from mccstats.analysis.procedures.multiplicity import SampleTest, outcome_on, outcomes_on, run_on
 from mccstats.analysis.scores.paired import PairedScores, Sample
 from mccstats.analysis.scores.pairs import TIE, WIN
 from mccstats.analysis.verdicts.trend import decide_trend
@@ -40,7 +40,7 @@ def difference_rests_on(procedure: Procedure, test: SampleTest, pair: int, outco
     weakest = np.argsort(side * support, kind="stable")[: units.size]
     if _holds_alone(test, sample.pair(pair).without(weakest), side, paired.strictest_level):
         return units, False
-    return units, bool(outcomes_on(paired, test, sample.without(weakest))[pair] != outcome)
+    return units, outcome_on(paired, test, sample.without(weakest), pair) != outcome
 
 
 def trend_rests_on(paired: PairedScores, pair: int, outcome: int) -> Ints:
@@ -71,7 +71,7 @@ def _most_favourable(
         return bisect_left(range(order.size), True, lo=1, key=falls)
 
     def falls_in_family(n: int) -> bool:
-        return bool(outcomes_on(paired, test, sample.without(order[:n]))[pair] != outcome)
+        return outcome_on(paired, test, sample.without(order[:n]), pair) != outcome
 
     most = fewest_for(paired.alpha)
     least = min(fewest_for(paired.strictest_level), most)
