@@ -146,7 +146,8 @@ def _evidence(a: ArrayLike, b: ArrayLike, rope: float, ratio: float) -> _Evidenc
         raise InputError("The differences never vary on some dataset, so this test needs a rope above 0.")
     sd = np.where(sd > 0, sd, rope / math.sqrt(3))  # as if they were spread evenly over the rope
     squares = (d.n - 1) * sd**2 * (1 / d.n + ratio)
-    return _Evidence(d.n, d.mean, squares, max(magnitude(gaps).max(), rope), _WIDEST_SPREAD * (d.mean.std() + sd.min()))
+    largest, spread = float(magnitude(gaps).max()), float(d.mean.std() + sd.min())
+    return _Evidence(d.n, d.mean, squares, max(largest, rope), _WIDEST_SPREAD * spread)
 
 
 def _sample(data: _Evidence, n_steps: int, rng: np.random.Generator) -> Floats:

@@ -121,7 +121,7 @@ def decision_plot(a: Analysis, most: int | None) -> Iterator[Drawing]:
     y = Axis.around([-_BELOW_ZERO * prevalence, prevalence], "Net benefit", 4)
     for name, (curve, pen) in curves.items():
         curves[name] = Curve(risks[shown], np.where(curve.y < y.start, np.nan, curve.y)[shown]), pen
-    x = Axis.around([0, risks[shown].max()], "Risk at which one acts", 4)
+    x = Axis.around([0.0, float(risks[shown].max())], "Risk at which one acts", 4)
     guides = [Line([x.start, x.end], [0, 0], _GUIDE), *_threshold_line(a, y)]
     note = "A model helps where it is above both 0 and acting on all."
     yield Drawing("decision-curves", "Decision curves", note, partial(_chart, curves, (x, y), guides))
