@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mccstats.analysis.analyse import Analysis, analyse
+from mccstats.analysis.analyse import Analysis, untested_analysis
 from mccstats.analysis.check import Check, by_severity
 from mccstats.analysis.checks.agreement import check_agreement, check_requested
 from mccstats.analysis.checks.bold import check_bold
@@ -50,7 +50,7 @@ def _as_read(a: Analysis, checks: Iterable[Check]) -> list[Check]:
 def _levels(a: Analysis) -> dict[str, Analysis]:
     direction = {m.name: "higher" if m.higher_is_better else "lower" for m in a.metrics if not m.assumed}
     options = Options(metric=a.metric.name, direction=direction, design=a.settings.design)
-    return {name: analyse(level, options) for name, level in a.results.levels.items()}
+    return {name: untested_analysis(level, options) for name, level in a.results.levels.items()}
 
 
 def found_in(check: Check, a: Analysis) -> Analysis:
