@@ -41,6 +41,22 @@ class InputError(ValueError):
         super().__init__(f"{located(problem, place)} {mend}".rstrip())
 
 
+class OffersError(InputError):
+    """The user must choose. The message has the `question`, and then each way's label with its command."""
+
+    def __init__(self, question: str, labels: Sequence[str], commands: Sequence[str]) -> None:
+        self.question, self._labels = question, labels
+        super().__init__(self.with_commands(commands))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InputError, (str(self),), {"readings": self.readings, "offers": self.offers}
+
+    def with_commands(self, commands: Sequence[str]) -> str:
+        """Give the message, with these commands for the ways."""
+        numbered = enumerate(zip(self._labels, commands, strict=True), start=1)
+        return "\n".join([self.question, *(f"  {i}. {label}\n     {command}" for i, (label, command) in numbered)])
+
+
 def located(problem: str, place: Sequence[str]) -> str:
     return f"{', '.join(place)}: {problem}" if place else problem
 

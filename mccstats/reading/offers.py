@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from mccstats.display.words import count, listing, printable
-from mccstats.errors import InputError, located
+from mccstats.errors import InputError, OffersError, located
 from mccstats.files import command_line
 from mccstats.reading.formats.documents import MiscutError, SeveralTablesError
 from mccstats.reading.formats.ways import UnclearError, Way
@@ -51,7 +51,7 @@ class Offer:
         return printable(text if results.metrics == (UNNAMED_METRIC,) else f"{text}, by {listing(results.metrics, 3)}")
 
 
-class ChoiceNeededError(InputError):
+class ChoiceNeededError(OffersError):
     """The input can be read in the ways that `choices` has, and none clearly fits."""
 
     def __init__(self, cause: InputError, choices: Sequence[Offer], given: Keywords, paths: Sequence[str]) -> None:
@@ -59,17 +59,8 @@ class ChoiceNeededError(InputError):
         self.readings = [with_added(given, offer.added) for offer in choices]
         calls = [_call(paths, keywords) for keywords in self.readings]
         self.offers = [f"{offer.compares}:\n{call}" for offer, call in zip(choices, calls, strict=True)]
-        super().__init__(self.with_commands(calls))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return InputError, (str(self),), {"readings": self.readings, "offers": self.offers}
-
-    def with_commands(self, commands: Sequence[str]) -> str:
-        """The message, with these commands for the choices."""
-        lead = "This reading works:" if len(commands) == 1 else "These readings work; the likeliest is first:"
-        numbered = enumerate(zip(self.choices, commands, strict=True), start=1)
-        problem = located(self.cause.problem, self.cause.place)
-        return "\n".join([f"{problem} {lead}", *(f"  {i}. {o.compares}\n     {c}" for i, (o, c) in numbered)])
+        lead = "This reading works:" if len(choices) == 1 else "These readings work; the likeliest is first:"
+        super().__init__(f"{located(cause.problem, cause.place)} {lead}", [offer.compares for offer in choices], calls)
 
 
 def _call(paths: Sequence[str], keywords: Keywords) -> str:

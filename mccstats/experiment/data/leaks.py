@@ -14,7 +14,7 @@ import pandas as pd
 from mccstats.arrays import Ints
 from mccstats.classifiers.groups import groups_by_class
 from mccstats.display.words import listing
-from mccstats.errors import InputError
+from mccstats.errors import InputError, OffersError
 from mccstats.experiment.data.columns import FEWEST_IDS, FEWEST_SUBJECTS, ColumnKind, DataColumn, read_times
 from mccstats.experiment.data.dataset import Dataset
 from mccstats.experiment.data.grouping import COPIES, NO_GROUPS, Link, exact_copies, group_rows, joined, repeats
@@ -35,21 +35,13 @@ _SAME_CLASS, _OTHER_CLASS = 0.1, 0.7  # of chance's changes of class: the most w
 _FEWEST_CHANGES = 5  # by chance, for their absence to mean anything
 
 
-class UnclearLinksError(InputError):
+class UnclearLinksError(OffersError):
     """Rows are linked, and only the user can say how to split them. `choices` has the keywords for each way."""
 
     def __init__(self, question: str, choices: dict[str, dict[str, str]]) -> None:
-        self.question, self.offers, self.readings = question, list(choices), list(choices.values())
+        self.offers, self.readings = list(choices), list(choices.values())
         self.flags = [[word for key, value in own.items() for word in (f"--{key}", value)] for own in self.readings]
-        super().__init__(self.with_commands([command_line(*flags) for flags in self.flags]))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return InputError, (str(self),), {"readings": self.readings, "offers": self.offers}
-
-    def with_commands(self, commands: Sequence[str]) -> str:
-        """The message, with these commands for the choices."""
-        numbered = enumerate(zip(self.offers, commands, strict=True), start=1)
-        return "\n".join([self.question, *(f"  {i}. {offer}\n     {command}" for i, (offer, command) in numbered)])
+        super().__init__(question, self.offers, [command_line(*flags) for flags in self.flags])
 
 
 def with_links(dataset: Dataset, sheet: Sheet, columns: Sequence[DataColumn], given: Sequence[Link]) -> Dataset:
